@@ -1,0 +1,1 @@
+"""Ranking text against a query. Nothing here knows of stores or files of memory."""

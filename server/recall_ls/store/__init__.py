@@ -1,0 +1,1 @@
+"""The disk: finding stores, decoding, caching, locking and safe writes."""
