@@ -1,0 +1,54 @@
+"""Finds calendar dates in queries, headings and entries: `2026-03-01`, `1 March 2026`, `March 1st`, `2026年3月`."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+
+class Date(NamedTuple):
+    """A day or a month. What the text leaves out is 0."""
+
+    year: int
+    month: int
+    day: int
+
+
+_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {name[:3]: number for number, name in enumerate(_NAMES.split(), 1)}
+_NAME = rf"(?P<month>{_NAMES.replace(' ', '|')}|(?:sept|{'|'.join(_MONTHS)})\.?)(?![a-z])"
+_DAY = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th)?\b"
+_YEAR = r"(?P<year>(?:19|20)[0-9]{2})(?![0-9])"
+_FORMS = [
+    re.compile(form, re.IGNORECASE | re.ASCII)
+    for form in (
+        rf"(?<![0-9]){_YEAR}[-/](?P<month>[01][0-9])(?:[-/](?P<day>[0-3][0-9]))?(?![0-9])",
+        rf"(?<![0-9])(?:{_YEAR} ?[年년] ?)?(?P<month>[01]?[0-9]) ?[月월](?: ?(?P<day>[0-3]?[0-9]) ?[日号일])?",
+        rf"\b{_DAY} (?:of )?{_NAME}(?:,? ?{_YEAR})?",
+        rf"\b{_NAME} {_DAY}(?:,? ?{_YEAR})?",
+        rf"\b{_NAME}(?: of|,)? {_YEAR}",
+        # Alone, a month's name may be a verb or a person.
+        rf"\b(?:in|during|of|last|this|early|mid|late)[ -]{_NAME}",
+    )
+]
+_MAY_HOLD_ONE = re.compile(rf"[0-9]|\b(?:{'|'.join(_MONTHS)})", re.IGNORECASE)
+
+
+def split_dates(text: str) -> tuple[list[Date], str]:
+    """The dates that a text names, and the text without them."""
+    dates: list[Date] = []
+    if not _MAY_HOLD_ONE.search(text):
+        return dates, text
+
+    def take(match: re.Match[str]) -> str:
+        fields = match.groupdict()
+        month = int(fields["month"]) if fields["month"].isdigit() else _MONTHS[fields["month"][:3].lower()]
+        date = Date(int(fields.get("year") or 0), month, int(fields.get("day") or 0))
+        if not 1 <= date.month <= 12 or date.day > 31:
+            return match.group()
+        dates.append(date)
+        return " "
+
+    for form in _FORMS:
+        text = form.sub(take, text)
+    return dates, text

@@ -1,0 +1,91 @@
+"""Divides a Markdown body into the pieces that shortening keeps or drops."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from recall_ls.core.blocks import BlockScanner, Kind
+from recall_ls.core.lines import iter_lines
+from recall_ls.core.measure import tokens
+
+_PROSE_TOKENS = 100
+_CODE_TOKENS = 250
+"""Code is of little use in part, so a fence stays whole for longer than a paragraph."""
+_HEADING_TOKENS = 50
+
+# Where a long line may be cut, the best places first: after a sentence, after a word, anywhere.
+_CUTS = [re.compile(cut) for cut in (r"[.!?;]\s+|[。！？；]", r"\s+|[，、]", rf"(?s:.){{{_PROSE_TOKENS}}}")]
+
+
+class Piece(NamedTuple):
+    """The text `body[start:end]`."""
+
+    start: int
+    end: int
+    kind: Kind
+    opener: str
+    """The opening line of the fence that the piece starts inside of, if any."""
+
+
+def pieces(body: str) -> list[Piece]:
+    """Headings, list items, paragraphs and fences, in order; long ones in several pieces."""
+    found: list[Piece] = []
+    for block in _blocks(body):
+        code = block[0].kind is Kind.FENCE
+        whole = block[0]._replace(end=block[-1].end)
+        size = tokens(body[whole.start : whole.end])
+        if whole.kind is Kind.HEADING and size > _HEADING_TOKENS:
+            whole = whole._replace(kind=Kind.TEXT)
+            block = [line._replace(kind=Kind.TEXT) for line in block]
+        if size <= (_CODE_TOKENS if code else _PROSE_TOKENS):
+            found.append(whole)
+        else:
+            found.extend(_packed(body, [part for line in block for part in _cut(body, line)]))
+    return found
+
+
+def _blocks(body: str) -> Iterator[list[Piece]]:
+    """The lines of each block. Blank lines between blocks belong to none."""
+    scanner = BlockScanner()
+    block: list[Piece] = []
+    opener = ""
+    for start, line in iter_lines(body):
+        was_open = bool(scanner.fence)
+        kind = scanner.feed(line)
+        inside = was_open and kind is Kind.FENCE and not scanner.fresh
+        if block and (scanner.fresh or kind is Kind.BLANK):
+            yield block
+            block = []
+        if kind is Kind.UNDERLINE and block:
+            block[0] = block[0]._replace(kind=Kind.HEADING)
+        if kind is not Kind.BLANK:
+            block.append(Piece(start, start + len(line), kind, opener if inside else ""))
+        if not inside and scanner.fence:
+            opener = line if tokens(line) <= _HEADING_TOKENS else scanner.fence
+    if block:
+        yield block
+
+
+def _cut(body: str, line: Piece, level: int = 0) -> Iterator[Piece]:
+    if level == len(_CUTS) or tokens(body[line.start : line.end]) <= _PROSE_TOKENS:
+        yield line
+        return
+    start = line.start
+    for end in [*(cut.end() for cut in _CUTS[level].finditer(body, line.start, line.end)), line.end]:
+        if end > start:
+            yield from _cut(body, line._replace(start=start, end=end), level + 1)
+        start = end
+
+
+def _packed(body: str, parts: list[Piece]) -> Iterator[Piece]:
+    """Joins neighbours while they fit one piece."""
+    piece = parts[0]
+    for part in parts[1:]:
+        if tokens(body[piece.start : part.end]) <= _PROSE_TOKENS:
+            piece = piece._replace(end=part.end)
+        else:
+            yield piece
+            piece = part
+    yield piece

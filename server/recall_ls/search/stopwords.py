@@ -1,0 +1,23 @@
+"""Words of grammar. They are indexed, but count only in a query that has nothing else."""
+
+_ENGLISH = """
+a about above after again against all also although am an and another any anything are around as at be because been
+before being below between both but by can cannot could did do does doing done down during each either else ever every
+everything few for from further had has have having he her here hers herself him himself his how i if in into is it its
+itself just let may me might more most much must my myself neither no nor not now of off on once only onto or other our
+ours ourselves out over own please same shall she should so some someone something such than that the their theirs them
+themselves then there these they this those though through to too under until up upon us very via was we were what when
+whenever where whether which while who whom whose why will with within without would yet you your yours yourself
+"""
+_CHINESE = """
+什么 怎么 怎样 如何 为何 哪些 哪个 哪里 多少 是否 可以 应该 需要 时候 一下 一个 一些 一直 已经 现在 因为 所以 如果 但是
+关于 以及 帮我 帮忙 请问 看看 没有
+"""
+
+STOP_WORDS = frozenset(_ENGLISH.split() + _CHINESE.split())
+
+STOP_CHARACTERS = frozenset(
+    "的了是在和与及或我你他她它们这那个吗呢吧啊呀么什怎哪谁就都也还又把被给让该不有很太得着之而从请帮"
+    "のはがをにでともへかやですまたてしいるな"
+    "은는이가을를에의와과도"
+)

@@ -1,0 +1,120 @@
+"""Turns text into the terms that keyword matching compares.
+
+A word gives its stem. An identifier or path gives its parts, each pair of neighbouring parts and the whole, all
+without separators, so `retry_count`, `retryCount` and `retry-count` meet. Scripts that are written without spaces, and
+Korean, whose words carry their particles, give characters and character pairs.
+"""
+
+from __future__ import annotations
+
+import re
+import threading
+import unicodedata
+from enum import Enum, auto
+from functools import lru_cache
+from itertools import pairwise
+from typing import NamedTuple
+
+import Stemmer
+
+from recall_ls.search.stopwords import STOP_CHARACTERS, STOP_WORDS
+
+
+class Kind(Enum):
+    WORD = auto()
+    """A word, or a part of an identifier."""
+    STOP = auto()
+    """A word or character of grammar, which says nothing of the subject."""
+    JOINED = auto()
+    """Several parts of an identifier as one."""
+    CHARACTER = auto()
+    PAIR = auto()
+
+
+class Term(NamedTuple):
+    text: str
+    kind: Kind
+
+
+_UNSPACED = (
+    "\u0e00-\u0eff\u1000-\u109f\u1780-\u17d3"  # Thai, Lao, Myanmar, Khmer
+    "\u1100-\u11ff\uac00-\ud7af"  # Hangul
+    "\u3005\u3007\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff"  # kana
+    "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # Han
+)
+# `\w` leaves out the vowel signs of Indic scripts, which would cut their words to pieces.
+_LETTERS = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+"
+_CHUNK = re.compile(rf"[{_UNSPACED}]+|{_LETTERS}(?:(?:[-./@:\\']|_+|::){_LETTERS})*(?:(?:\+\+|#)(?!\w))?")
+_IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
+_SEPARATOR = re.compile(r"[-./@:\\'_+#]+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
+_CLITIC = re.compile(r"'(?:s|d|m|ll|re|ve)$", re.IGNORECASE)
+_ACRONYM_PLURAL = re.compile(r"[A-Z]{2,}s")
+# Accents of Latin, Greek and Cyrillic, the optional vowels of Hebrew and Arabic, and invisible hints.
+_MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u00ad\u200c\u200d\ufe00-\ufe0f]")
+_UNACCENTED = str.maketrans(
+    {"’": "'", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D", "ı": "i"}
+    | {"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe"}
+)
+_LONGEST_STEMMED = 40
+
+_stemmer = Stemmer.Stemmer("english", 0)
+_stemmer_lock = threading.Lock()
+
+
+def unaccented(text: str) -> str:
+    """The text without accents, with full-width and other variant forms made plain. Letter case stays."""
+    if text.isascii():
+        return text
+    bare = _MARKS.sub("", unicodedata.normalize("NFKD", text))
+    return unicodedata.normalize("NFC", bare).translate(_UNACCENTED)
+
+
+def chunks(text: str) -> list[str]:
+    """The words, identifiers and unspaced runs of a text, in order."""
+    return _CHUNK.findall(unaccented(text))
+
+
+def terms(text: str) -> list[Term]:
+    return [term for chunk in chunks(text) for term in chunk_terms(chunk)]
+
+
+def chunk_terms(chunk: str) -> tuple[Term, ...]:
+    """The terms of one of `chunks()`."""
+    return _run_terms(chunk) if _IS_UNSPACED.match(chunk) else _word_terms(chunk)
+
+
+def _run_terms(run: str) -> tuple[Term, ...]:
+    characters = [Term(char, Kind.STOP if char in STOP_CHARACTERS else Kind.CHARACTER) for char in run]
+    pairs = [Term(a.text + b.text, Kind.STOP if _is_grammar(a, b) else Kind.PAIR) for a, b in pairwise(characters)]
+    return (*characters, *pairs)
+
+
+def _is_grammar(first: Term, second: Term) -> bool:
+    return first.kind is second.kind is Kind.STOP or first.text + second.text in STOP_WORDS
+
+
+@lru_cache(maxsize=1 << 15)
+def _word_terms(chunk: str) -> tuple[Term, ...]:
+    chunk = _CLITIC.sub("", chunk)
+    lowered = chunk.casefold()
+    if lowered in STOP_WORDS or lowered.endswith("n't"):
+        return (Term(_stem(chunk), Kind.STOP),)
+    segments = [_HUMP.split(segment) for segment in _SEPARATOR.split(chunk) if segment]
+    parts = [part for segment in segments for part in segment]
+    found = [Term(_stem(part), Kind.STOP if part.casefold() in STOP_WORDS else Kind.WORD) for part in parts]
+    runs = [*pairwise(parts), *segments, parts]
+    joined = [_stem("".join(run)) for run in runs if len(run) > 1]
+    if chunk.endswith(("+", "#")):
+        joined.append(lowered)
+    return (*found, *(Term(text, Kind.JOINED) for text in dict.fromkeys(joined)))
+
+
+def _stem(word: str) -> str:
+    if _ACRONYM_PLURAL.fullmatch(word):
+        word = word[:-1]
+    word = word.casefold()
+    if len(word) > _LONGEST_STEMMED or not word.isascii():
+        return word
+    with _stemmer_lock:
+        return str(_stemmer.stemWord(word))
