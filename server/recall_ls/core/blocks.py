@@ -73,7 +73,7 @@ class BlockScanner:
             self._containers = [2]
             self.fresh, self.fence, self._leaf, self._item_is_empty = True, "", Kind.TEXT, False
             return Kind.TEXT
-        line = line.expandtabs(4).rstrip(" ")
+        line = line.expandtabs(4).rstrip()
         position, depth = self._match_containers(line)
         self._item_is_empty = False
         self.fresh = False

@@ -35,7 +35,8 @@ def replace(span: Span, text: str) -> Edit:
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:
     """Applies edits that all refer to `text` as it is. Insertions at one position keep their order."""
     starts = line_starts(text)
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for edit in sorted(edits, key=lambda edit: edit[:4]):
         start = starts[edit.line] + edit.column
         if start < position:

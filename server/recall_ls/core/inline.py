@@ -43,7 +43,8 @@ def _literals(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _replace(text: str, spans: Iterator[tuple[int, int, str]]) -> str:
-    parts, position = [], 0
+    parts: list[str] = []
+    position = 0
     for start, end, replacement in spans:
         parts += text[position:start], replacement
         position = end
