@@ -1,6 +1,7 @@
 """What a check reports."""
 
 from collections.abc import Iterable, Mapping
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,14 @@ class Place(NamedTuple):
     span: Span
 
 
+class Resave(StrEnum):
+    """A change to how a file is stored, which an editor hides from its buffer and so no edit can make."""
+
+    UTF_8 = "utf-8"
+    """Without a BOM."""
+    LF = "lf"
+
+
 class Fix(NamedTuple):
     """A repair that is nothing but text edits to one file, which need not be the finding's."""
 
@@ -23,6 +32,8 @@ class Fix(NamedTuple):
     edits: tuple[Edit, ...]
     automatic: bool = False
     """Whether `recall check --fix` applies it: it invents no text, and there is nothing to choose."""
+    resave: Resave | None = None
+    """In place of edits."""
 
 
 class Finding(NamedTuple):

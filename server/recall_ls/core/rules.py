@@ -43,7 +43,7 @@ RULES = {
         Rule("invalid-frontmatter", _E, "A topic's header does not parse or close, or a second one follows it."),
         Rule("missing-field", _W, "A topic's header lacks its description, or its topic or name."),
         Rule("cut-value", _W, "YAML takes the end of a header value for a comment."),
-        Rule("host-ignores-header", _W, "Clacky cannot read this header, and lists the file with no description."),
+        Rule("host-ignores-header", _W, "The host passes over this header, and knows the file by its name only."),
         Rule("index-overflow", _W, "`MEMORY.md` is longer than what Claude Code loads of it."),
         Rule("not-in-index", _W, "No index leads to this Claude Code topic."),
         Rule("broken-link", _W, "A link to a memory file leads nowhere."),

@@ -1,0 +1,1 @@
+"""Topic folders: one Markdown file per topic, as Claude Code and Clacky keep them."""

@@ -1,0 +1,109 @@
+"""The links and wiki links of a text, outside code and comments."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from recall_ls.core.blocks import BlockScanner, Kind
+from recall_ls.core.changes import Span
+from recall_ls.core.inline import mask_literals, strip_comments
+from recall_ls.core.lines import count_line_ends, line_starts, split_lines
+
+_TOKEN = re.compile(
+    r"""
+      \\.
+    | (?<![A-Za-z0-9_!\]]) \[\[ (?P<wiki>[^\s\[\]|\#:\0][^\[\]|\#\n\0]*+) (?P<rest>[^\[\]\n]*+) \]\] (?!\()
+    | ^[ ]{0,3} \[ [^\[\]^\n][^\[\]\n]*+ \]: [ \t]*+ (?P<defined><[^<>\n]*+>|\S++) (?=[ \t]*+(?:$|["'(]))
+    | [\[\]]
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_DESTINATION = re.compile(r"\([ \t]*+(<[^<>\n]*+>(?=[ \t)])|(?:\\.|[^()\n]|\([^()\n]*+\))*+(?=\)))")
+_TITLE = re.compile(r"[ \t][\"'(]")
+_ESCAPE = re.compile(r"\\([^\w\s]|_)")
+_NOT_RELATIVE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|[/\\~$]|www\.")
+_NO_NAME = re.compile(r"[\W\d]+")
+_ITEM = re.compile(r"[\s>]*+(?:[-+*|]|[0-9]{1,9}[.)])\s")
+_FILE_NAME = re.compile(r"(?<![\w./(\[-])[\w./-]++")
+
+
+class Link(NamedTuple):
+    span: Span
+    """Of the target as written, without its `#fragment`."""
+    target: str
+    """A relative path to a Markdown file, or the name in a wiki link."""
+    fragment: str = ""
+    is_wiki: bool = False
+
+
+def read_links(text: str, start: int = 0) -> list[Link]:
+    """The links that may lead to memory files, from offset `start` on."""
+    if "[[" not in text and "](" not in text and "]:" not in text:
+        return []
+    return [link for line, run in prose_runs(text, start) if "[" in run for link in _links_in(line, run)]
+
+
+def named_files(text: str, start: int = 0) -> list[str]:
+    """The Markdown files that the prose names without a link, as in "see `deploys.md`"."""
+    words = (word for _, run in prose_runs(text, start) for word in _FILE_NAME.findall(strip_comments(run)))
+    return [name for word in words if is_markdown(name := word.rstrip("."))]
+
+
+def is_markdown(name: str) -> bool:
+    return name[-3:].lower() == ".md"
+
+
+def prose_runs(text: str, start: int) -> Iterator[tuple[int, str]]:
+    """Each paragraph, list item and heading, with its first line's number. No code span reaches past one."""
+    scanner = BlockScanner()
+    run: list[str] = []
+    first = 0
+    for number, line in enumerate(split_lines(text[start:]), count_line_ends(text[:start])):
+        is_prose = scanner.feed(line) in (Kind.TEXT, Kind.HEADING)
+        if run and (not is_prose or scanner.fresh or _ITEM.match(line)):
+            yield first, "\n".join(run)
+            run = []
+        if is_prose:
+            first = first if run else number
+            run.append(line)
+    if run:
+        yield first, "\n".join(run)
+
+
+def _links_in(first_line: int, run: str) -> Iterator[Link]:
+    masked = mask_literals(run) if "`" in run or "<!--" in run else run
+    starts = line_starts(run) if "\n" in run else [0]
+
+    def span(start: int, written: str) -> Span:
+        row = bisect_right(starts, start) - 1
+        return Span(first_line + row, start - starts[row], start - starts[row] + len(written))
+
+    position = open_brackets = 0
+    while token := _TOKEN.search(masked, position):
+        position = token.end()
+        if token["wiki"]:
+            name = token["wiki"].rstrip("\\").rstrip()  # In a table, the bar before an alias is escaped.
+            if name and not _NO_NAME.fullmatch(name):
+                fragment = token["rest"].partition("|")[0].removeprefix("#")
+                yield Link(span(token.start("wiki"), name), name, fragment, is_wiki=True)
+            continue
+        if token["defined"]:
+            start, written = token.start("defined"), token["defined"]
+        elif token[0] == "]" and open_brackets:
+            open_brackets -= 1
+            destination = _DESTINATION.match(masked, position)
+            if not destination:
+                continue
+            start, written, position = destination.start(1), destination[1], destination.end()
+        else:
+            open_brackets += token[0] == "["
+            continue
+        if written.startswith("<"):
+            start, written = start + 1, written[1:].removesuffix(">")
+        elif not is_markdown(written):
+            written = _TITLE.split(written, maxsplit=1)[0].rstrip()
+        path, _, fragment = written.partition("#")
+        if is_markdown(path) and "\0" not in path and not _NOT_RELATIVE.match(path):
+            yield Link(span(start, path), unquote(_ESCAPE.sub(r"\1", path)), unquote(fragment))

@@ -1,0 +1,171 @@
+"""Where Claude Code and Clacky keep their memory. Git is never run: its files say all that is needed."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+from unicodedata import normalize
+
+from recall_ls.core.topics.folder import Host, is_index_name
+
+_KEY_LENGTH = 200
+"""Claude Code cuts a longer key here, and appends a hash that differs between its builds."""
+_NOT_IN_KEY = re.compile(r"[^A-Za-z0-9]")
+_FOLDER_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
+_MAX_SETTINGS_BYTES = 1024 * 1024
+
+
+class TopicLocation(NamedTuple):
+    path: Path
+    host: Host
+
+
+def default_folders(project: Path) -> list[TopicLocation]:
+    """Everywhere to look from this folder of a project, existing or not. Claude Code's own folder comes first."""
+    project = _real(project)
+    checkout = next((folder for folder in (project, *project.parents) if os.path.lexists(folder / ".git")), None)
+    tops = [_main_checkout(checkout), checkout] if checkout else [project]
+    paths = [*_own_folders(tops), *(folder / ".claude" / "memory" for folder in _up_to(project, checkout))]
+    locations = [*(TopicLocation(path, Host.CLAUDE_CODE) for path in paths), TopicLocation(_clacky(), Host.CLACKY)]
+    unique: dict[Path, TopicLocation] = {}
+    for location in locations:
+        unique.setdefault(_real(location.path), location)
+    return list(unique.values())
+
+
+def given_folder(path: Path) -> TopicLocation:
+    """A folder that the user named. It is Claude Code's when it holds an index."""
+    path = Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111 (links stay, and `~x` is no error)
+    has_index = any(is_index_name(name) for name in _names_in(path))
+    return TopicLocation(path, Host.CLAUDE_CODE if has_index else Host.CLACKY)
+
+
+def folder_of(file: Path) -> TopicLocation | None:
+    """The topic folder, of any project, that `file` is or lies in."""
+    clacky = _clacky()
+    projects = _config_folder() / "projects"
+    configured = _configured_folder()
+    for folder in (file, *file.parents):
+        names = folder.parts[-4:]
+        if (
+            names[-2:] == (".claude", "memory")
+            or (folder.name == "memory" and names[:2] == (".claude", "projects"))
+            or (folder.name == "memory" and _is_same(folder.parent.parent, projects))
+            or (configured and _is_same(folder, configured))
+        ):
+            return TopicLocation(folder, Host.CLAUDE_CODE)
+        if folder in (file, file.parent) and (names[-2:] == (".clacky", "memories") or _is_same(folder, clacky)):
+            return TopicLocation(folder, Host.CLACKY)
+    return None
+
+
+def project_key(folder: Path) -> str:
+    """Claude Code's name for a project. It counts in UTF-16, so an emoji makes two dashes."""
+    return _NOT_IN_KEY.sub(lambda match: "--" if ord(match[0]) > 0xFFFF else "-", normalize("NFC", str(folder)))
+
+
+def _own_folders(tops: list[Path]) -> Iterator[Path]:
+    projects = _config_folder() / "projects"
+    name = os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
+    if configured := _configured_folder():
+        yield configured
+    elif os.environ.get("CLAUDE_CONFIG_DIR") and _FOLDER_NAME.fullmatch(name):
+        yield projects / name / "memory"
+    else:
+        for key in map(project_key, tops):
+            cut = key[:_KEY_LENGTH]
+            matches = [name for name in _names_in(projects) if name.startswith(cut)] if key != cut else []
+            yield from (projects / name / "memory" for name in matches or [cut])
+
+
+def _up_to(project: Path, checkout: Path | None) -> list[Path]:
+    """The folders whose `.claude/memory` belongs to the project, from the top down."""
+    above = [folder for folder in reversed(project.parents) if checkout and folder.is_relative_to(checkout)]
+    if checkout is None:  # Nothing marks the top, so it is the nearest folder that has one. Home is no project.
+        home = _real(Path.home())
+        candidates = (folder for folder in (project, *project.parents) if not home.is_relative_to(folder))
+        return [next((folder for folder in candidates if _is_folder(folder / ".claude" / "memory")), project)]
+    return [checkout, *(folder for folder in (*above[1:], project) if _is_folder(folder / ".claude" / "memory"))]
+
+
+def _main_checkout(checkout: Path) -> Path:
+    """The checkout that a linked worktree belongs to. Any other checkout, a submodule included, is its own."""
+    pointer = _read(checkout / ".git")
+    if not pointer.startswith("gitdir:"):
+        return checkout
+    git_folder = checkout / pointer.removeprefix("gitdir:").strip()
+    common = _read(git_folder / "commondir").strip()
+    # The repository must name this worktree in turn, or an unpacked `.git` file could claim any project's memory.
+    if not common or not _is_same(git_folder / _read(git_folder / "gitdir").strip(), checkout / ".git"):
+        return checkout
+    shared = _real(git_folder / common)
+    return shared.parent if shared.name == ".git" else shared
+
+
+def _config_folder() -> Path:
+    configured = os.environ.get("CLAUDE_CONFIG_DIR")
+    return Path(os.path.expanduser(configured)).absolute() if configured else Path.home() / ".claude"  # noqa: PTH111
+
+
+def _clacky() -> Path:
+    return Path.home() / ".clacky" / "memories"
+
+
+def _configured_folder() -> Path | None:
+    """`autoMemoryDirectory`, from the policy's settings or else the user's. A project's own are not trusted."""
+    policy = policy_folder()
+    drop_ins = [name for name in _names_in(policy / "managed-settings.d") if name.endswith(".json") and name[0] != "."]
+    files = [policy / "managed-settings.d" / name for name in reversed(drop_ins)]
+    for file in (*files, policy / "managed-settings.json", _config_folder() / "settings.json"):
+        try:
+            value = json.loads(_read(file))["autoMemoryDirectory"]
+        except (ValueError, KeyError, TypeError, RecursionError):
+            continue
+        if isinstance(value, str) and "\0" not in value:
+            path = Path.home() / value[2:] if value.startswith(("~/", "~\\")) else Path(value)
+            path = Path(os.path.normpath(path))
+            if path.is_absolute() and not Path.home().is_relative_to(path):
+                return path
+    return None
+
+
+def policy_folder() -> Path:
+    """Where an administrator puts Claude Code's managed settings."""
+    folders = {"darwin": "/Library/Application Support/ClaudeCode", "win32": "C:/Program Files/ClaudeCode"}
+    return Path(folders.get(sys.platform, "/etc/claude-code"))
+
+
+def _read(file: Path) -> str:
+    """A small text file, or nothing."""
+    try:
+        if not file.is_file():
+            return ""
+        with file.open("rb") as stream:
+            return stream.read(_MAX_SETTINGS_BYTES).decode("utf-8-sig", "surrogateescape")
+    except (OSError, ValueError):
+        return ""
+
+
+def _names_in(folder: Path) -> list[str]:
+    try:
+        return sorted(path.name for path in folder.iterdir())
+    except (OSError, ValueError):
+        return []
+
+
+def _is_folder(path: Path) -> bool:
+    return os.path.isdir(path)  # noqa: PTH112 (`Path.is_dir` raises where permission is lacking)
+
+
+def _real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+def _is_same(one: Path, other: Path) -> bool:
+    try:
+        return one == other or one.samefile(other)
+    except (OSError, ValueError):
+        return False
