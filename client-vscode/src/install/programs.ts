@@ -1,0 +1,79 @@
+/** Finds and runs other programs, without a shell. */
+
+import { spawn } from "node:child_process";
+import * as fs from "node:fs";
+import * as path from "node:path";
+import { createInterface } from "node:readline";
+
+export const EXE = process.platform === "win32" ? ".exe" : "";
+
+const PROBE_TIMEOUT_MS = 60_000;
+
+export interface RunOptions {
+  /** Never a workspace: version managers choose a program by the files in the current folder. */
+  cwd: string;
+  signal?: AbortSignal;
+  onLine?: (line: string) => void;
+}
+
+export class ProgramError extends Error {
+  constructor(
+    message: string,
+    readonly output: string,
+  ) {
+    super(message);
+  }
+}
+
+/** The folders on PATH. Relative ones are left out, since they would make the current folder choose what runs. */
+export function searchPath(): string[] {
+  const folders = (process.env.PATH ?? "").split(path.delimiter).map((folder) => folder.replace(/^"(.*)"$/, "$1"));
+  return [...new Set(folders.filter((folder) => path.isAbsolute(folder)))];
+}
+
+/** Every program that `name` could mean, in the order of `folders`. An absolute name stands for itself. */
+export function findPrograms(name: string, folders: string[]): string[] {
+  const file = name.toLowerCase().endsWith(EXE) ? name : name + EXE;
+  return (path.isAbsolute(file) ? [file] : folders.map((folder) => path.join(folder, file))).filter(isExecutable);
+}
+
+function isExecutable(file: string): boolean {
+  try {
+    fs.accessSync(file, fs.constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Runs a program to its end and returns its standard output. */
+export function run(program: string, args: string[], { cwd, signal, onLine }: RunOptions): Promise<string> {
+  return new Promise((resolve, reject) => {
+    const child = spawn(program, args, { cwd, signal, stdio: ["ignore", "pipe", "pipe"], windowsHide: true });
+    const stdout: string[] = [];
+    const output: string[] = [];
+    for (const input of [child.stdout, child.stderr]) {
+      createInterface({ input }).on("line", (line) => {
+        if (input === child.stdout) stdout.push(line);
+        output.push(line);
+        onLine?.(line);
+      });
+    }
+    child.on("error", reject);
+    child.on("close", (code, killedBy) => {
+      if (code === 0) resolve(stdout.join("\n").trim());
+      else
+        reject(new ProgramError(`${path.basename(program)} ended with ${code ?? String(killedBy)}`, output.join("\n")));
+    });
+  });
+}
+
+/** What a short run of the program prints, or undefined if it does not run or fails. */
+export function probe(program: string, args: string[], cwd: string): Promise<string | undefined> {
+  return run(program, args, { cwd, signal: AbortSignal.timeout(PROBE_TIMEOUT_MS) }).catch(() => undefined);
+}
+
+/** The version of recall-ls that `program` is. Undefined if it is broken, or another tool that is called `recall`. */
+export async function serverVersion(program: string, cwd: string): Promise<string | undefined> {
+  return /\brecall-ls\b\D*(\d\S*)/.exec((await probe(program, ["--version"], cwd)) ?? "")?.[1];
+}

@@ -1,0 +1,84 @@
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import * as path from "node:path";
+import { describe } from "node:test";
+import { useEditor } from "../support/editor";
+import { eventually, writeFiles } from "../support/files";
+import { needsEditor, RECALL } from "../support/tools";
+import { ROW, STATUS, TOAST } from "../support/window";
+
+const WORKING = "CLAUDE.local.md";
+const store = { [WORKING]: "- Prefers tabs\n" };
+const INSTALL_TIMEOUT_MS = 600_000;
+
+describe("with no recall on PATH", needsEditor(), () => {
+  const { editor, test } = useEditor({ onPath: false });
+
+  test("other Markdown starts nothing", { files: { "README.md": "- A list\n" }, open: "README.md" }, async (window) => {
+    await window.run("Recall: Show Log");
+    await window.see(".panel .output-view");
+    assert.equal(await window.page.locator(STATUS).count(), 0);
+    assert.equal(editor.log(), "");
+  });
+
+  test(
+    "a memory file opened alone gets a server from the bundled wheel",
+    { files: store, open: WORKING, alone: true },
+    async (window) => {
+      await window.see(TOAST, "Installing the Recall server");
+      await window.find(STATUS, /untagged/).waitFor({ timeout: INSTALL_TIMEOUT_MS });
+      await window.applyAction(1, /Tag this entry/);
+      await window.seeText(/Prefers tabs \^tr/);
+
+      // Another tool of the same name does not take its place, and a restart installs nothing.
+      fs.writeFileSync(path.join(editor.bin, "recall"), "#!/bin/sh\necho recall 3.0\n", { mode: 0o755 });
+      await window.run("Recall: Restart Server");
+      await eventually(() => assert.match(editor.log(), /Passing over .*recall[^]*from the private environment/));
+      await window.see(STATUS, "Recall: keyword");
+      assert.equal(editor.log().match(/Successfully installed/g)?.length, 1);
+    },
+  );
+
+  test(
+    "a wrong recall.path is reported, and correcting it starts the server",
+    { files: { ...store, ".vscode/settings.json": { "recall.path": "${workspaceFolder}/missing" } } },
+    async (window) => {
+      await window.see(TOAST, "Correct or clear the setting recall.path");
+      await window.see(`${STATUS} .codicon-error`);
+      writeFiles(window.root, { ".vscode/settings.json": { "recall.path": RECALL } });
+      await window.see(STATUS, "1 untagged");
+    },
+  );
+});
+
+describe("in an untrusted workspace", needsEditor(), () => {
+  const { editor, test } = useEditor({ askForTrust: true });
+  const elsewhere = path.join(editor.home, "elsewhere");
+  const settings = { "recall.path": "./own-recall", "recall.model": "./model", "recall.memories": [elsewhere] };
+  const files = {
+    ...store,
+    ".vscode/settings.json": settings,
+    [path.join(elsewhere, "tabs.md")]: "---\ntopic: Tabs\ndescription: Tabs\n---\nTabs are kept elsewhere.\n",
+  };
+
+  test("its recall.path waits for trust, and its model and folders never count", { files }, async (window) => {
+    const searchSeesOnlyTheStore = async () => {
+      await window.run("Recall: Search Memories");
+      await window.seePrompt("Words or a question");
+      await window.type("tabs");
+      await window.see(ROW, "Prefers tabs");
+      assert.equal(await window.page.locator(ROW).count(), 1);
+      await window.press("Escape");
+      await window.see(`${STATUS}[aria-label*="the model is turned off"]`);
+    };
+    fs.symlinkSync(RECALL, path.join(window.root, "own-recall"));
+    await searchSeesOnlyTheStore();
+    assert.match(editor.log(), /from PATH/);
+    assert.doesNotMatch(editor.log(), /own-recall/);
+
+    await window.run("Workspaces: Manage Workspace Trust");
+    await window.find(".workspace-trust-editor .monaco-button", /^Trust$/).click();
+    await eventually(() => assert.match(editor.log(), /from the setting recall\.path: .*own-recall/));
+    await searchSeesOnlyTheStore();
+  });
+});

@@ -1,0 +1,169 @@
+/** A real VS Code (code-server, in Chromium) with the packaged extension and a home folder of its own. */
+
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import * as fs from "node:fs";
+import * as os from "node:os";
+import * as path from "node:path";
+import { after, before, it } from "node:test";
+import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import { findPrograms, searchPath } from "../../src/install/programs";
+import { eventually, type Files, PATIENCE_MS, removeFolder, temporaryFolder, writeFiles } from "./files";
+import { CHROMIUM, CLIENT, EDITOR_ENTRY, EDITOR_NODE, PYTHON, RECALL } from "./tools";
+import { Window } from "./window";
+
+const USER_SETTINGS = {
+  "chat.disableAIFeatures": true,
+  "editor.minimap.enabled": false,
+  "extensions.autoCheckUpdates": false,
+  "files.autoSave": "off",
+  "git.enabled": false,
+  "security.workspace.trust.startupPrompt": "never",
+  "telemetry.telemetryLevel": "off",
+  "workbench.reduceMotion": "on",
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "workbench.startupEditor": "none",
+};
+
+export interface EditorOptions {
+  /** Whether `recall` is on PATH. */
+  onPath?: boolean;
+  /** Whether a new workspace starts untrusted. */
+  askForTrust?: boolean;
+  settings?: object;
+  env?: Record<string, string>;
+}
+
+export interface Project {
+  files: Files;
+  /** The file to start with. */
+  open?: string;
+  /** Opens that file with no folder. */
+  alone?: boolean;
+  name?: string;
+}
+
+export class Editor {
+  private readonly base = temporaryFolder();
+  readonly home = path.join(this.base, "home");
+  readonly data = path.join(this.base, "data");
+  /** The first folder on PATH. */
+  readonly bin = path.join(this.base, "bin");
+  private host = "";
+  private projects = 0;
+  private server?: ChildProcess;
+  private browser?: Browser;
+
+  async start({ onPath = true, askForTrust = false, settings, env }: EditorOptions): Promise<void> {
+    for (const folder of [this.home, this.bin]) fs.mkdirSync(folder);
+    if (onPath) fs.symlinkSync(RECALL, path.join(this.bin, "recall"));
+    writeFiles(this.data, { "User/settings.json": { ...USER_SETTINGS, ...settings } });
+    this.setMachineSettings({});
+
+    const options = { env: { ...this.environment(), ...env }, cwd: this.base };
+    const args = [EDITOR_ENTRY, `--config=${this.base}/config.yaml`, `--user-data-dir=${this.data}`];
+    args.push(`--extensions-dir=${this.base}/extensions`, "--disable-telemetry", "--disable-update-check");
+    execFileSync(EDITOR_NODE, [...args, "--install-extension", path.join(CLIENT, "recall-ls.vsix")], options);
+
+    args.push("--bind-addr=127.0.0.1:0", "--auth=none", "--disable-proxy");
+    if (!askForTrust) args.push("--disable-workspace-trust");
+    const server = (this.server = spawn(EDITOR_NODE, args, { ...options, detached: true }));
+    let output = "";
+    for (const stream of [server.stdout, server.stderr]) stream.on("data", (text) => (output += String(text)));
+    this.browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-background-networking"] });
+    this.host = await eventually(() => {
+      const host = /listening on http:\/\/(127\.0\.0\.1:\d+)/.exec(output)?.[1];
+      if (!host) throw new Error(`code-server did not start:\n${output}`);
+      return host;
+    });
+  }
+
+  async stop(): Promise<void> {
+    await this.browser?.close();
+    if (this.server?.pid && this.server.exitCode === null) {
+      // The whole process group, which holds the extension hosts and their language servers.
+      process.kill(-this.server.pid, "SIGKILL");
+      await once(this.server, "exit");
+    }
+    removeFolder(this.base);
+  }
+
+  /** In a remote window, this is where the user's settings of scope `machine` live. */
+  setMachineSettings(settings: object): void {
+    writeFiles(this.data, { "Machine/settings.json": settings });
+  }
+
+  /** Writes a new project and opens a window on it. */
+  async open({ files, open, alone, name }: Project, screen: BrowserContextOptions = {}): Promise<Window> {
+    if (!this.browser) throw new Error("The editor has not been started.");
+    const root = path.join(this.home, name ?? `my project ${++this.projects}`);
+    fs.mkdirSync(root);
+    writeFiles(root, files);
+    const query = new URLSearchParams(alone ? { ew: "true" } : { folder: root });
+    if (open)
+      query.set("payload", JSON.stringify([["openFile", `vscode-remote://${this.host}${path.resolve(root, open)}`]]));
+
+    const permissions = ["clipboard-read", "clipboard-write"];
+    const page = await this.browser.newPage({ viewport: { width: 1280, height: 720 }, permissions, ...screen });
+    page.setDefaultTimeout(PATIENCE_MS);
+    await page.goto(`http://${this.host}/?${query.toString().replaceAll("+", "%20")}`);
+    const window = new Window(page, root);
+    await window.see(open ? ".editor-instance .view-line" : ".statusbar-item");
+    return window;
+  }
+
+  /** The text of the log files whose path ends in `name`, from all windows so far. */
+  log(name = "recall-ls.recall-ls/Recall.log"): string {
+    const folder = path.join(this.data, "logs");
+    const files = fs.readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(name));
+    return files.map((file) => fs.readFileSync(path.join(folder, file), "utf8")).join("");
+  }
+
+  private environment(): NodeJS.ProcessEnv {
+    const inherited = Object.entries(process.env).filter(
+      ([name]) => !/^(XDG_\w+_HOME|CLAUDE_|RECALL_|VSCODE_|NODE_(OPTIONS|TEST)|PORT$)/.test(name),
+    );
+    const withoutRecall = searchPath().filter((folder) => findPrograms("recall", [folder]).length === 0);
+    return {
+      ...pipSettings(),
+      ...Object.fromEntries(inherited),
+      HOME: this.home,
+      PATH: [this.bin, ...withoutRecall].join(path.delimiter),
+      RECALL_MODEL: "off",
+      EXTENSIONS_GALLERY: "{}",
+      // Stops VS Code from replacing this environment with that of a login shell.
+      VSCODE_CLI: "1",
+    };
+  }
+}
+
+/** Keeps the developer's pip cache and index, which the new home folder would hide. */
+function pipSettings(): NodeJS.ProcessEnv {
+  const config = path.join(process.env.XDG_CONFIG_HOME ?? path.join(os.homedir(), ".config"), "pip/pip.conf");
+  const printCache = "import platformdirs; print(platformdirs.user_cache_dir('pip'))";
+  const cache = execFileSync(PYTHON, ["-c", printCache], { encoding: "utf8" }).trim();
+  return { PIP_CACHE_DIR: cache, ...(fs.existsSync(config) && { PIP_CONFIG_FILE: config }) };
+}
+
+/** Runs an editor for the enclosing suite. Each `test` gets a window of its own; a failure leaves its screen and the log. */
+export function useEditor(options: EditorOptions = {}) {
+  const editor = new Editor();
+  before(() => editor.start(options));
+  after(() => editor.stop());
+  const test = (title: string, project: Project, body: (window: Window) => Promise<void>) => {
+    it(title, async () => {
+      const window = await editor.open(project);
+      try {
+        await body(window);
+      } catch (error) {
+        const result = path.join(CLIENT, "test-results", title.replace(/\W+/g, "-"));
+        await window.page.screenshot({ path: `${result}.png` });
+        fs.writeFileSync(`${result}.log`, editor.log());
+        throw error;
+      } finally {
+        await window.page.close();
+      }
+    });
+  };
+  return { editor, test };
+}

@@ -1,0 +1,54 @@
+/** Temporary folders, and waiting for what happens in them. */
+
+import * as fs from "node:fs";
+import * as os from "node:os";
+import * as path from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+
+export const PATIENCE_MS = 60_000;
+export const METADATA = "memory/.recall/metadata.json";
+
+/** File contents by relative path. An object is written as JSON. */
+export type Files = Record<string, string | object>;
+
+export function temporaryFolder(): string {
+  return fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "recall-test-")));
+}
+
+export function removeFolder(folder: string): void {
+  fs.rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+}
+
+export function writeFiles(folder: string, files: Files): void {
+  for (const [name, content] of Object.entries(files)) {
+    const file = path.resolve(folder, name);
+    fs.mkdirSync(path.dirname(file), { recursive: true });
+    fs.writeFileSync(file, typeof content === "string" ? content : JSON.stringify(content, null, 2));
+  }
+}
+
+/** Repeats `check` until it stops throwing, and returns its result. */
+export async function eventually<T>(check: () => T | Promise<T>, patience = PATIENCE_MS): Promise<T> {
+  const deadline = Date.now() + patience;
+  for (;;) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+      await sleep(100);
+    }
+  }
+}
+
+export function record(tier: string, daysSinceReview = 0, fields: object = {}) {
+  const time = new Date(Date.now() - daysSinceReview * 86_400_000).toISOString().replace(/\.\d+/, "");
+  return {
+    created_at: time,
+    last_reviewed_at: time,
+    pinned: false,
+    snoozed_until: null,
+    status: "active",
+    tier,
+    ...fields,
+  };
+}

@@ -1,0 +1,137 @@
+/** What a user does in one window, and what they see there. */
+
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import * as path from "node:path";
+import type { Locator, Page } from "playwright-core";
+import { eventually, METADATA } from "./files";
+
+type Text = string | RegExp;
+
+const INPUT = ".quick-input-box input";
+export const ROW = ".quick-input-list .monaco-list-row";
+export const STATUS = '.statusbar-item[id="recall-ls.recall-ls.status"]';
+export const TOAST = ".notification-toast";
+
+/** How long to wait for a key to have its effect before pressing it again. */
+const RETRY = { timeout: 3000 };
+
+export class Window {
+  constructor(
+    readonly page: Page,
+    readonly root: string,
+  ) {}
+
+  find(selector: string, hasText?: Text): Locator {
+    return this.page.locator(selector, { hasText }).filter({ visible: true }).first();
+  }
+
+  async see(selector: string, text?: Text): Promise<void> {
+    await this.find(selector, text).waitFor();
+  }
+
+  async seeNo(selector: string, text?: Text): Promise<void> {
+    await this.find(selector, text).waitFor({ state: "detached" });
+  }
+
+  press(key: string): Promise<void> {
+    return this.page.keyboard.press(key);
+  }
+
+  /** Replaces the text of the open picker or input box. */
+  type(text: string): Promise<void> {
+    return this.find(INPUT).fill(text);
+  }
+
+  seePrompt(placeholder: string): Promise<void> {
+    return this.see(`${INPUT}[placeholder*=${JSON.stringify(placeholder)}]`);
+  }
+
+  choose(text: Text): Promise<void> {
+    return this.find(`${ROW} .label-name`, text).click();
+  }
+
+  /** Runs a palette command. */
+  run(title: string): Promise<void> {
+    return this.quickOpen(`>${title}`, title);
+  }
+
+  async openFile(file: string): Promise<void> {
+    await this.quickOpen(path.resolve(this.root, file), path.basename(file));
+    await this.see(".tab.active", path.basename(file));
+  }
+
+  async goToLine(line: number): Promise<void> {
+    await this.quickOpen(`:${line}`, `line ${line}`);
+    await this.see(".statusbar-item", `Ln ${line},`);
+  }
+
+  /** A picker lists only what was known when it opened, so this opens it again until `row` is there. */
+  private async quickOpen(text: string, row: string): Promise<void> {
+    await eventually(async () => {
+      await this.press("F1");
+      await this.find(INPUT).fill(text, RETRY);
+      await this.find(`${ROW}.focused`, row).waitFor(RETRY);
+    });
+    await this.press("Enter");
+  }
+
+  /** Opens the code actions of `line`, and returns the row of one. */
+  async showAction(line: number, title: Text): Promise<Locator> {
+    await this.goToLine(line);
+    const row = this.find(".action-widget .monaco-list-row.action", title);
+    await eventually(async () => {
+      await this.press("Escape");
+      await this.press("ControlOrMeta+.");
+      await row.waitFor(RETRY);
+    });
+    return row;
+  }
+
+  async applyAction(line: number, title: Text): Promise<void> {
+    const row = await this.showAction(line, title);
+    // The menu ignores the mouse until it has moved.
+    await row.hover({ force: true });
+    await row.click();
+  }
+
+  /** The visible text of the active editor. */
+  async text(): Promise<string> {
+    const lines = await this.page
+      .locator(".editor-group-container.active .editor-instance .view-line")
+      .evaluateAll((nodes: HTMLElement[]) =>
+        nodes.sort((a, b) => a.offsetTop - b.offsetTop).map((node) => node.textContent),
+      );
+    return lines.join("\n").replaceAll("\u00a0", " ");
+  }
+
+  /** Waits for `pattern` in the active editor, and returns the match. */
+  seeText(pattern: RegExp): Promise<RegExpExecArray> {
+    return eventually(async () => {
+      const text = await this.text();
+      return pattern.exec(text) ?? assert.fail(`${String(pattern)} is not in:\n${text}`);
+    });
+  }
+
+  async save(): Promise<void> {
+    await this.see(".tab.active.dirty");
+    await this.press("ControlOrMeta+s");
+    await this.seeNo(".tab.active.dirty");
+  }
+
+  clipboard(): Promise<string> {
+    return this.page.evaluate(() => navigator.clipboard.readText());
+  }
+
+  exists(file: string): boolean {
+    return fs.existsSync(path.resolve(this.root, file));
+  }
+
+  read(file: string): string {
+    return fs.readFileSync(path.resolve(this.root, file), "utf8");
+  }
+
+  records(): Partial<Record<string, Record<string, unknown>>> {
+    return JSON.parse(this.read(METADATA)) as Record<string, Record<string, unknown>>;
+  }
+}

@@ -1,0 +1,33 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import * as fs from "node:fs";
+import * as path from "node:path";
+import { describe, it } from "node:test";
+import manifest from "../../package.json";
+import { CLIENT, needsServer, PYTHON } from "../support/tools";
+
+const settings = manifest.contributes.configuration.properties;
+const fromServer = (module: string, expression: string): unknown =>
+  JSON.parse(
+    execFileSync(PYTHON, ["-c", `import json, ${module} as m; print(json.dumps(${expression}))`], { encoding: "utf8" }),
+  );
+
+describe("the manifest", needsServer(), () => {
+  it("has the server's version", () => {
+    assert.equal(manifest.version, fromServer("recall_ls", "m.__version__"));
+  });
+
+  it("offers a severity for each of the server's findings", () => {
+    const codes = Object.keys(settings["recall.severity"].properties).sort();
+    assert.deepEqual(codes, fromServer("recall_ls.core.rules", "sorted(m.RULES)"));
+  });
+
+  it("has every command and setting in the README", () => {
+    const readme = fs.readFileSync(path.join(CLIENT, "README.md"), "utf8");
+    const names = [...manifest.contributes.commands.map(({ title }) => title), ...Object.keys(settings)];
+    assert.deepEqual(
+      names.filter((name) => !readme.includes(name)),
+      [],
+    );
+  });
+});

@@ -1,0 +1,21 @@
+import assert from "node:assert/strict";
+import { describe, it } from "node:test";
+import { inert, inertLine } from "../../src/text";
+
+describe("memory text in the interface", () => {
+  it("holds no icon, link, image or address, and looks the same", () => {
+    const text = "$(zap) [run](command:x) ![](https://example.com/a.png) www.example.com me@example.com";
+    assert.doesNotMatch(inert(text), /\$\(|\]\(|:\/\/|www\.|\w@/);
+    assert.equal(inert(text).replaceAll("\u200b", ""), text);
+  });
+
+  it("is otherwise untouched", () => {
+    const text = "Costs $5 (net); see [a] and @acme/ui: 绿茶";
+    assert.equal(inert(text), text);
+  });
+
+  it("is cut to one line, between characters", () => {
+    assert.equal(inertLine(" a\r\n  b "), "a b");
+    assert.equal(inertLine("😀😀😀😀", 3), "😀😀…");
+  });
+});
