@@ -1,0 +1,142 @@
+---`:Recall` and its completion, and the commands of code actions.
+local say = require('recall.say')
+
+local M = {}
+
+---@class recall.Call
+---@field text string What follows the subcommand, or else the selected text.
+---@field bang boolean
+---@field root string
+---@field mods table Command modifiers, such as `:vertical`.
+
+---@class recall.Subcommand
+---@field summary string
+---@field run fun(call: recall.Call)
+---@field prompt? string Asked when there is no text. Only a subcommand with a prompt takes text.
+
+---@param module string
+---@return fun(call: recall.Call)
+local function from(module)
+  return function(call)
+    require('recall.commands.' .. module).run(call)
+  end
+end
+
+---@param command string
+---@return fun(call: recall.Call)
+local function previewed(command)
+  return function(call)
+    require('recall.commands.preview').run(command, { root = call.root })
+  end
+end
+
+local function restart()
+  require('recall.client').restart(function()
+    say.info('Restarted.')
+  end)
+end
+
+local function show_log()
+  vim.cmd('tab sview + ' .. vim.fn.fnameescape(vim.lsp.log.get_filename()))
+end
+
+---@type table<string, recall.Subcommand>
+local SUBCOMMANDS = {
+  search = { summary = 'Search all memories', prompt = 'Search memories: ', run = from('search') },
+  topic = { summary = 'Recall what is relevant to a task', prompt = 'Task: ', run = from('topic') },
+  tag = { summary = 'Give every entry an ID, after a preview', run = previewed('recall.initIds') },
+  migrate = { summary = 'Respell drifted IDs, after a preview', run = previewed('recall.migrate') },
+  maintain = { summary = 'Review the entries that need it', run = from('maintain') },
+  status = { summary = 'Show the store, the budget and the model', run = from('status') },
+  folder = { summary = "Open this project's memory folder", run = from('folder') },
+  install = { summary = 'Install the server', run = from('install') },
+  restart = { summary = 'Restart the server', run = restart },
+  log = { summary = "Open the server's log", run = show_log },
+}
+
+local NAMES = vim.tbl_keys(SUBCOMMANDS)
+table.sort(NAMES)
+
+---@param command vim.api.keyset.create_user_command.command_args
+---@return string
+local function selected_text(command)
+  if command.range == 0 then
+    return ''
+  end
+  local from_mark, to_mark = vim.fn.getpos("'<"), vim.fn.getpos("'>")
+  local is_visual = from_mark[2] == command.line1 and to_mark[2] == command.line2 and vim.fn.visualmode() ~= ''
+  local lines = is_visual and vim.fn.getregion(from_mark, to_mark, { type = vim.fn.visualmode() })
+    or vim.api.nvim_buf_get_lines(0, command.line1 - 1, command.line2, true)
+  return require('recall.text').one_line(table.concat(lines, ' '))
+end
+
+---@param subcommand recall.Subcommand
+---@param call recall.Call
+local function start(subcommand, call)
+  if not subcommand.prompt or call.text ~= '' then
+    return subcommand.run(call)
+  end
+  vim.ui.input({ prompt = subcommand.prompt }, function(answer)
+    call.text = vim.trim(answer or '')
+    if call.text ~= '' then
+      subcommand.run(call)
+    end
+  end)
+end
+
+---@param command vim.api.keyset.create_user_command.command_args
+function M.run(command)
+  local name, bang, text = vim.trim(command.args):match('^([^%s!]*)(!?)%s*(.*)$')
+  ---@type recall.Call
+  local call = {
+    text = text ~= '' and text or selected_text(command),
+    bang = command.bang or bang == '!',
+    root = require('recall.paths').project(),
+    mods = command.smods,
+  }
+  if name == '' then
+    return vim.ui.select(NAMES, {
+      prompt = 'Recall',
+      format_item = function(item)
+        return ('%-9s %s'):format(item, SUBCOMMANDS[item].summary)
+      end,
+    }, function(choice)
+      if choice then
+        start(SUBCOMMANDS[choice], call)
+      end
+    end)
+  elseif not SUBCOMMANDS[name] then
+    return say.error(('There is no subcommand `%s`. Use one of: %s.'):format(name, table.concat(NAMES, ', ')))
+  elseif text ~= '' and not SUBCOMMANDS[name].prompt then
+    return say.error(('`:Recall %s` takes no argument.'):format(name))
+  end
+  start(SUBCOMMANDS[name], call)
+end
+
+---@param lead string The word being completed.
+---@param line string The command line up to the cursor.
+---@return string[]
+function M.complete(lead, line)
+  if not line:match('%f[%a]Rec?a?l?l?!?%s+%S*$') then
+    return {}
+  end
+  return vim.tbl_filter(function(name)
+    return vim.startswith(name, lead)
+  end, NAMES)
+end
+
+---Runs the command of a code action, so that it gets the plugin's preview and the reload that follows a command.
+---@param command lsp.Command
+function M.run_action(command)
+  local arguments = (command.arguments or {})[1] --[[@as table?]] or { root = require('recall.paths').project() }
+  if command.command == 'recall.initIds' or command.command == 'recall.migrate' then
+    return require('recall.commands.preview').run(command.command, arguments)
+  end
+  require('recall.client').execute(command.command, arguments, function(result)
+    if type(result) == 'table' and type(result.message) == 'string' then
+      say.info(result.message)
+    end
+  end)
+end
+
+return M

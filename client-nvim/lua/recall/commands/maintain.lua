@@ -1,0 +1,192 @@
+---`:Recall maintain`: one key for each candidate, and nothing written before a last yes.
+local client = require('recall.client')
+local panel = require('recall.panel')
+local say = require('recall.say')
+local text = require('recall.text')
+
+local M = {}
+
+local WIDTH = 76
+local KEYS = { keep = 'k', pin = 'p', unpin = 'u', snooze = 's', demote = 'd', archive = 'a', supersede = 'x' }
+local REASONS = {
+  pressure = 'Working memory is over its budget',
+  superseded = 'Superseded, but not archived',
+  stale = 'Due for review',
+}
+
+---@class recall.Candidate
+---@field id string
+---@field words integer
+---@field reason 'pressure'|'superseded'|'stale'
+---@field text string
+---@field path string
+---@field line integer
+---@field days? number Since the last review.
+---@field actions string[]
+
+---@class recall.Review
+---@field root string
+---@field working_words integer
+---@field budget integer
+---@field candidates recall.Candidate[]
+---@field chosen table<integer, string> The action for each candidate that has one.
+---@field answers integer[][] The candidates that each key press settled, for going back.
+
+---@type fun(review: recall.Review, index: integer)
+local ask
+
+---@param review recall.Review
+---@return recall.Line line The budget as the decisions so far would leave it.
+local function budget(review)
+  local words = review.working_words
+  for index, action in pairs(review.chosen) do
+    local candidate = review.candidates[index]
+    local is_working = vim.list_contains(candidate.actions, 'demote')
+    if is_working and (action == 'demote' or action == 'archive') then
+      words = words - candidate.words
+    end
+  end
+  return require('recall.commands.status').budget_line(words, review.budget)
+end
+
+---@param review recall.Review
+---@return recall.Key?
+local function back_key(review)
+  local function back()
+    local indexes = table.remove(review.answers)
+    for _, index in ipairs(indexes) do
+      review.chosen[index] = nil
+    end
+    ask(review, indexes[1])
+  end
+  return #review.answers > 0 and { key = 'b', label = 'back', run = back } or nil
+end
+
+---@param review recall.Review
+local function confirm(review)
+  local decisions, lines = {}, { budget(review), '' }
+  for index, action in vim.spairs(review.chosen) do
+    local candidate = review.candidates[index]
+    table.insert(decisions, { id = candidate.id, action = action })
+    local entry = text.shorten(text.one_line(candidate.text), WIDTH - 12)
+    table.insert(lines, { { text.fit(action, 10), 'RecallKey' }, { entry } })
+  end
+  if #decisions == 0 then
+    return say.info('Nothing was changed.')
+  end
+  local function apply()
+    client.execute('recall.upkeep', { root = review.root, decisions = decisions }, function(result)
+      say.info(result.message)
+    end)
+  end
+  panel.open({
+    title = ('Apply %s?'):format(text.count(#decisions, 'decision')),
+    lines = lines,
+    width = WIDTH,
+    keys = { { key = 'y', label = 'apply', run = apply }, { key = 'c', label = 'cancel' }, back_key(review) },
+  })
+end
+
+---@param review recall.Review
+---@param index integer
+---@return integer[] indexes The stale entries of this one's file, from this one on.
+local function stale_in_file(review, index)
+  local found = {}
+  for later = index, #review.candidates do
+    local candidate = review.candidates[later]
+    if candidate.reason == 'stale' and candidate.path == review.candidates[index].path then
+      table.insert(found, later)
+    end
+  end
+  return found
+end
+
+---@param candidate recall.Candidate
+---@return recall.Line[]
+local function describe(candidate)
+  local age = 'never reviewed'
+  if type(candidate.days) == 'number' then
+    local days = math.floor(candidate.days)
+    age = days == 0 and 'reviewed today' or ('reviewed %s ago'):format(text.count(days, 'day'))
+  end
+  local facts = (' · %s · %s'):format(text.count(candidate.words, 'word'), age)
+  local lines = {
+    { { REASONS[candidate.reason] or candidate.reason, 'RecallWarning' }, { facts, 'RecallMuted' } },
+    { { ('%s:%d'):format(text.path(candidate.path), candidate.line), 'RecallMuted' } },
+    '',
+  }
+  for _, line in ipairs(text.lines(candidate.text)) do
+    table.insert(lines, '  ' .. line)
+  end
+  return lines
+end
+
+function ask(review, index)
+  while review.chosen[index] do
+    index = index + 1
+  end
+  local candidate = review.candidates[index]
+  if not candidate then
+    return confirm(review)
+  end
+
+  ---@param action? string
+  ---@param indexes integer[]
+  ---@return fun()
+  local function decide(action, indexes)
+    return function()
+      for _, each in ipairs(indexes) do
+        review.chosen[each] = action
+      end
+      table.insert(review.answers, indexes)
+      ask(review, index + 1)
+    end
+  end
+
+  local actions, menu = {}, {}
+  for _, action in ipairs(candidate.actions) do
+    if KEYS[action] then
+      table.insert(actions, { key = KEYS[action], label = action, run = decide(action, { index }) })
+      vim.list_extend(menu, { { KEYS[action], 'RecallKey' }, { (' %s   '):format(action) } })
+    end
+  end
+  local lines = vim.list_extend({ budget(review), '' }, describe(candidate))
+  vim.list_extend(lines, { '', menu })
+
+  local stale = candidate.reason == 'stale' and stale_in_file(review, index) or {}
+  if #stale > 1 then
+    local label = ('keep all %d remaining in this file'):format(#stale)
+    table.insert(actions, { key = 'K', label = label, run = decide('keep', stale) })
+    table.insert(lines, { { 'K', 'RecallKey' }, { ' ' .. label } })
+  end
+
+  local function finish()
+    table.insert(review.answers, { index })
+    confirm(review)
+  end
+  panel.open({
+    title = ('Maintain: %d of %d'):format(index, #review.candidates),
+    lines = lines,
+    width = WIDTH,
+    body_keys = actions,
+    keys = {
+      { key = 'n', label = 'skip', run = decide(nil, { index }) },
+      { key = 'q', label = 'finish', run = finish },
+      { key = '<Esc>', label = 'discard' },
+      back_key(review),
+    },
+  })
+end
+
+---@param call recall.Call
+function M.run(call)
+  client.execute('recall.maintain', { root = call.root }, function(result)
+    if #result.candidates == 0 then
+      local words = ('%d of %d words'):format(result.working_words, result.budget)
+      return say.info(('Nothing to review. Working memory holds %s.'):format(words))
+    end
+    ask(vim.tbl_extend('force', result, { root = call.root, chosen = {}, answers = {} }), 1)
+  end)
+end
+
+return M

@@ -1,0 +1,68 @@
+---The options, from `vim.g.recall` and `setup()`.
+local M = {}
+
+---@class recall.Options
+---@field cmd? string|string[] The `recall` program, or the whole command that starts the server.
+---@field python? string The Python that `:Recall install` builds on.
+---@field dim_ids? boolean
+---@field inlay_hints? boolean
+---@field tag_on_save? boolean
+---@field search_limit? integer
+---@field settings? table<string, any> The server's settings.
+
+---@type recall.Options
+local DEFAULTS = { dim_ids = true, inlay_hints = true, tag_on_save = false, search_limit = 20, settings = {} }
+
+local TYPES = {
+  cmd = { 'string', 'table' },
+  python = { 'string' },
+  dim_ids = { 'boolean' },
+  inlay_hints = { 'boolean' },
+  tag_on_save = { 'boolean' },
+  search_limit = { 'number' },
+  settings = { 'table' },
+}
+
+---@type table
+local from_setup = {}
+
+---@return recall.Options options The defaults, with every valid option that the user gave.
+---@return string[] problems
+function M.read()
+  local options, problems = vim.deepcopy(DEFAULTS), {}
+  local global = type(vim.g.recall) == 'table' and vim.g.recall or {}
+  for name, value in vim.spairs(vim.tbl_extend('force', global, from_setup)) do
+    if not TYPES[name] then
+      table.insert(problems, ('There is no option `%s`.'):format(name))
+    elseif not vim.list_contains(TYPES[name], type(value)) then
+      table.insert(problems, ('The option `%s` must be a %s.'):format(name, table.concat(TYPES[name], ' or a ')))
+    else
+      options[name] = value
+    end
+  end
+  return options, problems
+end
+
+---@return recall.Options
+function M.get()
+  return (M.read())
+end
+
+---@param options? recall.Options
+function M.set(options)
+  vim.validate('options', options, 'table', true)
+  from_setup = options or {}
+  for _, problem in ipairs(select(2, M.read())) do
+    require('recall.say').warn(problem .. ' See :help recall-options')
+  end
+end
+
+---The option `settings`, over any given to `vim.lsp.config()`.
+---@return table<string, any>
+function M.server_settings()
+  -- Without the first test, every Markdown file would load `vim.lsp`.
+  local from_lsp = package.loaded['vim.lsp'] and vim.tbl_get(vim.lsp.config.recall or {}, 'settings', 'recall')
+  return vim.tbl_deep_extend('force', vim.empty_dict(), from_lsp or {}, M.get().settings)
+end
+
+return M

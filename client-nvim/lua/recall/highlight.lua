@@ -1,0 +1,53 @@
+---Highlight groups, and the dimming of IDs.
+local M = {}
+
+local ID = '%^tr' .. ('[0-9a-f]'):rep(10) .. '%f[%W]'
+local LINKS = {
+  RecallId = 'Comment',
+  RecallTitle = 'Title',
+  RecallMuted = 'Comment',
+  RecallKey = 'Special',
+  RecallAdded = 'Added',
+  RecallWarning = 'DiagnosticWarn',
+}
+
+local namespace = vim.api.nvim_create_namespace('recall.ids')
+
+---@type table<integer, true>
+local dimmed = {}
+
+for name, link in pairs(LINKS) do
+  vim.api.nvim_set_hl(0, name, { link = link, default = true })
+end
+
+-- Marks last for one redraw, so the work is bounded by the screen and never by the file.
+vim.api.nvim_set_decoration_provider(namespace, {
+  on_win = function(_, _, buf)
+    return dimmed[buf] == true
+  end,
+  on_line = function(_, _, buf, row)
+    local line = vim.api.nvim_buf_get_lines(buf, row, row + 1, false)[1] or ''
+    for start, finish in line:gmatch('()' .. ID .. '()') do
+      vim.api.nvim_buf_set_extmark(buf, namespace, row, start - 1, {
+        end_col = finish - 1,
+        hl_group = 'RecallId',
+        priority = vim.hl.priorities.semantic_tokens,
+        spell = false,
+        ephemeral = true,
+      })
+    end
+  end,
+})
+
+---@param buf integer
+---@param enable? boolean
+function M.dim_ids(buf, enable)
+  if (dimmed[buf] or false) ~= (enable or false) then
+    dimmed[buf] = enable or nil
+    vim.schedule(function()
+      vim.cmd('redraw!')
+    end)
+  end
+end
+
+return M

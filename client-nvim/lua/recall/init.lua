@@ -1,0 +1,19 @@
+---The public interface. See `:help recall`.
+local M = {}
+
+---Sets the options. Calling it is optional, and calling it again replaces them.
+---@param options? recall.Options
+function M.setup(options)
+  require('recall.config').set(options)
+  if package.loaded['recall.client'] then
+    require('recall.client').reconfigure()
+  end
+end
+
+---Text for a status line, such as `3 untagged · hybrid`. Empty outside memory files.
+---@return string
+function M.statusline()
+  return require('recall.state').summary(vim.api.nvim_get_current_buf())
+end
+
+return M

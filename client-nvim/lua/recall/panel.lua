@@ -1,0 +1,114 @@
+---A floating window that shows text and takes one key as the answer.
+require('recall.highlight')
+
+local M = {}
+
+local MIN_WIDTH, MAX_WIDTH = 60, 110
+
+local namespace = vim.api.nvim_create_namespace('recall.panel')
+
+---@alias recall.Line string|{ [1]: string, [2]: string? }[] Plain text, or pieces with their highlight groups.
+
+---@class recall.Key
+---@field key string
+---@field label string
+---@field run? fun() Called after the panel has closed.
+
+---@class recall.Panel
+---@field title string
+---@field lines recall.Line[]
+---@field keys? recall.Key[] Shown in the footer. `q`, Esc and CTRL-C close the panel unless they are given here.
+---@field body_keys? recall.Key[] Keys that the lines explain themselves.
+---@field width? integer By default, that of the longest line.
+
+---@param lines recall.Line[]
+---@return integer buf
+---@return integer width
+local function make_buffer(lines)
+  local texts, marks, width = {}, {}, 0
+  for row, line in ipairs(lines) do
+    local joined = ' '
+    for _, piece in
+      ipairs(type(line) == 'string' and { { line } } or line --[[@as table]])
+    do
+      table.insert(marks, { row = row - 1, from = #joined, to = #joined + #piece[1], group = piece[2] })
+      joined = joined .. piece[1]
+    end
+    texts[row] = joined
+    width = math.max(width, vim.api.nvim_strwidth(joined) + 1)
+  end
+  local buf = vim.api.nvim_create_buf(false, true)
+  vim.bo[buf].modeline = false
+  vim.bo[buf].bufhidden = 'wipe'
+  vim.api.nvim_buf_set_lines(buf, 0, -1, true, texts)
+  vim.bo[buf].modifiable = false
+  for _, mark in ipairs(marks) do
+    if mark.group then
+      vim.api.nvim_buf_set_extmark(buf, namespace, mark.row, mark.from, { end_col = mark.to, hl_group = mark.group })
+    end
+  end
+  return buf, width
+end
+
+---@param keys recall.Key[]
+---@return [string, string][]
+local function footer(keys)
+  local pieces = {}
+  for _, key in ipairs(keys) do
+    vim.list_extend(pieces, { { ' ' .. key.key, 'RecallKey' }, { (' %s '):format(key.label), 'FloatFooter' } })
+  end
+  return pieces
+end
+
+---@param panel recall.Panel
+function M.open(panel)
+  local keys = panel.keys or { { key = 'q', label = 'close' } }
+  local buf, width = make_buffer(panel.lines)
+  width = math.max(1, math.min(math.max(panel.width or width, MIN_WIDTH), MAX_WIDTH, vim.o.columns - 4))
+  local room = math.max(1, vim.o.lines - vim.o.cmdheight - 3)
+
+  vim.cmd.stopinsert()
+  local win = vim.api.nvim_open_win(buf, true, {
+    relative = 'editor',
+    style = 'minimal',
+    width = width,
+    height = 1,
+    row = 0,
+    col = 0,
+    border = (vim.o.winborder == '' or vim.o.winborder == 'none') and 'rounded' or nil,
+    title = (' %s '):format(panel.title),
+    footer = footer(keys),
+    footer_pos = 'center',
+  })
+  for option, value in pairs({ wrap = true, linebreak = true, breakindent = true, foldenable = false }) do
+    vim.wo[win][0][option] = value
+  end
+  local height = math.min(vim.api.nvim_win_text_height(win, {}).all, room)
+  vim.api.nvim_win_set_config(win, {
+    relative = 'editor',
+    height = height,
+    row = math.floor((room - height) / 3),
+    col = math.floor((vim.o.columns - width - 2) / 2),
+  })
+  vim.bo[buf].filetype = 'recall'
+
+  local function close()
+    if vim.api.nvim_win_is_valid(win) then
+      vim.api.nvim_win_close(win, true)
+    end
+  end
+  for _, key in ipairs({ 'q', '<Esc>', '<C-c>' }) do
+    vim.keymap.set('n', key, close, { buffer = buf, nowait = true, desc = 'close' })
+  end
+  for _, key in ipairs(vim.list_extend(vim.list_slice(keys), panel.body_keys or {})) do
+    vim.keymap.set('n', key.key, function()
+      close()
+      if key.run then
+        key.run()
+      end
+    end, { buffer = buf, nowait = true, desc = key.label })
+  end
+  vim.api.nvim_create_autocmd('WinLeave', { buffer = buf, once = true, callback = vim.schedule_wrap(close) })
+end
+
+return M

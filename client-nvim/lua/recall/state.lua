@@ -1,0 +1,48 @@
+---The server's last `recall/status` notification.
+local M = {}
+
+---@class recall.State
+---@field stores { root: string, untagged: integer }[]
+---@field mode 'hybrid'|'keyword'
+---@field model 'off'|'not-downloaded'|'downloaded'|'loading'|'ready'|'failed'
+
+---@type recall.State?
+local state
+
+local WHY_KEYWORDS = {
+  ['not-downloaded'] = 'the model is not downloaded yet',
+  downloaded = 'the model is loading',
+  loading = 'the model is loading',
+  ready = 'the index is being built',
+  failed = 'the model did not load; see :Recall status',
+}
+
+---@param new recall.State
+function M.update(new)
+  state = new
+  vim.cmd.redrawstatus({ bang = true })
+end
+
+---@param mode string The mode of an answer.
+---@return string? note Why it came from keywords alone, unless the user chose that.
+function M.keyword_note(mode)
+  local why = mode == 'keyword' and state and WHY_KEYWORDS[state.model]
+  return why and 'by keywords only: ' .. why or nil
+end
+
+---@param buf integer
+---@return string
+function M.summary(buf)
+  if not state or #vim.lsp.get_clients({ name = 'recall', bufnr = buf }) == 0 then
+    return ''
+  end
+  local root = require('recall.paths').store_root(vim.api.nvim_buf_get_name(buf))
+  for _, store in ipairs(state.stores) do
+    if root and store.untagged > 0 and vim.fs.relpath(store.root, root) == '.' then
+      return ('%d untagged · %s'):format(store.untagged, state.mode)
+    end
+  end
+  return state.mode
+end
+
+return M
