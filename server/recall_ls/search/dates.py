@@ -14,13 +14,14 @@ class Date(NamedTuple):
     day: int
 
 
+_DAYS_BEFORE = (0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365)
 _NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:3]: number for number, name in enumerate(_NAMES.split(), 1)}
 _NAME = rf"(?P<month>{_NAMES.replace(' ', '|')}|(?:sept|{'|'.join(_MONTHS)})\.?)(?![a-z])"
 _DAY = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th)?\b"
 _YEAR = r"(?P<year>(?:19|20)[0-9]{2})(?![0-9])"
 _FORMS = [
-    re.compile(form, re.IGNORECASE | re.ASCII)
+    re.compile(rf"(?: (?:on|in|of)\b ?)?{form}", re.IGNORECASE | re.ASCII)
     for form in (
         rf"(?<![0-9]){_YEAR}[-/](?P<month>[01][0-9])(?:[-/](?P<day>[0-3][0-9]))?(?![0-9])",
         rf"(?<![0-9])(?:{_YEAR} ?[年년] ?)?(?P<month>[01]?[0-9]) ?[月월](?: ?(?P<day>[0-3]?[0-9]) ?[日号일])?",
@@ -32,6 +33,19 @@ _FORMS = [
     )
 ]
 _MAY_HOLD_ONE = re.compile(rf"[0-9]|\b(?:{'|'.join(_MONTHS)})", re.IGNORECASE)
+
+
+def days_apart(one: Date, other: Date) -> int:
+    """0 when they overlap. A date without a year is taken in the year that brings it nearest."""
+    (start, end), (other_start, other_end) = _days(one), _days(other)
+    years = (one.year - other.year,) if one.year and other.year else (-1, 0, 1)
+    return min(max(start + 365 * n - other_end, other_start - end - 365 * n, 0) for n in years)
+
+
+def _days(date: Date) -> tuple[int, int]:
+    """The first and last day, counted from the start of the year."""
+    before, through = _DAYS_BEFORE[date.month - 1 : date.month + 1]
+    return (before + date.day, before + date.day) if date.day else (before + 1, through)
 
 
 def split_dates(text: str) -> tuple[list[Date], str]:
@@ -47,7 +61,7 @@ def split_dates(text: str) -> tuple[list[Date], str]:
         if not 1 <= date.month <= 12 or date.day > 31:
             return match.group()
         dates.append(date)
-        return " "
+        return ""
 
     for form in _FORMS:
         text = form.sub(take, text)

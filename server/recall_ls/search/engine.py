@@ -1,61 +1,60 @@
-"""The way into this package: search, the relevance gate and shortening."""
+"""The way into this package: search, the relevance gate and shortening. Importing it loads nothing heavy."""
 
 from __future__ import annotations
 
+import os
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from recall_ls.search.model_files import DEFAULT_MODEL
+from recall_ls.search.provider import Provider
+from recall_ls.search.shorten import shorten
 from recall_ls.search.values import Groups, Match, ModelStatus, Passage, Ranking, Relevance, Reporter, Subject
 
 if TYPE_CHECKING:
-    from recall_ls.search.keywords import KeywordScores
+    from recall_ls.search.library import Library
 
 __all__ = ["Engine", "Groups", "Match", "ModelStatus", "Passage", "Ranking", "Relevance", "Reporter", "Subject"]
 
 
 class Engine:
-    """Calls are serialised by the caller, except `status` and `close`."""
+    """The caller serialises calls, except those of `status` and `close`."""
 
     def __init__(self, model: str | None, cache: Path, reporter: Reporter, *, wait: bool) -> None:
-        self._model = model
+        """`model` is a name on the hub, a folder, "off", or None for the default; `cache` is our own folder.
+
+        With `wait`, a call blocks until the model and the index are ready. Without, they are made ready in the
+        background, and calls are answered by keywords meanwhile.
+        """
+        name = (model or "").strip() or DEFAULT_MODEL
+        self._provider = None if name.lower() == "off" else Provider(name, cache, reporter, wait=wait)
 
     def search(self, groups: Groups, query: str, limit: int) -> Ranking:
-        places = [(g, i) for g, group in enumerate(groups) for i in range(len(group))]
-        passages = [passage for group in groups for passage in group]
-        scores = _score(passages, query).bm25
-        matches = [
-            Match(*place, float(score) * (1 if passage.live else 0.8))
-            for place, passage, score in zip(places, passages, scores, strict=True)
-            if score > 0
-        ]
-        return Ranking(sorted(matches, key=lambda match: -match.score)[:limit], "keyword")
+        return self._library.search(groups, query, limit)
 
     def relevant(self, groups: Groups, subjects: Sequence[Subject], task: str) -> Relevance:
-        places = [(g, i) for g, group in enumerate(groups) for i, p in enumerate(group) if p.live and p.entry]
-        entries = [Match(*places[n], score) for n, score in _gate([groups[g][i] for g, i in places], task)]
-        return Relevance(entries, _gate([Passage(s.description, s.topic) for s in subjects], task), "keyword")
+        """All entries and topics that are clearly relevant, best first."""
+        return self._library.relevant(groups, subjects, task)
 
     def shorten(self, body: str, task: str) -> str:
-        from recall_ls.search.shorten import shorten
-
-        return shorten(body, lambda parts: _score(parts, task).bm25.tolist())
+        """The body, cut to its budget if it is over, by dropping what matters least to the task."""
+        return shorten(body, lambda pieces: self._library.worth(pieces, task))
 
     def status(self) -> ModelStatus:
-        return ModelStatus("off", "off", "recall is by keywords only")
+        """Loads and downloads nothing."""
+        return self._provider.status() if self._provider else ModelStatus("off", "off", "recall is by keywords only")
 
     def close(self) -> None:
         """Stops background work."""
+        if self._provider:
+            self._provider.close()
 
+    @cached_property
+    def _library(self) -> Library:
+        # Our matrices are small: more BLAS threads would only spin on the cores that the editor needs.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        from recall_ls.search.library import Library
 
-def _score(passages: Sequence[Passage], query: str) -> KeywordScores:
-    from recall_ls.search.keywords import KeywordIndex, Vocabulary
-
-    vocabulary = Vocabulary()
-    return KeywordIndex(vocabulary, [vocabulary.encode(passage) for passage in passages]).score(query)
-
-
-def _gate(passages: Sequence[Passage], task: str) -> list[tuple[int, float]]:
-    shares: list[float] = _score(passages, task).coverage.tolist()
-    floor = max(0.25, 0.8 * max(shares, default=0))
-    return sorted(((n, share) for n, share in enumerate(shares) if share >= floor), key=lambda pair: -pair[1])
+        return Library(self._provider)

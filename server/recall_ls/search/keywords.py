@@ -1,66 +1,76 @@
-"""The keyword index: BM25, and the share of a query that a passage holds.
+"""The keyword index: which texts hold which terms, and how often.
 
-It is a forward index, one flat array of term numbers. A query reads all of it in a single vectorised pass, about a
-millisecond at 20,000 entries, and in return a changed file costs only a concatenation.
+It is a forward index, one flat array of term numbers. A query reads all of it in a single vectorised pass, and in
+return a change costs only the changed texts and a concatenation.
 """
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from recall_ls.search.terms import Kind, chunk_terms, chunks, terms
-from recall_ls.search.values import Passage
+from recall_ls.search.arrays import Floats
+from recall_ls.search.terms import Kind, terms
 
-Floats = NDArray[np.float32]
-
-_K1 = 1.2
-_B = 0.5
+_SHORTEST_ABBREVIATION = 4
+_MOST_COMPLETIONS = 20
+_SUBJECT_KINDS = (Kind.WORD, Kind.CHARACTER)
 
 
 class Vocabulary:
-    """Numbers the terms of passages."""
+    """Numbers terms, and remembers the texts that it has seen."""
 
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
+        self._texts: dict[str, tuple[bytes, int]] = {}
 
-    def encode(self, passage: Passage) -> NDArray[np.int32]:
-        numbers = self.numbers
-        text = f"{passage.text}\n{passage.heading}\n{passage.title}"
-        found = [numbers.setdefault(term.text, len(numbers)) for chunk in chunks(text) for term in chunk_terms(chunk)]
-        return np.array(found, np.int32)
+    def __len__(self) -> int:
+        return len(self._texts)
 
-
-class KeywordScores(NamedTuple):
-    bm25: Floats
-    coverage: Floats
+    def encode(self, text: str) -> tuple[bytes, int]:
+        """The numbers of a text's terms, and how many words it has besides stop words."""
+        if (known := self._texts.get(text)) is None:
+            numbers, found = self.numbers, terms(text)
+            encoded = np.array([numbers.setdefault(term.text, len(numbers)) for term in found], np.int32)
+            known = self._texts[text] = encoded.tobytes(), sum(term.kind in _SUBJECT_KINDS for term in found)
+        return known
 
 
 class KeywordIndex:
-    def __init__(self, vocabulary: Vocabulary, passages: Sequence[NDArray[np.int32]]) -> None:
+    def __init__(self, vocabulary: Vocabulary, texts: Sequence[str]) -> None:
+        encoded = [vocabulary.encode(text) for text in texts]
+        self.lengths: Floats = np.array([length for _, length in encoded], np.float32)
         self._numbers = vocabulary.numbers
-        lengths = np.array([len(passage) for passage in passages], np.int64)
-        self._terms = np.concatenate([np.empty(0, np.int32), *passages])
-        self._owners = np.repeat(np.arange(len(passages)), lengths)
-        self._norms = _K1 * (1 - _B + _B * lengths / max(lengths.sum() / max(len(lengths), 1), 1))
+        self._terms = np.frombuffer(b"".join(numbers for numbers, _ in encoded), np.int32)
+        self._ends = np.cumsum([len(numbers) // 4 for numbers, _ in encoded], dtype=np.int64)
+        self._occurrences = np.bincount(self._terms, minlength=len(self._numbers))
 
-    def score(self, query: str) -> KeywordScores:
-        found = terms(query)
-        wanted = dict.fromkeys(term.text for term in [t for t in found if t.kind is not Kind.STOP] or found)
-        size = len(self._norms)
-        slots = np.full(len(self._numbers), -1, np.int64)
-        for slot, text in enumerate(wanted):
-            if text in self._numbers:
-                slots[self._numbers[text]] = slot
-        places = np.flatnonzero((slots >= 0)[self._terms])
-        pairs, counts = np.unique(slots[self._terms[places]] * size + self._owners[places], return_counts=True)
-        slot_of, owner = np.divmod(pairs, max(size, 1))
-        frequency = np.bincount(slot_of, minlength=len(wanted))
-        idf = np.log1p((size - frequency + 0.5) / (frequency + 0.5))
-        bm25 = np.bincount(owner, idf[slot_of] * counts * (_K1 + 1) / (counts + self._norms[owner]), size)
-        rarity = np.log1p((size + 30) / (frequency + 1))
-        coverage = np.bincount(owner, rarity[slot_of], size) / max(rarity.sum(), 1e-9)
-        return KeywordScores(bm25.astype(np.float32), coverage.astype(np.float32))
+    def occurrences(self, term: str) -> int:
+        number = self._numbers.get(term, -1)
+        return int(self._occurrences[number]) if 0 <= number < len(self._occurrences) else 0
+
+    def relatives(self, term: str) -> list[str]:
+        """The terms that `term` may be short for (`auth`), or that may be short for it (`postgres`)."""
+        if len(term) < _SHORTEST_ABBREVIATION or not (term.isalpha() and term.isascii()):
+            return []
+        at = bisect_left(self._sorted, term)
+        longer = [other for other in self._sorted[at : at + _MOST_COMPLETIONS] if other.startswith(term)]
+        shorter = [term[:end] for end in range(max(_SHORTEST_ABBREVIATION + 1, len(term) - 4), len(term))]
+        return longer + [other for other in shorter if self.occurrences(other)]
+
+    def counts(self, wanted: Sequence[str]) -> Floats:
+        """How often each of the distinct terms (rows), which must all occur, is in each text (columns)."""
+        slots: NDArray[np.intp] = np.full(len(self._occurrences), -1)
+        slots[[self._numbers[term] for term in wanted]] = np.arange(len(wanted))
+        places = np.flatnonzero((slots >= 0).take(self._terms))
+        counts = np.zeros((len(wanted), len(self._ends)), np.float32)
+        np.add.at(counts, (slots[self._terms[places]], np.searchsorted(self._ends, places, "right")), np.float32(1))
+        return counts
+
+    @cached_property
+    def _sorted(self) -> list[str]:
+        return sorted(term for term, count in zip(self._numbers, self._occurrences.tolist(), strict=False) if count)

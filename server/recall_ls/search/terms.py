@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import Stemmer
 
-from recall_ls.search.stopwords import STOP_CHARACTERS, STOP_WORDS
+from recall_ls.search.lexicon import IRREGULAR, STOP_CHARACTERS, STOP_WORDS
 
 
 class Kind(Enum):
@@ -32,8 +32,12 @@ class Kind(Enum):
 
 
 class Term(NamedTuple):
+    """Stands for the parts or characters `first` to `last` of its chunk."""
+
     text: str
     kind: Kind
+    first: int
+    last: int
 
 
 _UNSPACED = (
@@ -48,6 +52,7 @@ _CHUNK = re.compile(rf"[{_UNSPACED}]+|{_LETTERS}(?:(?:[-./@:\\']|_+|::){_LETTERS
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _SEPARATOR = re.compile(r"[-./@:\\'_+#]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
+_CODE_LIKE = re.compile(r"[0-9_./@:\\+#]|[a-z][A-Z]")
 _CLITIC = re.compile(r"'(?:s|d|m|ll|re|ve)$", re.IGNORECASE)
 _ACRONYM_PLURAL = re.compile(r"[A-Z]{2,}s")
 # Accents of Latin, Greek and Cyrillic, the optional vowels of Hebrew and Arabic, and invisible hints.
@@ -84,37 +89,59 @@ def chunk_terms(chunk: str) -> tuple[Term, ...]:
     return _run_terms(chunk) if _IS_UNSPACED.match(chunk) else _word_terms(chunk)
 
 
+def is_identifier(chunk: str) -> bool:
+    """Whether a chunk is a path, a name from code, a version or the like, for which a similar one will not do."""
+    return len(chunk) > 2 and bool(_CODE_LIKE.search(chunk))
+
+
 def _run_terms(run: str) -> tuple[Term, ...]:
-    characters = [Term(char, Kind.STOP if char in STOP_CHARACTERS else Kind.CHARACTER) for char in run]
-    pairs = [Term(a.text + b.text, Kind.STOP if _is_grammar(a, b) else Kind.PAIR) for a, b in pairwise(characters)]
-    return (*characters, *pairs)
+    grammar = [char in STOP_CHARACTERS for char in run]
+    pairs = [first + second for first, second in pairwise(run)]
+    for at, pair in enumerate(pairs):
+        if pair in STOP_WORDS:
+            grammar[at] = grammar[at + 1] = True
+    return (
+        *(Term(char, Kind.STOP if grammar[at] else Kind.CHARACTER, at, at) for at, char in enumerate(run)),
+        *(
+            Term(pair, Kind.STOP if grammar[at] and grammar[at + 1] else Kind.PAIR, at, at + 1)
+            for at, pair in enumerate(pairs)
+        ),
+    )
 
 
-def _is_grammar(first: Term, second: Term) -> bool:
-    return first.kind is second.kind is Kind.STOP or first.text + second.text in STOP_WORDS
-
-
-@lru_cache(maxsize=1 << 15)
+@lru_cache(maxsize=1 << 14)
 def _word_terms(chunk: str) -> tuple[Term, ...]:
     chunk = _CLITIC.sub("", chunk)
-    lowered = chunk.casefold()
-    if lowered in STOP_WORDS or lowered.endswith("n't"):
-        return (Term(_stem(chunk), Kind.STOP),)
-    segments = [_HUMP.split(segment) for segment in _SEPARATOR.split(chunk) if segment]
-    parts = [part for segment in segments for part in segment]
-    found = [Term(_stem(part), Kind.STOP if part.casefold() in STOP_WORDS else Kind.WORD) for part in parts]
-    runs = [*pairwise(parts), *segments, parts]
-    joined = [_stem("".join(run)) for run in runs if len(run) > 1]
-    if chunk.endswith(("+", "#")):
-        joined.append(lowered)
-    return (*found, *(Term(text, Kind.JOINED) for text in dict.fromkeys(joined)))
+    if chunk.casefold().endswith("n't"):
+        return (Term(chunk.casefold(), Kind.STOP, 0, 0),)
+    parts: list[str] = []
+    spans = []
+    for segment in filter(None, _SEPARATOR.split(chunk)):
+        humps = _HUMP.split(segment)
+        spans.append((len(parts), len(parts) + len(humps) - 1))
+        parts += humps
+    spans += [*pairwise(range(len(parts))), (0, len(parts) - 1)]
+    found = [Term(stem(part), Kind.STOP if _is_stop(part) else Kind.WORD, at, at) for at, part in enumerate(parts)]
+    found += [
+        Term(stem("".join(parts[first : last + 1])), Kind.JOINED, first, last)
+        for first, last in dict.fromkeys(spans)
+        if first < last
+    ]
+    if chunk.endswith(("+", "#")):  # C, C++ and C# are three things.
+        found[len(parts) - 1] = Term(parts[-1].casefold() + chunk[-1], Kind.WORD, len(parts) - 1, len(parts) - 1)
+    return tuple(found)
 
 
-def _stem(word: str) -> str:
+def _is_stop(word: str) -> bool:
+    """`US` and `IT` are not `us` and `it`."""
+    return word.casefold() in STOP_WORDS and not (len(word) == 2 and word.isupper())
+
+
+def stem(word: str) -> str:
     if _ACRONYM_PLURAL.fullmatch(word):
         word = word[:-1]
     word = word.casefold()
     if len(word) > _LONGEST_STEMMED or not word.isascii():
         return word
     with _stemmer_lock:
-        return str(_stemmer.stemWord(word))
+        return str(_stemmer.stemWord(IRREGULAR.get(word, word)))

@@ -1,4 +1,7 @@
-"""Words of grammar. They are indexed, but count only in a query that has nothing else."""
+"""What keyword matching knows of languages.
+
+Stop words are words of grammar. They are indexed, but count only in a query that has nothing else.
+"""
 
 _ENGLISH = """
 a about above after again against all also although am an and another any anything are around as at be because been
@@ -21,3 +24,15 @@ STOP_CHARACTERS = frozenset(
     "のはがをにでともへかやですまたてしいるな"
     "은는이가을를에의와과도"
 )
+
+# Forms that no stemmer brings back to their word. Those that are also another word (`left`, `saw`) are not listed.
+_IRREGULAR = """
+became:become began:begin begun:begin bought:buy broke:break broken:break brought:bring built:build came:come
+caught:catch children:child chose:choose chosen:choose drank:drink drawn:draw drew:draw driven:drive drove:drive ate:eat
+eaten:eat felt:feel flew:fly flown:fly forgot:forget forgotten:forget found:find froze:freeze frozen:freeze gave:give
+given:give goes:go gone:go went:go got:get grew:grow grown:grow heard:hear held:hold hid:hide hidden:hide indices:index
+kept:keep knew:know known:know lost:lose made:make meant:mean men:man met:meet paid:pay ran:run said:say sang:sing
+seen:see sent:send shown:show slept:sleep sold:sell spent:spend spoke:speak spoken:speak swam:swim taken:take took:take
+taught:teach thought:think threw:throw thrown:throw told:tell women:woman won:win wore:wear written:write wrote:write
+"""
+IRREGULAR = dict(pair.split(":") for pair in _IRREGULAR.split())

@@ -1,0 +1,37 @@
+"""Names for arrays, and the arithmetic that keywords and meaning share."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Flags = NDArray[np.bool_]
+Rows = NDArray[np.intp]
+
+_IMAGINED_PASSAGES = 30
+
+
+def rarity(holders: NDArray[Any] | int, passages: int) -> Floats:
+    """Inverse document frequency that also works in a store of three entries.
+
+    It counts a few imagined passages that hold none of the terms, so a word that all three hold is still rare.
+    """
+    weights: Floats = np.log((passages + _IMAGINED_PASSAGES + 1) / (np.maximum(holders, 1) + 0.5)).astype(np.float32)
+    return weights
+
+
+def unit(vectors: Floats) -> Floats:
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    scaled: Floats = vectors / np.maximum(lengths, 1e-9)[..., None]
+    return scaled
+
+
+def best_first(scores: Floats, among: Flags, limit: int) -> Rows:
+    """The rows with the highest scores; among equals, the earlier."""
+    rows = np.flatnonzero(among)
+    if len(rows) > limit > 0:
+        rows = rows[scores[rows] >= np.partition(scores[rows], -limit)[-limit]]
+    return rows[np.argsort(-scores[rows], kind="stable")][: max(limit, 0)]

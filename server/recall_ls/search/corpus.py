@@ -1,0 +1,97 @@
+"""The passages of one recall as flat arrays, with their keyword index."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from recall_ls.search.arrays import Flags, Floats, Rows
+from recall_ls.search.dates import Date, days_apart, split_dates
+from recall_ls.search.keywords import KeywordIndex, Vocabulary
+from recall_ls.search.values import Groups, Match
+
+if TYPE_CHECKING:
+    from recall_ls.search.meaning import VectorIndex
+
+_FADE = 0.8
+"""What a match in a neighbouring passage is worth, for each step away."""
+_REACH = 3
+_HALF_LIFE_DAYS = 7
+
+
+class Corpus:
+    """`texts` holds each passage's text, a row each, and then the distinct labels: the headings and titles."""
+
+    def __init__(self, groups: Groups, vocabulary: Vocabulary) -> None:
+        self.groups = tuple(groups)
+        passages = [passage for group in groups for passage in group]
+        self.size = len(passages)
+        self.live: Flags = np.array([passage.live for passage in passages], bool)
+        self.entry: Flags = np.array([passage.entry for passage in passages], bool)
+
+        labels: dict[str, int] = {}
+        runs = [
+            (labels.setdefault(heading, len(labels)), labels.setdefault(title, len(labels)), len(list(run)))
+            for group in groups
+            for (heading, title), run in groupby(group, lambda passage: (passage.heading, passage.title))
+        ]
+        headings, titles, lengths = np.array(runs, np.intp).reshape(-1, 3).T
+        self.headings: Rows = np.repeat(headings, lengths) + self.size
+        self.titles: Rows = np.repeat(titles, lengths) + self.size
+        self.texts = [passage.text for passage in passages] + list(labels)
+        self.keywords = KeywordIndex(vocabulary, self.texts)
+        self.vectors: VectorIndex | None = None
+        self._sections = np.repeat(np.arange(len(runs)), lengths)
+        self._starts = np.cumsum([0, *map(len, groups)])
+
+    def is_of(self, groups: Groups) -> bool:
+        return self.groups == tuple(groups)  # Tuples compare by identity first, so unchanged files cost nothing.
+
+    def match(self, row: int, score: float) -> Match:
+        group = int(np.searchsorted(self._starts, row, "right")) - 1
+        return Match(group, int(row - self._starts[group]), float(score))
+
+    def with_neighbours(self, matches: Floats, rows: Rows) -> Floats:
+        """Lets each passage (columns, for ascending `rows`) borrow matches from those next to it under its heading.
+
+        Notes that follow each other continue each other: one names the trip, and the next says who came.
+        """
+        spread = matches.copy()
+        sections = self._sections[rows]
+        for step in range(1, min(_REACH + 1, len(rows))):
+            apart = rows[step:] - rows[:-step]
+            near = (sections[step:] == sections[:-step]) & (apart <= _REACH)
+            worth = np.where(near, np.float32(_FADE) ** apart.astype(np.float32), 0)
+            np.maximum(spread[:, step:], matches[:, :-step] * worth, out=spread[:, step:])
+            np.maximum(spread[:, :-step], matches[:, step:] * worth, out=spread[:, :-step])
+        return spread
+
+    def timeliness(self, dates: Sequence[Date]) -> Floats:
+        """1 for a passage whose text, heading or title names one of the dates, and less the further off it is."""
+        near = np.zeros(len(self.texts), np.float32)
+        if dates:
+            for date, rows in self._dated.items():
+                gap = min(days_apart(date, wanted) for wanted in dates)
+                near[rows] = np.maximum(near[rows], 1 / (1 + gap / _HALF_LIFE_DAYS))
+        return np.maximum(near[: self.size], np.maximum(near[self.headings], near[self.titles]))
+
+    @cached_property
+    def twins(self) -> tuple[Rows, Rows]:
+        """The rows that are not live but have a live copy, and those copies."""
+        live = {self.texts[row]: row for row in np.flatnonzero(self.live).tolist()}
+        pairs = [(row, live[self.texts[row]]) for row in np.flatnonzero(~self.live).tolist() if self.texts[row] in live]
+        dead, copies = np.array(pairs, np.intp).reshape(-1, 2).T
+        return dead, copies
+
+    @cached_property
+    def _dated(self) -> dict[Date, list[int]]:
+        rows = defaultdict(list)
+        for row, text in enumerate(self.texts):
+            for date in split_dates(text)[0]:
+                rows[date].append(row)
+        return rows

@@ -1,0 +1,134 @@
+"""Decides what is clearly relevant to a task, which may be nothing.
+
+Evidence is absolute: it says how well a passage fits, not how it compares with the others. The best passage passes on
+fair evidence. Any other must be nearly as good, or have strong evidence and answer a part of the task that is still
+open.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from recall_ls.search.arrays import Flags, Floats, Rows, best_first
+from recall_ls.search.comparison import Comparison, Meaning
+from recall_ls.search.query import clauses
+from recall_ls.search.ranking import by_keywords, by_meaning
+
+
+class _Bars(NamedTuple):
+    fair: float
+    strong: float
+    topic_tie: float
+    """The share of the best topic's evidence that is nearly as good."""
+    entry_tie: float
+    """How far below the best entry's rank score is nearly as good."""
+
+
+_HYBRID = _Bars(fair=0.29, strong=0.42, topic_tie=0.85, entry_tie=0.11)
+_KEYWORD = _Bars(fair=0.4, strong=0.6, topic_tie=0.85, entry_tie=0.35)
+_NEW_PART = 0.3
+"""How much better a passage must match some word of the task than all those before it."""
+_ALL_WORDS = 0.99
+_FURTHER_SUBJECTS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class _Case:
+    """What one way of comparing, by keywords or by meaning, has to say of each passage."""
+
+    bars: _Bars
+    evidence: Floats
+    ranks: Floats
+    rows: Rows
+    parts: Floats
+    """How well each of `rows` (columns) matches each main word of the task."""
+
+
+def relevant_topics(comparison: Comparison) -> list[tuple[int, float]]:
+    passed: dict[int, float] = {}
+    for case in _cases(comparison):
+        evidence, bars = case.evidence, case.bars
+        best = float(evidence.max(initial=0))
+        tied = (evidence >= best) | (evidence >= max(bars.strong, bars.topic_tie * best))
+        chosen = (tied & (evidence >= bars.fair)) | (comparison.wording.coverage >= _ALL_WORDS)
+        chosen = _with_further_subjects(case, chosen, evidence >= bars.strong)
+        _add(passed, evidence, chosen)
+    return list(passed.items())
+
+
+def relevant_entries(comparison: Comparison, among: Flags) -> list[tuple[int, float]]:
+    passed: dict[int, float] = {}
+    for case in _cases(comparison):
+        evidence, bars = case.evidence, case.bars
+        complete = among & (comparison.wording.coverage >= _ALL_WORDS)
+        fair = among & (evidence >= bars.fair)
+        chosen = complete | (fair & (case.ranks >= case.ranks[fair | complete].max(initial=0) - bars.entry_tie))
+        if clauses(comparison.query.undated):
+            chosen = _with_further_subjects(case, chosen, among & (evidence >= bars.strong))
+        _add(passed, case.ranks, chosen)
+    return list(passed.items())
+
+
+def _add(passed: dict[int, float], scores: Floats, chosen: Flags) -> None:
+    for row in best_first(scores, chosen, len(scores)).tolist():
+        passed.setdefault(row, min(float(scores[row]), next(reversed(passed.values()), np.inf)))
+
+
+def _cases(comparison: Comparison) -> list[_Case]:
+    query, meaning = comparison.query, comparison.meaning
+    if query.vague:
+        return []
+    if meaning is None:
+        return [_by_keywords(comparison)]
+    if meaning.whole:
+        return [_by_meaning(comparison, meaning)]
+    read = sum(meaning.vectors.model.knows_all_of(word.term) for word in query.words)
+    return [_by_keywords(comparison), *([_by_meaning(comparison, meaning)] if 2 * read > len(query.words) else [])]
+
+
+def _by_keywords(comparison: Comparison) -> _Case:
+    """One shared word is often chance, and two seldom are."""
+    wording = comparison.wording
+    evidence = (
+        wording.coverage
+        + 0.8 * np.clip(wording.words - 1, 0, 1)
+        + 0.1 * wording.named
+        + 0.15 * wording.exact
+        + 0.3 * wording.timely
+    )
+    ranks = by_keywords(comparison).values
+    return _Case(_KEYWORD, evidence / comparison.chance, ranks, np.arange(len(evidence)), wording.held)
+
+
+def _by_meaning(comparison: Comparison, meaning: Meaning) -> _Case:
+    """The cosine to the task or to its closest clause, borne out by tokens and words.
+
+    A single shared word lifts the cosine whatever its sense (a driving *test*), so it counts against a passage to the
+    degree that the rest of the task is missing.
+    """
+    wording, vectors = comparison.wording, meaning.vectors
+    embeddings = filter(None, map(vectors.model.embed, clauses(comparison.query.undated)))
+    cosines = np.max([meaning.cosines, *map(vectors.cosines, embeddings)], axis=0)
+    lone = np.where(wording.words <= 1.01, wording.words, 0) * (1 - wording.coverage)
+    evidence = (
+        cosines
+        + 0.3 * meaning.aligned
+        + 0.2 * np.clip(wording.words - 1, 0, 1)
+        + 0.1 * (wording.coverage - lone + wording.exact + wording.timely)
+        - 0.45 * vectors.typicality
+    ) / (comparison.chance * meaning.doubt)
+    main = meaning.weights >= meaning.weights.max() / 2
+    return _Case(_HYBRID, evidence, by_meaning(comparison, meaning), meaning.rows, meaning.alignments[main])
+
+
+def _with_further_subjects(case: _Case, chosen: Flags, strong: Flags) -> Flags:
+    chosen = chosen.copy()
+    answered = case.parts[:, chosen[case.rows]].max(1, initial=0)
+    for column in best_first(case.evidence[case.rows], (strong & ~chosen)[case.rows], _FURTHER_SUBJECTS):
+        if (case.parts[:, column] - answered).max(initial=0) >= _NEW_PART:
+            chosen[case.rows[column]] = True
+            answered = np.maximum(answered, case.parts[:, column])
+    return chosen

@@ -1,0 +1,110 @@
+"""Finds a model's files on disk, and how it pools. Imports nothing heavy, and never touches the network."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+
+TOKENIZER = "tokenizer.json"
+DESCRIPTIONS = ("config.json", "modules.json", "1_Pooling/config.json")
+WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+"""In order of preference."""
+
+Pooling = Literal["mean", "cls"]
+
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+_POOLINGS: dict[str, Pooling] = {"mean": "mean", "mean_tokens": "mean", "cls": "cls", "cls_token": "cls"}
+# ONNX conversions often lack the pooling file, but their config.json names the model that they were made from.
+_FAMILIES: dict[str, Pooling] = {
+    r"sentence-transformers/(all-|paraphrase-|multi-qa-.*-cos-)": "mean",
+    r"thenlper/gte-": "mean",
+    r"BAAI/bge-(small|base|large)-": "cls",
+}
+
+
+class ModelError(Exception):
+    """The model cannot be used. The message is one line for the user."""
+
+
+class DamagedModelError(ModelError):
+    """A file is not what it should be, so downloading it again may help."""
+
+
+@dataclass(frozen=True, slots=True)
+class ModelFiles:
+    tokenizer: Path
+    weights: Path
+    pooling: Pooling
+
+
+def is_hub_name(name: str) -> bool:
+    return bool(_HUB_NAME.fullmatch(name)) and not os.path.exists(name)  # noqa: PTH110 (Path.exists can raise)
+
+
+def hub_cache() -> Path:
+    """huggingface_hub's cache folder, by its documented rules: importing it would cost every recall 0.1 s."""
+    variables = os.environ
+    home = variables.get("HF_HOME") or f"{variables.get('XDG_CACHE_HOME') or '~/.cache'}/huggingface"
+    cache = variables.get("HF_HUB_CACHE") or variables.get("HUGGINGFACE_HUB_CACHE") or f"{home}/hub"
+    return Path(os.path.expandvars(cache)).expanduser()
+
+
+def on_disk(name: str) -> ModelFiles | None:
+    """None for a model of the hub that is not, or not wholly, downloaded."""
+    if not is_hub_name(name):
+        return in_folder(Path(os.path.expanduser(name)))  # noqa: PTH111 (Path.expanduser can raise)
+    repository = hub_cache() / f"models--{name.replace('/', '--')}"
+    try:
+        return in_folder(repository / "snapshots" / (repository / "refs" / "main").read_text("ascii").strip())
+    except (OSError, ValueError, ModelError):
+        return None
+
+
+def in_folder(folder: Path) -> ModelFiles:
+    try:
+        if not folder.is_dir():
+            raise ModelError(f"{folder} is neither a folder nor a model's name, such as {DEFAULT_MODEL}")
+        weights = next((folder / name for name in WEIGHTS if (folder / name).is_file()), None)
+        if weights is None or not (folder / TOKENIZER).is_file():
+            raise ModelError(f"{folder} holds no model: it needs {TOKENIZER} and {WEIGHTS[1]}")
+    except OSError as error:
+        raise ModelError(f"{folder} cannot be read: {error.strerror}") from error
+    return ModelFiles(folder / TOKENIZER, weights, pooling_of(folder))
+
+
+def pooling_of(folder: Path) -> Pooling:
+    """How the model was trained to make one vector of its tokens'. A wrong guess would rank badly without a sign."""
+    config, modules, pooling = (_read_json(folder / name) for name in DESCRIPTIONS)
+    for module in modules if isinstance(modules, list) else ():
+        kind = str(module.get("type") if isinstance(module, dict) else module).rpartition(".")[2]
+        if kind not in ("Transformer", "Pooling", "Normalize"):
+            raise ModelError(f"the model has a {kind} layer, which is not supported")
+    if isinstance(pooling, dict):
+        modes = [key.removeprefix("pooling_mode_") for key, on in pooling.items() if on is True and "_mode_" in key]
+        mode = str(pooling.get("pooling_mode") or " and ".join(modes))
+        if mode not in _POOLINGS:
+            raise ModelError(f"the model's pooling is {mode or 'not set'}, and only mean and CLS pooling are supported")
+        return _POOLINGS[mode]
+    origin = str(config.get("_name_or_path")) if isinstance(config, dict) else ""
+    for family, known in _FAMILIES.items():
+        if re.match(family, origin):
+            return known
+    raise ModelError(f"the model does not say which pooling it was trained with: it needs a {DESCRIPTIONS[2]}")
+
+
+def _read_json(path: Path) -> object:
+    try:
+        return json.loads(path.read_bytes()) if path.is_file() else None
+    except (OSError, ValueError, RecursionError) as error:
+        raise DamagedModelError(f"{path} cannot be read: {error}") from error
+
+
+def first_line(error: BaseException) -> str:
+    """Libraries explain at length; a notice has room for one line."""
+    return (str(error).strip() or type(error).__name__).splitlines()[0][:200].rstrip(".")

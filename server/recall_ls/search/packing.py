@@ -1,0 +1,51 @@
+"""Embeddings as bytes: eight bits a dimension for the whole text, and four for a token, which ranks as well."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from recall_ls.search.arrays import Floats, unit
+
+if TYPE_CHECKING:
+    from recall_ls.search.model import Embedding
+
+
+class Packed(NamedTuple):
+    """Both are empty for a text that the model cannot read."""
+
+    summary: bytes
+    """The pooled vector, then the distinct token IDs. Every query reads it, so it is kept in memory."""
+    tokens: bytes
+    """The token vectors. Ten times as large, so they stay on disk until their text is a candidate."""
+
+
+def pack(embedding: Embedding | None) -> Packed:
+    if embedding is None:
+        return Packed(b"", b"")
+    summary = _rounded(embedding.pooled, 127).tobytes() + np.unique(embedding.ids).astype("<i4").tobytes()
+    low, high = np.split(_rounded(embedding.tokens, 7), 2, axis=1)
+    return Packed(summary, ((low & 15) | (high << 4)).tobytes())
+
+
+def unpack_summaries(summaries: Sequence[bytes], width: int) -> tuple[Floats, NDArray[np.int32]]:
+    """A pooled vector for each, of length 1 or else all zero, and all their token IDs in one array."""
+    nothing = bytes(width)
+    pooled = np.frombuffer(b"".join(summary[:width] or nothing for summary in summaries), np.int8)
+    ids = np.frombuffer(b"".join(summary[width:] for summary in summaries), "<i4")
+    return unit(pooled.reshape(-1, width).astype(np.float32)), ids
+
+
+def unpack_tokens(packed: bytes, width: int) -> Floats:
+    """A row for each token, of any length."""
+    pairs = np.frombuffer(packed, np.int8).reshape(-1, width // 2)
+    return np.concatenate([(pairs * np.int8(16)) >> 4, pairs >> 4], axis=1).astype(np.float32)
+
+
+def _rounded(vectors: Floats, largest: int) -> NDArray[np.int8]:
+    peaks = np.maximum(np.abs(vectors).max(-1, keepdims=True), 1e-9)
+    rounded: NDArray[np.int8] = np.rint(vectors * (largest / peaks)).astype(np.int8)
+    return rounded

@@ -1,0 +1,148 @@
+"""Gets the model and the index ready, at once or in the background, and says why when it cannot."""
+
+from __future__ import annotations
+
+import atexit
+import os
+import threading
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from recall_ls.search.download import Pause, download
+from recall_ls.search.model_files import DamagedModelError, ModelError, first_line, is_hub_name, on_disk
+from recall_ls.search.values import ModelStatus, Reporter
+
+if TYPE_CHECKING:
+    from recall_ls.search.embedder import Embedder
+    from recall_ls.search.model import Model
+
+_INLINE_CHARACTERS = 4000
+"""So much new text is embedded while a request waits, about 0.2 s, so that an edit does not change the mode."""
+_RETRY_SECONDS = 60
+_MOST_THREADS = 4
+_STOP_SECONDS = 2
+
+
+class Provider:
+    """With `wait`, work is done in the caller's time, on several cores. Without, on one thread in the background."""
+
+    def __init__(self, name: str, cache: Path, reporter: Reporter, *, wait: bool) -> None:
+        self._name, self._cache, self._reporter, self._wait = name, cache, reporter, wait
+        self._embedder: Embedder | None = None
+        self._failure = ""
+        self._retry_at = 0.0
+        self._loading = False
+        self._stop = threading.Event()
+        self._lock = threading.Lock()
+        self._worker: threading.Thread | None = None
+        self._wanted: dict[str, None] | None = None
+
+    def ready_for(self, texts: Sequence[str], *, patient: bool = False) -> Embedder | None:
+        """An embedder that has indexed the texts, or None for now. `patient` waits for the texts, if not the model."""
+        if self._stop.is_set() or time.monotonic() < self._retry_at:
+            return None
+        embedder = self._embedder or (self._load() if self._wait else None)
+        if embedder is None:
+            self._index_later(texts)
+            return None
+        missing = embedder.missing(texts)
+        if not (self._wait or patient) and sum(map(len, missing)) > _INLINE_CHARACTERS:
+            self._index_later(missing)
+            return None
+        if missing:
+            embedder.index(missing, min(os.cpu_count() or 1, _MOST_THREADS) if self._wait else 1)
+        return embedder
+
+    def fail(self, error: Exception) -> None:
+        """Falls back to keywords for a while. Each reason is told once."""
+        reason = str(error) if isinstance(error, ModelError) else f"{self._name} failed: {first_line(error)}"
+        self._retry_at = time.monotonic() + _RETRY_SECONDS
+        is_news = not (self._failure and reason.startswith(self._failure.partition("; next try")[0]))
+        self._failure = reason
+        if is_news and not self._stop.is_set():
+            self._reporter.notice(f"Recall is by keywords only: {reason}.")
+
+    def status(self) -> ModelStatus:
+        name = self._name
+        if self._loading or self._worker:
+            return ModelStatus(name, "loading", "indexing memories" if self._embedder else "loading the model")
+        if self._failure:
+            return ModelStatus(name, "failed", self._failure)
+        if self._embedder:
+            return ModelStatus(name, "ready", "recall is by keywords and meaning")
+        try:
+            files = on_disk(name)
+        except ModelError as error:
+            return ModelStatus(name, "failed", str(error))
+        if files:
+            return ModelStatus(name, "downloaded", str(files.tokenizer.parent))
+        return ModelStatus(name, "not-downloaded", Pause(self._cache, name).reason() or "the first recall downloads it")
+
+    def close(self) -> None:
+        self._stop.set()
+        atexit.unregister(self.close)
+        if worker := self._worker:
+            worker.join(_STOP_SECONDS)
+        if self._embedder:
+            self._embedder.close()
+
+    def _index_later(self, texts: Sequence[str]) -> None:
+        if self._wait:
+            return
+        with self._lock:
+            self._wanted = (self._wanted or {}) | dict.fromkeys(texts)
+            if self._worker is None:
+                worker = threading.Thread(target=self._work, name="recall-index", daemon=True)
+                worker.start()
+                self._worker = worker
+                # The interpreter must not end while the thread is inside the model.
+                atexit.unregister(self.close)
+                atexit.register(self.close)
+
+    def _work(self) -> None:
+        while True:
+            with self._lock:
+                texts, self._wanted = self._wanted, None
+                if texts is None or self._stop.is_set() or time.monotonic() < self._retry_at:
+                    self._worker = None
+                    return
+            try:
+                if (embedder := self._embedder or self._load()) and (missing := embedder.missing(list(texts))):
+                    embedder.index(missing, 1)
+            except Exception as error:  # Nobody else would hear of it.
+                self.fail(error)
+
+    def _load(self) -> Embedder | None:
+        self._loading = True
+        try:
+            model = self._open_model()
+            from recall_ls.search.embedder import Embedder
+            from recall_ls.search.vector_cache import VectorCache
+
+            cache = VectorCache(self._cache / "vectors", model.fingerprint)
+            self._embedder, self._failure = Embedder(model, cache, self._reporter, self._stop), ""
+        except (ModelError, ImportError, OSError) as error:
+            self.fail(error)
+        finally:
+            self._loading = False
+        return self._embedder
+
+    def _open_model(self) -> Model:
+        pause = Pause(self._cache, self._name)
+        cached = on_disk(self._name)
+        files = cached or download(self._name, pause, self._reporter, self._stop)
+        from recall_ls.search.model import Model
+
+        try:
+            try:
+                return Model(files)
+            except DamagedModelError:
+                if not (cached and is_hub_name(self._name)):
+                    raise
+                return Model(download(self._name, pause, self._reporter, self._stop, again=True))
+        except DamagedModelError as error:
+            if is_hub_name(self._name):
+                pause.begin(str(error))
+            raise

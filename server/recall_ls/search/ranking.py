@@ -1,0 +1,95 @@
+"""Orders passages for a person who searches.
+
+Every signal is a share or a cosine with a fixed meaning, not a rank or a z-score. So a store of three entries is ranked
+like one of thousands, and a query can have no hits.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+import numpy as np
+
+from recall_ls.search.arrays import Flags, Floats, best_first
+from recall_ls.search.comparison import Comparison, Meaning
+from recall_ls.search.corpus import Corpus
+from recall_ls.search.values import Match
+
+
+class _Weights(NamedTuple):
+    """What each signal adds to the main one, which is BM25 or late interaction."""
+
+    coverage: float
+    timely: float
+    named: float
+    exact: float
+
+
+_KEYWORD = _Weights(coverage=0.3, timely=0.6, named=0.2, exact=0.6)
+_HYBRID = _Weights(coverage=0.1, timely=0.3, named=0.05, exact=0.3)
+_COSINE = 0.1
+_UNUSUAL = 0.4
+_NEAR = 0.27
+"""From here on a passage is a hit by meaning alone."""
+_SCATTERED = 0.15
+"""From this coverage on, single characters make a hit."""
+_NOT_LIVE = 0.8
+
+
+class Scores(NamedTuple):
+    values: Floats
+    hits: Flags
+
+
+def best_matches(comparison: Comparison, limit: int) -> list[Match]:
+    corpus = comparison.corpus
+    values, hits = score(comparison)
+    values = np.where(corpus.live, values, values * _NOT_LIVE)
+    dead, copies = corpus.twins
+    values[dead] = np.where(hits[copies], np.minimum(values[dead], values[copies] * _NOT_LIVE), values[dead])
+    return [corpus.match(row, values[row]) for row in best_first(values, hits, limit)]
+
+
+def score(comparison: Comparison) -> Scores:
+    if not comparison.query.words:
+        return _by_symbols(comparison.corpus, comparison.query.text.strip())
+    keywords = by_keywords(comparison)
+    if (meaning := comparison.meaning) is None:
+        return keywords
+    values = by_meaning(comparison, meaning)
+    hits = keywords.hits | (meaning.cosines + 0.3 * meaning.aligned >= _NEAR * comparison.chance * meaning.doubt)
+    if meaning.whole:
+        return Scores(values, hits)
+    # The model has read only a part of the query, so what it finds follows what the keywords find.
+    lowest = keywords.values[keywords.hits].min(initial=1)
+    return Scores(np.where(keywords.hits, keywords.values, lowest * values / (1 + values)), hits)
+
+
+def by_keywords(comparison: Comparison) -> Scores:
+    wording = comparison.wording
+    hits = wording.whole | (wording.coverage >= _SCATTERED) | (wording.timely == 1)
+    return Scores(wording.bm25 + _extras(comparison, _KEYWORD), hits)
+
+
+def by_meaning(comparison: Comparison, meaning: Meaning) -> Floats:
+    values = _extras(comparison, _HYBRID)
+    values += _COSINE * meaning.cosines + _UNUSUAL * (1 - meaning.vectors.typicality)
+    values[meaning.rows] += meaning.weights @ comparison.corpus.with_neighbours(meaning.alignments, meaning.rows)
+    return values
+
+
+def _extras(comparison: Comparison, weights: _Weights) -> Floats:
+    wording = comparison.wording
+    extras: Floats = (
+        weights.coverage * wording.coverage
+        + weights.timely * wording.timely
+        + weights.named * wording.named
+        + weights.exact * wording.exact
+    )
+    return extras
+
+
+def _by_symbols(corpus: Corpus, symbols: str) -> Scores:
+    """A query without letters or digits, such as `=>` or an emoji, is looked for as it is."""
+    hits = np.array([bool(symbols) and symbols in text for text in corpus.texts[: corpus.size]], bool)
+    return Scores(hits.astype(np.float32), hits)
