@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from recall_ls.core.measure import CJK
-from recall_ls.core.twin_words import ARTICLES, BOOKKEEPING, FILLERS, HARMLESS, NEGATIONS, UNINFLECTED
+from recall_ls.core.twin_words import ARTICLES, BOOKKEEPING, CATEGORIES, FILLERS, HARMLESS, NEGATIONS, UNINFLECTED
 
 
 class Term(NamedTuple):
@@ -15,11 +15,13 @@ class Term(NamedTuple):
     word: str
     stem: str
     exact: bool
-    """Part of code or of a compound, or negated: it is never a typo or an extra word."""
+    """Code, part of a compound, or negated: it is never a typo or an extra word."""
     capital: bool
 
 
-_MINOR = FILLERS | HARMLESS
+_MINOR = FILLERS | HARMLESS | CATEGORIES
+_MINOR_STARTS = {word[:3] for word in _MINOR if word in CATEGORIES or len(word) > 6} | {"use", "usi", "not", "hav"}
+"""An outline leaves minor words out, and so must leave out their inflections and misspellings too."""
 _BOOKKEEPING = rf"(?i)[\r\n][ \t]*- [*_]{{1,3}}(?:{'|'.join(BOOKKEEPING)})[*_]{{0,3}}:[^\r\n]*"
 _CONTRACTIONS = {
     "can't": "can not",
@@ -52,31 +54,48 @@ def outline(text: str) -> int:
     """A hash that twins share and few other texts do: numbers and names in code, and how the other words begin."""
     text = _tidy(text).casefold()
     words = _pattern(text.isascii()).findall(text)
-    return hash(tuple([word[:2] if word.isalpha() else word for word in words if word not in _MINOR]))
+    words = [word for word in words if word not in _MINOR and not (word[:3] in _MINOR_STARTS and word.isalpha())]
+    return hash(tuple([word[:2] if word.isalpha() else word for word in words]))
 
 
 def terms(text: str) -> list[Term]:
     """The words of a text in order, without fillers."""
     text = _tidy(text)
     found: list[Term] = []
-    in_code = negated = False
     shouted = text.isupper()
-    done = 0
-    for match in _pattern(text.isascii()).finditer(text):
-        start, end = match.span()
-        in_code ^= text.count("`", done, start) % 2 == 1
-        written = match[0]
-        word = written if len(written) == 2 and written[0] == "-" else written.casefold()
-        exact = in_code or text[start - 1 : start] == "-" or text[end : end + 1] == "-"
-        capital = written[0].isupper() and not shouted
-        name = capital and done > 0
-        done = end
-        if word in FILLERS and not exact and not (name and written == "A") and (word in ARTICLES or not negated):
+    negated = False
+    # A backtick with no partner opens no code.
+    parts = text.split("`") if text.count("`") % 2 == 0 else [text]
+    for number, part in enumerate(parts):
+        if number % 2:
+            found += _code_terms(part)
             continue
-        stem = word if exact or name or not word.isalpha() else _stem(word)
-        found.append(Term(word, stem, exact or negated, capital))
-        negated = word in NEGATIONS
+        for match in _pattern(text.isascii()).finditer(part):
+            written = match[0]
+            word = _fold(written)
+            start, end = match.span()
+            capital = written[0].isupper() and not shouted
+            name = capital and bool(found) and not part.endswith((". ", "! ", "? "), 0, start)
+            camel_case = word != written and written[1:] != written[1:].lower() and not written.isupper()
+            exact = camel_case or part[start - 1 : start] == "-" or part[end : end + 1] == "-"
+            # With a capital, a short article may be a name: plan A, LA.
+            if word in FILLERS and not exact and (word == "the" or not (name if word in ARTICLES else negated)):
+                continue
+            stem = word if exact or name or not word.isalpha() else _stem(word)
+            found.append(Term(word, stem, exact or negated, capital))
+            negated = word in NEGATIONS
     return found
+
+
+def _code_terms(code: str) -> list[Term]:
+    """In code, punctuation counts too."""
+    words = re.findall(rf"{_pattern(code.isascii()).pattern}|[^\s-]", code)
+    return [Term(word, word, exact=True, capital=False) for word in map(_fold, words)]
+
+
+def _fold(word: str) -> str:
+    """Letter case matters only in a short option: `-d` is not `-D`."""
+    return word if len(word) == 2 and word[0] == "-" else word.casefold()
 
 
 def _tidy(text: str) -> str:
@@ -84,7 +103,9 @@ def _tidy(text: str) -> str:
     if "\n" in text or "\r" in text:
         text = re.sub(_BOOKKEEPING, "", text)
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", re.sub(_MARK, lambda mark: _MARKS[mark[0]], text))
+        text = re.sub(_MARK, lambda mark: _MARKS[mark[0]], text)
+        # In slices, since sorting a run of combining marks takes quadratic time.
+        text = "".join(unicodedata.normalize("NFKC", text[at : at + 2000]) for at in range(0, len(text), 2000))
         text = re.sub(_ENDING, lambda ending: _ENDINGS[ending[0]], text)
     if "'" in text or "annot" in text:
         text = re.sub(_CONTRACTION, lambda short: _CONTRACTIONS[short[0].lower()], text)
@@ -104,7 +125,7 @@ def _pattern(ascii_only: bool) -> re.Pattern[str]:
                 r"\d+(?:[.,:/-]\d+)*",
                 rf"(?:(?<![^\s`(=])(?:--?|\.{{0,2}}/|[.!]))?{letter}+(?:(?:[./\\]|_+|::){letter}+)*",
                 *([] if ascii_only else [*phrases, r"[^\s\x00-\x7f]"]),
-                r"\A\[[ xX/-]\]|!=|[#$%&+<=>@^|~/\\]|\*(?=\.\w|\d+\b(?!\*))(?<![*\s]\*)|\*(?=\.\w)|(?<= )\*(?= )",
+                r"\A\[[ xX/-]\]|!=|[#$%&+<=>@^|~/\\]|\*(?=\.\w)|(?<= )\*(?= )",
             ]
         )
     )

@@ -5,13 +5,13 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-ARTICLES = _words("a an the")
+ARTICLES = _words("a an the der das den dem ein eine einen einem einer le la les el los las")
 
 FILLERS = ARTICLES | _words(
     """
     is are am do does that please really very just actually basically simply also always currently definitely
-    der das den dem ein eine einen einem einer bitte sehr immer auch wirklich
-    le la les el los las très toujours vraiment muy siempre también muito sempre molto
+    bitte sehr immer auch wirklich
+    très toujours vraiment muy siempre también muito sempre molto
     очень всегда также тоже пожалуйста
     的 了 很 也 都 吧 呢 啊 呀 请 請 非常 比较 比較 特别 特別 总是 總是 一直 始终 始終 目前 真的 务必 務必
     とても 非常に 常に いつも 必ず 本当に です である
@@ -28,16 +28,25 @@ HARMLESS = _words(
     strongly clearly greatly highly absolutely certainly truly totally completely entirely fully especially
     particularly explicitly consistently regularly carefully properly correctly quickly immediately automatically
     directly personally honestly obviously mostly mainly primarily strictly recently thoroughly
-    full whole entire complete actual current existing usual regular standard general overall main proper
+    full whole entire complete actual current existing usual regular standard general overall proper
     good great nice little simple plain clear short brief
-    user note remember important project code file files folder directory database server service tool command
-    branch version environment suite team app application package library framework language editor system
-    是 在 会 會 要 就 还 還 又 地 得 着 过 个 個 们 們 中 里 上 时 時 通常 一般 经常 經常 已经 已經 一定 十分 应该 應該
-    が を に の で も ね よ だ な 普段 通常は 基本的に よく かなり
+    user note remember important
+    是 在 会 會 要 就 还 還 又 地 得 着 过 个 個 们 們 里 时 時 通常 一般 经常 經常 已经 已經 一定 十分 应该 應該
+    が を に の で も ね よ だ 普段 通常は 基本的に よく かなり
     가 를 의 에 도 꼭 늘 잘 좀 보통 주로 특히
     """
 )
 """One of these may be added to a longer text. An unknown word is never harmless: it may be a name."""
+
+CATEGORIES = _words(
+    """
+    project code file files folder directory database server service tool command branch version environment suite team
+    app application package library framework language editor system
+    """
+)
+"""Harmless at the end of a phrase ("the staging database"), but not before another noun ("the database server")."""
+
+PHRASE_STARTS = _words("of for in on at to with as by and or before after from when if every each")
 
 NEGATIONS = _words(
     "not no never without nor nicht kein keine nie pas ne non nunca não не нет ни 不 没 沒 未 别 別 非 无 無 안 못"
@@ -47,11 +56,30 @@ NEGATIONS = _words(
 UNINFLECTED = _words(
     """
     https ftps sftps smtps imaps ldaps rediss news windows rails less unless thus plus does always perhaps
-    sometimes besides pandas requests teams nodejs staging during string thing nothing something anything everything
-    morning evening spring bring
+    sometimes besides pandas nodejs staging during string thing nothing something anything everything
+    morning evening spring bring postgres kubernetes jenkins
+    adams andreas andrews daniels edwards evans jacobs lucas matthews peters phillips richards roberts stevens williams
     """
 )
 """Words whose ending is no inflection, or that name something else without it."""
+
+LOOK_ALIKES = _words(
+    """
+    addiction addition addictive additive alexandra alexandria breadth breath capital capitol casual causal closest
+    closet collage college collision collusion colombia columbia compete complete compute competed completed competing
+    completing complaint compliant complain complement compliment complementary complimentary compiled complied
+    confirm conform contact contract contacted contracted contention convention convert covert country county deceased
+    decreased decent descent desert dessert discard discord discreet discrete distract district except excerpt
+    expansive expensive evacuation evaluation faculty faulty fiance finance finish finnish fraction friction garage
+    garbage hungary hungry immoral immortal indicated indicted inhabit inhibit insect inspect marital martial
+    mediation medication meditation morality mortality neural neutral overhead overheard overseas oversees patent
+    patient portion potion premise promise projection protection radial radical reality realty regression repression
+    remainder reminder reside residue resolution revolution runaway runway signing singing stationary stationery
+    statue statute stature striped stripped thirsty thirty though thorough through transit transmit unblock unlock
+    unblocked unlocked unblocking unlocking withdraw withdrew
+    """
+)
+"""Common words that are one slip away from each other."""
 
 BOOKKEEPING = ("added", "confidence", "confirmed", "evidence", "last_verified")
 """Attributes that say how a fact came to be recorded, and are no part of it."""

@@ -1,23 +1,29 @@
 """Finding entries that say the same, or nearly the same.
 
 Texts are grouped by a cheap hash of their outline, and most are alone in their group. Within a group, each text offers
-some keys and seeks some, and its twins are the texts that offer what it seeks. No two texts are compared directly.
+some keys and seeks some, and its twins are the texts that offer what it seeks. No two texts are ever compared.
 """
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, permutations
 from typing import NamedTuple
 
 from recall_ls.core.twin_terms import Term, outline, terms
-from recall_ls.core.twin_words import HARMLESS
+from recall_ls.core.twin_words import CATEGORIES, HARMLESS, LOOK_ALIKES, PHRASE_STARTS
 
 _LONGER_TEXT = 5
 """The fewest words, fillers aside, to which one can be added harmlessly."""
 _LONGEST_TEXT = 300
 """Past this many words, no typo or extra word is looked for: that takes a key for each word."""
 _LONG_WORD = 7
+_SPELLED = "[a-z\u00df-\u052f]{1,24}"
+"""A word in Latin, Greek or Cyrillic letters. In other scripts one letter is too much of a word to be a typo."""
 _MOST_SPELLINGS = 3
 """More words than this in one place of one sentence are a list of names, however alike."""
+_CROWD = 200
+"""A larger group comes from a template, in which like words are names, so no typo is looked for."""
 
 
 class _Keys(NamedTuple):
@@ -33,6 +39,8 @@ class TwinFinder:
         self._groups: dict[int, list[str]] = {}
         self._keys: dict[str, _Keys] = {}
         """Only for the texts that have a twin other than an exact copy."""
+        self._crowds: dict[str, _Keys] = {}
+        """All the keys of the texts in crowded groups, which are too many to read again when one changes."""
 
     def find(self, texts: Sequence[str]) -> dict[int, int]:
         """For the index of each text that has twins, the index of the first of them."""
@@ -58,6 +66,7 @@ class TwinFinder:
         if len(self._outlines) + len(new) > len(texts):
             for text in [text for text in self._outlines if text not in texts]:
                 changed.add(self._outlines.pop(text))
+                self._crowds.pop(text, None)
                 self._keys.pop(text, None)
         for text in new:
             shape = self._outlines[text] = outline(text)
@@ -70,59 +79,95 @@ class TwinFinder:
             if group:
                 self._groups[shape] = group
             if len(group) > 1:
-                self._keys.update(_match(group, shape))
+                self._keys.update(self._match(group, shape))
+
+    def _match(self, group: list[str], shape: int) -> dict[str, _Keys]:
+        if len(group) > _CROWD:
+            for text in group:
+                if text not in self._crowds:
+                    self._crowds[text] = _wording_keys(terms(text), shape)
+            return _met({text: self._crowds[text] for text in group})
+        words = {text: terms(text) for text in group}
+        keys = {text: _wording_keys(words[text], shape) for text in group}
+        for text, offer, seek in _typos(words, shape):
+            keys[text] = _Keys((*keys[text].offers, offer), (*keys[text].seeks, seek))
+        return _met(keys)
 
 
-def _match(group: list[str], shape: int) -> dict[str, _Keys]:
-    """The keys that tie the texts of one group to each other, for the texts that have any."""
-    offers: dict[str, list[int]] = {}
-    seeks: dict[str, list[int]] = {}
-    spellings: defaultdict[int, set[Term]] = defaultdict(set)
-    slots: dict[str, list[tuple[int, Term]]] = {}
-    for text in group:
-        words = terms(text)
-        if not words:
-            continue
+def _wording_keys(words: list[Term], shape: int) -> _Keys:
+    """Keys for the same words, the same stems, and one word more or less.
+
+    A text offers the complement of each key that it would have without a harmless word. So the shorter text finds the
+    longer, and two that each add a different word do not find each other.
+    """
+    if not words:
+        return _Keys((), ())
+    stems = tuple(word.stem for word in words)
+    written, stemmed = hash((shape, *(word.word for word in words))), hash((shape, *stems))
+    places = range(len(words)) if _LONGER_TEXT < len(words) <= _LONGEST_TEXT else ()
+    shorter = [hash((shape, *stems[:at], *stems[at + 1 :])) for at in places if _is_harmless(words, at)]
+    return _Keys((written, stemmed, *(~key for key in shorter)), (written, stemmed, ~stemmed, *shorter))
+
+
+def _typos(texts: dict[str, list[Term]], shape: int) -> Iterator[tuple[str, int, int]]:
+    """Each text that is one typo from another, with a key to offer and one to seek."""
+    slots: defaultdict[int, dict[Term, list[str]]] = defaultdict(dict)
+    for text, words in texts.items():
         stems = tuple(word.stem for word in words)
-        same = [hash((shape, *(word.word for word in words))), hash((shape, *stems))]
-        offers[text], seeks[text], slots[text] = same, [*same, ~same[1]], []
         for at, word in enumerate(words if len(words) <= _LONGEST_TEXT else ()):
-            if word.exact:
-                continue
-            if word.word in HARMLESS and len(words) > _LONGER_TEXT and not (word.capital and at):
-                shorter = hash((shape, *stems[:at], *stems[at + 1 :]))
-                offers[text].append(~shorter)
-                seeks[text].append(shorter)
-            if len(word.word) >= _LONG_WORD - 1 and word.word.isalpha():
-                slot = hash((shape, stems[:at], stems[at + 1 :]))
-                slots[text].append((slot, word))
-                spellings[slot].add(word)
-    for text, places in slots.items():
-        for slot, word in places:
-            if 1 < len(spellings[slot]) <= _MOST_SPELLINGS:
-                offers[text].append(hash((slot, word)))
-                seeks[text] += [hash((slot, other)) for other in spellings[slot] if _is_typo(word, other)]
-    offered = Counter(key for keys in offers.values() for key in set(keys))
-    met = {text: {key for key in keys if offered[key] > (key in offers[text])} for text, keys in seeks.items()}
+            if len(word.word) >= _LONG_WORD - 1 and not word.exact:
+                slots[hash((shape, stems[:at], stems[at + 1 :]))].setdefault(word, []).append(text)
+    for slot, spellings in slots.items():
+        for word, other in permutations(spellings, 2) if len(spellings) <= _MOST_SPELLINGS else ():
+            if _is_typo(word, other):
+                yield from ((text, hash((slot, word)), hash((slot, other))) for text in spellings[word])
+
+
+def _met(keys: dict[str, _Keys]) -> dict[str, _Keys]:
+    """Only the texts and keys that lead to another text. Each keeps its first key too, by which its copies find it."""
+    offered = Counter(chain.from_iterable(set(offers) for offers, _ in keys.values()))
+    met = {
+        text: found
+        for text, (offers, seeks) in keys.items()
+        if (found := {key for key in seeks if offered.get(key, 0) > (key in offers)})
+    }
     sought = set().union(*met.values())
     return {
-        text: _Keys(tuple({offers[text][0], *sought.intersection(offers[text])}), tuple({offers[text][0], *keys}))
-        for text, keys in met.items()
-        if keys
+        text: _Keys(tuple({offers[0], *sought.intersection(offers)}), tuple({offers[0], *met[text]}))
+        for text, (offers, _) in keys.items()
+        if text in met
     }
 
 
+def _is_harmless(words: list[Term], at: int) -> bool:
+    """Whether the text says much the same without this word."""
+    word = words[at]
+    if word.exact or (word.capital and at):
+        return False
+    ends_phrase = at + 1 == len(words) or words[at + 1].word in PHRASE_STARTS
+    return word.word in HARMLESS or (word.word in CATEGORIES and ends_phrase)
+
+
 def _is_typo(one: Term, other: Term) -> bool:
-    """Whether two long words differ by one slip inside them. Ends tell words apart: Christina, Christine."""
+    """Whether two words differ by one slip. The likelier a slip is to make a real word, the longer they must be."""
     short, long = sorted((one.word, other.word), key=len)
     if short == long or len(long) < _LONG_WORD or len(long) - len(short) > 1:
         return False
-    at = next((at for at, letter in enumerate(short) if letter != long[at]), len(short))
-    if len(short) == len(long) and short[at:] == long[at + 1 : at + 2] + long[at] + long[at + 2 :]:
-        return True
-    if (one.capital and other.capital) or at == len(long) - 1:
+    if not (re.fullmatch(_SPELLED, short) and re.fullmatch(_SPELLED, long)):
         return False
-    if len(short) < len(long):
-        return short[at:] == long[at + 1 :]
-    vowels = short[at] in "aeiou" and long[at] in "aeiou"
-    return short[at + 1 :] == long[at + 1 :] and len(long) >= (8 if vowels else 10)
+    if {one.word, one.stem} & LOOK_ALIKES and {other.word, other.stem} & LOOK_ALIKES:
+        return False
+    at = next((at for at, letter in enumerate(short) if letter != long[at]), len(short))
+    names = one.capital and other.capital
+    if len(short) == len(long) and short[at:] == long[at + 1 : at + 2] + long[at] + long[at + 2 :]:
+        return not names or at < len(long) - 2
+    # Endings tell words and names apart: provides and provider, Christina and Christine.
+    if at == len(long) - 1 or (names and len(long) < 10):
+        return False
+    root = len(re.sub(r"(?:s|ed|ing|ers?)\Z", "", long))
+    if len(short) == len(long):
+        vowels = short[at] in "aeiou" and long[at] in "aeiou"
+        return short[at + 1 :] == long[at + 1 :] and root >= (_LONG_WORD if vowels else 10)
+    doubled = long[at] == long[at - 1]
+    other_word = re.match(r"rs\Z|m[ıiuü]yor", long[at:])  # managers, and the Turkish negation
+    return short[at:] == long[at + 1 :] and root >= (6 if doubled else _LONG_WORD) and not other_word
