@@ -11,6 +11,7 @@ from unicodedata import normalize
 
 from recall_ls.core.topics.folder import Host, is_index_name
 
+_IN_PROJECT = Path(".claude", "memory")
 _KEY_LENGTH = 200
 """Claude Code cuts a longer key here, and appends a hash that differs between its builds."""
 _NOT_IN_KEY = re.compile(r"[^A-Za-z0-9]")
@@ -27,8 +28,10 @@ def default_folders(project: Path) -> list[TopicLocation]:
     """Everywhere to look from this folder of a project, existing or not. Claude Code's own folder comes first."""
     project = _real(project)
     checkout = next((folder for folder in (project, *project.parents) if os.path.lexists(folder / ".git")), None)
-    tops = [_main_checkout(checkout), checkout] if checkout else [project]
-    paths = [*_own_folders(tops), *(folder / ".claude" / "memory" for folder in _up_to(project, checkout))]
+    tops = [_main_checkout(checkout), checkout] if checkout else [_top_outside_git(project)]
+    below = [folder for folder in (*reversed(project.parents), project) if folder.is_relative_to(tops[-1])]
+    in_project = [folder / _IN_PROJECT for folder in below if folder == tops[-1] or _is_folder(folder / _IN_PROJECT)]
+    paths = [*_own_folders(tops), *in_project]
     locations = [*(TopicLocation(path, Host.CLAUDE_CODE) for path in paths), TopicLocation(_clacky(), Host.CLACKY)]
     unique: dict[Path, TopicLocation] = {}
     for location in locations:
@@ -51,7 +54,7 @@ def folder_of(file: Path) -> TopicLocation | None:
     for folder in (file, *file.parents):
         names = folder.parts[-4:]
         if (
-            names[-2:] == (".claude", "memory")
+            names[-2:] == _IN_PROJECT.parts
             or (folder.name == "memory" and names[:2] == (".claude", "projects"))
             or (folder.name == "memory" and _is_same(folder.parent.parent, projects))
             or (configured and _is_same(folder, configured))
@@ -81,14 +84,15 @@ def _own_folders(tops: list[Path]) -> Iterator[Path]:
             yield from (projects / name / "memory" for name in matches or [cut])
 
 
-def _up_to(project: Path, checkout: Path | None) -> list[Path]:
-    """The folders whose `.claude/memory` belongs to the project, from the top down."""
-    above = [folder for folder in reversed(project.parents) if checkout and folder.is_relative_to(checkout)]
-    if checkout is None:  # Nothing marks the top, so it is the nearest folder that has one. Home is no project.
-        home = _real(Path.home())
-        candidates = (folder for folder in (project, *project.parents) if not home.is_relative_to(folder))
-        return [next((folder for folder in candidates if _is_folder(folder / ".claude" / "memory")), project)]
-    return [checkout, *(folder for folder in (*above[1:], project) if _is_folder(folder / ".claude" / "memory"))]
+def _top_outside_git(project: Path) -> Path:
+    """Nothing marks the top, so it is the nearest folder that has memory. Home and its parents are no project."""
+    home, projects = _real(Path.home()), _config_folder() / "projects"
+    for folder in (project, *project.parents):
+        if home.is_relative_to(folder):
+            break
+        if _is_folder(folder / _IN_PROJECT) or _is_folder(projects / project_key(folder) / "memory"):
+            return folder
+    return project
 
 
 def _main_checkout(checkout: Path) -> Path:

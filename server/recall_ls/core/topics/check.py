@@ -36,7 +36,8 @@ def check_topic_file(
         else:
             found = _check_topic_alone(file, folder.host, windows)
         known = _own_findings[file] = arguments, list(found)
-    findings = [*known[1], *_broken_links(folder, file, exists)]
+    broken = (link for link in file.links if not folder.existing_target(file, link, exists))
+    findings = [*known[1], *(_broken(folder, file, link) for link in broken)]
     if not is_index:
         findings += _beyond_limit(folder, file) if folder.host is Host.CLACKY else _not_in_index(folder, file)
     return findings
@@ -85,13 +86,6 @@ def _not_in_index(folder: TopicFolder, file: TopicFile) -> Iterator[Finding]:
     cause = f"Nothing in {INDEX_NAME} leads here" if index else f"This folder has no {INDEX_NAME}"
     message = f"{cause}, so Claude Code starts a session without knowing of this memory. Add its line to the index."
     yield Finding("not-in-index", _first_line(file), message, fixes=fixes)
-
-
-def _broken_links(folder: TopicFolder, file: TopicFile, exists: Callable[[Path], bool]) -> Iterator[Finding]:
-    for link in file.links:
-        target = folder.target_of(file, link)
-        if target is None or not (target in folder.files or target in folder.excluded or exists(target)):
-            yield _broken(folder, file, link)
 
 
 def _broken(folder: TopicFolder, file: TopicFile, link: Link) -> Finding:

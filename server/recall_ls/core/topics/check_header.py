@@ -114,7 +114,7 @@ def _stacked(file: TopicFile, host: Host, second: Header, at: Positions) -> Find
 
 def _no_header(file: TopicFile, host: Host, at: Positions) -> Finding:
     keys = (host.title_key, "description")
-    lines = ["---", *(f"{key}: {_draft(file, key)}" for key in keys), "---", ""]
+    lines = ["---", *(f"{key}: {as_value(_draft(file, key))}" for key in keys), "---", ""]
     fix = Fix("Add a header", file.path, (at.edit(0, 0, line_end_of(file.text).join(lines)),))
     effect = UNREAD[host] if host is Host.CLACKY else _WITHOUT[host, "description"]
     message = f"There is no header, so {effect}. Add one with `{keys[0]}` and `description`."
@@ -128,7 +128,7 @@ def _missing(file: TopicFile, host: Host, key: str, at: Positions) -> Iterator[F
     if field is None:
         span, message = at.line(header.frame.opening), f"The header has no `{key}`, so {effect}. Add one."
         first = header.fields[0].key_start if header.fields else header.frame.end
-        line = f"{' ' * at.span(first).start}{key}: {_draft(file, key)}{line_end_of(text)}"
+        line = f"{' ' * at.span(first).start}{key}: {as_value(_draft(file, key))}{line_end_of(text)}"
         start = end = first - at.span(first).start if key == host.title_key else header.frame.end
         title, new = f"Add `{key}`", line
     elif field.path[0] != key:
@@ -138,7 +138,8 @@ def _missing(file: TopicFile, host: Host, key: str, at: Positions) -> Iterator[F
     elif header.value(text, key) is None and not any(other.path[:-1] == field.path for other in header.fields):
         span, message = at.line(field.key_start), f"`{key}` is empty, so {effect}. Fill it in."
         start, end, title = field.start, field.end, f"Fill in `{key}`"
-        new = (" " if start == end else "") + _draft(file, key)
+        has_comment = text[end : header.frame.end].lstrip(" \t").startswith("#")
+        new = (" " if start == end else "") + (quoted if has_comment else as_value)(_draft(file, key))
     else:
         return
     # A header in an unusual style, such as `{name: x}`, takes no new line.
@@ -157,4 +158,4 @@ def _draft(file: TopicFile, key: str) -> str:
             prose = prose or node.text
     choices = {"name": [], "topic": [file.header.title, heading], "description": [prose, heading, file.header.title]}
     drafts = (clipped(choice or "", 120) for choice in [*choices[key], file.path.stem])
-    return as_value(next(filter(None, drafts), key))
+    return next(filter(None, drafts), key)

@@ -67,6 +67,6 @@ def _unreadable_to_clacky(file: TopicFile, frame: Frame, at: Positions, windows:
         yield at.line(frame.opening), "White space follows the opening `---`", "Remove it", fix
     for field in file.header.fields:
         kind = "date" if _DATE.fullmatch(field.text) else "symbol" if _SYMBOL.fullmatch(field.text) else None
-        if kind and field.plain and text[field.start : field.end] == field.text and not uncut_end(text, field):
+        if kind and field.plain and text[field.start] not in "!&" and not uncut_end(text, field):
             fix = quote_fix(file, field.start, field.end, at)
             yield at.span(field.start, field.end), f"This value is an unquoted {kind}", "Put it in quotes", fix

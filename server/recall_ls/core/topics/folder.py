@@ -1,6 +1,6 @@
 """A topic folder at one moment. What follows from one file is remembered on that file, and outlives the folder."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property, lru_cache
@@ -144,10 +144,15 @@ class TopicFolder:
 
     def target_of(self, file: TopicFile, link: Link) -> Path | None:
         """Where a link in `file` points. A path need not exist; a wiki link that names no file gives None."""
-        if not link.is_wiki:
-            return file.beside(link.target)
-        name = link.target[:-3] if is_markdown(link.target) else link.target
-        return self._wiki_names.get(folded(name)) or self._wiki_names.get(folded(link.target))
+        return self.wiki_target(link.target) if link.is_wiki else file.beside(link.target)
+
+    def existing_target(self, file: TopicFile, link: Link, exists: Callable[[Path], bool]) -> Path | None:
+        path = self.target_of(file, link)
+        return path if path and (path in self.files or path in self.excluded or exists(path)) else None
+
+    def wiki_target(self, name: str) -> Path | None:
+        key = folded(name)
+        return self._wiki_names.get(key.removesuffix(".md")) or self._wiki_names.get(key)
 
     def file_like(self, path: Path) -> TopicFile | None:
         """The file whose path differs from this one at most in letter case or in how accents are encoded."""
@@ -188,6 +193,8 @@ def folded(name: str) -> str:
 
 def relative_link(source: Path, target: Path) -> str:
     """The path from one file of a folder to another."""
+    if source.parts[:-1] == target.parts[:-1]:
+        return target.name
     shared = next(parent for parent in source.parents if target.is_relative_to(parent))
     return "../" * (len(source.parts) - len(shared.parts) - 1) + target.relative_to(shared).as_posix()
 

@@ -49,7 +49,7 @@ class Header:
 
     def value(self, text: str, key: str) -> str | None:
         """What that field says, on one line. `text` is what the header was read from."""
-        return _meaning(text, self.field(key))
+        return _meaning(text, self.fields, key)
 
 
 def read_header(text: str, position: int = 0) -> Header:
@@ -58,7 +58,7 @@ def read_header(text: str, position: int = 0) -> Header:
     if frame is None:
         return Header()
     frame, fields, faults = _read_frame(text, frame)
-    topic, name, description = (_meaning(text, _field(fields, key)) for key in TEXT_KEYS)
+    topic, name, description = (_meaning(text, fields, key) for key in TEXT_KEYS)
     return Header(topic or name, description, frame.after, frame, tuple(fields), tuple(faults))
 
 
@@ -148,9 +148,13 @@ def _field(fields: Sequence[Field], key: str) -> Field | None:
     return max(reversed(matches), key=lambda field: field.path[0] == key, default=None)
 
 
-def _meaning(text: str, field: Field | None) -> str | None:
+def _meaning(text: str, fields: Sequence[Field], key: str) -> str | None:
+    field = _field(fields, key)
     if field is None:
         return None
+    below = [other for other in fields if len(other.path) > 1 and other.path[0] == field.path[0]]
+    if below and not field.text:
+        return " ".join(text[below[0].key_start : below[-1].end].split()) or None  # A list, or prose with a colon.
     end = uncut_end(text, field)
     if end or loses_first_word(text, field):
         return " ".join(text[field.start : end or field.end].split())

@@ -16,8 +16,8 @@ MAX_LINES = 200
 MAX_UNITS = 25_000
 """UTF-16 code units, which is how JavaScript measures a string."""
 
-_MARKUP = re.compile(r"[\\\[\]<`]")
-_OPENS_LINK = re.compile(r"\\(?=\[)|\[|<(?=!--)")
+_MARKUP = re.compile(r"[\\\[\]]")
+_OPENS_LINK = re.compile(r"\\(?=\[)|\[")
 _UNSAFE_IN_PATH = re.compile(r"[\s()<>\[\]#%?`\\:\0-\x1f]|^[~$]|(?<=^www)\.")
 
 
@@ -70,10 +70,10 @@ def _loaded_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def index_line(folder: Path, file: TopicFile) -> str:
-    title = _MARKUP.sub(r"\\\g<0>", clipped(file.header.title or file.path.stem, 80))
+    title = _MARKUP.sub(r"\\\g<0>", clipped(file.header.title or file.path.stem, 80)).replace("`", "")
     description = _OPENS_LINK.sub(r"\\\g<0>", clipped(file.header.description or "", 150))
     link = f"- [{title}]({as_destination(file.path.relative_to(folder).as_posix())})"
-    return f"{link} — {description}" if description else link
+    return (f"{link} — {description}" if description else link).replace("<!--", "&lt;!--")
 
 
 def as_destination(path: str) -> str:

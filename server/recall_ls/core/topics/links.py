@@ -20,11 +20,12 @@ _TOKEN = re.compile(
     """,
     re.VERBOSE | re.MULTILINE,
 )
-_DESTINATION = re.compile(r"\([ \t]*+(<[^<>\n]*+>(?=[ \t)])|(?:\\.|[^()\n]|\([^()\n]*+\))*+(?=\)))")
+_IN_PARENS = r"(?:\\.|[^()\n])"
+_DESTINATION = re.compile(rf"\([ \t]*+(<[^<>\n]*+>(?=[ \t)])|(?:{_IN_PARENS}|\({_IN_PARENS}*+\))*+(?=\)))")
 _TITLE = re.compile(r"[ \t][\"'(]")
 _ESCAPE = re.compile(r"\\([^\w\s]|_)")
 _NOT_RELATIVE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|[/\\~$]|www\.")
-_NO_NAME = re.compile(r"[\W\d]+")
+_WIKI_NAME = re.compile(r"(?![\d\s,.]+$)(?=.*\w)[^\s\[\]|#:`\0][^\[\]|#`\0]*|\d{4,}")
 _ITEM = re.compile(r"[\s>]*+(?:[-+*|]|[0-9]{1,9}[.)])\s")
 _FILE_NAME = re.compile(r"(?<![\w./(\[-])[\w./-]++")
 
@@ -34,7 +35,9 @@ class Link(NamedTuple):
     """Of the target as written, without its `#fragment`."""
     target: str
     """A relative path to a Markdown file, or the name in a wiki link."""
-    fragment: str = ""
+    fragment: str
+    columns: tuple[int, int]
+    """Of the whole link, as far as it lies on the target's line."""
     is_wiki: bool = False
 
 
@@ -53,6 +56,11 @@ def named_files(text: str, start: int = 0) -> list[str]:
 
 def is_markdown(name: str) -> bool:
     return name[-3:].lower() == ".md"
+
+
+def is_wiki_name(name: str) -> bool:
+    """`[[1]]` is a citation, and `[[ -f x ]]` and `[[:alpha:]]` are shell."""
+    return _WIKI_NAME.fullmatch(name) is not None
 
 
 def prose_runs(text: str, start: int) -> Iterator[tuple[int, str]]:
@@ -76,29 +84,33 @@ def _links_in(first_line: int, run: str) -> Iterator[Link]:
     masked = mask_literals(run) if "`" in run or "<!--" in run else run
     starts = line_starts(run) if "\n" in run else [0]
 
-    def span(start: int, written: str) -> Span:
+    def place(start: int, written: str, opening: int) -> tuple[Span, tuple[int, int]]:
         row = bisect_right(starts, start) - 1
-        return Span(first_line + row, start - starts[row], start - starts[row] + len(written))
+        span = Span(first_line + row, start - starts[row], start - starts[row] + len(written))
+        return span, (max(0, opening - starts[row]), position - starts[row])
 
-    position = open_brackets = 0
+    position = 0
+    brackets: list[int] = []
     while token := _TOKEN.search(masked, position):
-        position = token.end()
+        opening, position = token.span()
         if token["wiki"]:
             name = token["wiki"].rstrip("\\").rstrip()  # In a table, the bar before an alias is escaped.
-            if name and not _NO_NAME.fullmatch(name):
+            if is_wiki_name(name):
                 fragment = token["rest"].partition("|")[0].removeprefix("#")
-                yield Link(span(token.start("wiki"), name), name, fragment, is_wiki=True)
+                span, columns = place(token.start("wiki"), name, opening)
+                yield Link(span, name, fragment, columns, is_wiki=True)
             continue
         if token["defined"]:
             start, written = token.start("defined"), token["defined"]
-        elif token[0] == "]" and open_brackets:
-            open_brackets -= 1
+        elif token[0] == "]" and brackets:
+            opening = brackets.pop()
             destination = _DESTINATION.match(masked, position)
             if not destination:
                 continue
-            start, written, position = destination.start(1), destination[1], destination.end()
+            start, written, position = destination.start(1), destination[1], destination.end() + 1
         else:
-            open_brackets += token[0] == "["
+            if token[0] == "[":
+                brackets.append(opening)
             continue
         if written.startswith("<"):
             start, written = start + 1, written[1:].removesuffix(">")
@@ -106,4 +118,5 @@ def _links_in(first_line: int, run: str) -> Iterator[Link]:
             written = _TITLE.split(written, maxsplit=1)[0].rstrip()
         path, _, fragment = written.partition("#")
         if is_markdown(path) and "\0" not in path and not _NOT_RELATIVE.match(path):
-            yield Link(span(start, path), unquote(_ESCAPE.sub(r"\1", path)), unquote(fragment))
+            span, columns = place(start, path, opening)
+            yield Link(span, unquote(_ESCAPE.sub(r"\1", path)), unquote(fragment), columns)

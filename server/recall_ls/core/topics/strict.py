@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from recall_ls.core.topics.fields import UNPRINTABLE, Field
 
 MAX_DEPTH = 32
+_TOO_DEEP = f"nests deeper than the limit of {MAX_DEPTH} levels"
 
 
 class Rejection(NamedTuple):
@@ -37,7 +38,10 @@ def read_strictly(source: str, base: int = 0) -> list[Field] | Rejection:
         # An unfinished key or quote is noticed far below the place where it starts.
         unfinished = (error.context or "").startswith("while scanning")
         mark = error.context_mark if unfinished else error.problem_mark
-        return Rejection(base + (mark.index if mark else 0), f"is not valid YAML ({error.problem})")
+        offset = base + (mark.index if mark else 0)
+        if "nesting depth" in str(error.problem):  # libyaml looks ahead, and may reach its own limit first.
+            return Rejection(offset, _TOO_DEEP, is_limit=True)
+        return Rejection(offset, f"is not valid YAML ({error.problem})")
 
 
 def _read_events(events: Any, source: str, base: int) -> list[Field] | Rejection:
@@ -76,6 +80,6 @@ def _read_events(events: Any, source: str, base: int) -> list[Field] | Rejection
             fields.append(Field(path, key_start, start, end if is_scalar else start, value, plain))
         if not is_scalar:
             if len(stack) == MAX_DEPTH:
-                return Rejection(start, f"nests deeper than the limit of {MAX_DEPTH} levels", is_limit=True)
+                return Rejection(start, _TOO_DEEP, is_limit=True)
             stack.append(_Collection(path, is_mapping))
     return fields
