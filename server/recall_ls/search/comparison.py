@@ -24,8 +24,8 @@ class Meaning:
     vectors: VectorIndex
     whole: bool
     """Whether the model knows every script of the query."""
-    doubt: float
-    """Above 1 for words that no passage holds and the model can only spell out, like gibberish: that is noise."""
+    spelled_out: bool
+    """Whether it knows the words so little that it reads them in scraps, as it does jargon and gibberish."""
     cosines: Floats
     rows: Rows
     """The candidates, ascending."""
@@ -46,8 +46,13 @@ class Comparison:
 
     @property
     def chance(self) -> float:
-        """How much closer, than in a small store, the closest passage is by chance. The best of n grows as √(ln n)."""
-        return math.sqrt(math.log(max(self.corpus.size, _SMALL_STORE), _SMALL_STORE))
+        """How much closer than usual the closest passage is by chance alone; every threshold is raised by it.
+
+        The best of n grows as √(ln n). And scraps of words that no passage holds are close to anything.
+        """
+        by_size = math.sqrt(math.log(max(self.corpus.size, _SMALL_STORE), _SMALL_STORE))
+        is_noise = self.meaning and self.meaning.spelled_out and not self.wording.whole.any()
+        return by_size * (_DOUBT if is_noise else 1)
 
 
 def compare(
@@ -64,8 +69,8 @@ def compare(
     aligned = np.zeros_like(cosines)
     aligned[rows] = weights @ alignments
     whole = vectors.model.knows_all_of(query.text)
-    doubt = _DOUBT if not wording.whole.any() and _is_spelled_out(query, len(weights)) else 1
-    meaning = Meaning(vectors, whole, doubt, cosines, rows, weights, alignments, aligned)
+    spelled_out = _is_spelled_out(query, len(weights))
+    meaning = Meaning(vectors, whole, spelled_out, cosines, rows, weights, alignments, aligned)
     return Comparison(corpus, query, wording, meaning)
 
 

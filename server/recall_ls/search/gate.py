@@ -29,6 +29,8 @@ class _Bars(NamedTuple):
 
 _HYBRID = _Bars(fair=0.29, strong=0.42, topic_tie=0.85, entry_tie=0.11)
 _KEYWORD = _Bars(fair=0.4, strong=0.6, topic_tie=0.85, entry_tie=0.35)
+_BLAND = 0.4
+"""An entry that is much like all the others is close to many tasks, so it needs more evidence."""
 _NEW_PART = 0.3
 """How much better a passage must match some word of the task than all those before it."""
 _ALL_WORDS = 0.99
@@ -45,6 +47,7 @@ class _Case:
     rows: Rows
     parts: Floats
     """How well each of `rows` (columns) matches each main word of the task."""
+    typicality: Floats | float = 0
 
 
 def relevant_topics(comparison: Comparison) -> list[tuple[int, float]]:
@@ -62,7 +65,7 @@ def relevant_topics(comparison: Comparison) -> list[tuple[int, float]]:
 def relevant_entries(comparison: Comparison, among: Flags) -> list[tuple[int, float]]:
     passed: dict[int, float] = {}
     for case in _cases(comparison):
-        evidence, bars = case.evidence, case.bars
+        evidence, bars = case.evidence - _BLAND * case.typicality, case.bars
         complete = among & (comparison.wording.coverage >= _ALL_WORDS)
         fair = among & (evidence >= bars.fair)
         chosen = complete | (fair & (case.ranks >= case.ranks[fair | complete].max(initial=0) - bars.entry_tie))
@@ -73,18 +76,20 @@ def relevant_entries(comparison: Comparison, among: Flags) -> list[tuple[int, fl
 
 
 def _add(passed: dict[int, float], scores: Floats, chosen: Flags) -> None:
+    """Appends the chosen rows, best first, with scores that never rise."""
     for row in best_first(scores, chosen, len(scores)).tolist():
         passed.setdefault(row, min(float(scores[row]), next(reversed(passed.values()), np.inf)))
 
 
 def _cases(comparison: Comparison) -> list[_Case]:
+    """Keywords decide where the model cannot read the task, and have a say where it reads it badly."""
     query, meaning = comparison.query, comparison.meaning
     if query.vague:
         return []
     if meaning is None:
         return [_by_keywords(comparison)]
     if meaning.whole:
-        return [_by_meaning(comparison, meaning)]
+        return [_by_meaning(comparison, meaning), *([_by_keywords(comparison)] if meaning.spelled_out else [])]
     read = sum(meaning.vectors.model.knows_all_of(word.term) for word in query.words)
     return [_by_keywords(comparison), *([_by_meaning(comparison, meaning)] if 2 * read > len(query.words) else [])]
 
@@ -118,10 +123,10 @@ def _by_meaning(comparison: Comparison, meaning: Meaning) -> _Case:
         + 0.3 * meaning.aligned
         + 0.2 * np.clip(wording.words - 1, 0, 1)
         + 0.1 * (wording.coverage - lone + wording.exact + wording.timely)
-        - 0.45 * vectors.typicality
-    ) / (comparison.chance * meaning.doubt)
+    ) / comparison.chance
     main = meaning.weights >= meaning.weights.max() / 2
-    return _Case(_HYBRID, evidence, by_meaning(comparison, meaning), meaning.rows, meaning.alignments[main])
+    ranks = by_meaning(comparison, meaning)
+    return _Case(_HYBRID, evidence, ranks, meaning.rows, meaning.alignments[main], vectors.typicality)
 
 
 def _with_further_subjects(case: _Case, chosen: Flags, strong: Flags) -> Flags:

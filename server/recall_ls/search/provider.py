@@ -48,7 +48,10 @@ class Provider:
             self._index_later(texts)
             return None
         missing = embedder.missing(texts)
-        if not (self._wait or patient) and sum(map(len, missing)) > _INLINE_CHARACTERS:
+        if (
+            not (self._wait or patient)
+            and sum(min(len(text), _INLINE_CHARACTERS // 4) for text in missing) > _INLINE_CHARACTERS
+        ):
             self._index_later(missing)
             return None
         if missing:

@@ -57,7 +57,7 @@ def score(comparison: Comparison) -> Scores:
     if (meaning := comparison.meaning) is None:
         return keywords
     values = by_meaning(comparison, meaning)
-    hits = keywords.hits | (meaning.cosines + 0.3 * meaning.aligned >= _NEAR * comparison.chance * meaning.doubt)
+    hits = keywords.hits | (meaning.cosines + 0.3 * meaning.aligned >= _NEAR * comparison.chance)
     if meaning.whole:
         return Scores(values, hits)
     # The model has read only a part of the query, so what it finds follows what the keywords find.

@@ -78,7 +78,7 @@ def _sizes(words: Sequence[Word]) -> Floats:
 
 
 def _exact(table: _Counts, query: Query) -> Floats:
-    found: Floats = table.nowhere.copy()
+    found = np.zeros(len(table.nowhere), np.float32)
     for whole, joints in query.identifiers:
         inside = np.min([table.of(joint) for joint in joints], axis=0) if joints else table.nowhere
         found += np.maximum(table.of(whole) > 0, 0.9 * (inside > 0)) / len(query.identifiers)
@@ -97,13 +97,14 @@ class _Counts:
         wanted.update(dict.fromkeys(term for whole, joints in query.identifiers for term in (whole, *joints)))
         present = sorted(filter(index.occurrences, wanted), key=index.occurrences)[:_MOST_TERMS]
         self._counts = dict(zip(present, index.counts(present), strict=True))
-        self.nowhere: Floats = np.zeros(len(corpus.texts), np.float32)
+        self.nowhere = np.zeros(len(corpus.texts), np.float32)
 
     def has_any(self, word: Word) -> bool:
         return any(term in self._counts for term in self._terms(word))
 
     def of(self, term: str) -> Floats:
-        return self._counts.get(term, self.nowhere)
+        counts: Floats = self._counts.get(term, self.nowhere)
+        return counts
 
     def of_word(self, word: Word) -> Floats:
         counts = _PARTIAL * np.minimum(self.of(word.term), 1) if word.fragment else self.of(word.term)
