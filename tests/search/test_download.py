@@ -1,0 +1,118 @@
+"""The real hub client against a hub of our own. Each run is a process, since the client reads its address once."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from tests.search.support import Hub
+
+WEIGHTS = "onnx/model_quantized.onnx"
+RECALL = """if True:
+    import json, pathlib, sys
+    from recall_ls.search import download
+    from recall_ls.search.engine import Engine
+    from tests.search.support import FACTS, Listener
+    download.PATIENCE_SECONDS = float(sys.argv[2])
+    listener = Listener()
+    engine = Engine("acme/small", pathlib.Path(sys.argv[1]), listener, wait=True)
+    before = engine.status().state
+    matches, mode = engine.search([FACTS], "redis", 1)
+    steps = [step[1:] for step in listener.steps if step[0].startswith("Downloading")]
+    print(json.dumps(dict(before=before, hits=len(matches), mode=mode, notices=listener.notices, steps=steps)))
+"""
+
+
+@pytest.fixture
+def hub(model_folder):
+    files = {name: (model_folder / name).read_bytes() for name in ("config.json", "tokenizer.json", WEIGHTS)}
+    with closing(Hub(files)) as hub:
+        yield hub
+
+
+@pytest.fixture
+def recall(hub, tmp_path, pytestconfig):
+    def run(patience=60, **variables):
+        environment = {name: value for name, value in os.environ.items() if not name.startswith(("HF_", "HUGGING"))}
+        environment |= {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path / "hub"), "no_proxy": "127.0.0.1", **variables}
+        command = [sys.executable, "-c", RECALL, str(tmp_path / "cache"), str(patience)]
+        ended = subprocess.run(command, env=environment, cwd=pytestconfig.rootpath, capture_output=True, text=True)
+        assert (ended.returncode, ended.stderr) == (0, "")
+        answer = json.loads(ended.stdout)
+        assert answer["hits"] == 1
+        assert not answer["steps"] or answer["steps"][-1][0] == answer["steps"][-1][1]
+        return answer
+
+    return run
+
+
+def why_keywords(answer):
+    assert answer["mode"] == "keyword"
+    [reason] = [notice for notice in answer["notices"] if not notice.startswith("Downloading")]
+    assert reason.startswith("Recall is by keywords only: ")
+    assert "\n" not in reason
+    return reason
+
+
+def test_the_model_is_announced_and_downloaded_once(recall, hub):
+    first = recall()
+    assert (first["before"], first["mode"]) == ("not-downloaded", "hybrid")
+    [notice] = first["notices"]
+    assert "acme/small (23 MB)" in notice
+    assert first["steps"][0][0] < first["steps"][0][1] == len(hub.files[WEIGHTS])
+    hub.requests.clear()
+    assert recall() == {"before": "downloaded", "hits": 1, "mode": "hybrid", "notices": [], "steps": []}
+    assert hub.requests == []
+
+
+def test_no_network(recall, hub):
+    hub.close()
+    assert "could not be downloaded" in why_keywords(recall())
+
+
+def test_offline_mode(recall, hub):
+    assert "HF_HUB_OFFLINE" in why_keywords(recall(HF_HUB_OFFLINE="1"))
+    assert hub.requests == []
+
+
+@pytest.mark.parametrize(("fault", "reason"), [("error", "HTTP 500"), ("missing", "no such model")])
+def test_a_refusal_is_told_and_tried_again_next_time(recall, hub, fault, reason):
+    hub.fault = fault
+    assert reason in why_keywords(recall())
+    hub.fault = ""
+    assert recall()["mode"] == "hybrid"
+
+
+@pytest.mark.parametrize("fault", ["silent", "cut"])
+def test_a_stalled_download_is_given_up_and_left_alone_for_a_while(recall, hub, tmp_path, fault):
+    hub.fault = fault
+    assert "could not be downloaded" in why_keywords(recall(patience=1, HF_HUB_ETAG_TIMEOUT="100000"))
+    hub.fault = ""
+    assert "next try in 10 min" in why_keywords(recall())
+    os.utime(*(tmp_path / "cache").glob("download-failed-*"), (0, 0))
+    assert recall()["mode"] == "hybrid"
+
+
+def test_a_model_that_cannot_be_used_is_refused_before_its_weights_are_fetched(recall, hub, tmp_path):
+    hub.files["config.json"] = b"{}"
+    assert "does not say which pooling" in why_keywords(recall())
+    assert not list(tmp_path.rglob("*.onnx"))
+    del hub.files[WEIGHTS]
+    assert "no ONNX weights" in why_keywords(recall())
+
+
+def test_damaged_weights_are_downloaded_again(recall, hub, tmp_path):
+    recall()
+    next(tmp_path.rglob("*.onnx")).write_bytes(b"rotten")
+    assert recall()["mode"] == "hybrid"
+
+
+def test_weights_that_arrive_damaged_are_not_fetched_on_every_run(recall, hub):
+    hub.files[WEIGHTS] = b"rotten"
+    assert "cannot be loaded" in why_keywords(recall())
+    hub.requests.clear()
+    assert "cannot be loaded" in why_keywords(recall())
+    assert hub.requests == []

@@ -1,0 +1,249 @@
+"""Choosing a model, indexing with it, and the cache of its vectors."""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import threading
+from contextlib import closing
+
+import pytest
+
+from recall_ls.search.engine import Passage
+from recall_ls.search.model import Model
+from recall_ls.search.packing import Packed
+from recall_ls.search.vector_cache import VectorCache
+from tests.search.support import FACTS, eventually, found, topics
+
+QUESTION, ANSWER = "which day is the release?", "We ship on Tuesdays"
+MANY = (*FACTS, *(Passage(f"Shelf {number} in the basement holds spare cables and manuals") for number in range(150)))
+
+
+@pytest.fixture
+def embedded(model_folder, monkeypatch):
+    """The texts that the real model is run on."""
+    texts, embed = [], Model.embed
+    monkeypatch.setattr(Model, "embed", lambda self, text: texts.append(text) or embed(self, text))
+    return texts
+
+
+@pytest.fixture
+def own_model(model_folder, tmp_path):
+    return shutil.copytree(model_folder, tmp_path / "model")
+
+
+def write(path, content):
+    path.parent.mkdir(exist_ok=True)
+    path.write_text(content if isinstance(content, str) else json.dumps(content))
+
+
+def test_nothing_heavy_is_imported_before_it_is_needed(model_folder, tmp_path):
+    code = """if True:
+        import pathlib, sys
+        from recall_ls.search.engine import Engine
+        heavy = lambda: sorted({"numpy", "onnxruntime", "tokenizers", "huggingface_hub"} & set(sys.modules))
+        print(Engine(None, pathlib.Path(), None, wait=True).status().state, heavy())
+        print(Engine("off", pathlib.Path(), None, wait=True).search([], "a", 1).mode, heavy())
+        print(Engine(None, pathlib.Path(), None, wait=True).search([], "a", 1).mode, "huggingface_hub" in heavy())
+    """
+    output = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert output.splitlines() == ["downloaded []", "keyword ['numpy']", "hybrid False"]
+
+
+def test_off_is_silent_and_writes_nothing(start, listener, tmp_path):
+    engine = start("off")
+    assert engine.search([FACTS], "redis", 1).mode == "keyword"
+    assert (engine.status().state, listener.notices, list(tmp_path.iterdir())) == ("off", [], [])
+
+
+def test_a_folder_as_the_model(start, own_model, listener):
+    engine = start(own_model)
+    assert found(engine, FACTS, QUESTION)[0] == ANSWER
+    assert (engine.status().state, listener.notices) == ("ready", [])
+
+
+def test_cls_pooling_is_used_and_the_gate_adapts_to_its_higher_cosines(start, own_model):
+    by_mean = start(own_model).search([FACTS], QUESTION, 1).matches
+    write(own_model / "1_Pooling/config.json", {"pooling_mode_cls_token": True, "pooling_mode_mean_tokens": False})
+    engine = start(own_model)
+    by_cls = engine.search([FACTS], QUESTION, 1).matches
+    assert by_cls[0].index == by_mean[0].index
+    assert by_cls[0].score != by_mean[0].score
+    assert topics(engine, "Who painted the ceiling of the Sistine Chapel?") == []
+    assert topics(engine, "charge a client for last month") == ["Invoices"]
+
+
+@pytest.mark.parametrize(
+    ("file", "content", "reason"),
+    [
+        ("1_Pooling/config.json", {"pooling_mode_max_tokens": True}, "pooling is max_tokens"),
+        ("config.json", {"_name_or_path": "acme/encoder"}, "does not say which pooling"),
+        ("modules.json", [{"type": "sentence_transformers.models.Dense"}], "Dense layer"),
+        ("config.json", "{", "config.json cannot be read"),
+        ("tokenizer.json", "{}", "tokenizer.json cannot be loaded"),
+        ("onnx/model_quantized.onnx", "not a model", "model_quantized.onnx cannot be loaded"),
+    ],
+)
+def test_an_unusable_model_is_refused_in_one_line(start, own_model, listener, capfd, file, content, reason):
+    write(own_model / file, content)
+    engine = start(own_model)
+    for _ in range(2):
+        matches, mode = engine.search([FACTS], "redis", 5)
+        assert (len(matches), mode) == (1, "keyword")
+    [notice] = listener.notices
+    assert reason in notice
+    assert "\n" not in notice
+    assert engine.status().state == "failed"
+    assert capfd.readouterr() == ("", "")
+
+
+@pytest.mark.parametrize("wait", [True, False])
+@pytest.mark.parametrize(("name", "reason"), [(".", "holds no model"), ("gone", "is neither a folder nor")])
+def test_a_folder_without_a_model(start, tmp_path, listener, name, reason, wait):
+    assert start(tmp_path / name, wait).search([FACTS], "redis", 5).mode == "keyword"
+    eventually(lambda: listener.notices)
+    assert reason in listener.notices[0]
+
+
+def test_one_changed_entry_costs_one_embedding_also_in_a_new_process(start, embedded):
+    start().search([FACTS], "x", 1)
+    engine = start()
+    engine.search([], "x", 1)
+    embedded.clear()
+    engine.search([(Passage("A new fact", "Habits", "Notes"), *FACTS[1:])], "query", 1)
+    assert embedded == ["A new fact", "query"]
+
+
+def test_scores_do_not_depend_on_how_the_cache_was_filled(start, hybrid):
+    for passage in FACTS:
+        hybrid.search([(passage,)], "x", 1)
+    assert start().search([FACTS], QUESTION, 5) == hybrid.search([FACTS], QUESTION, 5)
+
+
+def test_the_first_indexing_shows_progress_and_later_ones_do_not(start, listener, model_folder):
+    start().search([MANY], "x", 1)
+    done = [done for _, done, _ in listener.steps]
+    assert done == sorted(done)
+    assert (done[0], done[-1]) == (0, listener.steps[-1][2])
+    listener.steps.clear()
+    start().search([MANY], "x", 1)
+    assert listener.steps == []
+
+
+def test_without_waiting_keywords_answer_until_the_index_is_ready(start, listener, model_folder):
+    go_on = threading.Event()
+    listener.progress = lambda *step: listener.steps.append(step) or go_on.wait(60)
+    engine = start(wait=False)
+    assert engine.search([MANY], "redis", 1).mode == "keyword"
+    eventually(lambda: listener.steps)
+    matches, mode = engine.search([MANY], "redis", 5)
+    assert (len(matches), mode, engine.status().state) == (1, "keyword", "loading")
+    go_on.set()
+    eventually(lambda: engine.status().state == "ready")
+    matches, mode = engine.search([MANY, (Passage("Owns a tabby kitten"),)], "my cat", 1)
+    assert (matches[0].group, mode) == (1, "hybrid")
+
+
+def test_closing_stops_the_indexing_and_ends_its_progress(start, listener, embedded):
+    engine = start(wait=False)
+    passages = tuple(Passage(f"Shelf {number} holds cables") for number in range(5000))
+    engine.search([passages], "x", 1)
+    eventually(lambda: listener.steps)
+    engine.close()
+    eventually(lambda: listener.steps[-1][1] == listener.steps[-1][2])
+    assert len(embedded) < len(passages)
+
+
+def test_a_process_can_end_while_it_indexes(model_folder, tmp_path):
+    code = """if True:
+        import pathlib, threading, types
+        from recall_ls.search.engine import Engine, Passage
+        began = threading.Event()
+        reporter = types.SimpleNamespace(progress=lambda *step: began.set(), notice=print)
+        engine = Engine(None, pathlib.Path(), reporter, wait=False)
+        engine.search([tuple(Passage(f"Shelf {n} holds cables") for n in range(5000))], "x", 1)
+        began.wait(60)
+    """
+    ended = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True)
+    assert (ended.returncode, ended.stdout, ended.stderr) == (0, "", "")
+
+
+def test_processes_fill_one_cache_together(start, embedded, tmp_path):
+    code = """if True:
+        import pathlib, types
+        from recall_ls.search.engine import Engine, Passage
+        engine = Engine(None, pathlib.Path("cache"), types.SimpleNamespace(progress=lambda *step: 0), wait=True)
+        print(engine.search([tuple(Passage(f"Shelf {n}") for n in range(100))], "shelf 7", 3))
+    """
+    command = [sys.executable, "-c", code]
+    processes = [subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) for _ in range(3)]
+    outputs = {process.communicate()[0].strip() for process in processes}
+    assert outputs == {str(start().search([tuple(Passage(f"Shelf {n}") for n in range(100))], "shelf 7", 3))}
+    assert not [text for text in embedded if text.startswith("Shelf")]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="modes are POSIX's")
+def test_the_cache_is_private_and_holds_no_text(start, model_folder, tmp_path):
+    start().search([FACTS], "x", 1)
+    [file] = tmp_path.glob("cache/*/*")
+    assert [path.stat().st_mode & 0o077 for path in (file, file.parent, tmp_path / "cache")] == [0, 0, 0]
+    assert b"shellfish" not in file.read_bytes()
+
+
+def _scramble_rows(file):
+    with closing(sqlite3.connect(file)) as database, database:
+        database.execute("UPDATE tokens SET data = zeroblob(7)")
+        database.execute("UPDATE summaries SET data = 'text'")
+
+
+DAMAGE = {
+    "deleted": lambda file: shutil.rmtree(file.parent.parent),
+    "overwritten": lambda file: file.write_bytes(b"garbage!" * 5000),
+    "emptied": lambda file: file.write_bytes(b""),
+    "cut short": lambda file: file.write_bytes(file.read_bytes()[:40_000]),
+    "scrambled": _scramble_rows,
+}
+
+
+@pytest.mark.parametrize("running", [False, True])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_cache_is_rebuilt(start, embedded, listener, tmp_path, damage, running):
+    engine = start()
+    expected = engine.search([FACTS], QUESTION, 5)
+    DAMAGE[damage](*tmp_path.glob("cache/*/*"))
+    assert (engine if running else start()).search([FACTS], QUESTION, 5) == expected
+    embedded.clear()
+    assert start().search([FACTS], QUESTION, 5) == expected
+    assert ANSWER not in embedded
+    assert listener.notices == []
+
+
+def test_recall_works_where_no_cache_can_be_made(start, model_folder, tmp_path):
+    (tmp_path / "cache").write_text("a file in the way")
+    assert found(start(), FACTS, QUESTION)[0] == ANSWER
+
+
+def test_the_cache_drops_the_least_recently_used_when_it_is_full(tmp_path):
+    now = [0]
+    with closing(VectorCache(tmp_path / "vectors", "m", most_bytes=1_000_000, clock=lambda: now[0])) as cache:
+        for day in range(10):
+            now[0] = day * 86400
+            cache.put({f"{day} {number}": Packed(b"s", bytes(4000)) for number in range(50)})
+            cache.summaries(["0 0"])
+            cache.trim()
+            assert cache.path.stat().st_size <= 1_000_000
+        assert set(cache.tokens(["0 0", "0 1", "9 0"])) == {"0 0", "9 0"}
+
+
+def test_the_cache_forgets_what_is_long_unused(tmp_path):
+    now = [0]
+    with closing(VectorCache(tmp_path, "m", clock=lambda: now[0])) as cache:
+        cache.put({"old": Packed(b"s", b"t")})
+        (tmp_path / "other.sqlite").touch()
+        os.utime(tmp_path / "other.sqlite", (0, 0))
+        now[0] = 100 * 86400
+        cache.put({"new": Packed(b"s", b"t")})
+        cache.trim()
+        assert (list(cache.summaries(["old", "new"])), list(tmp_path.iterdir())) == (["new"], [cache.path])
