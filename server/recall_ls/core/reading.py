@@ -15,7 +15,7 @@ _PLAIN_ENTRY = re.compile(r"- (\w[^^<\[]*?)(?: \^(tr[0-9a-f]{10}))?")
 _ID_IN_TEXT = re.compile(r"(?<=\s)\^(tr[0-9a-f]{10})(?![0-9A-Za-z])")
 _PLACEHOLDER = re.compile(r"\[[^\[\]]*\]")
 _SUPERSEDED = re.compile(r"\[superseded\b[^\[\]]*\](?!\()", re.IGNORECASE)
-_NO_VALUE = re.compile(r"[\W_]*+(?:none|null|n/a|\[[^\[\]]*\])?[\W_]*+|\[[^\[\]^]*\]", re.IGNORECASE)
+_NO_VALUE = re.compile(r"[\W_]*+(?:none|null|n/a)?[\W_]*+|\[[^\[\]^]*\]", re.IGNORECASE)
 _OTHER_BULLET = re.compile(r"[*+]\s+\S|-[^\S ]\s*\S")
 _ITEM_MARK = re.compile(r"\A\s*(?:[-+*]|[0-9]{1,9}[.)])(?:\s+|$)")
 _LITERAL = (Kind.FENCE, Kind.COMMENT, Kind.INDENTED_CODE)
@@ -43,17 +43,16 @@ def _read_entry(group: Group, attribute: re.Pattern[str]) -> Entry | Prose:
     for row, (line, kind) in enumerate(zip(lines, group.kinds, strict=True)):
         if row and kind in _LITERAL and row not in group.attribute_rows:
             continue
-        label = SUPERSEDED_BY.match(line)
-        superseded |= bool(label and not _NO_VALUE.fullmatch(line[label.end() :].split(" ^")[0]))
-        if row and not label:
-            label = attribute.match(line)
+        successor = SUPERSEDED_BY.match(line)
+        superseded |= bool(successor and not _NO_VALUE.fullmatch(line[successor.end() :].split(" ^")[0]))
+        label = successor or (attribute.match(line) if row else None)
         last = _last_mark(row, line)
         if last and is_id(last.word):
             if not (label and label.end() == last.start):  # An attribute's whole value is a reference.
                 tags.append(last)
         elif last:
             malformed.append(last)
-        elif not label:
+        elif not successor:
             misplaced += (Mark(row, found.start(), found[1]) for found in _ID_IN_TEXT.finditer(mask_literals(line)))
     if tags:
         misplaced = []

@@ -4,9 +4,9 @@ _IRREGULAR = {"entry": "entries", "copy": "copies", "fix": "fixes"}
 
 
 def counted(number: int, noun: str) -> str:
-    """`1 entry`, `2,000 entries`. The last word of `noun` takes the plural."""
+    """`1 entry`, `2 entries`. The last word of `noun` takes the plural."""
     *before, last = noun.split(" ")
-    return " ".join([f"{number:,}", *before, last if number == 1 else _IRREGULAR.get(last, f"{last}s")])
+    return " ".join([str(number), *before, last if number == 1 else _IRREGULAR.get(last, f"{last}s")])
 
 
 def clipped(text: str, width: int) -> str:

@@ -1,0 +1,36 @@
+"""What is to be written, as plain data. A plan can be previewed; only `app.commit` carries one out."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_ls.core.changes import Edit
+from recall_ls.core.findings import Resave
+from recall_ls.core.records import RecordChange
+
+__all__ = ["FileChange", "Plan"]
+
+
+class FileChange(NamedTuple):
+    path: Path
+    before: str | None
+    """The text that the edits were planned on, or None to create the file."""
+    edits: tuple[Edit, ...]
+    records: tuple[RecordChange, ...] = ()
+    """Written only if the edits are."""
+    durable: bool = False
+    """Later changes remove what this file holds: it must be on disk first, and not only in an editor."""
+    resave: Resave | None = None
+
+
+class Plan(NamedTuple):
+    changes: tuple[FileChange, ...] = ()
+    records: tuple[RecordChange, ...] = ()
+    """Written only if all the changes are."""
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.changes and not self.records
+
+    @property
+    def touches_records(self) -> bool:
+        return bool(self.records) or any(change.records for change in self.changes)

@@ -1,0 +1,83 @@
+"""Respells drifted IDs and the keys of their records."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from recall_ls.core.blocks import BlockScanner, Kind, frontmatter_end
+from recall_ls.core.changes import Span, replace
+from recall_ls.core.findings import Place
+from recall_ls.core.ids import id_of_key, is_id, respelled
+from recall_ls.core.inline import mask_literals
+from recall_ls.core.lines import count_line_ends, iter_lines
+from recall_ls.core.plans import FileChange, Plan
+from recall_ls.core.records import RecordChange
+from recall_ls.core.snapshot import MemoryFile, Store
+
+_CARET_WORD = re.compile(r"(?<![0-9A-Za-z])\^([tT][rR]-?[0-9A-Fa-f]{10})(?![0-9A-Za-z_-])")
+_PROSE = (Kind.TEXT, Kind.HEADING)
+_WHOLE_VALUE = re.compile(r"\s*-\s+[*_][^:：]*[:：][*_]*\s*")
+
+
+class Drift(NamedTuple):
+    place: Place
+    word: str
+    id: str
+    is_own: bool
+    """Whether it is its line's own ID, and no reference."""
+
+
+class Migration(NamedTuple):
+    drifts: list[Drift]
+    keys: dict[str, str]
+    """From the ID to its record's drifted key."""
+    clashes: list[tuple[Drift, str]]
+    """What is left alone, and why."""
+
+
+def survey_drift(store: Store) -> Migration:
+    drifts = [drift for file in store.id_files for drift in _drifts(file)]
+    inline = {id_ for file in store.id_files for section in file.document.sections for id_ in section.chunk.ids}
+    owners = Counter(drift.id for drift in drifts if drift.is_own)
+    records = Counter(map(id_of_key, store.records.data))
+
+    obstacles = {}
+    for id_, count in owners.items():
+        if count > 1 or id_ in inline:
+            obstacles[id_] = f"{id_} would then stand on two entries"
+        elif records[id_] > 1:
+            obstacles[id_] = f"metadata.json has {records[id_]} records that would be {id_}"
+    in_use = (inline | owners.keys()) - obstacles.keys()
+    return Migration(
+        [drift for drift in drifts if drift.id not in obstacles],
+        {id_: key for id_, key in store.records.keys.items() if key != id_ and id_ in in_use},
+        [(drift, obstacles[drift.id]) for drift in drifts if drift.id in obstacles],
+    )
+
+
+def plan_migration(store: Store, previewed: Migration) -> Plan:
+    """Respells the IDs of a preview, wherever they stand now."""
+    approved = {drift.id for drift in previewed.drifts} | previewed.keys.keys()
+    current = survey_drift(store)
+    edits = defaultdict(list)
+    for (path, span), _, id_, _ in current.drifts:
+        if id_ in approved:
+            edits[path].append(replace(span, id_))
+    return Plan(
+        tuple(FileChange(path, store.files[path].text, tuple(in_file)) for path, in_file in edits.items()),
+        tuple(RecordChange(id_, "", respell_key=True) for id_ in current.keys if id_ in approved),
+    )
+
+
+def _drifts(file: MemoryFile) -> Iterator[Drift]:
+    text, scanner = file.text, BlockScanner()
+    body = frontmatter_end(text)
+    for number, (_, line) in enumerate(iter_lines(text, body), count_line_ends(text[:body])):
+        if scanner.feed(line) not in _PROSE or "^" not in line:
+            continue
+        end = len(line.rstrip())
+        for found in _CARET_WORD.finditer(mask_literals(line)):
+            if not is_id(found[1]) and (id_ := respelled(found[1])):
+                is_own = found.end() == end and not _WHOLE_VALUE.fullmatch(line, 0, found.start())
+                yield Drift(Place(file.path, Span(number, *found.span(1))), found[1], id_, is_own)

@@ -1,0 +1,122 @@
+"""Moves entries to the end of another file: first a copy on disk, then the removal."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_ls.core.attributes import label_pattern
+from recall_ls.core.changes import Edit, apply_edits, insert
+from recall_ls.core.document import Document, parse
+from recall_ls.core.errors import RecallError
+from recall_ls.core.lines import count_line_ends, line_end_of, split_lines
+from recall_ls.core.nodes import Entry
+from recall_ls.core.plans import FileChange
+from recall_ls.core.records import RecordChange
+from recall_ls.core.snapshot import ARCHIVE, REGISTERS, MemoryFile, Store, Tier
+
+_DESTINATIONS = {
+    Tier.ARCHIVE: (ARCHIVE / "ARCHIVE.md", "# Archive"),
+    Tier.REGISTER: (REGISTERS / "_inbox.md", "# Inbox"),
+}
+
+
+class Move(NamedTuple):
+    source: MemoryFile
+    line: int
+    entry: Entry
+    to: Tier
+    records: tuple[RecordChange, ...]
+
+
+def destination(store: Store, tier: Tier) -> tuple[Path, MemoryFile | None]:
+    """Where a move to `tier` ends, and that file if it exists in any letter case."""
+    path = store.root / _DESTINATIONS[tier][0]
+    files = {**store.files, **store.excluded}
+    alike = (file for file in files.values() if str(file.path).lower() == str(path).lower())
+    file = files.get(path) or next(alike, None)
+    return (file.path if file else path), file
+
+
+def plan_moves(store: Store, moves: Sequence[Move]) -> tuple[FileChange, ...]:
+    changes = []
+    extended: dict[Path, Document] = {}
+    for tier in _DESTINATIONS:
+        if arriving := [move for move in moves if move.to is tier]:
+            change, extended_document = _append(store, tier, arriving)
+            changes.append(change)
+            extended[change.path] = extended_document
+    for source in dict.fromkeys(move.source for move in moves):
+        leaving = [move for move in moves if move.source is source]
+        document = extended.get(source.path, source.document)
+        removal = remove_entries(store, source.path, document, [(move.line, move.entry) for move in leaving])
+        changes.append(removal._replace(records=tuple(record for move in leaving for record in move.records)))
+    return tuple(changes)
+
+
+def remove_entries(store: Store, path: Path, document: Document, entries: Sequence[tuple[int, Entry]]) -> FileChange:
+    last = count_line_ends(document.text)
+    edits = tuple(
+        Edit(line, 0, end, 0, "") if (end := line + len(entry.lines)) <= last else _to_end(line, entry)
+        for line, entry in entries
+    )
+    after = parse(apply_edits(document.text, edits), document.labels, document)
+    if _entries(after) != _entries(document) - _count(entry for _, entry in entries):
+        raise RecallError(
+            f"Taking the entry out of {store.name(path)} would change how the lines around it are read. "
+            "Put a blank line below it, and try again."
+        )
+    return FileChange(path, document.text, edits)
+
+
+def _to_end(line: int, entry: Entry) -> Edit:
+    return Edit(line, 0, line + len(entry.lines) - 1, len(entry.lines[-1]), "")
+
+
+def _append(store: Store, tier: Tier, moves: Sequence[Move]) -> tuple[FileChange, Document]:
+    path, file = destination(store, tier)
+    if file and file.problem:
+        raise RecallError(f"{store.name(path)} {file.problem}.")
+    if path in store.skipped:
+        raise RecallError(f"{store.name(path)} {store.skipped[path]}.")
+    document = file.document if file else parse("", store.settings.attribute_labels)
+    present = _entries(document)
+    # An entry that is there already was copied by a move that was cut short.
+    entries = [move.entry for move in moves if move.entry.lines not in present]
+
+    existing = split_lines(document.text)
+    lines = _lines_to_add(document, existing, entries, heading=_DESTINATIONS[tier][1])
+    line_end = line_end_of(document.text, line_end_of(moves[0].source.text))
+    edits = (insert(len(existing) - 1, len(existing[-1]), line_end.join([*lines, ""])),) if entries else ()
+    after = parse(apply_edits(document.text, edits), document.labels, document)
+    if _entries(after) != present + _count(entries):
+        raise RecallError(
+            f"An entry at the end of {store.name(path)} would be hidden by a fence or comment that is open there. "
+            "Close it, and try again."
+        )
+    return FileChange(path, document.text if file else None, edits, durable=True), after
+
+
+def _lines_to_add(document: Document, existing: list[str], entries: list[Entry], heading: str) -> list[str]:
+    """What follows the last character of the file. The first of these goes on its last line."""
+    if not document.text:
+        lines, above = [heading], heading
+    elif existing[-1]:
+        lines, above = [""], existing[-1]
+    else:
+        lines, above = [], existing[-2]
+    attribute = label_pattern(document.labels)
+    for entry in entries:
+        if above.strip() and (not above.startswith(("- ", " ")) or attribute.match(entry.lines[0])):
+            lines.append("")
+        lines += entry.lines
+        above = entry.lines[-1]
+    return lines
+
+
+def _entries(document: Document) -> Counter[tuple[str, ...]]:
+    return _count(placed.node for placed in document.entries())
+
+
+def _count(entries: Iterable[Entry]) -> Counter[tuple[str, ...]]:
+    return Counter(entry.lines for entry in entries)

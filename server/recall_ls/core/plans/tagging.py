@@ -1,0 +1,121 @@
+"""Gives entries IDs, and IDs records."""
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_ls.core.changes import insert
+from recall_ls.core.checks.text import entry_findings
+from recall_ls.core.document import Chunk, per_chunk
+from recall_ls.core.findings import Finding
+from recall_ls.core.ids import ID_BYTES, mentioned_ids
+from recall_ls.core.nodes import Entry, State
+from recall_ls.core.plans import FileChange, Plan
+from recall_ls.core.records import RecordChange
+from recall_ls.core.snapshot import MemoryFile, Store
+
+NewId = Callable[[], str]
+
+
+class Tagging(NamedTuple):
+    """The ID that an entry is to get. The entry is known by its first line, since line numbers shift."""
+
+    path: Path
+    line: str
+    id: str
+
+
+@dataclass
+class Survey:
+    """What tagging some files would do."""
+
+    paths: list[Path]
+    states: Counter[State] = field(default_factory=Counter)
+    taggings: list[Tagging] = field(default_factory=list)
+    skipped: list[tuple[Path, Finding]] = field(default_factory=list)
+    untagged_attributes: int = 0
+    unrecorded: int = 0
+
+
+def id_source(store: Store, random_hex: Callable[[int], str]) -> NewId:
+    """Hands out IDs that differ from each other, from every record's, and from any that the store's text mentions."""
+    taken = set(store.records.keys)
+    for file in (*store.files.values(), *store.excluded.values()):
+        taken |= mentioned_ids(file.text)
+
+    def new_id() -> str:
+        while (id_ := f"tr{random_hex(ID_BYTES)}") in taken:
+            pass
+        taken.add(id_)
+        return id_
+
+    return new_id
+
+
+def count_untagged(store: Store) -> int:
+    """How many entries bulk tagging would tag."""
+    return sum(map(untagged_in, store.id_files))
+
+
+def untagged_in(file: MemoryFile) -> int:
+    return sum(_untagged(section.chunk) for section in file.document.sections)
+
+
+@per_chunk
+def _untagged(chunk: Chunk) -> int:
+    return sum(isinstance(node, Entry) and node.state is State.UNTAGGED for _, node in chunk.nodes)
+
+
+def survey(store: Store, files: Sequence[MemoryFile], new_id: NewId) -> Survey:
+    result = Survey([file.path for file in files])
+    for file in files:
+        for line, entry, _ in file.document.entries():
+            state = entry.state
+            result.states[state] += 1
+            result.untagged_attributes += entry.untagged_attributes
+            if state is State.UNTAGGED:
+                result.taggings.append(Tagging(file.path, entry.lines[0], new_id()))
+            elif state is not State.TAGGED:
+                result.skipped += ((file.path, finding) for finding in entry_findings(line, entry))
+    result.unrecorded = len(missing_records(store, files))
+    return result
+
+
+def plan_tagging(store: Store, paths: Collection[Path], taggings: Iterable[Tagging]) -> Plan:
+    """Tags those of the surveyed entries that are still there and still untagged, and no others."""
+    files = [store.files[path] for path in paths if path in store.files]
+    written = {id_ for file in store.id_files for section in file.document.sections for id_ in section.chunk.ids}
+    waiting: defaultdict[Path, defaultdict[str, deque[str]]] = defaultdict(lambda: defaultdict(deque))
+    for path, text, id_ in taggings:
+        if id_ not in written:
+            waiting[path][text].append(id_)
+
+    changes = []
+    for file in files:
+        ids_by_line = waiting[file.path]
+        chosen = [
+            (line, entry, ids.popleft())
+            for line, entry, _ in file.document.entries()
+            if (ids := ids_by_line.get(entry.lines[0])) and entry.state is State.UNTAGGED
+        ]
+        if chosen:
+            changes.append(tag_entries(file, chosen))
+    return Plan(tuple(changes), missing_records(store, files))
+
+
+def tag_entries(file: MemoryFile, chosen: Sequence[tuple[int, Entry, str]]) -> FileChange:
+    edits = tuple(insert(line, len(entry.lines[0]), f" ^{id_}") for line, entry, id_ in chosen)
+    records = tuple(RecordChange(id_, file.tier) for _, _, id_ in chosen)
+    return FileChange(file.path, file.text, edits, records)
+
+
+def missing_records(store: Store, files: Iterable[MemoryFile]) -> tuple[RecordChange, ...]:
+    missing: dict[str, RecordChange] = {}
+    for file in files:
+        for _, entry, _ in file.document.entries():
+            for tag in entry.tags:
+                if tag.word not in store.records:
+                    missing.setdefault(tag.word, RecordChange(tag.word, file.tier))
+    return tuple(missing.values())

@@ -1,0 +1,133 @@
+"""The actions of upkeep: which apply to an entry, and what each one writes."""
+
+from collections.abc import Iterable, Mapping
+from datetime import datetime, timedelta
+from enum import StrEnum
+from typing import NamedTuple
+
+from recall_ls.core.checks.ids import moved_copy
+from recall_ls.core.dates import timestamp
+from recall_ls.core.errors import RecallError
+from recall_ls.core.ids import is_id, respelled
+from recall_ls.core.nodes import Entry
+from recall_ls.core.plans import Plan
+from recall_ls.core.plans.moves import Move, destination, plan_moves
+from recall_ls.core.records import Record, RecordChange
+from recall_ls.core.review import Status, status_of
+from recall_ls.core.snapshot import METADATA, Store, Tag, Tier
+from recall_ls.core.wording import clipped
+
+SNOOZE_DAYS = 30
+MOST_SNOOZE_DAYS = 36_500
+
+
+class Action(StrEnum):
+    KEEP = "keep"
+    PIN = "pin"
+    UNPIN = "unpin"
+    SNOOZE = "snooze"
+    DEMOTE = "demote"
+    ARCHIVE = "archive"
+    SUPERSEDE = "supersede"
+
+
+class Decision(NamedTuple):
+    id: str
+    action: Action
+
+
+MOVES_TO = {Action.DEMOTE: Tier.REGISTER, Action.ARCHIVE: Tier.ARCHIVE}
+_FIELDS: dict[Action, Mapping[str, str | bool]] = {
+    Action.PIN: {"pinned": True},
+    Action.UNPIN: {"pinned": False},
+    Action.DEMOTE: {"tier": Tier.REGISTER},
+    Action.ARCHIVE: {"tier": Tier.ARCHIVE, "status": Status.ARCHIVED},
+    Action.SUPERSEDE: {"status": Status.SUPERSEDED},
+}
+
+
+def useful_actions(tier: Tier, status: Status, record: Record | None) -> list[Action]:
+    """The actions that are worth offering. Others that only set a field are accepted, so a repeat does no harm."""
+    pinned = bool(record and record.pinned)
+    active = status is Status.ACTIVE
+    useful = {
+        Action.KEEP: active,
+        Action.PIN: active and not pinned,
+        Action.UNPIN: pinned,
+        Action.SNOOZE: active and not pinned,
+        Action.DEMOTE: active and tier is Tier.WORKING,
+        Action.ARCHIVE: tier.is_live,
+        Action.SUPERSEDE: active,
+    }
+    return [action for action, applies in useful.items() if applies]
+
+
+def plan_upkeep(store: Store, decisions: Iterable[Decision], now: datetime, days: int = SNOOZE_DAYS) -> Plan:
+    """Plans all of the decisions, or refuses all of them."""
+    if not 1 <= days <= MOST_SNOOZE_DAYS:
+        raise RecallError(f"A snooze lasts from 1 to {MOST_SNOOZE_DAYS:,} days, not {days}.")
+    actions: dict[str, Action] = {}
+    for spelled, action in decisions:
+        if actions.setdefault(spelled.removeprefix("^"), action) is not action:
+            raise RecallError(f"{clipped(spelled, 40)} is given two different actions.")
+    found = store.tags(actions)
+
+    moves: list[Move] = []
+    records: list[RecordChange] = []
+    for id_, action in actions.items():
+        tag, entry = _locate(store, id_, action, found.get(id_, []))
+        fields = {"last_reviewed_at": timestamp(now), **_FIELDS.get(action, {})}
+        if action is Action.SNOOZE:
+            fields["snoozed_until"] = timestamp(now + timedelta(days=days))
+        if action not in MOVES_TO:
+            records.append(RecordChange(id_, tag.file.tier, fields))
+            continue
+        if action is Action.DEMOTE:
+            fields |= _status_after_demotion(store, tag)
+        to = MOVES_TO[action]
+        moved = tuple(RecordChange(mark.word, to, fields) for mark in entry.tags)
+        if _needs_moving(store, tag, action):
+            moves.append(Move(tag.file, tag.line, entry, to, moved))
+        else:
+            records += moved
+    for change in [*records, *(record for move in moves for record in move.records)]:
+        if not store.records.is_editable(change.id):
+            raise RecallError(f"The record of {change.id} in {METADATA.as_posix()} is not an object. Mend it first.")
+    return Plan(plan_moves(store, moves), tuple(records))
+
+
+def _locate(store: Store, id_: str, action: Action, tags: list[Tag]) -> tuple[Tag, Entry]:
+    if not tags:
+        if respelled(id_) and not is_id(id_):
+            raise RecallError(f"{id_} is a drifted ID. Run `recall migrate` first.")
+        raise RecallError(f"No entry in {store.root} has the ID {clipped(id_, 40)}.")
+    if action in MOVES_TO and moved_copy(store, tags[0]):  # Finish a move that was cut short.
+        tags = [tag for tag in tags if tag.file.path != destination(store, MOVES_TO[action])[0]]
+    if len(tags) > 1:
+        places = " and ".join(store.where(tag.place) for tag in tags[:2])
+        raise RecallError(f"{id_} is a duplicate ID, at {places}. Give one copy a new ID first.")
+    tag = tags[0]
+    if not isinstance(tag.node, Entry):
+        raise RecallError(f"{id_} is the ID of a heading, at {store.where(tag.place)}, and not of an entry.")
+    if action in MOVES_TO and tag.node.id != id_:
+        raise RecallError(f"{id_} is part of the entry {tag.node.id}, and moves only with it.")
+    return tag, tag.node
+
+
+def _needs_moving(store: Store, tag: Tag, action: Action) -> bool:
+    """False where the entry has moved and only its record has not."""
+    tier, to = tag.file.tier, MOVES_TO[action]
+    if tier is Tier.WORKING or (tier is Tier.REGISTER and to is Tier.ARCHIVE):
+        return True
+    record = store.records.get(tag.mark.word)
+    if tag.file.path == destination(store, to)[0] and (record is None or record.tier != to):
+        return False
+    why = "is in the archive already" if tier is Tier.ARCHIVE else "is not in working memory"
+    raise RecallError(f"Cannot {action} {tag.mark.word}: it {why}, at {store.where(tag.place)}.")
+
+
+def _status_after_demotion(store: Store, tag: Tag) -> Mapping[str, str]:
+    """The entry leaves its heading and its old tier behind, and its status must not change with them."""
+    status = status_of(tag.node, tag.headings, tag.file.tier, store.records)
+    record = store.records.get(tag.mark.word) or Record()
+    return {"status": status} if status is Status.SUPERSEDED or record.status == Status.ARCHIVED else {}

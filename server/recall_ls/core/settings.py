@@ -1,0 +1,136 @@
+"""Settings, and how they are read from `config.toml` or an editor."""
+
+import difflib
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from recall_ls.core.attributes import DEFAULT_LABELS
+from recall_ls.core.changes import Span
+from recall_ls.core.findings import FILE_START, Finding, whole_line
+from recall_ls.core.lines import split_lines
+from recall_ls.core.rules import RULES, Severity
+from recall_ls.core.wording import clipped
+
+
+@dataclass(frozen=True)
+class Settings:
+    severity: Mapping[str, Severity | None] = field(default_factory=dict)
+    attribute_labels: tuple[str, ...] = DEFAULT_LABELS
+    exclude: tuple[str, ...] = ()
+    budget: int = 1500
+    stale_days: int = 30
+    memories: tuple[str, ...] = ()
+    model: str | None = None
+
+    def overridden(self, values: Mapping[str, Any]) -> "Settings":
+        return replace(self, **{**values, "severity": {**self.severity, **values.get("severity", {})}})
+
+
+class Config(NamedTuple):
+    """What a project's `config.toml` says."""
+
+    values: Mapping[str, Any] = {}
+    findings: tuple[Finding, ...] = ()
+    blocks_writes: bool = False
+    """Whether it is unknown which files are excluded, or which lines are attributes."""
+
+
+class Complaint(NamedTuple):
+    key: str
+    message: str
+
+
+_USER_ONLY = ("memories", "model")
+_SEVERITIES = {"off": None, "info": Severity.INFORMATION, "warn": Severity.WARNING} | {str(s): s for s in Severity}
+
+
+def read_settings(raw: Mapping[str, object], *, from_user: bool) -> tuple[dict[str, Any], list[Complaint]]:
+    """The usable values of `raw` as arguments for `Settings.overridden`, and what is wrong with the others."""
+    values: dict[str, Any] = {}
+    complaints: list[Complaint] = []
+    for spelled, value in raw.items():
+        key = re.sub(r"(?<=[a-z])(?=[A-Z])|-", "_", spelled).lower()
+        if value is None:
+            continue
+        if key == "severity" and isinstance(value, Mapping):
+            values[key] = _read_severities(value, complaints)
+        elif key in _USER_ONLY and not from_user:
+            complaints.append(Complaint(spelled, f"A project cannot set `{key}`, so it is ignored. Remove it."))
+        elif key in _READERS:
+            expected, read = _READERS[key]
+            if (usable := read(value)) is None:
+                complaints.append(Complaint(spelled, f"`{key}` must be {expected}."))
+            else:
+                values[key] = usable
+        elif not from_user:  # An editor's section also holds the settings of its client.
+            complaints.append(Complaint(spelled, _unknown("setting", spelled, _READERS)))
+    return values, complaints
+
+
+def read_config(text: str) -> Config:
+    import tomllib
+
+    lines = split_lines(text)
+    try:
+        raw = tomllib.loads("\n".join(lines))
+    except (ValueError, RecursionError) as error:
+        place = re.search(r"at line (\d+)", str(error))
+        number = int(place[1]) - 1 if place else len(lines) - 1
+        return unusable_config(f"is not valid TOML: {error}", whole_line(number, lines[number]))
+    values, complaints = read_settings(raw, from_user=False)
+    findings = tuple(Finding("invalid-config", _span_of(key, lines), message) for key, message in complaints)
+    vital = (key for key, _ in complaints if difflib.get_close_matches(key.lower(), ("exclude", "attribute_labels")))
+    return Config(values, findings, any(vital))
+
+
+def unusable_config(cause: str, span: Span = FILE_START) -> Config:
+    message = f"config.toml {cause}. Mend it: until then the default settings apply, and nothing is written."
+    return Config({}, (Finding("invalid-config", span, message),), blocks_writes=True)
+
+
+def _read_severities(raw: Mapping[str, object], complaints: list[Complaint]) -> dict[str, Severity | None]:
+    severities = {}
+    for spelled, level in raw.items():
+        code, name = spelled.lower().replace("_", "-"), "off" if level is False else str(level).lower()
+        if level is None:
+            continue
+        if code not in RULES:
+            complaints.append(Complaint(spelled, _unknown("finding code", spelled, RULES)))
+        elif name not in _SEVERITIES:
+            complaints.append(Complaint(spelled, f"The severity of `{code}` must be {', '.join(Severity)} or off."))
+        else:
+            severities[code] = _SEVERITIES[name]
+    return severities
+
+
+def _strings(value: object) -> tuple[str, ...] | None:
+    if isinstance(value, list | tuple) and all(isinstance(item, str) and item.strip() for item in value):
+        return tuple(value)
+    return None
+
+
+def _whole_number(most: int) -> Callable[[object], int | None]:
+    return lambda value: value if type(value) is int and 0 < value <= most else None
+
+
+_READERS: dict[str, tuple[str, Callable[[object], object]]] = {
+    "severity": ("a table from finding codes to severities", lambda _: None),
+    "attribute_labels": ("a list of labels", _strings),
+    "exclude": ("a list of patterns", _strings),
+    "budget": ("a whole number of words, from 1 to 10,000,000", _whole_number(10_000_000)),
+    "stale_days": ("a whole number of days, from 1 to 36,500", _whole_number(36_500)),
+    "memories": ("a list of folders", _strings),
+    "model": ("a model's name, a folder or `off`", lambda value: value if isinstance(value, str) else None),
+}
+
+
+def _unknown(what: str, name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, list(known), n=1)
+    return f"`{clipped(name, 60)}` is no {what}. " + (f"Did you mean `{close[0]}`?" if close else "Remove it.")
+
+
+def _span_of(key: str, lines: list[str]) -> Span:
+    naming = re.compile(rf"[^#]*?(?<![\w-]){re.escape(key)}(?![\w-])")
+    return next((whole_line(number, line) for number, line in enumerate(lines) if naming.match(line)), FILE_START)
