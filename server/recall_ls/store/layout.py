@@ -1,0 +1,79 @@
+"""Where project stores are, and which of their files is what."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from recall_ls.core.snapshot import ARCHIVE, CONFIG, DAILY, MEMORY, METADATA, REGISTERS, WORKING, Tier
+from recall_ls.store.listing import Listing, is_markdown
+
+_FLAT_TIERS = {REGISTERS.name: Tier.REGISTER, DAILY.name: Tier.DAILY}
+_NEVER_SEARCHED = ("node_modules", "__pycache__", "site-packages")
+
+
+def locate(file: Path) -> tuple[Path, Tier] | None:
+    """The root and tier of a memory file, from its path alone."""
+    if not is_markdown(file.name):
+        return None
+    if _is_working(file.name):
+        return file.parent, Tier.WORKING
+    for folder in file.parents:
+        if folder.parent.name == MEMORY.name:
+            if folder.name == ARCHIVE.name:
+                return folder.parent.parent, Tier.ARCHIVE
+            if folder == file.parent and folder.name in _FLAT_TIERS:
+                return folder.parent.parent, _FLAT_TIERS[folder.name]
+    return None
+
+
+def tier_in(root: Path, path: Path) -> Tier:
+    """The tier of something that `list_store(root)` lists."""
+    parts = path.relative_to(root).parts
+    return Tier.WORKING if len(parts) < 2 else _FLAT_TIERS.get(parts[1], Tier.ARCHIVE)
+
+
+def root_of(file: Path) -> Path | None:
+    """The root of a store's own file, its metadata and settings included."""
+    if file.parts[-3:] in (METADATA.parts, CONFIG.parts):
+        return file.parents[2]
+    located = locate(file)
+    return located[0] if located else None
+
+
+def list_store(root: Path) -> Listing:
+    listing = Listing()
+    listing.add(root, _is_working)
+    listing.add(root / REGISTERS)
+    listing.add(root / DAILY)
+    listing.add(root / ARCHIVE, deep=True)
+    return listing
+
+
+def is_root(folder: Path) -> bool:
+    if os.path.lexists(folder / METADATA) or os.path.isdir(folder / REGISTERS):  # noqa: PTH112
+        return True
+    return bool(list_store(folder).files)
+
+
+def find_root(start: Path) -> Path | None:
+    """The nearest root at or above `start`, no higher than the git top level."""
+    for folder in (start, *start.parents):
+        if is_root(folder):
+            return folder
+        if os.path.lexists(folder / ".git"):
+            break
+    return None
+
+
+def likely_homes(top: Path) -> Iterator[Path]:
+    """`top` and the folders below it that may be a root or hold topics: a cheap sieve for a large tree."""
+    for folder, folders, files in os.walk(top):
+        if MEMORY.name in folders or folder == str(top) or any(map(_is_working, files)):
+            yield Path(folder)
+        folders[:] = sorted(
+            name for name in folders if name not in _NEVER_SEARCHED and (name == ".claude" or not name.startswith("."))
+        )
+
+
+def _is_working(name: str) -> bool:
+    return name[:-3] == WORKING.stem and is_markdown(name)

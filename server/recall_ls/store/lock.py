@@ -1,0 +1,58 @@
+"""One writer at a time for a store or topic folder, among our own processes."""
+
+import hashlib
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from recall_ls.core.errors import RecallError
+from recall_ls.store.listing import real
+from recall_ls.store.user_cache import cache_folder
+
+WAIT_SECONDS = 60
+
+
+@contextmanager
+def locked(folder: Path, wait: float = WAIT_SECONDS) -> Iterator[None]:
+    """The system releases the lock when its process ends, so a kill leaves none behind."""
+    with ExitStack() as stack:
+        try:
+            if not _lock_folder(folder, wait, stack):
+                _lock_file(folder, wait, stack)
+        except TimeoutError:
+            raise RecallError(f"Another recall process is still writing to {folder}. Try again.") from None
+        yield
+
+
+def _lock_folder(folder: Path, wait: float, stack: ExitStack) -> bool:
+    """Locks the folder itself, which needs no file and holds between users. Windows and NFS cannot."""
+    if sys.platform == "win32":
+        return False
+    import fcntl
+
+    deadline = time.monotonic() + wait
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+    except OSError:
+        return False
+    stack.callback(os.close, descriptor)
+    while time.monotonic() < deadline:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            time.sleep(0.01)
+        except OSError:
+            return False
+        else:
+            return True
+    raise TimeoutError
+
+
+def _lock_file(folder: Path, wait: float, stack: ExitStack) -> None:
+    from filelock import FileLock
+
+    name = hashlib.sha256(os.fsencode(os.path.normcase(real(folder)))).hexdigest()[:32]
+    stack.enter_context(FileLock(cache_folder() / "locks" / f"{name}.lock", timeout=wait))
