@@ -1,0 +1,96 @@
+"""`check --fix`: applies the fixes that invent no text, after a preview."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from recall_ls.app.checking import Checker, Target
+from recall_ls.app.commit import Editor, commit
+from recall_ls.app.proposal import Proposal, Report, links_out, shown, titled
+from recall_ls.app.workspace import Workspace
+from recall_ls.core.changes import Edit, apply_edits
+from recall_ls.core.errors import RecallError
+from recall_ls.core.lines import split_lines
+from recall_ls.core.plans import FileChange, Plan
+from recall_ls.core.topics.folder import TopicFile
+from recall_ls.core.wording import counted
+from recall_ls.store.encoding import UTF_8
+from recall_ls.store.hosts import TopicLocation
+
+_ROUNDS = 8
+"""One fix can bring the next fault to light."""
+
+
+def propose_fixes(workspace: Workspace, targets: Sequence[Target]) -> Proposal:
+    plans = {
+        (target, target.home): plan
+        for target in targets
+        if isinstance(target.home, TopicLocation) and not (plan := _plan(workspace, target, target.home)).is_empty
+    }
+    if not plans:
+        return Proposal("Nothing to fix.", "Nothing to fix.", None)
+
+    def apply(editor: Editor | None) -> Report:
+        fixed: list[Path] = []
+        failures: list[str] = []
+        for (target, folder), previewed in plans.items():
+            try:
+                outcome = commit(workspace, folder.path, partial(_replan, workspace, target, folder, previewed), editor)
+            except RecallError as error:
+                failures.append(str(error))
+            else:
+                fixed += (change.path for change in outcome.landed)
+                failures += outcome.failures.values()
+        message = f"Fixed: {counted(len(fixed), 'file')}"
+        summary = titled(f"recall-check — {'incomplete' if failures else 'complete'}", [message])
+        return Report(summary, message, bool(fixed), failures)
+
+    changes = [change for plan in plans.values() for change in plan.changes]
+    preview = titled(
+        "recall-check — preview",
+        [f"Files to fix: {len(changes)}"],
+        *(links_out(folder.path, (change.path for change in plan.changes)) for (_, folder), plan in plans.items()),
+        *([f"  {change.path}:", *(f"    {shown(line)}" for line in _difference(change))] for change in changes),
+    )
+    return Proposal(preview, f"Fix {counted(len(changes), 'file')}?", apply)
+
+
+def _plan(workspace: Workspace, target: Target, location: TopicLocation) -> Plan:
+    checker, settings = Checker(workspace), workspace.settings(target.project)
+    folder = original = workspace.topics(location, target.project)
+    for _ in range(_ROUNDS):
+        edits: defaultdict[Path, list[Edit]] = defaultdict(list)
+        for file in (file for file in folder.files.values() if target.covers(file.path)):
+            for finding in checker.topic(folder, file, settings):
+                for fix in (fix for fix in finding.fixes if fix.automatic):
+                    edits[fix.path] += fix.edits
+        if not edits:
+            break
+        files = dict(folder.files)
+        for path, in_file in edits.items():
+            old = files.get(path) or TopicFile(path, "", UTF_8, 0)
+            files[path] = replace(old, text=apply_edits(old.text, dict.fromkeys(in_file)))
+        folder = replace(folder, files=files)
+    changed = (file for path, file in folder.files.items() if file is not original.files.get(path))
+    return Plan(tuple(_rewrite(original.files.get(file.path), file) for file in changed))
+
+
+def _replan(workspace: Workspace, target: Target, location: TopicLocation, previewed: Plan) -> Plan:
+    approved = {change.path: set(_difference(change)) for change in previewed.changes}
+    changes = [change for change in _plan(workspace, target, location).changes if change.path in approved]
+    for change in changes:
+        if not approved[change.path].issuperset(_difference(change)):
+            raise RecallError(f"The fixes for {change.path} have changed since the preview. Run the command again.")
+    return Plan(tuple(changes))
+
+
+def _rewrite(old: TopicFile | None, new: TopicFile) -> FileChange:
+    lines = split_lines(old.text if old else "")
+    return FileChange(new.path, old.text if old else None, (Edit(0, 0, len(lines) - 1, len(lines[-1]), new.text),))
+
+
+def _difference(change: FileChange) -> list[str]:
+    before, after = (Counter(split_lines(text)) for text in (change.before or "", change.edits[0].text))
+    return [*(f"- {line}" for line in before - after if line), *(f"+ {line}" for line in after - before if line)]

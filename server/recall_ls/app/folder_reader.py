@@ -1,0 +1,37 @@
+"""The part of loading that stores and topic folders share: from a listing to each file's text."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from recall_ls.app.buffers import Buffers
+from recall_ls.store.listing import Listing
+from recall_ls.store.reader import MARKDOWN_LIMIT, Content, FileCache
+
+
+class FolderReader:
+    def __init__(self, buffers: Buffers, head: int | None = None) -> None:
+        self.listing = Listing()
+        self.locations: dict[Path, Path] = {}
+        """From each file to where it really is."""
+        self._buffers = buffers
+        self._cache = FileCache(head)
+        self._on_disk: dict[Path, Content | None] = {}
+
+    def refresh(self, listing: Listing, belongs: Callable[[Path], bool]) -> None:
+        """Reads what changed on disk. `belongs` picks the open documents that would be listed once they are saved."""
+        self.listing = listing
+        self.locations = listing.distinct()
+        known = set(self.locations.values())
+        for path, location in self._buffers.paths().items():
+            if location not in known and path not in listing.skipped and belongs(path):
+                self.locations[path] = location
+        self._on_disk = {path: self._cache.read(path, MARKDOWN_LIMIT) for path in self.locations}
+        self._cache.retain(self.locations.keys())
+
+    def contents(self) -> Iterator[tuple[Path, Content]]:
+        """The disk as of the last refresh, under the open documents as they are now."""
+        for path, location in self.locations.items():
+            if content := self._buffers.over(location, self._on_disk[path]):
+                yield path, content
+        for path, problem in self.listing.unreadable.items():
+            yield path, Content(problem=problem)

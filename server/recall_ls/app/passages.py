@@ -1,0 +1,93 @@
+"""Turns memory files into the passages that recall ranks."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from recall_ls.core.credentials import mask_secrets
+from recall_ls.core.document import Document, parse
+from recall_ls.core.lines import count_line_ends
+from recall_ls.core.nodes import Entry, Heading
+from recall_ls.core.records import Records
+from recall_ls.core.review import Status, status_of
+from recall_ls.core.snapshot import MemoryFile, Store, Tier
+from recall_ls.core.topics.folder import TopicFile
+from recall_ls.search.engine import Passage, Subject
+
+_NO_RECORDS = Records()
+
+
+class Origin(NamedTuple):
+    line: int
+    id: str | None
+    status: Status
+
+
+class FilePassages(NamedTuple):
+    path: Path
+    tier: Tier
+    passages: tuple[Passage, ...]
+    origins: list[Origin]
+
+
+class Passages:
+    """Remembers each file's passages for as long as its snapshot lives, so that ranking can cache by identity."""
+
+    def __init__(self) -> None:
+        self._of_files: WeakKeyDictionary[MemoryFile, tuple[Records, FilePassages]] = WeakKeyDictionary()
+        self._of_topics: WeakKeyDictionary[TopicFile, FilePassages] = WeakKeyDictionary()
+        self._subjects: WeakKeyDictionary[TopicFile, Subject] = WeakKeyDictionary()
+
+    def of_store(self, store: Store) -> list[FilePassages]:
+        for file in store.files.values():
+            known = self._of_files.get(file)
+            if known is None or known[0] is not store.records:
+                title = _first_heading(file.document) or file.path.stem
+                found = _passages(file.path, file.tier, file.document, store.records, title)
+                self._of_files[file] = store.records, known[1] if known and known[1] == found else found
+        return [self._of_files[file][1] for file in store.files.values()]
+
+    def of_topics(self, files: Iterable[TopicFile]) -> list[FilePassages]:
+        found = []
+        for file in files:
+            if file not in self._of_topics:
+                first_line = count_line_ends(file.text[: file.header.body_start])
+                title = self.subject(file).topic
+                self._of_topics[file] = _passages(file.path, Tier.TOPIC, file.document, _NO_RECORDS, title, first_line)
+            found.append(self._of_topics[file])
+        return found
+
+    def subject(self, file: TopicFile) -> Subject:
+        """What a topic is about: its header or, failing that, its first heading and its file name."""
+        if file not in self._subjects:
+            title, description = file.header.title, file.header.description
+            if not title:
+                name = file.path.stem.replace("-", " ").replace("_", " ")
+                heading = _first_heading(file.document)
+                title = heading or file.path.stem
+                description = description or (name if heading else "")
+            self._subjects[file] = Subject(mask_secrets(title), mask_secrets(description or ""))
+        return self._subjects[file]
+
+
+def _passages(
+    path: Path, tier: Tier, document: Document, records: Records, title: str, first_line: int = 0
+) -> FilePassages:
+    # The whole text is masked, because a private key can span several paragraphs.
+    document = parse(mask_secrets(document.text), document.labels, document)
+    title = mask_secrets(title)
+    passages, origins = [], []
+    for line, node, headings in document.nodes():
+        if isinstance(node, Heading) or not node.text or line < first_line:
+            continue
+        status = status_of(node, headings, tier, records)
+        is_entry = isinstance(node, Entry) and tier.gets_ids
+        heading = headings[-1].text if headings else ""
+        passages.append(Passage(node.text, heading, title, live=status is Status.ACTIVE, entry=is_entry))
+        origins.append(Origin(line, node.id if is_entry and isinstance(node, Entry) else None, status))
+    return FilePassages(path, tier, tuple(passages), origins)
+
+
+def _first_heading(document: Document) -> str:
+    return next((heading.text for section in document.sections for heading in section.chunk.headings), "")

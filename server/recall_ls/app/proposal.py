@@ -1,0 +1,75 @@
+"""A bulk change that is shown first, and made only after a yes."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_ls.app.commit import Editor
+from recall_ls.core.credentials import mask_secrets
+from recall_ls.core.errors import RecallError
+from recall_ls.store.listing import real
+from recall_ls.store.writer import check_writable
+
+_SHOWN_WIDTH = 400
+
+
+class Report(NamedTuple):
+    summary: str
+    message: str
+    """The summary in a line."""
+    changed: bool
+    failures: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Proposal:
+    preview: str
+    """With nothing to write, the whole answer."""
+    message: str
+    """The preview in a line."""
+    apply: Callable[[Editor | None], Report] | None
+    """None if there is nothing to write."""
+    warnings: Sequence[str] = ()
+    """What is skipped, each with its file and line."""
+    obstacles: Sequence[str] = ()
+    """Files that should change and cannot be written. The others go on."""
+    closing: str = ""
+    """A note to end on, whatever the answer."""
+
+
+def titled(title: str, *paragraphs: Iterable[str]) -> str:
+    """A heading over paragraphs of lines. Empty paragraphs are left out."""
+    texts = ["\n".join(lines) for lines in paragraphs]
+    return "\n\n".join([f"{title}\n{'━' * len(title)}", *filter(None, texts)])
+
+
+def before_and_after(name: str, before: str, after: str) -> list[str]:
+    return [f"  {name}:", f"    Before: {shown(before)}", f"    After:  {shown(after)}"]
+
+
+def shown(line: str) -> str:
+    """A line of memory as a preview quotes it: without secrets, and with both ends of a very long one."""
+    line = mask_secrets(line)
+    half = _SHOWN_WIDTH // 2
+    return line if len(line) <= _SHOWN_WIDTH else f"{line[:half]}…{line[-half:]}"
+
+
+def links_out(folder: Path, paths: Iterable[Path]) -> list[str]:
+    """Names each of the files to be written that really lies outside `folder`."""
+    inside = real(folder)
+    return [
+        f"Through a link: {path.relative_to(folder).as_posix()} is {target}"
+        for path in paths
+        if not (target := real(path)).is_relative_to(inside)
+    ]
+
+
+def unwritable(paths: Iterable[Path]) -> dict[Path, str]:
+    reasons = {}
+    for path in paths:
+        try:
+            check_writable(path)
+        except RecallError as error:
+            reasons[path] = str(error)
+    return reasons

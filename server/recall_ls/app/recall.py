@@ -1,0 +1,180 @@
+"""Recall: ranked hits for a person, and what is clearly relevant for an assistant. It writes to no store."""
+
+import os
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path
+from threading import Lock
+from typing import Any, NamedTuple
+
+from recall_ls.app.passages import FilePassages, Passages
+from recall_ls.app.workspace import Scope, Workspace
+from recall_ls.core.credentials import mask_secrets
+from recall_ls.core.errors import RecallError
+from recall_ls.core.lines import split_lines
+from recall_ls.core.review import Status
+from recall_ls.core.snapshot import METADATA, MemoryFile, Store, Tier
+from recall_ls.core.topics.folder import TopicFile
+from recall_ls.search.engine import Engine, Match, ModelStatus, Reporter
+from recall_ls.store.user_cache import cache_folder
+
+SEARCH_LIMIT = 10
+TOPIC_LIMIT = 5
+MOST_ENTRIES = 10
+LONGEST_QUERY = 10_000
+
+
+class Hit(NamedTuple):
+    path: Path
+    line: int
+    """From 1."""
+    text: str
+    heading: str | None
+    id: str | None
+    tier: Tier
+    status: Status
+    score: float
+
+    def to_json(self) -> dict[str, Any]:
+        return self._asdict() | {"path": str(self.path), "tier": self.tier.value, "status": self.status.value}
+
+
+class SearchAnswer(NamedTuple):
+    hits: list[Hit]
+    mode: str
+    warnings: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        return {"hits": [hit.to_json() for hit in self.hits], "mode": self.mode}
+
+
+class Topic(NamedTuple):
+    path: Path
+    topic: str
+    score: float
+    body: str
+
+
+class TopicAnswer(NamedTuple):
+    markdown: str
+    topics: list[Topic]
+    entries: list[Hit]
+    mode: str
+    omitted: int
+    """How many relevant topic files the limit kept out."""
+    warnings: list[str]
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "markdown": self.markdown,
+            "topics": [{"path": str(path), "topic": topic, "score": score} for path, topic, score, _ in self.topics],
+            "entries": [hit.to_json() for hit in self.entries],
+            "mode": self.mode,
+            "omitted": self.omitted,
+        }
+
+
+class Recall:
+    def __init__(self, workspace: Workspace, reporter: Reporter, *, wait: bool) -> None:
+        """Without `wait`, recall goes by keywords until the model and its index are ready."""
+        self._workspace = workspace
+        self._reporter = reporter
+        self._wait = wait
+        self._passages = Passages()
+        self._current: tuple[str | None, Engine] | None = None
+        self._choosing = Lock()
+        self._asking = Lock()
+
+    def search(self, scope: Scope, query: str, limit: int = SEARCH_LIMIT) -> SearchAnswer:
+        _check_request(query, limit)
+        with self._asking:
+            store, topics = self._read(scope, heads_only=False)
+            files = [*(self._passages.of_store(store) if store else ()), *self._passages.of_topics(topics)]
+            matches, mode = self._engine().search([file.passages for file in files], query, limit)
+        return SearchAnswer([_hit(files, match) for match in matches], mode, _warnings(store, topics))
+
+    def topic(self, scope: Scope, task: str, limit: int = TOPIC_LIMIT) -> TopicAnswer:
+        _check_request(task, limit)
+        with self._asking:
+            engine = self._engine()
+            store, heads = self._read(scope, heads_only=True)
+            files = self._passages.of_store(store) if store else []
+            readable = [file for file in heads if file.text.strip()]
+            subjects = [self._passages.subject(file) for file in readable]
+            relevant = engine.relevant([file.passages for file in files], subjects, task)
+            chosen = [(self._workspace.whole_topic(readable[n].path), n, score) for n, score in relevant.topics[:limit]]
+            topics = [
+                Topic(file.path, subjects[n].topic, round(score, 4), engine.shorten(_body(file), task))
+                for file, n, score in chosen
+                if not file.problem
+            ]
+        entries = [_hit(files, match) for match in relevant.entries[:MOST_ENTRIES]]
+        task = " ".join(mask_secrets(task).split())
+        if topics or entries:
+            markdown = _markdown(task, topics, entries, store)
+        elif readable or any(passage.entry for file in files for passage in file.passages):
+            markdown = f"No relevant memories found for: {task}"
+        else:
+            markdown = "No long-term memories found."
+        warnings = _warnings(store, [*heads, *(file for file, _, _ in chosen)])
+        return TopicAnswer(markdown, topics, entries, relevant.mode, len(relevant.topics) - len(chosen), warnings)
+
+    def model(self) -> ModelStatus:
+        return self._engine().status()
+
+    def close(self) -> None:
+        if self._current:
+            self._current[1].close()
+
+    def _engine(self) -> Engine:
+        model = self._workspace.user_settings.model or os.environ.get("RECALL_MODEL") or None
+        with self._choosing:
+            if self._current is None or self._current[0] != model:
+                self.close()
+                self._current = model, Engine(model, cache_folder(), self._reporter, wait=self._wait)
+            return self._current[1]
+
+    def _read(self, scope: Scope, *, heads_only: bool) -> tuple[Store | None, list[TopicFile]]:
+        folders = [self._workspace.topics(location, scope.root, heads_only=heads_only) for location in scope.topics]
+        store = self._workspace.store(scope.root) if scope.root else None
+        return store, [file for folder in folders for file in folder.topics if not (store and file.path in store.files)]
+
+
+def _check_request(query: str, limit: int) -> None:
+    if len(query) > LONGEST_QUERY:
+        raise RecallError(f"The query has {len(query)} characters, over the limit of {LONGEST_QUERY:,}.")
+    if limit < 1:
+        raise RecallError(f"The limit must be 1 or more, not {limit}.")
+
+
+def _hit(files: Sequence[FilePassages], match: Match) -> Hit:
+    file = files[match.group]
+    passage, (line, id_, status) = file.passages[match.index], file.origins[match.index]
+    return Hit(
+        file.path, line + 1, passage.text, passage.heading or None, id_, file.tier, status, round(match.score, 4)
+    )
+
+
+def _body(file: TopicFile) -> str:
+    return "\n".join(split_lines(mask_secrets(file.body))).strip("\n")
+
+
+def _markdown(task: str, topics: list[Topic], entries: list[Hit], store: Store | None) -> str:
+    parts = [f"## Recalled Memories: {task}"]
+    for topic in topics:
+        parts += f"### {topic.topic}", topic.body
+    for path in dict.fromkeys(hit.path for hit in entries):
+        parts.append(f"### {store.name(path) if store else path}")
+        in_file = sorted((hit for hit in entries if hit.path == path), key=lambda hit: (bool(hit.heading), hit.line))
+        for heading, hits in groupby(in_file, key=lambda hit: hit.heading):
+            parts.append("\n".join([*([f"**{heading}**"] if heading else []), *(f"- {hit.text}" for hit in hits)]))
+    return "\n\n".join(filter(None, parts))
+
+
+def _warnings(store: Store | None, topics: Sequence[TopicFile]) -> list[str]:
+    files: list[MemoryFile | TopicFile] = [*(store.files.values() if store else ()), *topics]
+    problems = {file.path: file.problem for file in files if file.problem}
+    warnings = [f"{path} {problem}. It is not recalled." for path, problem in problems.items()]
+    if store and store.records.finding:
+        warnings.append(f"{store.root / METADATA} cannot be used, so superseded entries may pass for live ones.")
+    return warnings

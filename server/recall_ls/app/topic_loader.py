@@ -1,0 +1,53 @@
+"""Builds snapshots of one topic folder, reusing all that has not changed since the last."""
+
+from pathlib import Path
+
+from recall_ls.app.buffers import Buffers
+from recall_ls.app.folder_reader import FolderReader
+from recall_ls.core.topics.folder import Host, TopicFile, TopicFolder
+from recall_ls.store.exclusion import is_excluded
+from recall_ls.store.hosts import TopicLocation
+from recall_ls.store.listing import Listing, is_markdown
+from recall_ls.store.reader import Content
+
+HEAD_BYTES = 160 * 1024
+"""Room for the largest header, also in UTF-16."""
+
+
+def holds(location: TopicLocation, path: Path) -> bool:
+    """Whether a file at `path` is one of the folder's. Only Claude Code reads subfolders."""
+    inside = path.is_relative_to(location.path) if location.host is Host.CLAUDE_CODE else path.parent == location.path
+    return inside and is_markdown(path.name)
+
+
+def topic_file(path: Path, content: Content) -> TopicFile:
+    return TopicFile(path, content.text, content.encoding, content.modified, content.problem)
+
+
+class TopicLoader:
+    def __init__(self, location: TopicLocation, buffers: Buffers, *, heads_only: bool) -> None:
+        self.location = location
+        self.reader = FolderReader(buffers, HEAD_BYTES if heads_only else None)
+        self._known: dict[Path, tuple[Content, TopicFile]] = {}
+        self._last: TopicFolder | None = None
+
+    def load(self, exclude: tuple[str, ...], project: Path | None, *, fresh: bool) -> TopicFolder:
+        """Without `fresh`, the disk is taken to be as it was last seen. An unchanged folder gives the same snapshot."""
+        folder, host = self.location
+        if fresh or self._last is None:
+            listing = Listing()
+            listing.add(folder, deep=host is Host.CLAUDE_CODE)
+            self.reader.refresh(listing, lambda path: holds(self.location, path))
+        bases = (project, folder) if project else (folder,)
+        known, excluded = {}, set()
+        for path, content in self.reader.contents():
+            if is_excluded(path, exclude, bases):
+                excluded.add(path)
+            elif (old := self._known.get(path)) and (old[0] is content or old[0] == content):
+                known[path] = old
+            else:
+                known[path] = content, topic_file(path, content)
+        if self._last is None or known != self._known or excluded != self._last.excluded:
+            files = {path: file for path, (_, file) in known.items()}
+            self._known, self._last = known, TopicFolder(folder, host, files, frozenset(excluded))
+        return self._last

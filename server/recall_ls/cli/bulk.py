@@ -1,0 +1,71 @@
+"""The commands that show a preview and write after a yes."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from recall_ls.app.migration import propose_migration
+from recall_ls.app.proposal import Proposal
+from recall_ls.app.tagging import propose_tagging, tagging_scope
+from recall_ls.app.workspace import Workspace, require_root
+from recall_ls.cli import options
+from recall_ls.cli.terminal import confirm, say, warn
+
+
+@click.command("init-ids", short_help="Give every untagged entry an ID.")
+@options.path
+@options.yes
+@options.dry_run
+@click.option("--every-bullet", is_flag=True, help="Tag attribute lines too.")
+def init_ids(path: Path, yes: bool, dry_run: bool, every_bullet: bool) -> None:
+    """Give every untagged entry an ID, and every ID a record in metadata.json.
+
+    If PATH is a memory file, only that file is tagged. Otherwise the store at or above it is.
+
+    \b
+    Examples:
+      recall init-ids --dry-run
+      recall init-ids memory/registers/people.md --yes
+    """
+    proposal = propose_tagging(Workspace(), *tagging_scope(path), every_bullet=every_bullet)
+    sys.exit(run(proposal, yes=yes, dry_run=dry_run))
+
+
+@click.command(short_help="Respell drifted IDs.")
+@options.path
+@options.yes
+@options.dry_run
+def migrate(path: Path, yes: bool, dry_run: bool) -> None:
+    """Respell drifted IDs, such as ^tr-0A1B2C3D4E, and the keys of their records.
+
+    \b
+    Example:
+      recall migrate --dry-run
+    """
+    sys.exit(run(propose_migration(Workspace(), require_root(path)), yes=yes, dry_run=dry_run))
+
+
+def run(proposal: Proposal, *, yes: bool, dry_run: bool) -> int:
+    """Shows the proposal, applies it if the user agrees, and returns the exit code."""
+    for warning in proposal.warnings:
+        warn(warning)
+    say(proposal.preview)
+    code, failures = 0, proposal.obstacles
+    if proposal.apply and dry_run:
+        say("\nDry run: nothing was written.")
+    elif proposal.apply:
+        for obstacle in () if yes else proposal.obstacles:
+            warn(obstacle)
+        if yes or confirm():
+            report = proposal.apply(None)
+            say(f"\n{report.summary}")
+            failures = report.failures
+        else:
+            say("Cancelled. Nothing was written.")
+            code, failures = 1, ()
+    if proposal.closing:
+        say(f"\n{proposal.closing}")
+    for failure in failures:
+        warn(failure, "error")
+    return 2 if failures else code

@@ -1,0 +1,93 @@
+"""`recall check` and `recall rules`."""
+
+import sys
+from collections import Counter
+from contextlib import redirect_stdout
+from pathlib import Path
+
+import click
+
+from recall_ls.app.checking import Checker, Reported, targets
+from recall_ls.app.fixing import propose_fixes
+from recall_ls.app.workspace import Workspace
+from recall_ls.cli import bulk, options
+from recall_ls.cli.terminal import one_line, say_json, short, styled
+from recall_ls.core.rules import RULES, Severity
+from recall_ls.core.wording import counted
+
+_COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFORMATION: "blue", Severity.HINT: "cyan"}
+_GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}
+
+
+@click.command(short_help="Report what is wrong in memory files.")
+@click.argument("paths", metavar="[PATH]...", type=options.AbsolutePath(), nargs=-1)
+@options.memories
+@click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text", show_default=True)
+@click.option("--fix", is_flag=True, help="Quote header values and add index lines, after a preview.")
+@options.yes
+@options.dry_run
+def check(paths: tuple[Path, ...], memories: tuple[Path, ...], form: str, fix: bool, yes: bool, dry_run: bool) -> None:
+    """Report what is wrong in the store and the topic folders, or only in what is at each PATH.
+
+    Exits with 1 if there is any warning or error.
+
+    \b
+    Examples:
+      recall check
+      recall check CLAUDE.local.md --format json
+      recall check --fix --dry-run
+    """
+    if (yes or dry_run) and not fix:
+        raise click.UsageError("--yes and --dry-run go with --fix.")
+    workspace = Workspace()
+    chosen = targets(workspace, Path.cwd(), paths, memories)
+    code = 0
+    if fix:
+        with redirect_stdout(sys.stdout if form == "text" else sys.stderr):
+            code = bulk.run(propose_fixes(workspace, chosen), yes=yes, dry_run=dry_run)
+            click.echo()
+    reported = Checker(workspace).report(chosen)
+    if form == "json":
+        say_json({"findings": [one.to_json() for one in reported]})
+    else:
+        names = {path: short(path) for path in {one.path for one in reported}}
+        render = _as_text if form == "text" else _as_annotation
+        click.echo("".join(f"{render(one, names[one.path])}\n" for one in reported), nl=False)
+        if form == "text":
+            click.echo(_tally(reported), err=True)
+    sys.exit(code or int(any(one.fails for one in reported)))
+
+
+@click.command(short_help="List the finding codes.")
+def rules() -> None:
+    """List every finding code with its default severity."""
+    for code, severity, explanation in RULES.values():
+        level = styled(f"{severity:<12}", fg=_COLOURS[severity])
+        click.echo(f"{styled(f'{code:<21}', bold=True)}{level}{explanation}")
+
+
+def _as_text(reported: Reported, name: str) -> str:
+    finding = reported.finding
+    place = styled(f"{name}:{finding.span.line + 1}:{finding.span.start + 1}:", bold=True)
+    level = styled(f"{finding.severity}:", fg=_COLOURS[finding.severity])
+    return f"{place} {level} {one_line(finding.message)} {styled(f'[{finding.code}]', dim=True)}"
+
+
+def _as_annotation(reported: Reported, name: str) -> str:
+    """A workflow command of GitHub Actions."""
+    finding = reported.finding
+    file = _escaped(name if not name.startswith("~") else str(reported.path)).replace(":", "%3A").replace(",", "%2C")
+    level = _GITHUB_LEVELS.get(finding.severity, "notice")
+    place = f"file={file},line={finding.span.line + 1},col={finding.span.start + 1}"
+    return f"::{level} {place},title={finding.code}::{_escaped(finding.message)}"
+
+
+def _escaped(text: str) -> str:
+    return one_line(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
+
+
+def _tally(reported: list[Reported]) -> str:
+    counts = Counter(one.finding.severity for one in reported)
+    nouns = {severity: "note" if severity is Severity.INFORMATION else severity.value for severity in Severity}
+    parts = [counted(counts[severity], noun) for severity, noun in nouns.items() if counts[severity]]
+    return f"Found {', '.join(parts)}." if parts else "No findings."

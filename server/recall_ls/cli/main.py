@@ -1,0 +1,66 @@
+"""The command group, and how errors leave it."""
+
+import io
+import os
+import sys
+from typing import Any
+
+import click
+
+from recall_ls import __version__
+from recall_ls.cli import bulk, check, maintain, status, upkeep
+from recall_ls.cli import recall as recalling
+from recall_ls.cli.terminal import warn
+from recall_ls.core.errors import RecallError
+
+_EXAMPLES = """\b
+Examples:
+  recall check                       what is wrong with this project's memory
+  recall init-ids                    give every entry an ID, after a preview
+  recall search "release day"        ranked hits, each with its place
+  recall topic "deploy to staging"   what an assistant should know for a task
+  recall maintain                    review what is stale or over budget
+"""
+
+
+class _Program(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+    def main(self, *args: Any, **kwargs: Any) -> Any:
+        for stream in sys.stdout, sys.stderr:
+            if isinstance(stream, io.TextIOWrapper):  # A pipe gets UTF-8 on every system, and no text is fatal.
+                stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+        return super().main(*args, **kwargs, color=False if os.environ.get("NO_COLOR") else None)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise
+        except (RecallError, OSError) as error:
+            warn(str(error), "error")
+            ctx.exit(2)
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted.", err=True)
+            ctx.exit(130)
+
+
+@click.group(cls=_Program, epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(__version__, message="recall %(version)s")
+def recall() -> None:
+    """Check, tag, recall and tidy the Markdown memory of AI coding assistants."""
+
+
+for _command in (
+    check.check,
+    check.rules,
+    bulk.init_ids,
+    bulk.migrate,
+    recalling.search,
+    recalling.topic,
+    status.status,
+    maintain.maintain,
+    *upkeep.commands(),
+):
+    recall.add_command(_command)

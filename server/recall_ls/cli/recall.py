@@ -1,0 +1,90 @@
+"""`recall search` and `recall topic`."""
+
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import click
+
+from recall_ls.app.recall import SEARCH_LIMIT, TOPIC_LIMIT, Hit, Recall
+from recall_ls.app.workspace import Scope, Workspace, require_existing
+from recall_ls.cli import options
+from recall_ls.cli.progress import TerminalReporter
+from recall_ls.cli.terminal import plain, say, say_json, short, styled, warn
+from recall_ls.core.review import Status
+from recall_ls.core.wording import counted
+
+_MOST_LINES = 6
+_MOST_CHARACTERS = 600
+
+
+@click.command(short_help="Find entries and paragraphs.")
+@click.argument("words", metavar="QUERY", nargs=-1, required=True)
+@options.root
+@options.memories
+@click.option("--limit", type=click.IntRange(1), default=SEARCH_LIMIT, show_default=True, help="The most hits.")
+@options.as_json
+def search(words: tuple[str, ...], root: Path, memories: tuple[Path, ...], limit: int, as_json: bool) -> None:
+    """Find entries, bullets and paragraphs in every tier and topic, best first.
+
+    \b
+    Examples:
+      recall search "which day is the release?"
+      recall search retry_count --json
+    """
+    query = " ".join(words)
+    with _recall(root, memories) as (recall, scope):
+        answer = recall.search(scope, query, limit)
+    for warning in answer.warnings:
+        warn(warning)
+    if as_json:
+        say_json(answer.to_json())
+    elif answer.hits:
+        click.echo("\n\n".join(map(_as_text, answer.hits)))
+    else:
+        warn("No hits.", "note")
+
+
+@click.command(short_help="Print what an assistant should know for a task.")
+@click.argument("words", metavar="TASK", nargs=-1, required=True)
+@options.root
+@options.memories
+@click.option("--limit", type=click.IntRange(1), default=TOPIC_LIMIT, show_default=True, help="The most topic files.")
+@options.as_json
+def topic(words: tuple[str, ...], root: Path, memories: tuple[Path, ...], limit: int, as_json: bool) -> None:
+    """Print the topic files and project entries that are clearly relevant to a task, as Markdown.
+
+    \b
+    Example:
+      recall topic "deploy the checkout service to staging"
+    """
+    with _recall(root, memories) as (recall, scope):
+        answer = recall.topic(scope, " ".join(words), limit)
+    for warning in answer.warnings:
+        warn(warning)
+    if as_json:
+        say_json(answer.to_json())
+    else:
+        say(answer.markdown)
+    if answer.omitted:
+        warn(f"{counted(answer.omitted, 'more relevant file')} left out by --limit {limit}.", "note")
+
+
+@contextmanager
+def _recall(root: Path, memories: tuple[Path, ...]) -> Iterator[tuple[Recall, Scope]]:
+    for folder in memories:
+        if not folder.is_dir():
+            warn(f"{folder} is not a folder.")
+    workspace = Workspace()
+    with closing(TerminalReporter()) as reporter, closing(Recall(workspace, reporter, wait=True)) as recall:
+        yield recall, workspace.scope(require_existing(root), memories)
+
+
+def _as_text(hit: Hit) -> str:
+    header = [styled(f"{short(hit.path)}:{hit.line}", fg="cyan")]
+    header += [styled(hit.heading, bold=True)] if hit.heading else []
+    header += [styled(f"[{hit.status}]", fg="yellow")] if hit.status is not Status.ACTIVE else []
+    header += [styled(f"^{hit.id}", dim=True)] if hit.id else []
+    text = "\n".join(hit.text[:_MOST_CHARACTERS].split("\n")[:_MOST_LINES])
+    lines = plain(text if text == hit.text else f"{text} […]").split("\n")
+    return "\n  ".join(["  ".join(header), *lines])

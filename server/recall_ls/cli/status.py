@@ -1,0 +1,72 @@
+"""`recall status`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from recall_ls.app import status as app
+from recall_ls.app.recall import Recall
+from recall_ls.app.workspace import Workspace, require_existing
+from recall_ls.cli import options
+from recall_ls.cli.progress import TerminalReporter
+from recall_ls.cli.terminal import one_line, say_json, short, styled, warn
+from recall_ls.core.topics.folder import Host
+from recall_ls.core.wording import counted
+
+_BAR_WIDTH = 30
+
+
+@click.command(short_help="Show what memory there is.")
+@options.path
+@options.memories
+@options.as_json
+def status(path: Path, memories: tuple[Path, ...], as_json: bool) -> None:
+    """Show the store and the topic folders for PATH, their entries, the budget and the model.
+
+    \b
+    Example:
+      recall status --json
+    """
+    workspace = Workspace()
+    model = Recall(workspace, TerminalReporter(), wait=True).model()
+    found = app.status(workspace, workspace.scope(require_existing(path), memories), model)
+    if as_json:
+        say_json(found)
+        return
+    store = found["store"]
+    lines = _store(store) if store else [f"{styled('Store', bold=True)}  none at or above {one_line(path)}"]
+    lines += "", styled("Topic folders", bold=True), *map(_folder, found["topic_folders"])
+    lines += "", f"{styled('Model', bold=True)}  {one_line(model.name)}: {one_line(model.detail or model.state)}"
+    click.echo("\n".join(lines))
+    for problem in store["problems"] if store else ():
+        warn(problem)
+
+
+def budget_bar(used: int, budget: int) -> str:
+    filled = min(_BAR_WIDTH, round(_BAR_WIDTH * used / budget))
+    bar = styled("█" * filled, fg="red" if used > budget else "green") + styled("░" * (_BAR_WIDTH - filled), dim=True)
+    return f"{bar} {used} of {budget} words" + (f", {used - budget} over" if used > budget else "")
+
+
+def _store(store: dict[str, Any]) -> list[str]:
+    tiers = store["entries"]
+    states = [state for state in app.STATES if state in app.STATES[:3] or any(row[state] for row in tiers.values())]
+    rows = [
+        f"  {tier:<10}" + "".join(f"{row[state]:>{len(state) + 2}}" for state in states) for tier, row in tiers.items()
+    ]
+    return [
+        f"{styled('Store', bold=True)}  {one_line(store['root'])}",
+        styled(" " * 12 + "".join(f"  {state}" for state in states), dim=True),
+        *rows,
+        f"  and {counted(store['daily_logs'], 'daily log')}",
+        "",
+        styled("Working memory", bold=True),
+        f"  {budget_bar(store['working_words'], store['budget'])} ({store['file_words']} in the whole file)",
+    ]
+
+
+def _folder(folder: dict[str, Any]) -> str:
+    content = counted(folder["files"], "topic") if folder["exists"] else "not there"
+    line = f"  {Host(folder['host']).label:<13}{content:<12}{short(Path(folder['path']))}"
+    return styled(line, dim=not folder["exists"])

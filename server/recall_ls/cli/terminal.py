@@ -1,0 +1,61 @@
+"""Writes to the terminal. Memory is text here, and can never be an escape sequence."""
+
+import json
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+_CONTROL = re.compile("[\0-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+def one_line(text: object) -> str:
+    """`text` with its control characters, line ends included, spelled out."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(text))
+
+
+def plain(text: str) -> str:
+    """`text` with its control characters spelled out, except for LF and tab."""
+    return "\n".join(map(one_line, text.split("\n")))
+
+
+def styled(text: object, **style: Any) -> str:
+    return click.style(one_line(text), **style)
+
+
+def say(text: str = "") -> None:
+    click.echo(plain(text))
+
+
+def warn(message: str, label: str = "warning") -> None:
+    colour = {"error": "red", "warning": "yellow"}.get(label, "blue")
+    click.echo(f"{styled(label, fg=colour, bold=True)}: {one_line(message)}", err=True)
+
+
+def say_json(value: object) -> None:
+    click.echo(json.dumps(value, indent=2))
+
+
+def short(path: Path) -> str:
+    """A path from the current folder or from home, where it lies in either."""
+    for base, prefix in (Path.cwd(), Path()), (Path.home(), Path("~")):
+        if path != base and path.is_relative_to(base):
+            return str(prefix / path.relative_to(base))
+    return str(path)
+
+
+def read_answer() -> str | None:
+    """A line of input in lower case, or None at its end."""
+    line = sys.stdin.readline() if sys.stdin else ""
+    return line.strip().lower() if line else None
+
+
+def confirm() -> bool:
+    """Anything but a yes is a no, and so is the end of input."""
+    click.echo("\nApply? [y]es / [c]ancel ", nl=False)
+    answer = read_answer()
+    if answer is None or not sys.stdin.isatty():
+        click.echo()
+    return answer in ("y", "yes")
