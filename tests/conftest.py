@@ -27,3 +27,11 @@ def home(tmp_path_factory, monkeypatch):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("RECALL_MODEL", "off")
     return folder
+
+
+@pytest.fixture
+def root(tmp_path):
+    """An empty project. It is a git top level, so that no search for a store leaves it."""
+    folder = tmp_path.resolve() / "project"
+    (folder / ".git").mkdir(parents=True)
+    return folder

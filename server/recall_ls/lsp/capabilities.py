@@ -1,0 +1,44 @@
+"""What the client can do, reduced to what we ask of it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from lsprotocol import types
+
+
+@dataclass(frozen=True)
+class Capabilities:
+    encoding: str = types.PositionEncodingKind.Utf16
+    applies_edits: bool = False
+    versioned_edits: bool = False
+    action_literals: bool = False
+    markdown_hover: bool = False
+    symbol_trees: bool = False
+    configuration: bool = False
+    progress: bool = False
+    refreshes_hints: bool = False
+    wants_status: bool = False
+    ends_lines_at_cr: bool = True
+    """Neovim shows a lone CR as `^M` within a line, and so numbers the lines below it differently."""
+
+
+def read_capabilities(params: types.InitializeParams, encoding: str | None) -> Capabilities:
+    def at(path: str) -> Any:
+        value: Any = params
+        for name in path.split("."):
+            value = value.get(name) if isinstance(value, dict) else getattr(value, name, None)
+        return value
+
+    return Capabilities(
+        encoding=encoding or Capabilities.encoding,
+        applies_edits=bool(at("capabilities.workspace.apply_edit")),
+        versioned_edits=bool(at("capabilities.workspace.workspace_edit.document_changes")),
+        action_literals=bool(at("capabilities.text_document.code_action.code_action_literal_support")),
+        markdown_hover=types.MarkupKind.Markdown in (at("capabilities.text_document.hover.content_format") or ()),
+        symbol_trees=bool(at("capabilities.text_document.document_symbol.hierarchical_document_symbol_support")),
+        configuration=bool(at("capabilities.workspace.configuration")),
+        progress=bool(at("capabilities.window.work_done_progress")),
+        refreshes_hints=bool(at("capabilities.workspace.inlay_hint.refresh_support")),
+        wants_status=bool(at("capabilities.experimental.recallStatus")),
+        ends_lines_at_cr=at("client_info.name") != "Neovim",
+    )

@@ -1,0 +1,89 @@
+"""Changes open documents through the editor. This is the only module that makes a `WorkspaceEdit`."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Sequence
+from concurrent.futures import CancelledError
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from recall_ls.core.changes import Edit, apply_edits
+from recall_ls.core.errors import RecallError
+from recall_ls.core.lines import split_lines
+from recall_ls.lsp.capabilities import Capabilities
+from recall_ls.lsp.documents import Document, Documents
+from recall_ls.store.writer import Conflict
+
+_REPLY_SECONDS = 30
+_SYNC_SECONDS = 4
+_LOOK_SECONDS = 0.005
+
+
+class LspEditor:
+    """Made on the event loop, and called from the thread that writes."""
+
+    def __init__(self, server: LanguageServer, documents: Documents, capabilities: Capabilities) -> None:
+        self._server = server
+        self._documents = documents
+        self._capabilities = capabilities
+        self._loop = asyncio.get_running_loop()
+
+    def apply(self, path: Path, before: str, edits: Sequence[Edit]) -> None:
+        try:
+            applying = asyncio.run_coroutine_threadsafe(self._apply(path, before, edits), self._loop)
+            applying.result(_REPLY_SECONDS + _SYNC_SECONDS)
+        except (CancelledError, RuntimeError, TimeoutError):
+            raise _not_made(path, "it did not answer") from None
+
+    async def _apply(self, path: Path, before: str, edits: Sequence[Edit]) -> None:
+        document = self._documents.at(path)
+        if document is None or document.text != before:
+            raise Conflict
+        if not self._capabilities.applies_edits:
+            raise _not_made(path, "it takes no edits from a server. Close the file, or use the command line")
+        if not self._capabilities.ends_lines_at_cr and "\n" in before and "\r" in before.replace("\r\n", ""):
+            raise _not_made(path, "it does not end a line at a lone CR (^M). Close the file, or use the command line")
+        params = types.ApplyWorkspaceEditParams(self._workspace_edit(document, edits), "recall")
+        try:
+            reply = await asyncio.wait_for(self._server.workspace_apply_edit_async(params), _REPLY_SECONDS)
+        except JsonRpcException as error:
+            raise _not_made(path, error.message) from None
+        if not (reply and reply.applied):
+            raise _not_made(path, (reply and reply.failure_reason) or "it refused the edit")
+        # Neovim also says `applied` of an edit that it skipped, and both editors can reply before they sync.
+        if not await _until_shown(document, before, apply_edits(before, edits)):
+            raise _not_made(path, "the text changed before the edit arrived")
+
+    def _workspace_edit(self, document: Document, edits: Sequence[Edit]) -> types.WorkspaceEdit:
+        """For one document, since Neovim checks the version of the first only."""
+        at = self._documents.positions(document, document.text).position
+        changes = [types.TextEdit(types.Range(at(*edit[:2]), at(*edit[2:4])), edit.text) for edit in edits]
+        if not self._capabilities.versioned_edits:
+            return types.WorkspaceEdit(changes={document.uri: changes})
+        versioned = types.OptionalVersionedTextDocumentIdentifier(uri=document.uri, version=document.version)
+        return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(versioned, changes)])
+
+
+async def _until_shown(document: Document, before: str, after: str) -> bool:
+    """Waits for the lines that the edit changes. The user may be typing on others."""
+    old, new, seen = _lines(before), _lines(after), before
+    gained, lost = new - old, old - new
+    for _ in range(int(_SYNC_SECONDS / _LOOK_SECONDS)):
+        if document.text != seen:
+            seen = document.text
+            now = _lines(seen)
+            if all(now[line] >= new[line] for line in gained) and (gained or all(now[n] <= new[n] for n in lost)):
+                return True
+        await asyncio.sleep(_LOOK_SECONDS)
+    return False
+
+
+def _lines(text: str) -> Counter[str]:
+    return Counter(filter(None, map(str.rstrip, split_lines(text))))
+
+
+def _not_made(path: Path, cause: str) -> RecallError:
+    return RecallError(f"The editor did not change {path}: {cause.rstrip('.')}.")

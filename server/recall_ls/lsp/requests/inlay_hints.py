@@ -1,0 +1,36 @@
+"""Inlay hints on entries that are pinned, snoozed or superseded."""
+
+from pathlib import Path
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from recall_ls.core.describing import hints
+from recall_ls.core.records import Records
+from recall_ls.lsp.session import Session
+
+
+def register(server: LanguageServer, session: Session) -> None:
+    shown: dict[Path, Records] = {}
+    """The records that the editor's hints were made from. It asks again after an edit, but knows nothing of these."""
+
+    @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
+    def inlay_hint(params: types.InlayHintParams) -> list[types.InlayHint]:
+        opened = session.documents.store_file(params.text_document.uri)
+        if opened is None:
+            return []
+        store, file, positions = opened
+        shown.setdefault(store.root, store.records)
+        found = hints(store, file, params.range.start.line, params.range.end.line, session.workspace.now())
+        return [
+            types.InlayHint(positions.position(span.line, span.end), label, padding_left=True) for span, label in found
+        ]
+
+    def refresh() -> None:
+        outdated = [root for root in shown if session.workspace.store(root, fresh=False).records is not shown[root]]
+        for root in outdated:
+            del shown[root]
+        if outdated and session.capabilities.refreshes_hints:
+            server.workspace_inlay_hint_refresh(None)
+
+    session.publisher.on_settled.append(refresh)

@@ -1,0 +1,98 @@
+"""Start and end, settings, workspace folders, and the status notification."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from lsprotocol import types
+from pygls.exceptions import JsonRpcException
+from pygls.lsp.server import LanguageServer
+
+from recall_ls.core.plans.tagging import count_untagged
+from recall_ls.lsp.capabilities import read_capabilities
+from recall_ls.lsp.documents import path_of
+from recall_ls.lsp.session import Session
+
+SECTION = "recall"
+STATUS = "recall/status"
+
+
+def register(server: LanguageServer, session: Session) -> None:
+    initial: dict[str, Any] = {}
+    complained: set[str] = set()
+    last_status: dict[str, Any] = {}
+
+    def configure(settings: dict[str, Any]) -> None:
+        for complaint in session.workspace.configure(initial | settings):
+            if complaint not in complained:
+                complained.add(complaint)
+                session.window.show(f"In the editor's settings for recall: {complaint}", types.MessageType.Warning)
+        session.documents.rediscover(settings_changed=True)
+        session.publisher.wake(recheck=True)
+
+    async def pull_settings() -> None:
+        if session.capabilities.configuration:
+            with suppress(JsonRpcException):
+                params = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
+                answers = await server.workspace_configuration_async(params)
+                if answers and isinstance(answers[0], dict):
+                    configure(answers[0])
+
+    def find_folders() -> None:
+        uris = [folder.uri for folder in server.workspace.folders.values()]
+        session.documents.folders = [
+            path for uri in uris or [server.workspace.root_uri] if uri and (path := path_of(uri))
+        ]
+        session.documents.rediscover()
+
+    def send_status() -> None:
+        roots = [home for home in session.documents.homes() if isinstance(home, Path)]
+        counts = {root: count_untagged(session.workspace.store(root, fresh=False)) for root in roots}
+        state = session.recall.model().state
+        status = {
+            "stores": [{"root": str(root), "untagged": counts[root]} for root in sorted(roots)],
+            "mode": "hybrid" if state == "ready" else "keyword",
+            "model": state,
+        }
+        if status != last_status:
+            last_status.update(status)
+            session.protocol.notify_plainly(STATUS, status)
+
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        session.capabilities = read_capabilities(params, server.workspace.position_encoding)
+        session.documents.encoding = session.capabilities.encoding
+        session.window.attach(shows_progress=session.capabilities.progress)
+        if session.capabilities.wants_status:
+            session.publisher.on_settled.append(send_status)
+        find_folders()
+        initial.update(_section(params.initialization_options))
+        if initial:
+            configure({})
+
+    @server.feature(types.INITIALIZED)
+    async def initialized(_: types.InitializedParams) -> None:
+        session.publisher.start()
+        await pull_settings()
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
+    async def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:
+        if isinstance(params.settings, dict) and params.settings:
+            configure(_section(params.settings))
+        else:
+            await pull_settings()
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
+    def did_change_folders(_: types.DidChangeWorkspaceFoldersParams) -> None:
+        find_folders()
+        session.publisher.wake()
+
+    @server.feature(types.SHUTDOWN)
+    def shutdown(_: None) -> None:
+        session.publisher.stop()
+
+
+def _section(settings: object) -> dict[str, Any]:
+    """Some clients send our section alone, and others send it under its name."""
+    section = settings.get(SECTION, settings) if isinstance(settings, dict) else None
+    return section if isinstance(section, dict) else {}

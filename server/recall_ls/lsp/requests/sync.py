@@ -1,0 +1,39 @@
+"""Documents that open, change and close, and files that change on disk."""
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+
+from recall_ls.lsp.session import Session
+
+
+def register(server: LanguageServer, session: Session) -> None:
+    documents, publisher = session.documents, session.publisher
+
+    @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
+    def did_open(params: types.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
+        document = documents.open(item.uri, item.text, item.version)
+        if document and document.home:
+            session.workspace.snapshot(document.home, documents.project)
+            publisher.typed(document)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
+    def did_change(params: types.DidChangeTextDocumentParams) -> None:
+        if document := documents.get(params.text_document.uri):
+            text = server.workspace.get_text_document(params.text_document.uri).source
+            documents.update(document, text, params.text_document.version)
+            publisher.typed(document)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
+    def did_close(params: types.DidCloseTextDocumentParams) -> None:
+        if document := documents.get(params.text_document.uri):
+            documents.close(document)
+            publisher.wake(recheck=True)
+
+    @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
+    def did_save(_: types.DidSaveTextDocumentParams) -> None:
+        publisher.wake()
+
+    @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
+    def did_change_files(_: types.DidChangeWatchedFilesParams) -> None:
+        publisher.wake(recheck=True)

@@ -1,0 +1,56 @@
+"""The parts of one running server, as its request handlers see them."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from pygls.lsp.server import LanguageServer
+
+from recall_ls.app.actions import Actions
+from recall_ls.app.checking import Checker
+from recall_ls.app.commit import Editor
+from recall_ls.app.recall import Recall
+from recall_ls.app.workspace import Workspace
+from recall_ls.lsp.capabilities import Capabilities
+from recall_ls.lsp.documents import Documents
+from recall_ls.lsp.edits import LspEditor
+from recall_ls.lsp.publisher import Publisher
+from recall_ls.lsp.transport import Protocol
+from recall_ls.lsp.window import Window
+
+_T = TypeVar("_T")
+
+
+class Session:
+    def __init__(self, server: LanguageServer, workspace: Workspace) -> None:
+        assert isinstance(server.protocol, Protocol)
+        checker = Checker(workspace)
+        self.workspace = workspace
+        self.capabilities = Capabilities()
+        self.protocol = server.protocol
+        self.window = Window(server)
+        self.documents = Documents(workspace)
+        self.publisher = Publisher(workspace, checker, self.documents, self.protocol.notify_plainly)
+        self.actions = Actions(workspace, checker)
+        self.recall = Recall(workspace, self.window, wait=False)
+        self._server = server
+        self._readers = ThreadPoolExecutor(2, "read")
+        self._writer = ThreadPoolExecutor(1, "write")
+
+    async def read(self, job: Callable[[], _T]) -> _T:
+        """Runs a job beside the event loop, which stays free for keystrokes."""
+        return await asyncio.get_running_loop().run_in_executor(self._readers, job)
+
+    async def write(self, job: Callable[[Editor], _T]) -> _T:
+        """Runs a job after the writes before it. Once it has started it is finished, even if it is cancelled."""
+        editor = LspEditor(self._server, self.documents, self.capabilities)
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._writer, job, editor)
+        finally:
+            self.publisher.wake()
+
+    def close(self) -> None:
+        self.recall.close()
+        self._readers.shutdown(wait=False, cancel_futures=True)
+        self._writer.shutdown(cancel_futures=True)

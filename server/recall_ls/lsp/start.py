@@ -1,0 +1,27 @@
+"""Runs the server on standard input and output."""
+
+import gc
+import os
+import sys
+
+
+def serve() -> None:
+    # Anything that a library prints would break the protocol, so standard output now leads to standard error.
+    wire = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+
+    # The protocol's types are many objects that live for ever. Collecting among them would only cost time.
+    gc.disable()
+    from recall_ls.app.workspace import Workspace
+    from recall_ls.lsp.server import create_server
+    from recall_ls.lsp.transport import run
+
+    server, session = create_server(Workspace())
+    gc.freeze()
+    gc.enable()
+
+    sys.setswitchinterval(0.0005)  # How long a keystroke waits for a busy background thread.
+    try:
+        run(server, sys.stdin.fileno(), wire)
+    finally:
+        session.close()

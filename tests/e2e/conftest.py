@@ -1,0 +1,50 @@
+"""The real program: as a process, and as a server over stdio."""
+
+import subprocess
+import sys
+
+import pytest
+import pytest_lsp
+
+from tests.support.editor import Editor, make_client
+
+PROGRAM = [sys.executable, "-m", "recall_ls"]
+
+
+@pytest.fixture
+def recall(root):
+    """Runs the command line in `root`."""
+
+    def run(*arguments, stdin="", cwd=root):
+        command = [*PROGRAM, *map(str, arguments)]
+        result = subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, encoding="utf-8", timeout=600)
+        assert "Traceback" not in result.stderr, result.stderr
+        return result
+
+    return run
+
+
+@pytest.fixture
+async def start_editor(root, capfd):
+    """Starts a server. `profile` names pytest-lsp's copy of an editor's capabilities, or is capabilities."""
+    clients = []
+
+    async def start(profile="visual-studio-code", options=None, folder=root):
+        client = make_client()
+        editor = Editor(client, folder)
+        await client.start_io(*PROGRAM, "lsp")
+        clients.append(client)
+        await editor.start(pytest_lsp.client_capabilities(profile) if isinstance(profile, str) else profile, options)
+        return editor
+
+    yield start
+    for client in clients:
+        await client.shutdown_session()
+        await client.stop()
+    assert "Traceback" not in capfd.readouterr().err
+
+
+@pytest.fixture(params=["visual-studio-code", "neovim"])
+async def editor(request, start_editor):
+    """A server in `root`, under each editor's capabilities."""
+    return await start_editor(request.param)
