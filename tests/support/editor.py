@@ -150,7 +150,7 @@ class Editor:
         for uri, edits in changes.items():
             text = self.buffers[uri].text
             spans = [(self._offset(text, e.range.start), self._offset(text, e.range.end), e.new_text) for e in edits]
-            for start, end, new in reversed(sorted(spans, key=lambda span: span[0])):
+            for start, end, new in sorted(spans, key=lambda span: span[0])[::-1]:
                 text = text[:start] + new + text[end:]
             self._change(uri, text)
 

@@ -61,7 +61,7 @@ def register(server: LanguageServer, session: Session) -> None:
 
 
 def _adapted(name: str, handler: Handler, known: tuple[str, ...]) -> Callable[..., Awaitable[Result]]:
-    async def execute(*given: object) -> Result:
+    async def execute(ls: LanguageServer, *given: object) -> Result:
         try:
             return await handler(Arguments(name, given, known))
         except WrongArgument as error:
