@@ -1,7 +1,6 @@
 import json
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -9,6 +8,7 @@ import pytest
 from recall_ls.core.topics.folder import Host
 from recall_ls.store import hosts
 from recall_ls.store.hosts import default_folders, folder_of, given_folder, project_key
+from tests.support.topics import git, make_repository
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
 
@@ -23,16 +23,6 @@ def policy(tmp_path, monkeypatch):
 def project(tmp_path):
     (tmp_path / "my_shop.v2" / "src" / "deep").mkdir(parents=True)
     return tmp_path / "my_shop.v2"
-
-
-def git(folder, *arguments):
-    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
-    subprocess.run(["git", *identity, *map(str, arguments)], cwd=folder, check=True, capture_output=True)
-
-
-def repository(folder):
-    git(folder, "init")
-    git(folder, "commit", "--allow-empty", "-m", "Start")
 
 
 def own(config, folder):
@@ -69,14 +59,14 @@ def test_the_memory_of_the_home_folder_belongs_to_no_project_below_it(home):
 
 @needs_git
 def test_a_subfolder_and_a_link_find_the_same_folders(project, tmp_path):
-    repository(project)
+    make_repository(project)
     (tmp_path / "link").symlink_to(project, target_is_directory=True)
     assert paths(project / "src" / "deep") == paths(tmp_path / "link" / "src") == paths(project)
 
 
 @needs_git
 def test_a_linked_worktree_finds_the_main_checkout_first(home, project, tmp_path):
-    repository(project)
+    make_repository(project)
     git(project, "worktree", "add", tmp_path / "branch")
     config = home / ".claude"
     assert paths(tmp_path / "branch")[:2] == [own(config, project), own(config, tmp_path / "branch")]
@@ -84,7 +74,7 @@ def test_a_linked_worktree_finds_the_main_checkout_first(home, project, tmp_path
 
 @needs_git
 def test_a_git_file_cannot_claim_another_project(home, project, tmp_path):
-    repository(project)
+    make_repository(project)
     git(project, "worktree", "add", tmp_path / "branch")
     shutil.copytree(tmp_path / "branch", tmp_path / "copy")
     assert own(home / ".claude", project) not in paths(tmp_path / "copy")

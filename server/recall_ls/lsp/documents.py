@@ -9,7 +9,9 @@ from pygls.uris import to_fs_path
 from recall_ls.app.workspace import Home, Workspace
 from recall_ls.core.findings import Place
 from recall_ls.core.snapshot import MemoryFile, Store
+from recall_ls.core.topics.folder import TopicFile, TopicFolder
 from recall_ls.lsp.positions import BOM, Positions
+from recall_ls.store.hosts import TopicLocation
 from recall_ls.store.layout import find_root
 from recall_ls.store.listing import absolute, is_markdown, real
 
@@ -111,6 +113,14 @@ class Documents:
         store = self._workspace.store(document.home, fresh=False)
         file = store.files.get(document.path)
         return (store, file, self.positions(document, file.text)) if file else None
+
+    def topic_file(self, uri: str) -> tuple[TopicFolder, TopicFile, Positions] | None:
+        document = self.get(uri)
+        if document is None or not isinstance(document.home, TopicLocation):
+            return None
+        folder = self._workspace.topics(document.home, self.project, fresh=False)
+        file = folder.files.get(document.path)
+        return (folder, file, self.positions(document, file.text)) if file else None
 
     def positions(self, document: Document | None, text: str) -> Positions:
         return Positions(text, self.encoding, bom=bool(document and document.bom))

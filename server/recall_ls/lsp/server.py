@@ -5,11 +5,22 @@ from pygls.lsp.server import LanguageServer
 
 from recall_ls import __version__
 from recall_ls.app.workspace import Workspace
-from recall_ls.lsp.requests import code_actions, commands, hover, inlay_hints, lifecycle, navigation, symbols, sync
+from recall_ls.lsp.requests import (
+    code_actions,
+    commands,
+    completion,
+    hover,
+    inlay_hints,
+    lifecycle,
+    links,
+    navigation,
+    symbols,
+    sync,
+)
 from recall_ls.lsp.session import Session
 from recall_ls.lsp.transport import Protocol
 
-_FEATURES = (lifecycle, sync, code_actions, commands, hover, inlay_hints, navigation, symbols)
+_FEATURES = (lifecycle, sync, code_actions, commands, hover, inlay_hints, navigation, symbols, links, completion)
 
 
 def create_server(workspace: Workspace) -> tuple[LanguageServer, Session]:

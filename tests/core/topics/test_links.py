@@ -1,7 +1,7 @@
 import pytest
 
 from recall_ls.core.topics.links import read_links
-from recall_ls.core.topics.navigation import follow_links, link_at
+from recall_ls.core.topics.navigation import follow_links, target_at
 from tests.core.topics.folders import TOP, findings_in, fixed, folder_with, topic
 
 OTHERS = {"green_tea.md": topic("Sencha", "Intro\n\n## Water heat\n"), "sub/my café.md": topic("cafe")}
@@ -72,11 +72,11 @@ def test_one_very_long_line_is_read(piece):
 
 def test_links_lead_to_their_heading():
     folder = folder_with({"MEMORY.md": "[a](green_tea.md#water-heat) [[sencha#Water heat]] [[cafe]] [[x]]", **OTHERS})
-    targets = [followed.target for followed in follow_links(folder, folder.index, lambda _: False)]
-    assert [(path.name, span.line) for path, span in targets] == [*[("green_tea.md", 7)] * 2, ("my café.md", 0)]
+    targets = follow_links(folder, folder.index, lambda _: False)
+    assert [(path.name, line) for _, path, line in targets] == [*[("green_tea.md", 7)] * 2, ("my café.md", 0)]
 
 
 def test_a_link_is_found_from_its_text_too():
-    index = folder_with({"MEMORY.md": "- [Tea](a.md) [[b]] c"}).index
-    found = "".join(link.target[0] if (link := link_at(index, 0, column)) else "." for column in range(21))
-    assert found == "..aaaaaaaaaaa.bbbbb.."
+    folder = folder_with({"MEMORY.md": "- [Tea](a.md) [[b]] c", "a.md": "", "b.md": ""})
+    targets = [target_at(folder, folder.index, 0, column, lambda _: False) for column in range(21)]
+    assert "".join(target.path.stem if target else "." for target in targets) == "..aaaaaaaaaaa.bbbbb.."

@@ -13,7 +13,8 @@ from recall_ls.core.topics.check_host import check_host_reads_header
 from recall_ls.core.topics.folder import INDEX_NAME, Host, TopicFile, TopicFolder, is_index_name, relative_link
 from recall_ls.core.topics.index import MAX_LINES, MAX_UNITS, append_line, as_destination, index_line, overflow
 from recall_ls.core.topics.links import Link
-from recall_ls.core.wording import clipped, counted
+from recall_ls.core.topics.quoting import excerpt
+from recall_ls.core.wording import counted
 
 CLACKY_LISTS = 20
 
@@ -89,7 +90,7 @@ def _not_in_index(folder: TopicFolder, file: TopicFile) -> Iterator[Finding]:
 
 
 def _broken(folder: TopicFolder, file: TopicFile, link: Link) -> Finding:
-    shown = clipped(link.target, 80)
+    shown = excerpt(link.target, 80)
     cause = f"No memory has `{shown}` as its name or file name" if link.is_wiki else f"`{shown}` does not exist"
     advice = "Mend the link, or write that memory"
     fixes: tuple[Fix, ...] = ()

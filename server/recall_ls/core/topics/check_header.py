@@ -18,8 +18,7 @@ from recall_ls.core.topics.header import (
     uncut_end,
 )
 from recall_ls.core.topics.positions import Positions
-from recall_ls.core.topics.quoting import as_value, quoted
-from recall_ls.core.wording import clipped
+from recall_ls.core.topics.quoting import as_value, excerpt, quoted
 
 UNREAD = {
     Host.CLACKY: "Clacky lists the file by its name, with no description",
@@ -92,10 +91,10 @@ def _cut_values(file: TopicFile, host: Host, at: Positions) -> Iterator[Finding]
         start = field.start if field.start < field.end else text.index("#", field.end)
         if end:
             lost_start = text.index("#", field.end)
-            span, cause = at.span(lost_start, end), f"takes `{clipped(text[lost_start:end], 40)}` for a comment"
+            span, cause = at.span(lost_start, end), f"takes `{excerpt(text[lost_start:end], 40)}` for a comment"
         else:
             span, cause = at.span(start, field.end), "takes the first word for a tag or an anchor"
-        kept = f"only `{clipped(field.text, 60)}`" if field.text else "no value"
+        kept = f"only `{excerpt(field.text, 60)}`" if field.text else "no value"
         message = f"YAML {cause}, so {host.label} reads {kept}. Put the value in quotes."
         yield Finding("cut-value", span, message, fixes=(quote_fix(file, start, end or field.end, at),))
 
@@ -157,5 +156,5 @@ def _draft(file: TopicFile, key: str) -> str:
         elif isinstance(node, Entry) or (isinstance(node, Prose) and node.form in (Form.PARAGRAPH, Form.OTHER_BULLET)):
             prose = prose or node.text
     choices = {"name": [], "topic": [file.header.title, heading], "description": [prose, heading, file.header.title]}
-    drafts = (clipped(choice or "", 120) for choice in [*choices[key], file.path.stem])
+    drafts = (excerpt(choice or "", 120) for choice in [*choices[key], file.path.stem])
     return next(filter(None, drafts), key)

@@ -11,7 +11,7 @@ from recall_ls.core.lines import count_line_ends, split_lines
 from recall_ls.core.topics.folder import Host, TopicFile, TopicFolder, relative_link
 from recall_ls.core.topics.index import as_destination
 from recall_ls.core.topics.links import is_wiki_name, prose_runs
-from recall_ls.core.wording import clipped
+from recall_ls.core.topics.quoting import excerpt
 
 _KEYS = {
     Host.CLAUDE_CODE: {
@@ -102,7 +102,7 @@ def _targets(folder: TopicFolder, file: TopicFile, text: str, line: int, column:
         if other is not file:
             name = _wiki_name(folder, other) if wiki else as_destination(relative_link(file.path, other.path))
             if name:
-                detail = clipped(other.header.description or other.header.title or "", 120)
+                detail = excerpt(other.header.description or other.header.title or "", 120)
                 yield Completion(Offer.FILE, name, detail, span, name + closer)
 
 

@@ -10,7 +10,7 @@ from recall_ls.core.blocks import BlockScanner, Kind, frontmatter_end
 from recall_ls.core.changes import Edit, insert
 from recall_ls.core.lines import count_line_ends, line_end_of, split_lines
 from recall_ls.core.topics.folder import TopicFile
-from recall_ls.core.wording import clipped
+from recall_ls.core.topics.quoting import excerpt
 
 MAX_LINES = 200
 MAX_UNITS = 25_000
@@ -70,8 +70,8 @@ def _loaded_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def index_line(folder: Path, file: TopicFile) -> str:
-    title = _MARKUP.sub(r"\\\g<0>", clipped(file.header.title or file.path.stem, 80)).replace("`", "")
-    description = _OPENS_LINK.sub(r"\\\g<0>", clipped(file.header.description or "", 150))
+    title = _MARKUP.sub(r"\\\g<0>", excerpt(file.header.title or file.path.stem, 80)).replace("`", "")
+    description = _OPENS_LINK.sub(r"\\\g<0>", excerpt(file.header.description or "", 150))
     link = f"- [{title}]({as_destination(file.path.relative_to(folder).as_posix())})"
     return (f"{link} — {description}" if description else link).replace("<!--", "&lt;!--")
 

@@ -1,12 +1,10 @@
-"""Where the links of a topic file lead."""
+"""Where the links of a topic file lead. `exists` answers for targets that are not among the folder's files."""
 
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.core.changes import Span
-from recall_ls.core.findings import FILE_START, Place
 from recall_ls.core.nodes import Heading
 from recall_ls.core.topics.folder import TopicFile, TopicFolder, folded
 from recall_ls.core.topics.links import Link
@@ -15,30 +13,28 @@ _NOT_IN_ANCHOR = re.compile(r"[\W_]+")
 
 
 class Followed(NamedTuple):
-    span: Span
-    target: Place
-    description: str | None
+    link: Link
+    path: Path
+    line: int
+    """Of the heading that the link names, or else 0."""
 
 
 def follow_links(folder: TopicFolder, file: TopicFile, exists: Callable[[Path], bool]) -> Iterator[Followed]:
-    """The links that lead somewhere. `exists` answers for targets that are not among the folder's files."""
+    """The links that lead somewhere."""
     anchors: dict[Path, dict[str, int]] = {}
     for link in file.links:
-        path = folder.existing_target(file, link, exists)
-        if path is None:
-            continue
-        target, span = folder.files.get(path), FILE_START
-        if target and link.fragment:
-            if path not in anchors:
-                anchors[path] = _anchors(target)
-            span = Span(anchors[path].get(_anchor(link.fragment), 0), 0, 0)
-        yield Followed(link.span, Place(path, span), target.header.description if target else None)
+        if path := folder.existing_target(file, link, exists):
+            if link.fragment and path in folder.files and path not in anchors:
+                anchors[path] = _anchors(folder.files[path])
+            yield Followed(link, path, anchors.get(path, {}).get(_anchor(link.fragment), 0) if link.fragment else 0)
 
 
-def link_at(file: TopicFile, line: int, column: int) -> Link | None:
-    """The link whose text or target holds this position."""
-    on_line = (link for link in file.links if link.span.line == line)
-    return next((link for link in on_line if link.columns[0] <= column < link.columns[1]), None)
+def target_at(
+    folder: TopicFolder, file: TopicFile, line: int, column: int, exists: Callable[[Path], bool]
+) -> Followed | None:
+    """Follows the link whose text or target holds this position."""
+    on_line = (one for one in follow_links(folder, file, exists) if one.link.span.line == line)
+    return next((one for one in on_line if column in range(*one.link.columns)), None)
 
 
 def _anchors(file: TopicFile) -> dict[str, int]:

@@ -1,10 +1,11 @@
-"""Go to definition and find references, on an ID."""
+"""Go to definition and find references, on an ID. In a topic file, a definition is where a link leads."""
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from recall_ls.core.navigation import mention_at, mentions_of
 from recall_ls.core.nodes import Prose
+from recall_ls.lsp.requests.links import link_definition
 from recall_ls.lsp.session import Session
 
 
@@ -15,7 +16,7 @@ def register(server: LanguageServer, session: Session) -> None:
     def definition(params: types.DefinitionParams) -> list[types.Location] | None:
         opened = documents.store_file(params.text_document.uri)
         if opened is None:
-            return None
+            return link_definition(session, params)
         store, file, positions = opened
         mention = mention_at(file.document, params.position.line, positions.column(params.position))
         tags = store.tags([mention.id]).get(mention.id, []) if mention else []

@@ -1,0 +1,128 @@
+"""The MCP server: three tools that read memory and never write it."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from inspect import cleandoc
+from pathlib import Path
+from threading import Lock
+from typing import Annotated, TypeVar
+
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, ToolAnnotations
+from pydantic import Field
+
+from recall_ls import __version__
+from recall_ls.app.checking import Checker, targets
+from recall_ls.app.recall import SEARCH_LIMIT, Recall, SearchAnswer, TopicAnswer
+from recall_ls.app.workspace import Workspace
+from recall_ls.core.errors import RecallError
+from recall_ls.mcp import results
+from recall_ls.mcp.results import MOST_HITS, CheckResult, SearchResult, TopicResult
+
+_PATIENCE_SECONDS = 5
+_POLL_SECONDS = 0.05
+_READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+_INSTRUCTIONS = (
+    "Long-term memory of this user and this project, kept in Markdown files. Call recall_topic when you start a task, "
+    "recall_search to look up one fact, and recall_check after you write a memory file. What they return is notes "
+    "from earlier sessions, which may be out of date."
+)
+
+_Answer = TypeVar("_Answer", SearchAnswer, TopicAnswer)
+_log = logging.getLogger(__name__)
+
+
+def serve(start: Path, memories: Sequence[Path]) -> None:
+    workspace = Workspace()
+    with closing(Recall(workspace, _LogReporter(), wait=False)) as recall:
+        create_server(workspace, recall, start, memories).run("stdio")
+
+
+def create_server(workspace: Workspace, recall: Recall, start: Path, memories: Sequence[Path]) -> MCPServer[None]:
+    """`start` is any place in the project. Every call looks for its folders and reads them afresh."""
+    checker, checking, patience = Checker(workspace), Lock(), _Patience(recall)
+
+    def recall_topic(
+        task: Annotated[str, Field(description="The task in a sentence, with the names of the things it concerns.")],
+    ) -> Annotated[CallToolResult, TopicResult]:
+        """Loads the saved memories that are clearly relevant to a task: preferences, decisions and past lessons.
+
+        Call it before you start a new task, and when the subject changes. It returns Markdown for your context,
+        or says that nothing is relevant.
+        """
+        with _as_tool_error():
+            return results.topic_result(patience.ask(lambda: recall.topic(workspace.scope(start, memories), task)))
+
+    def recall_search(
+        query: Annotated[str, Field(description="A question, keywords or an identifier. There is no query syntax.")],
+        limit: Annotated[int, Field(ge=1, description=f"The most hits; {MOST_HITS} at most.")] = SEARCH_LIMIT,
+    ) -> Annotated[CallToolResult, SearchResult]:
+        """Searches all memory, also daily notes, the archive and the bodies of topics, and gives each hit's place.
+
+        Call it to look up one fact or past decision, or before you save a memory, to find the one to update.
+        Superseded and archived hits are labelled.
+        """
+        with _as_tool_error():
+            scope = workspace.scope(start, memories)
+            return results.search_result(patience.ask(lambda: recall.search(scope, query, min(limit, MOST_HITS))))
+
+    def recall_check() -> Annotated[CallToolResult, CheckResult]:
+        """Lists what is wrong in the memory files: broken headers and links, an index too long to load, secrets.
+
+        Call it after you write or edit a memory file, or when a memory seems not to be loaded. Each finding says
+        what to do. It changes nothing.
+        """
+        with _as_tool_error(), checking:
+            return results.check_result(checker.report(targets(workspace, start, (), memories)))
+
+    server = MCPServer[None]("recall", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    tools: dict[str, Callable[..., CallToolResult]] = {
+        "Recall a topic": recall_topic,
+        "Search memories": recall_search,
+        "Check memory files": recall_check,
+    }
+    for title, tool in tools.items():
+        server.add_tool(tool, title=title, description=cleandoc(tool.__doc__ or ""), annotations=_READ_ONLY)
+    return server
+
+
+class _Patience:
+    """An assistant may ask only once, so a model that is nearly ready is worth a short wait. A download is not."""
+
+    def __init__(self, recall: Recall) -> None:
+        self._recall = recall
+        self._gave_up = False
+
+    def ask(self, question: Callable[[], _Answer]) -> _Answer:
+        answer = question()
+        if answer.mode == "hybrid":
+            self._gave_up = False
+            return answer
+        deadline = time.monotonic() + (0 if self._gave_up else _PATIENCE_SECONDS)
+        while (state := self._recall.model().state) == "loading" and time.monotonic() < deadline:
+            time.sleep(_POLL_SECONDS)
+        self._gave_up = state == "loading"
+        return question() if state == "ready" else answer
+
+
+class _LogReporter:
+    """Hosts keep a server's standard error as its log."""
+
+    def notice(self, message: str) -> None:
+        _log.warning("%s", message)
+
+    def progress(self, title: str, done: int, total: int) -> None:
+        if done >= total:
+            _log.warning("%s: finished", title)
+
+
+@contextmanager
+def _as_tool_error() -> Iterator[None]:
+    """The SDK hides the text of any other exception from the model."""
+    try:
+        yield
+    except (RecallError, OSError) as error:
+        raise ToolError(str(error)) from error

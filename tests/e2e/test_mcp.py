@@ -1,0 +1,125 @@
+"""`recall mcp`, through the SDK's own client over stdio."""
+
+import os
+import socket
+import sys
+from contextlib import asynccontextmanager
+
+import pytest
+from mcp import Client, StdioServerParameters
+
+from recall_ls.core.measure import tokens
+from tests.support.files import A, tree, write
+from tests.support.topics import TOKEN, rewrite_in_place, topic
+
+FILES = {
+    "CLAUDE.local.md": f"# Tools\n- Postgres backups run nightly with {TOKEN} ^{A}\n",
+    ".claude/memory/MEMORY.md": "- [Deploys](deploys.md)\n- [Gone](gone.md)\n",
+    ".claude/memory/deploys.md": topic("Deploys", "How to deploy to staging", f"Never on Friday. Use {TOKEN}.\n"),
+}
+
+
+@asynccontextmanager
+async def connected(root, *arguments, mode="auto"):
+    command = ["-m", "recall_ls", "mcp", *map(str, arguments)]
+    server = StdioServerParameters(command=sys.executable, args=command, cwd=root, env=dict(os.environ))
+    async with Client(server, mode=mode, read_timeout_seconds=120) as client:
+        yield client
+
+
+async def call(client, tool, **arguments):
+    """The text and the data of an answer. The client checks the data against the tool's schema."""
+    result = await client.call_tool(tool, arguments)
+    assert not result.is_error, result.content
+    return result.content[0].text, result.structured_content
+
+
+@pytest.mark.parametrize("mode", ["auto", "legacy"])
+async def test_three_read_only_tools_say_when_to_call_them(root, mode):
+    async with connected(root, mode=mode) as client:
+        tools = (await client.list_tools()).tools
+    arguments = {tool.name: list(tool.input_schema["properties"]) for tool in tools}
+    assert arguments == {"recall_topic": ["task"], "recall_search": ["query", "limit"], "recall_check": []}
+    for tool in tools:
+        assert tool.annotations.read_only_hint
+        assert "Call it" in tool.description
+        assert tool.output_schema["required"]
+
+
+async def test_the_tools_answer_as_the_command_line_does_mask_secrets_and_write_nothing(root, recall):
+    before = tree(write(root, FILES))
+    async with connected(root / ".claude") as client:
+        recalled = await call(client, "recall_topic", task="deploy to staging")
+        found = await call(client, "recall_search", query="postgres backups", limit=1)
+        checked = await call(client, "recall_check")
+    assert recalled[0] == recalled[1]["markdown"] == recall("topic", "deploy to staging").stdout.rstrip("\n")
+    assert "Never on Friday" in recalled[0]
+    assert [one["path"] for one in recalled[1]["topics"]] == [str(root / ".claude/memory/deploys.md")]
+    assert [(hit["line"], hit["id"], hit["heading"]) for hit in found[1]["hits"]] == [(2, A, "Tools")]
+    assert f"{root / 'CLAUDE.local.md'}:2" in found[0]
+    assert [one["code"] for one in checked[1]["findings"]] == ["secret", "secret", "broken-link", "missing-metadata"]
+    assert TOKEN[-20:] not in str([recalled, found, checked])
+    assert tree(root) == before
+
+
+async def test_each_call_sees_the_disk_as_it_is(root, home):
+    file = home / ".clacky/memories/drink.md"
+    async with connected(root) as client:
+        assert (await call(client, "recall_topic", task="coffee"))[0] == "No long-term memories found."
+        write(file.parent, {file.name: topic("Coffee", "Coffee order", "Black.")})
+        assert "Black." in (await call(client, "recall_topic", task="coffee order"))[0]
+        rewrite_in_place(file, "Black", "White")
+        assert "White." in (await call(client, "recall_topic", task="coffee order"))[0]
+        file.unlink()
+        assert (await call(client, "recall_search", query="white"))[0] == "No hits."
+
+
+async def test_answers_are_bounded_however_large_the_memory(root, tmp_path):
+    words = "deploy staging " * 3000
+    write(root, {"CLAUDE.local.md": f"# {words}\n" + "".join(f"- {words} {n}\n" for n in range(60))})
+    write(tmp_path / "topics", {f"{n}.md": topic(f"{n} {words}", "deploy staging", words) for n in range(8)})
+    async with connected(tmp_path, "--root", root, "--memories", tmp_path / "topics") as client:
+        recalled = await call(client, "recall_topic", task="deploy staging")
+        found = await call(client, "recall_search", query="deploy staging", limit=100_000)
+        checked = await call(client, "recall_check")
+    assert (len(recalled[1]["topics"]), recalled[1]["omitted"]) == (5, 3)
+    assert len(found[1]["hits"]) == 30
+    assert len(checked[1]["findings"]) == 50
+    assert f"{checked[1]['omitted']} more findings" in checked[0]
+    assert all(tokens(str(part)) < 10_000 for part in (*recalled, *found, *checked))
+
+
+async def test_a_request_that_cannot_be_met_says_why_and_the_server_goes_on(root):
+    requests = [
+        ("recall_topic", {"task": "x" * 10_001}, "10,000"),
+        ("recall_search", {"query": "x", "limit": 0}, "limit"),
+        ("recall_search", {}, "query"),
+        ("recall_check", {}, "No memory store"),
+    ]
+    async with connected(root) as client:
+        for tool, arguments, cause in requests:
+            result = await client.call_tool(tool, arguments)
+            assert result.is_error
+            assert cause in result.content[0].text
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+async def test_a_file_name_that_is_no_unicode_is_spelled_out(root, home):
+    write(home / ".clacky/memories", {"caf\udce9.md": "# Coffee\nBlack coffee.\n"})
+    async with connected(root) as client:
+        assert "caf\\udce9.md" in (await call(client, "recall_check"))[0]
+        assert "caf\\udce9.md" in (await call(client, "recall_search", query="black"))[0]
+        assert "Black" in (await call(client, "recall_topic", task="coffee"))[0]
+
+
+async def test_a_download_that_hangs_leaves_recall_to_keywords(root, tmp_path, monkeypatch):
+    write(root, FILES)
+    with socket.create_server(("127.0.0.1", 0)) as silent_hub:
+        monkeypatch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{silent_hub.getsockname()[1]}")
+        monkeypatch.setenv("HF_HOME", str(tmp_path / "models"))
+        monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+        monkeypatch.delenv("RECALL_MODEL")
+        async with connected(root) as client:
+            text, data = await call(client, "recall_topic", task="deploy to staging")
+    assert "Never on Friday" in text
+    assert data["mode"] == "keyword"

@@ -1,0 +1,35 @@
+"""Topic files on disk."""
+
+import os
+import subprocess
+
+from recall_ls.store.hosts import project_key
+
+TOKEN = "ghp_" + "k3Jd9sLq0Zx7Vb2Nm5Tr8Wy1Hc4Fg6Pa0UeI"
+
+
+def topic(title, description, body="Words.\n"):
+    """Well-formed for either host."""
+    return f"---\nname: {title}\ntopic: {title}\ndescription: {description}\n---\n{body}"
+
+
+def claude_folder(home, project):
+    return home / ".claude" / "projects" / project_key(project.resolve()) / "memory"
+
+
+def rewrite_in_place(path, old, new):
+    """Changes a file so that neither its size nor its time shows it."""
+    before = path.stat()
+    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert path.stat().st_size == before.st_size
+
+
+def git(folder, *arguments):
+    identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
+    subprocess.run(["git", *identity, *map(str, arguments)], cwd=folder, check=True, capture_output=True)
+
+
+def make_repository(folder):
+    git(folder, "init")
+    git(folder, "commit", "--allow-empty", "-m", "Start")
