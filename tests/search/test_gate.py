@@ -71,3 +71,9 @@ def test_only_live_entries_pass_and_others_do_not_crowd_them_out(engine):
         Passage("After a deploy, a script does the warming of the cache"),
     )
     assert recalled(engine, passages, "cache warming") == [passages[-1].text]
+
+
+def test_texts_are_not_relevant_for_being_in_the_same_language(engine):
+    passages = (Passage("Die Datenbank wird jede Nacht gesichert"), Passage("Anna ist bis März in der Schweiz"))
+    assert recalled(engine, passages, "Wie hoch ist der höchste Berg der Welt?") == []
+    assert recalled(engine, passages, "Wann wird die Datenbank gesichert?") == [passages[0].text]

@@ -73,6 +73,8 @@ def test_finds(engine, query, text):
         ("C++", "The engine is written in C++", ["Written in C", "Written in C#"]),
         ("v2.4.1", "The crash on resume was fixed in v2.4.1", ["v2.4.2", "v2.1.4"]),
         ("绿茶", "我喜欢喝绿茶", ["茶是绿的"]),
+        ("太阳", "下午的太阳很晒，记得拉窗帘", ["阳台"]),
+        ("회의", "주간 회의는 월요일 아침에 한다", ["회사"]),
     ],
 )
 def test_the_exact_term_beats_similar_ones(engine, query, best, rivals):

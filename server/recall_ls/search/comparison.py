@@ -59,7 +59,8 @@ def compare(
     corpus: Corpus, vectors: VectorIndex | None, query: Query, among: Flags, candidates: int = CANDIDATES
 ) -> Comparison:
     wording = match_wording(corpus, query)
-    embedding = vectors.model.embed(query.undated) if vectors and corpus.size and not query.vague else None
+    readable = vectors and corpus.size and not query.vague and vectors.model.knows_language_of(query.text)
+    embedding = vectors.model.embed(query.undated) if vectors and readable else None
     if vectors is None or embedding is None:
         return Comparison(corpus, query, wording, None)
     cosines = vectors.cosines(embedding)

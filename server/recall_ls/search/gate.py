@@ -33,6 +33,8 @@ _BLAND = 0.4
 """An entry that is much like all the others is close to many tasks, so it needs more evidence."""
 _NEW_PART = 0.3
 """How much better a passage must match some word of the task than all those before it."""
+_SWAYING_SHARE = 0.25
+"""A word that is less of the task than this moves its vector little."""
 _ALL_WORDS = 0.99
 _FURTHER_SUBJECTS = 20
 
@@ -95,11 +97,10 @@ def _cases(comparison: Comparison) -> list[_Case]:
 
 
 def _by_keywords(comparison: Comparison) -> _Case:
-    """One shared word is often chance, and two seldom are."""
     wording = comparison.wording
     evidence = (
         wording.coverage
-        + 0.8 * np.clip(wording.words - 1, 0, 1)
+        + 0.8 * _second_word(comparison)
         + 0.1 * wording.named
         + 0.15 * wording.exact
         + 0.3 * wording.timely
@@ -117,16 +118,22 @@ def _by_meaning(comparison: Comparison, meaning: Meaning) -> _Case:
     wording, vectors = comparison.wording, meaning.vectors
     embeddings = filter(None, map(vectors.model.embed, clauses(comparison.query.undated)))
     cosines = np.max([meaning.cosines, *map(vectors.cosines, embeddings)], axis=0)
-    lone = np.where(wording.words <= 1.01, wording.words, 0) * (1 - wording.coverage)
+    sway = np.minimum(wording.coverage / _SWAYING_SHARE, 1)
+    lone = np.where(wording.words <= 1.01, wording.words, 0) * sway * (1 - wording.coverage)
     evidence = (
         cosines
         + 0.3 * meaning.aligned
-        + 0.2 * np.clip(wording.words - 1, 0, 1)
+        + 0.2 * _second_word(comparison)
         + 0.1 * (wording.coverage - lone + wording.exact + wording.timely)
     ) / comparison.chance
     main = meaning.weights >= meaning.weights.max() / 2
     ranks = by_meaning(comparison, meaning)
     return _Case(_HYBRID, evidence, ranks, meaning.rows, meaning.alignments[main], vectors.typicality)
+
+
+def _second_word(comparison: Comparison) -> Floats:
+    """From 0 to 1. One shared word is often chance and two seldom are."""
+    return np.clip(comparison.wording.words - 1, 0, 1)
 
 
 def _with_further_subjects(case: _Case, chosen: Flags, strong: Flags) -> Flags:

@@ -6,6 +6,7 @@ return a change costs only the changed texts and a concatenation.
 
 from __future__ import annotations
 
+from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recall_ls.search.arrays import Floats
-from recall_ls.search.terms import Kind, terms
+from recall_ls.search.terms import Kind, chunk_terms, chunks
 
 _SHORTEST_ABBREVIATION = 4
 _MOST_COMPLETIONS = 20
@@ -27,6 +28,7 @@ class Vocabulary:
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
         self._texts: dict[str, tuple[bytes, int]] = {}
+        self._chunks: dict[str, tuple[bytes, int]] = {}
 
     def __len__(self) -> int:
         return len(self._texts)
@@ -34,9 +36,15 @@ class Vocabulary:
     def encode(self, text: str) -> tuple[bytes, int]:
         """The numbers of a text's terms, and how many words it has besides stop words."""
         if (known := self._texts.get(text)) is None:
-            numbers, found = self.numbers, terms(text)
-            encoded = np.array([numbers.setdefault(term.text, len(numbers)) for term in found], np.int32)
-            known = self._texts[text] = encoded.tobytes(), sum(term.kind in _SUBJECT_KINDS for term in found)
+            parts = [self._chunks.get(chunk) or self._encode_chunk(chunk) for chunk in chunks(text)]
+            numbers, lengths = zip(*parts, strict=True) if parts else ((), ())
+            known = self._texts[text] = b"".join(numbers), sum(lengths)
+        return known
+
+    def _encode_chunk(self, chunk: str) -> tuple[bytes, int]:
+        numbers, found = self.numbers, chunk_terms(chunk)
+        encoded = array("i", [numbers.setdefault(term.text, len(numbers)) for term in found])
+        known = self._chunks[chunk] = encoded.tobytes(), sum(term.kind in _SUBJECT_KINDS for term in found)
         return known
 
 

@@ -17,7 +17,17 @@ _CHINESE = """
 关于 以及 帮我 帮忙 请问 看看 没有
 """
 
-STOP_WORDS = frozenset(_ENGLISH.split() + _CHINESE.split())
+# German, French, Spanish, Portuguese, Italian and Dutch, without accents, and without words that English notes use.
+_EUROPEAN = """
+der das dem ein eine einen einer und ist sind wird werden nicht ich wir sie wie wann warum welche fur von zu auf im bei
+mein meine oder auch nach kann soll le les une et sont dans avec pas je nous vous qui que quel quelle quand pourquoi sur
+au aux el los las una unos es esta estan como cual cuando donde por para pero uma nao sao qual quando onde em il gli
+che di della sono perche het een niet zijn wat hoe voor ik la de en un du
+"""
+
+ENGLISH_STOP_WORDS = frozenset(_ENGLISH.split())
+EUROPEAN_STOP_WORDS = frozenset(_EUROPEAN.split())
+STOP_WORDS = ENGLISH_STOP_WORDS | EUROPEAN_STOP_WORDS | frozenset(_CHINESE.split())
 
 STOP_CHARACTERS = frozenset(
     "的了是在和与及或我你他她它们这那个吗呢吧啊呀么什怎哪谁就都也还又把被给让该不有很太得着之而从请帮"

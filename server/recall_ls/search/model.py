@@ -17,6 +17,7 @@ from tokenizers import Tokenizer, Truncation
 
 from recall_ls.search.arrays import Floats, unit
 from recall_ls.search.model_files import DamagedModelError, ModelError, ModelFiles, first_line
+from recall_ls.search.terms import is_foreign
 
 _MOST_TOKENS = 256
 _MOST_CHARACTERS = 8 * _MOST_TOKENS
@@ -112,6 +113,12 @@ class Model:
 
     def knows_all_of(self, text: str) -> bool:
         return all(self._reads(char) for char in unicodedata.normalize("NFKC", text) if char.isalpha())
+
+    def knows_language_of(self, text: str) -> bool:
+        """A model that knows one script only is taken to know English only. It finds any two German texts alike."""
+        return not is_foreign(text) or any(
+            count >= _TOKENS_OF_A_KNOWN_SCRIPT for script, count in self._tokens_by_script.items() if script != "LATIN"
+        )
 
     def _reads(self, char: str) -> bool:
         if not char.isalpha():

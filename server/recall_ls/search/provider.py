@@ -26,25 +26,30 @@ _STOP_SECONDS = 2
 
 
 class Provider:
-    """With `wait`, work is done in the caller's time, on several cores. Without, on one thread in the background."""
+    """With `wait`, texts are indexed in the caller's time, on several cores; without, on one in the background."""
 
     def __init__(self, name: str, cache: Path, reporter: Reporter, *, wait: bool) -> None:
         self._name, self._cache, self._reporter, self._wait = name, cache, reporter, wait
         self._embedder: Embedder | None = None
         self._failure = ""
         self._retry_at = 0.0
-        self._loading = False
         self._stop = threading.Event()
         self._lock = threading.Lock()
         self._worker: threading.Thread | None = None
         self._wanted: dict[str, None] | None = None
 
+    def warm_up(self) -> None:
+        """Starts loading the model, so that the caller can index keywords meanwhile."""
+        if self._embedder is None and not self._is_resting():
+            self._index_later(())
+
     def ready_for(self, texts: Sequence[str], *, patient: bool = False) -> Embedder | None:
         """An embedder that has indexed the texts, or None for now. `patient` waits for the texts, if not the model."""
-        if self._stop.is_set() or time.monotonic() < self._retry_at:
+        if self._wait and (worker := self._worker):
+            worker.join()
+        if self._is_resting():
             return None
-        embedder = self._embedder or (self._load() if self._wait else None)
-        if embedder is None:
+        if (embedder := self._embedder) is None:
             self._index_later(texts)
             return None
         missing = embedder.missing(texts)
@@ -69,7 +74,7 @@ class Provider:
 
     def status(self) -> ModelStatus:
         name = self._name
-        if self._loading or self._worker:
+        if self._worker:
             return ModelStatus(name, "loading", "indexing memories" if self._embedder else "loading the model")
         if self._failure:
             return ModelStatus(name, "failed", self._failure)
@@ -91,9 +96,10 @@ class Provider:
         if self._embedder:
             self._embedder.close()
 
+    def _is_resting(self) -> bool:
+        return self._stop.is_set() or time.monotonic() < self._retry_at
+
     def _index_later(self, texts: Sequence[str]) -> None:
-        if self._wait:
-            return
         with self._lock:
             self._wanted = (self._wanted or {}) | dict.fromkeys(texts)
             if self._worker is None:
@@ -108,28 +114,23 @@ class Provider:
         while True:
             with self._lock:
                 texts, self._wanted = self._wanted, None
-                if texts is None or self._stop.is_set() or time.monotonic() < self._retry_at:
+                if texts is None or self._is_resting():
                     self._worker = None
                     return
             try:
-                if (embedder := self._embedder or self._load()) and (missing := embedder.missing(list(texts))):
+                embedder = self._embedder or self._load()
+                if missing := embedder.missing(list(texts)):
                     embedder.index(missing, 1)
             except Exception as error:  # Nobody else would hear of it.
                 self.fail(error)
 
-    def _load(self) -> Embedder | None:
-        self._loading = True
-        try:
-            model = self._open_model()
-            from recall_ls.search.embedder import Embedder
-            from recall_ls.search.vector_cache import VectorCache
+    def _load(self) -> Embedder:
+        model = self._open_model()
+        from recall_ls.search.embedder import Embedder
+        from recall_ls.search.vector_cache import VectorCache
 
-            cache = VectorCache(self._cache / "vectors", model.fingerprint)
-            self._embedder, self._failure = Embedder(model, cache, self._reporter, self._stop), ""
-        except (ModelError, ImportError, OSError) as error:
-            self.fail(error)
-        finally:
-            self._loading = False
+        cache = VectorCache(self._cache / "vectors", model.fingerprint)
+        self._embedder, self._failure = Embedder(model, cache, self._reporter, self._stop), ""
         return self._embedder
 
     def _open_model(self) -> Model:

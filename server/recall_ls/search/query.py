@@ -96,7 +96,9 @@ def _words(found: tuple[Term, ...], compounds: tuple[str, ...], vague: bool) -> 
     kept = [term for term in single if vague or term.kind is not Kind.STOP] or [
         term for term in single if within[term.first] and len(single) > 1
     ]
-    return [Word(term.text, tuple(within[term.first]), term.kind is Kind.CHARACTER and len(kept) > 1) for term in kept]
+    return [
+        Word(term.text, tuple(within[term.first]), term.kind is Kind.CHARACTER and len(single) > 1) for term in kept
+    ]
 
 
 def _identifier(found: tuple[Term, ...]) -> Identifier:

@@ -11,13 +11,12 @@ import re
 import threading
 import unicodedata
 from enum import Enum, auto
-from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
 import Stemmer
 
-from recall_ls.search.lexicon import IRREGULAR, STOP_CHARACTERS, STOP_WORDS
+from recall_ls.search.lexicon import ENGLISH_STOP_WORDS, EUROPEAN_STOP_WORDS, IRREGULAR, STOP_CHARACTERS, STOP_WORDS
 
 
 class Kind(Enum):
@@ -47,7 +46,7 @@ _UNSPACED = (
     "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # Han
 )
 # `\w` leaves out the vowel signs of Indic scripts, which would cut their words to pieces.
-_LETTERS = rf"(?:[^\W_{_UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+"
+_LETTERS = rf"(?:[^\W_{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff]+)+"
 _CHUNK = re.compile(rf"[{_UNSPACED}]+|{_LETTERS}(?:(?:[-./@:\\']|_+|::){_LETTERS})*(?:(?:\+\+|#)(?!\w))?")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _SEPARATOR = re.compile(r"[-./@:\\'_+#]+")
@@ -94,6 +93,13 @@ def is_identifier(chunk: str) -> bool:
     return len(chunk) > 2 and bool(_CODE_LIKE.search(chunk))
 
 
+def is_foreign(text: str) -> bool:
+    """Whether a text in Latin letters is in another language than English, going by its words of grammar."""
+    words = [chunk.casefold() for chunk in chunks(text) if _is_stop(chunk)]
+    foreign = sum(word in EUROPEAN_STOP_WORDS for word in words)
+    return foreign > sum(word in ENGLISH_STOP_WORDS for word in words)
+
+
 def _run_terms(run: str) -> tuple[Term, ...]:
     grammar = [char in STOP_CHARACTERS for char in run]
     pairs = [first + second for first, second in pairwise(run)]
@@ -109,8 +115,9 @@ def _run_terms(run: str) -> tuple[Term, ...]:
     )
 
 
-@lru_cache(maxsize=1 << 14)
 def _word_terms(chunk: str) -> tuple[Term, ...]:
+    if (chunk.islower() or chunk.istitle()) and chunk.isalpha():  # Most words.
+        return (Term(stem(chunk), Kind.STOP if _is_stop(chunk) else Kind.WORD, 0, 0),)
     chunk = _CLITIC.sub("", chunk)
     if chunk.casefold().endswith("n't"):
         return (Term(chunk.casefold(), Kind.STOP, 0, 0),)
