@@ -43,8 +43,7 @@ class Passages:
         for file in store.files.values():
             known = self._of_files.get(file)
             if known is None or known[0] is not store.records:
-                title = _first_heading(file.document) or file.path.stem
-                found = _passages(file.path, file.tier, file.document, store.records, title)
+                found = _passages(file.path, file.tier, file.document, store.records, _title(file))
                 self._of_files[file] = store.records, known[1] if known and known[1] == found else found
         return [self._of_files[file][1] for file in store.files.values()]
 
@@ -87,6 +86,14 @@ def _passages(
         passages.append(Passage(node.text, heading, title, live=status is Status.ACTIVE, entry=is_entry))
         origins.append(Origin(line, node.id if is_entry and isinstance(node, Entry) else None, status))
     return FilePassages(path, tier, tuple(passages), origins)
+
+
+def _title(file: MemoryFile) -> str:
+    """What all of a file is about. Working memory is about anything, and a daily log's name is its date."""
+    if file.tier is Tier.WORKING:
+        return ""
+    first = next((heading for section in file.document.sections for heading in section.chunk.headings), None)
+    return first.text if first and first.level == 1 and file.tier is not Tier.DAILY else file.path.stem
 
 
 def _first_heading(document: Document) -> str:
