@@ -23,7 +23,11 @@ return {
   get_language_id = function()
     return 'markdown'
   end,
-  capabilities = { experimental = { recallStatus = true } },
+  capabilities = {
+    -- Neovim does not ask for edits with versions, and without them a stale edit cannot be told.
+    workspace = { workspaceEdit = { documentChanges = true } },
+    experimental = { recallStatus = true },
+  },
   settings = {},
   before_init = function(params, config)
     config.settings.recall = require('recall.config').server_settings()
@@ -31,13 +35,17 @@ return {
   end,
   commands = {
     ['recall.fix'] = run_action,
-    ['recall.upkeep'] = run_action,
     ['recall.initIds'] = run_action,
     ['recall.migrate'] = run_action,
   },
   handlers = {
     ['workspace/applyEdit'] = function(_, params, context)
       return require('recall.edits').apply(params.edit, context.client_id)
+    end,
+    ['window/showMessage'] = function(_, params)
+      local say = require('recall.say')
+      local show = ({ say.error, say.warn })[params.type] or say.info
+      show(params.message)
     end,
     ['recall/status'] = function(_, status)
       require('recall.state').update(status)

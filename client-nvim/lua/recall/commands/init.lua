@@ -129,14 +129,11 @@ end
 ---@param command lsp.Command
 function M.run_action(command)
   local arguments = (command.arguments or {})[1] --[[@as table?]] or { root = require('recall.paths').project() }
-  if command.command == 'recall.initIds' or command.command == 'recall.migrate' then
-    return require('recall.commands.preview').run(command.command, arguments)
+  if command.command == 'recall.fix' then
+    -- The server itself tells the user how a fix went.
+    return require('recall.client').execute(command.command, arguments)
   end
-  require('recall.client').execute(command.command, arguments, function(result)
-    if type(result) == 'table' and type(result.message) == 'string' then
-      say.info(result.message)
-    end
-  end)
+  require('recall.commands.preview').run(command.command, arguments)
 end
 
 return M

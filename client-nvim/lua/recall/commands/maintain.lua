@@ -156,8 +156,8 @@ function ask(review, index)
   local stale = candidate.reason == 'stale' and stale_in_file(review, index) or {}
   if #stale > 1 then
     local label = ('keep all %d remaining in this file'):format(#stale)
-    table.insert(actions, { key = 'K', label = label, run = decide('keep', stale) })
-    table.insert(lines, { { 'K', 'RecallKey' }, { ' ' .. label } })
+    table.insert(actions, { key = 'f', label = label, run = decide('keep', stale) })
+    table.insert(lines, { { 'f', 'RecallKey' }, { ' ' .. label } })
   end
 
   local function finish()

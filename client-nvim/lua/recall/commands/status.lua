@@ -4,7 +4,8 @@ local text = require('recall.text')
 local M = {}
 
 local BAR_WIDTH, LABEL_WIDTH = 20, 16
-local TIERS = { 'working', 'register', 'archive', 'daily' }
+local TIERS = { 'working', 'register', 'archive' }
+local STATES = { 'untagged', 'multi-line', 'malformed', 'pinned', 'snoozed', 'stale', 'superseded' }
 
 M.HOSTS = { ['claude-code'] = 'Claude Code', clacky = 'Clacky' }
 
@@ -18,6 +19,8 @@ M.HOSTS = { ['claude-code'] = 'Claude Code', clacky = 'Clacky' }
 ---@field root string
 ---@field entries table<string, table<string, integer>> By tier, then by state.
 ---@field untagged integer
+---@field daily_logs integer
+---@field problems string[]
 ---@field working_words integer
 ---@field file_words integer
 ---@field budget integer
@@ -47,15 +50,18 @@ end
 local function store_lines(store)
   local lines = { row('Store', { text.one_line(vim.fn.fnamemodify(store.root, ':~')) }) }
   for _, tier in ipairs(TIERS) do
-    local states = {}
-    for state, count in vim.spairs(store.entries[tier] or {}) do
-      if count > 0 then
-        table.insert(states, ('%d %s'):format(count, state))
+    local counts, states = store.entries[tier], {}
+    for _, state in ipairs(STATES) do
+      if counts[state] > 0 then
+        table.insert(states, ('%d %s'):format(counts[state], state))
       end
     end
-    if #states > 0 then
-      table.insert(lines, row('  ' .. tier, { table.concat(states, ', ') }))
-    end
+    local detail = #states > 0 and (' (%s)'):format(table.concat(states, ', ')) or ''
+    table.insert(lines, row('  ' .. tier, { text.count(counts.total, 'entry', 'entries') }, { detail, 'RecallMuted' }))
+  end
+  table.insert(lines, row('  daily', { text.count(store.daily_logs, 'log') }))
+  for _, problem in ipairs(store.problems) do
+    table.insert(lines, row('', { text.one_line(problem), 'RecallWarning' }))
   end
   if store.untagged > 0 then
     local advice = ('%s no ID. Run :Recall tag'):format(text.count(store.untagged, 'entry has', 'entries have'))
