@@ -2,7 +2,6 @@
 
 import pytest
 from lsprotocol import types as t
-from pygls.exceptions import JsonRpcException
 
 from tests.support.files import read, write
 from tests.support.topics import claude_folder, rewrite_in_place, topic
@@ -69,8 +68,7 @@ async def test_the_fix_for_a_missing_field_applied_twice_leaves_one_header(edito
     await editor.sees(file, (0, "missing-field"))
     action = (await editor.actions(file, 0))[title]
     await editor.run(action)
-    with pytest.raises(JsonRpcException, match="has changed"):
-        await editor.run(action)
+    assert not (await editor.run(action))["applied"]
     assert editor.text(file) == "---\ntopic: tea\ndescription: Green tea\n---\nGreen tea\n"
     editor.type(file, "---\ntopic: tea\n---\n" + editor.text(file))
     await editor.sees(file, (3, "invalid-frontmatter"))
@@ -92,8 +90,7 @@ async def test_a_bom_or_crlf_goes_only_by_its_own_fix_and_not_past_unsaved_chang
     file = write(clacky, {"tea.md": text.encode(encoding)}) / "tea.md"
     editor.open(file, f"{text}Unsaved")
     await editor.sees(file, (0, "host-ignores-header"), (0, "host-ignores-header"))
-    with pytest.raises(JsonRpcException, match="unsaved"):
-        await editor.do(file, 0, title)
+    assert "unsaved" in (await editor.do(file, 0, title))["message"]
     assert file.read_bytes() == text.encode(encoding)
     editor.type(file, text)
     await editor.do(file, 0, title)

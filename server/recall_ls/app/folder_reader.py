@@ -13,6 +13,7 @@ class FolderReader:
         self.listing = Listing()
         self.locations: dict[Path, Path] = {}
         """From each file to where it really is."""
+        self._paths: dict[Path, Path] = {}
         self._buffers = buffers
         self._cache = FileCache(head)
         self._on_disk: dict[Path, Content | None] = {}
@@ -25,13 +26,21 @@ class FolderReader:
         for path, location in self._buffers.paths().items():
             if location not in known and path not in listing.skipped and belongs(path):
                 self.locations[path] = location
+        self._paths = {location: path for path, location in self.locations.items()}
         self._on_disk = {path: self._cache.read(path, MARKDOWN_LIMIT) for path in self.locations}
         self._cache.retain(self.locations.keys())
 
+    def opened(self) -> set[Path]:
+        """The files that an editor has open."""
+        return {self._paths[location] for location in self._buffers.paths().values() if location in self._paths}
+
+    def content(self, path: Path) -> Content | None:
+        return self._buffers.over(self.locations[path], self._on_disk[path])
+
     def contents(self) -> Iterator[tuple[Path, Content]]:
         """The disk as of the last refresh, under the open documents as they are now."""
-        for path, location in self.locations.items():
-            if content := self._buffers.over(location, self._on_disk[path]):
+        for path in self.locations:
+            if content := self.content(path):
                 yield path, content
         for path, problem in self.listing.unreadable.items():
             yield path, Content(problem=problem)

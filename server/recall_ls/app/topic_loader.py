@@ -30,14 +30,19 @@ class TopicLoader:
         self.reader = FolderReader(buffers, HEAD_BYTES if heads_only else None)
         self._known: dict[Path, tuple[Content, TopicFile]] = {}
         self._last: TopicFolder | None = None
+        self._asked: tuple[tuple[str, ...], Path | None] | None = None
+        self._opened: set[Path] = set()
 
     def load(self, exclude: tuple[str, ...], project: Path | None, *, fresh: bool) -> TopicFolder:
         """Without `fresh`, the disk is taken to be as it was last seen. An unchanged folder gives the same snapshot."""
+        if not fresh and self._last and self._asked == (exclude, project) and self._opened == self.reader.opened():
+            return self._after_typing(self._last)
         folder, host = self.location
         if fresh or self._last is None:
             listing = Listing()
             listing.add(folder, deep=host is Host.CLAUDE_CODE)
             self.reader.refresh(listing, lambda path: holds(self.location, path))
+        self._asked, self._opened = (exclude, project), self.reader.opened()
         bases = (project, folder) if project else (folder,)
         known, excluded = {}, set()
         for path, content in self.reader.contents():
@@ -50,4 +55,14 @@ class TopicLoader:
         if self._last is None or known != self._known or excluded != self._last.excluded:
             files = {path: file for path, (_, file) in known.items()}
             self._known, self._last = known, TopicFolder(folder, host, files, frozenset(excluded))
+        return self._last
+
+    def _after_typing(self, last: TopicFolder) -> TopicFolder:
+        """Only open documents can have changed, so the others are not looked at."""
+        changed = []
+        for path in self._opened:
+            if (old := self._known.get(path)) and (content := self.reader.content(path)) and content != old[0]:
+                changed.append(topic_file(path, content))
+                self._known[path] = content, changed[-1]
+        self._last = last.edited(changed) if changed else last
         return self._last

@@ -69,7 +69,7 @@ class BlockScanner:
         return not self._containers and self._leaf in (Kind.FENCE, Kind.COMMENT)
 
     def feed(self, line: str) -> Kind:
-        if line.startswith("- ") and line[2:3].isalpha() and not self.hiding:  # Most lines of most stores.
+        if line[:2] == "- " and (line[2:3].isalpha() or line[2:3] == "[") and not self.hiding:  # Most lines of memory.
             self._containers = [2]
             self.fresh, self.fence, self._leaf, self._item_is_empty = True, "", Kind.TEXT, False
             return Kind.TEXT

@@ -75,9 +75,14 @@ class Documents:
     def rediscover(self, *, settings_changed: bool = False) -> None:
         """Looks again for what each folder and document belongs to: stores come and go."""
         self.roots = list(dict.fromkeys(filter(None, map(find_root, self.folders))))
+        for document in self._open.values() if settings_changed else ():
+            self._find_home(document)
+
+    def adopt_linked(self) -> None:
+        """Finds the documents that are memory only because a store that has been read links to them."""
         for document in self._open.values():
-            if settings_changed or document.home is None:
-                self._find_home(document, by_path=settings_changed)
+            if document.home is None and (linked := self._workspace.linked_from(document.location)):
+                document.home, document.path = linked
 
     def get(self, uri: str) -> Document | None:
         if document := self._by_uri.get(uri):
@@ -132,7 +137,7 @@ class Documents:
             known[path] = document.uri if document else path.as_uri(), self.positions(document, store.files[path].text)
         return [types.Location(known[path][0], known[path][1].range(span)) for path, span in places]
 
-    def _find_home(self, document: Document, *, by_path: bool = True) -> None:
-        home = self._workspace.home_of(document.opened_as) if by_path else None
+    def _find_home(self, document: Document) -> None:
+        home = self._workspace.home_of(document.opened_as)
         linked = None if home else self._workspace.linked_from(document.location)
         document.home, document.path = linked or (home, document.opened_as)

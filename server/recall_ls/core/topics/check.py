@@ -10,9 +10,10 @@ from recall_ls.core.lines import iter_lines, split_lines
 from recall_ls.core.measure import TOPIC_TOKENS
 from recall_ls.core.topics.check_header import check_header
 from recall_ls.core.topics.check_host import check_host_reads_header
-from recall_ls.core.topics.folder import INDEX_NAME, Host, TopicFile, TopicFolder, is_index_name, relative_link
+from recall_ls.core.topics.folder import INDEX_NAME, Host, TopicFile, TopicFolder, is_index_name
 from recall_ls.core.topics.index import MAX_LINES, MAX_UNITS, append_line, as_destination, index_line, overflow
 from recall_ls.core.topics.links import Link
+from recall_ls.core.topics.names import relative_link
 from recall_ls.core.topics.quoting import excerpt
 from recall_ls.core.wording import counted
 
@@ -37,7 +38,7 @@ def check_topic_file(
         else:
             found = _check_topic_alone(file, folder.host, windows)
         known = _own_findings[file] = arguments, list(found)
-    broken = (link for link in file.links if not folder.existing_target(file, link, exists))
+    broken = (link for link in file.links if not folder.names.existing_target(file, link, exists))
     findings = [*known[1], *(_broken(folder, file, link) for link in broken)]
     if not is_index:
         findings += _beyond_limit(folder, file) if folder.host is Host.CLACKY else _not_in_index(folder, file)
@@ -94,8 +95,8 @@ def _broken(folder: TopicFolder, file: TopicFile, link: Link) -> Finding:
     cause = f"No memory has `{shown}` as its name or file name" if link.is_wiki else f"`{shown}` does not exist"
     advice = "Mend the link, or write that memory"
     fixes: tuple[Fix, ...] = ()
-    if meant := folder.file_spelled_like(link.target):
-        written = meant.path.stem if link.is_wiki else as_destination(relative_link(file.path, meant.path))
+    if meant := folder.names.spelled_like(link.target):
+        written = meant.stem if link.is_wiki else as_destination(relative_link(file.path, meant))
         advice = f"`{written}` may be what is meant"
         fixes = (Fix(f"Link to {written}", file.path, (replace(link.span, written),)),)
     message = f"{cause}, so {folder.host.label} finds nothing when it follows this link. {advice}."

@@ -8,9 +8,10 @@ from typing import NamedTuple
 from recall_ls.core.changes import Span
 from recall_ls.core.inline import mask_literals
 from recall_ls.core.lines import count_line_ends, split_lines
-from recall_ls.core.topics.folder import Host, TopicFile, TopicFolder, relative_link
+from recall_ls.core.topics.folder import Host, TopicFile, TopicFolder
 from recall_ls.core.topics.index import as_destination
 from recall_ls.core.topics.links import is_wiki_name, prose_runs
+from recall_ls.core.topics.names import relative_link
 from recall_ls.core.topics.quoting import excerpt
 
 _KEYS = {
@@ -110,7 +111,7 @@ def _wiki_name(folder: TopicFolder, file: TopicFile) -> str | None:
     """The first of a file's names that leads to it. Claude Code writes its links by `name`."""
     title = file.header.title if folder.host is Host.CLAUDE_CODE else None
     for name in (title, file.path.stem):
-        if name and is_wiki_name(name) and folder.wiki_target(name) == file.path:
+        if name and is_wiki_name(name) and folder.names.wiki_target(name) == file.path:
             return name
     path = file.path.relative_to(folder.path).as_posix()[:-3]
     return path if is_wiki_name(path) else None

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -28,6 +29,7 @@ _NOT_RELATIVE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|[/\\~$]|www\.")
 _WIKI_NAME = re.compile(r"(?![\d\s,.]+$)(?=.*\w)[^\s\[\]|#:`\0][^\[\]|#`\0]*|\d{4,}")
 _ITEM = re.compile(r"[\s>]*+(?:[-+*|]|[0-9]{1,9}[.)])\s")
 _FILE_NAME = re.compile(r"(?<![\w./(\[-])[\w./-]++")
+_SHORT_RUN = 500
 
 
 class Link(NamedTuple):
@@ -45,7 +47,8 @@ def read_links(text: str, start: int = 0) -> list[Link]:
     """The links that may lead to memory files, from offset `start` on."""
     if "[[" not in text and "](" not in text and "]:" not in text:
         return []
-    return [link for line, run in prose_runs(text, start) if "[" in run for link in _links_in(line, run)]
+    runs = ((line, run) for line, run in prose_runs(text, start) if "[" in run)
+    return [link for line, run in runs for link in (_remembered if len(run) < _SHORT_RUN else _links_in)(line, run)]
 
 
 def named_files(text: str, start: int = 0) -> list[str]:
@@ -78,6 +81,12 @@ def prose_runs(text: str, start: int) -> Iterator[tuple[int, str]]:
             run.append(line)
     if run:
         yield first, "\n".join(run)
+
+
+@lru_cache(maxsize=4096)
+def _remembered(first_line: int, run: str) -> tuple[Link, ...]:
+    """An index is all links, and a keystroke changes one of its lines."""
+    return tuple(_links_in(first_line, run))
 
 
 def _links_in(first_line: int, run: str) -> Iterator[Link]:

@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.nodes import Heading
-from recall_ls.core.topics.folder import TopicFile, TopicFolder, folded
+from recall_ls.core.topics.folder import TopicFile, TopicFolder
 from recall_ls.core.topics.links import Link
+from recall_ls.core.topics.names import folded
 
 _NOT_IN_ANCHOR = re.compile(r"[\W_]+")
 
@@ -23,7 +24,7 @@ def follow_links(folder: TopicFolder, file: TopicFile, exists: Callable[[Path], 
     """The links that lead somewhere."""
     anchors: dict[Path, dict[str, int]] = {}
     for link in file.links:
-        if path := folder.existing_target(file, link, exists):
+        if path := folder.names.existing_target(file, link, exists):
             if link.fragment and path in folder.files and path not in anchors:
                 anchors[path] = _anchors(folder.files[path])
             yield Followed(link, path, anchors.get(path, {}).get(_anchor(link.fragment), 0) if link.fragment else 0)
