@@ -8,6 +8,7 @@ from typing import NamedTuple
 from recall_ls.app.commit import Editor
 from recall_ls.core.credentials import mask_secrets
 from recall_ls.core.errors import RecallError
+from recall_ls.core.wording import one_line
 from recall_ls.store.listing import real
 from recall_ls.store.writer import check_writable
 
@@ -40,7 +41,7 @@ class Proposal:
 
 def titled(title: str, *paragraphs: Iterable[str]) -> str:
     """A heading over paragraphs of lines. Empty paragraphs are left out."""
-    texts = ["\n".join(lines) for lines in paragraphs]
+    texts = ["\n".join(map(one_line, lines)) for lines in paragraphs]
     return "\n\n".join([f"{title}\n{'━' * len(title)}", *filter(None, texts)])
 
 

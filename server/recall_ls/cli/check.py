@@ -11,9 +11,9 @@ from recall_ls.app.checking import Checker, Reported, targets
 from recall_ls.app.fixing import propose_fixes
 from recall_ls.app.workspace import Workspace
 from recall_ls.cli import bulk, options
-from recall_ls.cli.terminal import one_line, say_json, short, styled
+from recall_ls.cli.terminal import say_json, short, styled
 from recall_ls.core.rules import RULES, Severity
-from recall_ls.core.wording import counted
+from recall_ls.core.wording import counted, one_line
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFORMATION: "blue", Severity.HINT: "cyan"}
 _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}

@@ -47,7 +47,7 @@ class _Program(click.Group):
 
 
 @click.group(cls=_Program, epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})
-@click.version_option(__version__, message="recall %(version)s")
+@click.version_option(__version__, message="recall-ls %(version)s")
 def recall() -> None:
     """Check, tag, recall and tidy the Markdown memory of AI coding assistants."""
 

@@ -3,7 +3,8 @@
 import sys
 from typing import TYPE_CHECKING
 
-from recall_ls.cli.terminal import one_line, warn
+from recall_ls.cli.terminal import warn
+from recall_ls.core.wording import one_line
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -1,19 +1,13 @@
 """Writes to the terminal. Memory is text here, and can never be an escape sequence."""
 
 import json
-import re
 import sys
 from pathlib import Path
 from typing import Any
 
 import click
 
-_CONTROL = re.compile("[\0-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-
-
-def one_line(text: object) -> str:
-    """`text` with its control characters, line ends included, spelled out."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(text))
+from recall_ls.core.wording import one_line
 
 
 def plain(text: str) -> str:

@@ -14,6 +14,7 @@ from recall_ls.core.findings import Place
 from recall_ls.core.nodes import Entry, Heading, Mark, Prose
 from recall_ls.core.records import Records
 from recall_ls.core.settings import Config, Settings
+from recall_ls.core.wording import one_line
 
 WORKING = PurePath("CLAUDE.local.md")
 MEMORY = PurePath("memory")
@@ -87,7 +88,7 @@ class Store:
     def name(self, path: Path) -> str:
         """What a file is called in messages: `CLAUDE.local.md`, `registers/people.md`."""
         memory = self.root / MEMORY
-        return path.relative_to(memory if path.is_relative_to(memory) else self.root).as_posix()
+        return one_line(path.relative_to(memory if path.is_relative_to(memory) else self.root).as_posix())
 
     def where(self, place: Place) -> str:
         return f"{self.name(place.path)}:{place.span.line + 1}"

@@ -1,5 +1,8 @@
 """Small pieces of English that messages share."""
 
+import re
+
+_CONTROL = re.compile("[\0-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 _IRREGULAR = {"entry": "entries", "copy": "copies", "fix": "fixes"}
 
 
@@ -13,3 +16,8 @@ def clipped(text: str, width: int) -> str:
     """`text` on one line of at most `width` characters."""
     line = " ".join(text[: width * 8].split())
     return line if len(line) <= width else f"{line[: width - 1]}…"
+
+
+def one_line(text: object) -> str:
+    """`text` with its control characters, line ends included, spelled out."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(text))

@@ -17,7 +17,7 @@ class WrongArgument(RecallError):
 
 class Arguments:
     def __init__(self, command: str, given: Sequence[Any], known: Collection[str]) -> None:
-        self._command = command
+        self.command = command
         value = given[0] if given else None
         if len(given) > 1 or not (isinstance(value, dict) or value in (None, [])):  # Lua cannot tell `{}` from `[]`.
             raise self.wrong(f"takes one JSON object, not {_spelled(given)}")
@@ -43,7 +43,7 @@ class Arguments:
         return [self._checked(f"each of `{name}`", item, kind) for item in self.optional(name, list) or ()]
 
     def wrong(self, complaint: str) -> WrongArgument:
-        return WrongArgument(f"{self._command} {complaint}.")
+        return WrongArgument(f"{self.command} {complaint}.")
 
     def _checked(self, label: str, value: Any, kind: type[_T]) -> _T:
         if type(value) is not kind:

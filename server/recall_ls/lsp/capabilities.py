@@ -29,10 +29,12 @@ def read_capabilities(params: types.InitializeParams, encoding: str | None) -> C
             value = value.get(name) if isinstance(value, dict) else getattr(value, name, None)
         return value
 
+    neovim = at("client_info.name") == "Neovim"
     return Capabilities(
         encoding=encoding or Capabilities.encoding,
         applies_edits=bool(at("capabilities.workspace.apply_edit")),
-        versioned_edits=bool(at("capabilities.workspace.workspace_edit.document_changes")),
+        # Neovim checks an edit's version, but does not announce that.
+        versioned_edits=neovim or bool(at("capabilities.workspace.workspace_edit.document_changes")),
         action_literals=bool(at("capabilities.text_document.code_action.code_action_literal_support")),
         markdown_hover=types.MarkupKind.Markdown in (at("capabilities.text_document.hover.content_format") or ()),
         symbol_trees=bool(at("capabilities.text_document.document_symbol.hierarchical_document_symbol_support")),
@@ -40,5 +42,5 @@ def read_capabilities(params: types.InitializeParams, encoding: str | None) -> C
         progress=bool(at("capabilities.window.work_done_progress")),
         refreshes_hints=bool(at("capabilities.workspace.inlay_hint.refresh_support")),
         wants_status=bool(at("capabilities.experimental.recallStatus")),
-        ends_lines_at_cr=at("client_info.name") != "Neovim",
+        ends_lines_at_cr=not neovim,
     )

@@ -120,6 +120,7 @@ class Publisher:
             if last and last.snapshot is snapshot and time.monotonic() - last.at < _RECHECK_SECONDS:
                 continue
             self._checked[home] = _Checked(snapshot, time.monotonic())
+            self._documents.adopt_linked()
             if isinstance(snapshot, Store):
                 await asyncio.to_thread(self._checker.update_twins, snapshot)
             self._show(home, self._checker.home(home, project, fresh=False))
