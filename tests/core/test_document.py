@@ -1,0 +1,67 @@
+from unittest.mock import patch
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from recall_ls.core import document as module
+from recall_ls.core.changes import Edit, apply_edits, insert
+from recall_ls.core.document import parse
+from recall_ls.core.lines import split_lines
+from recall_ls.core.snapshot import IdCounter
+from tests.support.markdown import documents
+
+LONG = "".join(f"- entry {n} ^tr{n:010x}\n" for n in range(2000))
+
+
+def chunks(document):
+    return {section.chunk for section in document.sections}
+
+
+@settings(max_examples=max(300, settings.default.max_examples))
+@given(documents(40), st.lists(st.tuples(st.floats(0, 1), st.integers(0, 12), documents(2)), max_size=4))
+def test_parsing_after_edits_equals_parsing_afresh(text, edits):
+    counter, document = IdCounter(), None
+    for place, length, new in [(0, 0, ""), *edits]:
+        start = int(place * len(text))
+        text = text[:start] + new + text[start + length :]
+        with patch.object(module, "CHUNK_LINES", 2):
+            previous, document = document, parse(text, previous=document)
+        counter.replace(previous, document)
+        with patch.object(module, "CHUNK_LINES", 10**6):
+            fresh = parse(text)
+
+        assert list(document.nodes()) == list(fresh.nodes())
+        assert "".join(section.chunk.text for section in document.sections) == text
+        assert [document.line(n) for n in range(len(split_lines(text)))] == split_lines(text)
+        ids = [id_ for chunk in chunks(fresh) for id_ in chunk.ids]
+        assert counter.duplicates == {id_ for id_ in ids if ids.count(id_) > 1}
+
+
+@pytest.mark.parametrize("line", [0, 31, 32, 1000, 2000])
+def test_an_edit_parses_only_the_chunks_near_it(line):
+    before = parse(LONG)
+    after = parse(apply_edits(LONG, [insert(line, 0, "- new\n")]), previous=before)
+    assert 0 < sum(chunk.height for chunk in chunks(after) - chunks(before)) <= 100
+
+
+def test_many_edits_leave_no_crumbs():
+    document = parse(LONG)
+    for _ in range(500):
+        document = parse(apply_edits(document.text, [insert(1000, 0, "- new\n")]), previous=document)
+    assert min(section.chunk.height for section in document.sections[1:]) >= 16
+
+
+@pytest.mark.parametrize(
+    "unit", ["- ", "`", "` ``", "<!--", "[", "[superseded", " ^", " ^tr0a1b2c3d4e", " ", "*", "> ", "-", "\t"]
+)
+def test_one_very_long_line_is_read_in_linear_time(unit):
+    """At this length, anything quadratic would not finish."""
+    line = unit * (600_000 // len(unit))
+    for text in f"- a {line} b", f"{line}b", f"- a\n- **superseded_by**: {line}b", f"# {line}b", f"- a\n- {line}b":
+        assert [line for _, node, _ in parse(text).nodes() for line in node.lines] == split_lines(text)
+
+
+def test_overlapping_edits_are_a_fault():
+    with pytest.raises(ValueError, match="overlap"):
+        apply_edits("abc", [Edit(0, 0, 0, 2, ""), Edit(0, 1, 0, 3, "")])

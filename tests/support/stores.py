@@ -1,0 +1,28 @@
+"""The use cases on a store on disk, in this process."""
+
+from recall_ls.app.checking import Checker, targets
+from recall_ls.app.tagging import propose_tagging
+from recall_ls.app.upkeep import decide
+from recall_ls.app.workspace import Workspace
+from recall_ls.core.plans.upkeep import Action, Decision
+
+
+def check(root):
+    """Each finding, as `Reported`."""
+    workspace = Workspace()
+    return Checker(workspace).report(targets(workspace, root, []))
+
+
+def codes(root):
+    """Each finding as (file, line from 1, code)."""
+    return [(path.relative_to(root).as_posix(), found.span.line + 1, found.code) for path, found in check(root)]
+
+
+def tag(root, **options):
+    """Tags the store, and returns the report, or None if there was nothing to write."""
+    proposal = propose_tagging(Workspace(), root, **options)
+    return proposal.apply and proposal.apply(None)
+
+
+def act(root, action, *ids, **options):
+    return decide(Workspace(), root, [Decision(id_, Action(action)) for id_ in ids], **options)
