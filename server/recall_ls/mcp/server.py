@@ -116,7 +116,7 @@ class _LogReporter:
 
     def progress(self, title: str, done: int, total: int) -> None:
         if done >= total:
-            _log.warning("%s: finished", title)
+            _log.info("%s: finished", title)
 
 
 @contextmanager

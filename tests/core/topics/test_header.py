@@ -27,6 +27,7 @@ def read(text):
         "Name: Tea\nDESCRIPTION: Green tea",
         "name: Tea\ndescription: Green tea\nmetadata:\n  name: Inner\n  description: Inner",
         "name: Tea\ndescription:\n  - Green tea",
+        "name: Tea\n  description: Green tea",
         "{name: Tea, description: Green tea}",
         "name: Tea\ndescription:Green tea",
         "name：Tea\ndescription:\xa0Green tea",

@@ -50,8 +50,11 @@ def scan_fields(text: str, start: int, end: int) -> list[Field]:
         line_end = offset + len(line.rstrip(" \t"))
         if takes_more and indent > outer[-1][0]:
             last = fields[-1]
-            if last.start < last.end or not (key or _ITEM.match(line)):
-                fields[-1] = last._replace(start=last.start if last.start < last.end else offset + indent, end=line_end)
+            has_value = last.start < last.end
+            if has_value and key and key["key"][0].islower() and not _is_open(text, last):
+                outer.pop()  # A field that is indented by mistake, which quotes must not make part of the one above.
+            elif has_value or not (key or _ITEM.match(line)):
+                fields[-1] = last._replace(start=last.start if has_value else offset + indent, end=line_end)
                 continue
         takes_more = key is not None
         if key:
@@ -93,6 +96,12 @@ def read_simple(text: str, start: int, end: int) -> list[Field] | None:
 def is_plain(value: str) -> bool:
     """Whether `value` can stand after a key without quotes, as far as its punctuation goes."""
     return bool(_PLAIN.fullmatch(value)) and not UNPRINTABLE.search(value)
+
+
+def _is_open(text: str, field: Field) -> bool:
+    """Whether a value takes the lines below for text, whatever they look like."""
+    first = text[field.start]
+    return first in "|>" or (first in "\"'" and text[field.end - 1] != first)
 
 
 def _content_lines(text: str, start: int, end: int) -> Iterator[tuple[int, str]]:

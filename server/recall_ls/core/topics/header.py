@@ -14,6 +14,7 @@ from recall_ls.core.topics.strict import Rejection, read_strictly
 _COMMENT = re.compile(r"[ \t]+(#[^\r\n]*)")
 _UNINDENTED_KEY = re.compile(r"[\r\n]\w[\w.-]*+:\s")
 _COLON = re.compile(r"[ \t]*:(?![^ \t\r\n])")
+_TAB_INDENT = re.compile(r"[\r\n] *\t")
 _NULL = ("~", "null", "Null", "NULL")
 
 
@@ -119,7 +120,7 @@ def _read_fields(text: str, frame: Frame) -> tuple[list[Field], list[Fault]]:
     for scanned in scan_fields(text, frame.start, frame.end):
         alone = _read_alone(text, scanned)
         fields.append(alone or scanned._replace(text=as_meant(scanned.text)))
-        if alone is None and not read.is_limit:
+        if alone is None and not (read.is_limit or _TAB_INDENT.search(text, scanned.key_start, scanned.start)):
             faults.append(Fault(Trouble.VALUE, scanned.start, "is not valid YAML", fields[-1]))
     return fields, faults or [Fault(Trouble.OTHER, min(read.offset, frame.end - 1), read.reason)]
 
