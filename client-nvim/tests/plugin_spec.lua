@@ -44,6 +44,9 @@ t.test('IDs are dimmed, unless that is turned off', function()
   end
   t.equal({ false, true, true, false }, { stands_out(1, 6), stands_out(1, 8), stands_out(1, 20), stands_out(2, 10) })
   ---@diagnostic disable-next-line: assign-type-mismatch
+  local dimmed = vim.fn.screenattr(1, 10)
+  vim.api.nvim_set_hl(0, 'RecallId', { fg = 'Red' })
+  assert(stands_out(1, 10) and vim.fn.screenattr(1, 10) ~= dimmed, 'RecallId has no effect')
   require('recall').setup({ dim_ids = false })
   t.equal(false, stands_out(1, 10))
 end)

@@ -113,7 +113,7 @@ function M.execute(command, arguments, on_result)
       and client:request('workspace/executeCommand', params, function(err, result)
         buffers.reload()
         if err then
-          say.error(err.message)
+          say.error(require('recall.text').with_ex_commands(err.message))
         elseif on_result then
           on_result(result)
         end

@@ -16,9 +16,19 @@ local namespace = vim.api.nvim_create_namespace('recall.ids')
 ---@type table<integer, true>
 local dimmed = {}
 
-for name, link in pairs(LINKS) do
-  vim.api.nvim_set_hl(0, name, { link = link, default = true })
+local function define_groups()
+  for name, link in pairs(LINKS) do
+    vim.api.nvim_set_hl(0, name, { link = link, default = true })
+  end
+  -- Shows through where `RecallId` has no colour, as in Neovim's own scheme without 'termguicolors'.
+  vim.api.nvim_set_hl(0, 'RecallIdFallback', { ctermfg = 'DarkGray', default = true })
 end
+
+define_groups()
+vim.api.nvim_create_autocmd('ColorScheme', {
+  group = vim.api.nvim_create_augroup('recall.highlight', {}),
+  callback = define_groups,
+})
 
 -- Marks last for one redraw, so the work is bounded by the screen and never by the file.
 vim.api.nvim_set_decoration_provider(namespace, {
@@ -28,13 +38,15 @@ vim.api.nvim_set_decoration_provider(namespace, {
   on_line = function(_, _, buf, row)
     local line = vim.api.nvim_buf_get_lines(buf, row, row + 1, false)[1] or ''
     for start, finish in line:gmatch('()' .. ID .. '()') do
-      vim.api.nvim_buf_set_extmark(buf, namespace, row, start - 1, {
-        end_col = finish - 1,
-        hl_group = 'RecallId',
-        priority = vim.hl.priorities.semantic_tokens,
-        spell = false,
-        ephemeral = true,
-      })
+      for layer, group in ipairs({ 'RecallIdFallback', 'RecallId' }) do
+        vim.api.nvim_buf_set_extmark(buf, namespace, row, start - 1, {
+          end_col = finish - 1,
+          hl_group = group,
+          priority = vim.hl.priorities.semantic_tokens + layer,
+          spell = false,
+          ephemeral = true,
+        })
+      end
     end
   end,
 })

@@ -77,18 +77,20 @@ function M.open(panel)
     col = 0,
     border = (vim.o.winborder == '' or vim.o.winborder == 'none') and 'rounded' or nil,
     title = (' %s '):format(panel.title),
-    footer = footer(keys),
-    footer_pos = 'center',
   })
   for option, value in pairs({ wrap = true, linebreak = true, breakindent = true, foldenable = false }) do
     vim.wo[win][0][option] = value
   end
-  local height = math.min(vim.api.nvim_win_text_height(win, {}).all, room)
+  local needed = vim.api.nvim_win_text_height(win, {}).all
+  local height = math.min(needed, room)
+  local scrolling = needed > room and { { key = '<C-d>', label = 'more' } } or {}
   vim.api.nvim_win_set_config(win, {
     relative = 'editor',
     height = height,
     row = math.floor((room - height) / 3),
     col = math.floor((vim.o.columns - width - 2) / 2),
+    footer = footer(vim.list_extend(scrolling, keys)),
+    footer_pos = 'center',
   })
   vim.bo[buf].filetype = 'recall'
 

@@ -9,7 +9,7 @@ local M = {}
 local WIDTH = 76
 local KEYS = { keep = 'k', pin = 'p', unpin = 'u', snooze = 's', demote = 'd', archive = 'a', supersede = 'x' }
 local REASONS = {
-  pressure = 'Working memory is over its budget',
+  pressure = 'Over the budget',
   superseded = 'Superseded, but not archived',
   stale = 'Due for review',
 }
@@ -34,6 +34,10 @@ local REASONS = {
 
 ---@type fun(review: recall.Review, index: integer)
 local ask
+
+---Decisions that the server refused, by ID. The next review starts with them, so that they need not be made again.
+---@type table<string, string>
+local refused = {}
 
 ---@param review recall.Review
 ---@return recall.Line line The budget as the decisions so far would leave it.
@@ -75,7 +79,11 @@ local function confirm(review)
     return say.info('Nothing was changed.')
   end
   local function apply()
+    for _, decision in ipairs(decisions) do
+      refused[decision.id] = decision.action
+    end
     client.execute('recall.upkeep', { root = review.root, decisions = decisions }, function(result)
+      refused = {}
       say.info(result.message)
     end)
   end
@@ -185,7 +193,16 @@ function M.run(call)
       local words = ('%d of %d words'):format(result.working_words, result.budget)
       return say.info(('Nothing to review. Working memory holds %s.'):format(words))
     end
-    ask(vim.tbl_extend('force', result, { root = call.root, chosen = {}, answers = {} }), 1)
+    ---@type recall.Review
+    local review = vim.tbl_extend('force', result, { root = call.root, chosen = {}, answers = {} })
+    for index, candidate in ipairs(review.candidates) do
+      if vim.list_contains(candidate.actions, refused[candidate.id]) then
+        review.chosen[index] = refused[candidate.id]
+        table.insert(review.answers, { index })
+      end
+    end
+    refused = {}
+    ask(review, 1)
   end)
 end
 

@@ -38,7 +38,7 @@ function M.run(command, arguments)
   client.execute(command, vim.tbl_extend('force', arguments, { dryRun = true }), function(result)
     local function apply()
       client.execute(command, vim.tbl_extend('force', arguments, { yes = true, plan = result.plan }), function(outcome)
-        show(outcome.summary)
+        show(text.with_ex_commands(outcome.summary))
       end)
     end
     if result.pending then
