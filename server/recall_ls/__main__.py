@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import gc
+
 import click
 
 from recall_ls.app.workspace import require_existing
@@ -34,6 +36,8 @@ def mcp(root: Path, memories: tuple[Path, ...]) -> None:
 
 
 def main() -> None:
+    # A store is many small objects without cycles. At the default threshold, collecting takes a third of a run.
+    gc.set_threshold(50_000)
     recall(prog_name="recall")
 
 

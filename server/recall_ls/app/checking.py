@@ -65,7 +65,7 @@ class Checker:
         self._topic_secrets: WeakKeyDictionary[TopicFile, list[Finding]] = WeakKeyDictionary()
 
     def file(self, home: Home, project: Path | None, path: Path) -> list[Finding]:
-        """The findings of one file after an edit. It looks at no disk, and for no new twins."""
+        """The findings of one file after an edit. It lists no folder, and looks for no new twins."""
         if isinstance(home, TopicLocation):
             folder = self._workspace.topics(home, project, fresh=False)
             topic = folder.files.get(path)
@@ -114,7 +114,8 @@ def targets(workspace: Workspace, start: Path, paths: Sequence[Path], memories: 
     """What is at `paths`, or without any the store and the topic folders as seen from `start`."""
     project, folders = workspace.scope(start, memories)
     for folder in memories:
-        require_existing(folder)
+        if not require_existing(folder).is_dir():
+            raise RecallError(f"{folder} is not a folder.")
     if not paths:
         homes: list[Home | None] = [project, *(folder for folder in folders if os.path.isdir(folder.path))]  # noqa: PTH112
         if not any(homes):

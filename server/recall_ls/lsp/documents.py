@@ -115,7 +115,7 @@ class Documents:
         document = self.get(uri)
         if document is None or not isinstance(document.home, Path):
             return None
-        store = self._workspace.store(document.home, fresh=False)
+        store = self._workspace.store(document.home)
         file = store.files.get(document.path)
         return (store, file, self.positions(document, file.text)) if file else None
 

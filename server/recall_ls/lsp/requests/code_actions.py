@@ -32,6 +32,7 @@ def register(server: LanguageServer, session: Session) -> None:
         if document is None or document.home is None:
             return []
         home, path, project = document.home, document.path, session.documents.project
+        snapshot = session.workspace.snapshot(home, project, fresh=isinstance(home, Path))
         first, last = lines_of(params.range)
         only = [str.__str__(kind) for kind in params.context.only or ()]
 
@@ -46,7 +47,7 @@ def register(server: LanguageServer, session: Session) -> None:
         if not session.capabilities.action_literals:
             return [_command(offer) for _, offer in offers]
 
-        locate = session.publisher.locator(session.workspace.snapshot(home, project, fresh=False))
+        locate = session.publisher.locator(snapshot)
         structure = session.protocol.structure
         return [
             types.CodeAction(
