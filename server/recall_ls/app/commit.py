@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Protocol
 
+from recall_ls.app.safekeeping import Safekeeping
 from recall_ls.app.workspace import Workspace
 from recall_ls.core import exact_json
 from recall_ls.core.changes import Edit, apply_edits
@@ -16,10 +17,11 @@ from recall_ls.core.plans import FileChange, Plan
 from recall_ls.core.records import RecordChange, patched
 from recall_ls.core.snapshot import METADATA
 from recall_ls.store import reader
+from recall_ls.store.drafts import remove_drafts
 from recall_ls.store.encoding import UTF_8
 from recall_ls.store.listing import real
 from recall_ls.store.lock import locked
-from recall_ls.store.writer import Conflict, check_writable, sweep, write
+from recall_ls.store.writer import Conflict, check_writable, make_durable, write
 
 ATTEMPTS = 8
 
@@ -74,11 +76,11 @@ def commit(workspace: Workspace, folder: Path, intent: Callable[[], Plan], edito
 def _checked(workspace: Workspace, folder: Path, plan: Plan) -> Plan:
     paths = [change.path for change in plan.changes if change.edits or change.resave]
     paths += [folder / METADATA] if plan.touches_records else []
-    sweep({real(path).parent for path in paths})
+    remove_drafts({real(path).parent for path in paths})
     for path in paths:
         check_writable(path)
     for change in plan.changes:
-        if change.durable or change.resave:
+        if change.keeps or change.resave:
             _saved_text(workspace, change)
     return plan
 
@@ -87,32 +89,37 @@ def _write_text(
     workspace: Workspace, plan: Plan, editor: Editor | None, outcome: Outcome, records: list[RecordChange]
 ) -> Path | None:
     """Returns the file that had changed since it was planned on, if one had."""
+    copies = Safekeeping()
     for change in plan.changes:
         if change.path in outcome.failures:
             continue
+        copies.secure()
         try:
             _write_file(workspace, change, editor)
         except Conflict:
             return change.path
         except RecallError as error:
             outcome.failures[change.path] = str(error)
-            if change.durable:
+            if change.keeps:
                 break
         else:
             outcome.landed.append(change)
             records += change.records
+            copies.watch(change)
+    copies.secure()
     return None
 
 
 def _write_file(workspace: Workspace, change: FileChange, editor: Editor | None) -> None:
     is_open = workspace.buffer(change.path) is not None
-    if is_open and editor and not (change.durable or change.resave):
+    if is_open and editor and not (change.keeps or change.resave):
         editor.apply(change.path, change.before or "", change.edits)
         return
     before = _saved_text(workspace, change) if is_open or not change.edits else change.before
     if change.before is not None and not same_lines(before or "", change.before):
         raise Conflict
     if not change.edits and not change.resave:
+        make_durable(change.path)
         return
     text = before or ""
     if is_open and (change.before or "").endswith(("\n", "\r")) and not text.endswith(("\n", "\r")):
@@ -126,6 +133,8 @@ def _write_file(workspace: Workspace, change: FileChange, editor: Editor | None)
 def _saved_text(workspace: Workspace, change: FileChange) -> str | None:
     """The file's text on disk, provided that an editor holds no other."""
     content, buffer = reader.read(change.path, reader.MARKDOWN_LIMIT), workspace.buffer(change.path)
+    if content and content.problem:
+        raise RecallError(f"{change.path} {content.problem}.")
     if buffer is not None and not same_lines(buffer, content.text if content else ""):
         raise RecallError(
             f"{change.path} has unsaved changes, or has changed on disk since it was opened. Save or reload it first."

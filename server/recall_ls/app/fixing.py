@@ -16,6 +16,7 @@ from recall_ls.core.lines import split_lines
 from recall_ls.core.plans import FileChange, Plan
 from recall_ls.core.topics.folder import TopicFile
 from recall_ls.core.wording import counted
+from recall_ls.store.drafts import sweep
 from recall_ls.store.encoding import UTF_8
 from recall_ls.store.hosts import TopicLocation
 
@@ -24,6 +25,9 @@ _ROUNDS = 8
 
 
 def propose_fixes(workspace: Workspace, targets: Sequence[Target]) -> Proposal:
+    for target in targets:
+        if isinstance(target.home, TopicLocation):
+            sweep(target.home.path, workspace.topics(target.home, target.project).files)
     plans = {
         (target, target.home): plan
         for target in targets

@@ -9,11 +9,13 @@ from recall_ls.core.plans import Plan
 from recall_ls.core.plans.migration import Drift, plan_migration, survey_drift
 from recall_ls.core.snapshot import METADATA, Store
 from recall_ls.core.wording import counted
+from recall_ls.store.drafts import sweep_store
 
 EXAMPLES = 20
 
 
 def propose_migration(workspace: Workspace, root: Path) -> Proposal:
+    sweep_store(root)
     store = workspace.writable_store(root)
     found = survey_drift(store)
     warnings = [

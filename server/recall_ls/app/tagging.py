@@ -14,6 +14,7 @@ from recall_ls.core.plans import Plan
 from recall_ls.core.plans.tagging import NewId, Survey, Tagging, id_source, plan_tagging, survey
 from recall_ls.core.snapshot import METADATA, MemoryFile, Store
 from recall_ls.core.wording import counted
+from recall_ls.store.drafts import sweep_store
 from recall_ls.store.layout import locate
 from recall_ls.store.writer import check_writable
 
@@ -33,6 +34,7 @@ def tagging_scope(path: Path) -> tuple[Path, Path | None]:
 def propose_tagging(
     workspace: Workspace, root: Path, only: Path | None = None, *, every_bullet: bool = False
 ) -> Proposal:
+    sweep_store(root)
     store = workspace.writable_store(root, every_bullet=every_bullet)
     files = _chosen_files(store, only)
     found = survey(store, [file for file in files if not file.problem], new_ids(store))

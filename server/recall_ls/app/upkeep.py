@@ -7,15 +7,17 @@ from typing import Any, NamedTuple
 
 from recall_ls.app.commit import Editor, commit
 from recall_ls.app.workspace import Workspace
+from recall_ls.core.checks.ids import moved_copy
 from recall_ls.core.credentials import mask_secrets
 from recall_ls.core.errors import RecallError
 from recall_ls.core.plans import Plan
-from recall_ls.core.plans.moves import destination
+from recall_ls.core.plans.moves import can_move, destination
 from recall_ls.core.plans.tagging import count_untagged
 from recall_ls.core.plans.upkeep import MOVES_TO, SNOOZE_DAYS, Action, Decision, plan_upkeep, useful_actions
 from recall_ls.core.review import Candidate, Reason, candidates, entry_words, working_words
 from recall_ls.core.snapshot import Store
 from recall_ls.core.wording import counted
+from recall_ls.store.drafts import sweep_store
 
 _DONE = {
     Action.KEEP: "Kept {entries}.",
@@ -69,6 +71,7 @@ def review(workspace: Workspace, root: Path) -> Review:
             f"Upkeep goes by ID, and found {counted(untagged, 'untagged entry')}. Run `recall init-ids` first."
         )
     if store.duplicates:
+        _refuse_half_moves(store)
         id_, copies = next(iter(store.copies.items()))
         places = " and ".join(store.where(tag.place) for tag in copies[:2])
         raise RecallError(
@@ -76,6 +79,23 @@ def review(workspace: Workspace, root: Path) -> Review:
             "or delete the ID from one copy and run `recall init-ids`."
         )
     return Review(store, working_words(store), candidates(store, workspace.now()))
+
+
+def _refuse_half_moves(store: Store) -> None:
+    commands = []
+    for action, tier in MOVES_TO.items():
+        path = destination(store, tier)[0]
+        arrived = (tag for copies in store.copies.values() for tag in copies[:2] if tag.file.path == path)
+        ids = [
+            tag.mark.word
+            for tag in arrived
+            if (left := moved_copy(store, tag)) and tag.mark == tag.node.tags[0] and can_move(left.file.tier, tier)
+        ]
+        commands += [f"`recall {action} {' '.join(ids)}`"] if ids else []
+    if commands:
+        raise RecallError(
+            f"A move was cut short or undone, and left duplicate IDs. To finish it, run {' and '.join(commands)}."
+        )
 
 
 def decide(
@@ -90,6 +110,7 @@ def decide(
     def plan() -> Plan:
         return plan_upkeep(workspace.writable_store(root), decisions, workspace.now(), days)
 
+    sweep_store(root)
     commit(workspace, root, plan, editor).require_success()
     store = workspace.store(root, fresh=False)
     counts = Counter({id_.removeprefix("^"): action for id_, action in decisions}.values())

@@ -20,9 +20,13 @@ class Undecodable(Exception):
     """The message is a clause about the file."""
 
 
+def encoding_of(data: bytes) -> str:
+    return next((name for name, bom in _BOMS.items() if data.startswith(bom)), UTF_8)
+
+
 def decode(data: bytes, *, whole: bool = True) -> Decoded:
     """`whole` is false for the first part of a file, which may end inside a character."""
-    encoding = next((name for name, bom in _BOMS.items() if data.startswith(bom)), UTF_8)
+    encoding = encoding_of(data)
     codec, body = encoding.removesuffix("-sig"), data[len(_BOMS.get(encoding, b"")) :]
     try:
         text = codecs.getincrementaldecoder(codec)().decode(body, final=whole)

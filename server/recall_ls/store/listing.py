@@ -1,11 +1,14 @@
 """Lists the Markdown files of a folder, and passes over what only looks like one."""
 
+import errno
 import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from recall_ls.store.reader import cause_of
+
+_NO_SUCH_FOLDER = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EINVAL, errno.ENAMETOOLONG)
 
 
 def is_markdown(name: str) -> bool:
@@ -58,10 +61,9 @@ class Listing:
         try:
             with os.scandir(folder) as entries:
                 return sorted(entries, key=lambda entry: entry.name)
-        except PermissionError as error:
-            self.unreadable[folder] = f"is a folder that cannot be listed: {cause_of(error)}"
-        except OSError:
-            pass  # There is no such folder.
+        except OSError as error:
+            if error.errno not in _NO_SUCH_FOLDER:
+                self.unreadable[folder] = f"is a folder that cannot be listed: {cause_of(error)}"
         return []
 
     def _add_file(self, path: Path, location: Path, entry: os.DirEntry[str]) -> None:

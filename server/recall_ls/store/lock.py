@@ -10,6 +10,7 @@ from pathlib import Path
 
 from recall_ls.core.errors import RecallError
 from recall_ls.store.listing import real
+from recall_ls.store.reader import cause_of
 from recall_ls.store.user_cache import cache_folder
 
 WAIT_SECONDS = 60
@@ -24,6 +25,8 @@ def locked(folder: Path, wait: float = WAIT_SECONDS) -> Iterator[None]:
                 _lock_file(folder, wait, stack)
         except TimeoutError:
             raise RecallError(f"Another recall process is still writing to {folder}. Try again.") from None
+        except OSError as error:
+            raise RecallError(f"{folder} cannot be locked for writing: {cause_of(error)}.") from error
         yield
 
 
@@ -36,19 +39,20 @@ def _lock_folder(folder: Path, wait: float, stack: ExitStack) -> bool:
     deadline = time.monotonic() + wait
     try:
         descriptor = os.open(folder, os.O_RDONLY)
-    except OSError:
+    except PermissionError:
         return False
     stack.callback(os.close, descriptor)
-    while time.monotonic() < deadline:
+    while True:
         try:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
+            if time.monotonic() > deadline:
+                raise TimeoutError from None
             time.sleep(0.01)
         except OSError:
             return False
         else:
             return True
-    raise TimeoutError
 
 
 def _lock_file(folder: Path, wait: float, stack: ExitStack) -> None:

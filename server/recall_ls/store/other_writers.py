@@ -1,9 +1,12 @@
 """Tells whether a program that takes no lock is in the middle of writing a file."""
 
+import os
 import signal
 import sys
 import time
 from typing import BinaryIO
+
+QUIET_SECONDS = 0.1
 
 
 def has_writer(file: BinaryIO) -> bool | None:
@@ -35,3 +38,16 @@ def outlast_writers(file: BinaryIO, seconds: float) -> bool:
             return False
         time.sleep(0.0005)
     return True
+
+
+def outlast_changes(file: BinaryIO, seconds: float) -> bool:
+    """Where writers cannot be seen: waits until the file holds something and is left alone. False if it is not."""
+    deadline, last = time.monotonic() + seconds, None
+    while True:
+        status = os.fstat(file.fileno())
+        if status.st_size and last == (status.st_size, status.st_mtime_ns):
+            return True
+        if time.monotonic() > deadline:
+            return False
+        last = status.st_size, status.st_mtime_ns
+        time.sleep(QUIET_SECONDS)

@@ -1,29 +1,29 @@
 """Replaces a file whole or not at all, and only if it still holds what the change was planned on."""
 
 import os
-import secrets
-import stat
 import sys
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from recall_ls.core.credentials import mask_secrets
 from recall_ls.core.errors import RecallError
-from recall_ls.store.encoding import UTF_8, Undecodable, decode, encode
+from recall_ls.core.lines import split_lines
+from recall_ls.store.drafts import drafted, sync
+from recall_ls.store.encoding import UTF_8, encode, encoding_of
 from recall_ls.store.listing import real
-from recall_ls.store.other_writers import has_writer, outlast_writers
+from recall_ls.store.other_writers import has_writer, outlast_changes, outlast_writers
 from recall_ls.store.reader import cause_of, open_regular
+from recall_ls.store.renaming import rename_if_free, replace_if_same
 
-_DRAFTS = ".recall-????????????????.tmp"
-_WRITER_WAIT_SECONDS = 2
-_LATE_WRITE_SECONDS = 0.002
+WRITER_WAIT_SECONDS = 2
+LATE_WRITE_SECONDS = 0.002
 """How long a program that found the old file just before the swap is given to open it."""
 
 
 class Conflict(Exception):
-    """The file is no longer what the change was planned on. It has not been written."""
+    """The file is no longer what the change was planned on, and does not hold the change."""
 
 
 def check_writable(path: Path) -> None:
@@ -63,26 +63,25 @@ def write(path: Path, before: str | None, after: str, encoding: str | None = Non
         raise _failure(path, error) from error
     except UnicodeEncodeError:
         raise RecallError(f"{path} cannot be written: the new text holds half of a character.") from None
-    _sync_folder(target.parent)
 
 
-def sweep(folders: Iterable[Path]) -> None:
-    """Removes the drafts that a killed process left. The caller holds the lock."""
-    for folder in folders:
-        with suppress(OSError):
-            for draft in folder.glob(_DRAFTS):
-                draft.unlink()
+def make_durable(path: Path) -> None:
+    """Sees to it that what someone else wrote, or a killed process of ours, is really on disk."""
+    try:
+        sync(path)
+        sync(real(path).parent)
+    except OSError as error:
+        raise _failure(path, error) from error
 
 
 def _create(target: Path, data: bytes) -> None:
     created = [folder for folder in target.parents if not folder.exists()]
     target.parent.mkdir(parents=True, exist_ok=True)
-    with _draft(target, data, None) as draft:
-        if os.path.lexists(target):
+    with drafted(target, data, None) as draft:
+        if not rename_if_free(draft, target):
             raise Conflict
-        draft.rename(target)
-    for folder in created:
-        _sync_folder(folder.parent)
+    for path in target, *created:
+        sync(path.parent)
 
 
 def _replace(target: Path, before: str, after: str, encoding: str | None) -> None:
@@ -91,10 +90,7 @@ def _replace(target: Path, before: str, after: str, encoding: str | None) -> Non
     except FileNotFoundError:
         raise Conflict from None
     with old:
-        try:
-            found = decode(old.read(4), whole=False).encoding
-        except Undecodable:
-            raise Conflict from None
+        found = encoding_of(old.read(4))
         # Text can follow only a finished line, and only in the encoding that it was written in.
         may_grow = before.endswith("\n") and encoding in (None, found)
         _swap(target, old, encode(before, found), encode(after, encoding or found), may_grow=may_grow)
@@ -102,78 +98,72 @@ def _replace(target: Path, before: str, after: str, encoding: str | None) -> Non
 
 def _swap(target: Path, old: BinaryIO, expected: bytes, data: bytes, *, may_grow: bool) -> None:
     status = os.fstat(old.fileno())
-    with _draft(target, data, status) as draft:
+    with drafted(target, data, status) as draft:
         # Where even our own closed draft seems to have a writer, as on network drives, the answer means nothing.
         with open_regular(draft) as probe:
-            knows_writers = has_writer(probe) is False
-        if knows_writers and not outlast_writers(old, _WRITER_WAIT_SECONDS):
+            sees_writers = has_writer(probe) is False
+        if sees_writers and not outlast_writers(old, WRITER_WAIT_SECONDS):
             raise RecallError(f"{target} is held open for writing by another program. Try again once it is done.")
         current = _contents(old)
         if not (current.startswith(expected) if may_grow else current == expected):
             raise Conflict
-        _append(draft, current[len(expected) :])
-        if not os.path.samestat(status, target.stat()):
-            raise Conflict
-        if sys.platform == "win32":
+        appended = current[len(expected) :]
+        _append(draft, appended)
+        if sys.platform == "win32":  # No one can have a file open as it is replaced, so no write comes late.
             old.close()
-            _replace_unless_open(draft, target)
+            _replace_unless_open(draft, target, status, current)
             return
-        draft.replace(target)
+        if not replace_if_same(draft, target, status):
+            raise Conflict
 
     # Whoever opened the file just before the swap writes to the old one, which only we can still read.
-    time.sleep(_LATE_WRITE_SECONDS)
-    if knows_writers:
-        outlast_writers(old, _WRITER_WAIT_SECONDS)
+    time.sleep(LATE_WRITE_SECONDS)
+    if sees_writers:
+        finished = outlast_writers(old, WRITER_WAIT_SECONDS)
+    else:
+        finished = _contents(old) == current or outlast_changes(old, WRITER_WAIT_SECONDS)
     late = _contents(old)
-    if late.startswith(current):
-        _append(target, late[len(current) :])
-    elif not current.startswith(late):  # Rewritten, and not merely emptied to be rewritten: their version wins.
-        with open_regular(target) as ours:
-            _swap(target, ours, data + current[len(expected) :], late, may_grow=True)
-        raise Conflict
+    # Half of a rewrite must not take the place of a whole file.
+    if late != current and (finished or (may_grow and late.startswith(current))):
+        _take_over(target, current, late, data + appended, may_grow=may_grow)
+    if appended or late != current:
+        sync(target)
+    sync(target.parent)
+    if not finished:
+        raise RecallError(
+            f"Another program opened {target} as it was being replaced, and still holds the old file. "
+            "What that program writes from now on will not arrive: make it open the file again."
+        )
 
 
-@contextmanager
-def _draft(target: Path, data: bytes, like: os.stat_result | None) -> Iterator[Path]:
-    """A finished copy on disk beside `target`. It is removed unless it has been renamed."""
-    draft = target.with_name(f".recall-{secrets.token_hex(8)}.tmp")
+def _take_over(target: Path, current: bytes, late: bytes, ours: bytes, *, may_grow: bool) -> None:
+    """Brings into `target` what reached the old file after the swap: its text went from `current` to `late`."""
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if like else 0o666)) as file:
-            file.write(data)
-            file.flush()
-            if like:
-                _copy_attributes(target, like, draft)
-            os.fsync(file.fileno())
-        yield draft
-    finally:
-        with suppress(OSError):
-            draft.unlink()
+        if may_grow and late.startswith(current):
+            _append(target, late[len(current) :])
+            return
+        with open_regular(target) as file:  # It was rewritten, and that version wins.
+            _swap(target, file, ours, late, may_grow=encoding_of(ours) == encoding_of(late))
+    except (OSError, Conflict, RecallError) as error:
+        cause = cause_of(error) if isinstance(error, OSError) else "it changed again"
+        known = set(_lines(current))
+        lines = mask_secrets("\n".join(line for line in _lines(late) if line not in known))
+        raise RecallError(
+            f"Another program wrote to {target} as it was being replaced, and that could not be kept: {cause}. "
+            f"See that the file has these lines: {lines}"
+        ) from error
+    raise Conflict
 
 
-def _copy_attributes(source: Path, status: os.stat_result, draft: Path) -> None:
-    if sys.platform != "win32":
-        for owner, group in (-1, status.st_gid), (status.st_uid, -1):
-            with suppress(PermissionError):  # Only root can give a file away.
-                os.chown(draft, owner, group)
-    draft.chmod(stat.S_IMODE(status.st_mode))
-    if sys.platform == "linux":
-        with suppress(OSError):
-            for name in os.listxattr(source):
-                with suppress(OSError):
-                    os.setxattr(draft, name, os.getxattr(source, name))
-
-
-def _replace_unless_open(draft: Path, target: Path) -> None:
+def _replace_unless_open(draft: Path, target: Path, status: os.stat_result, current: bytes) -> None:
     """Windows refuses to replace a file that anyone has open, as virus scanners and indexers briefly do."""
-    checked = target.stat()
-    for _ in range(20):
+    deadline = time.monotonic() + WRITER_WAIT_SECONDS
+    while time.monotonic() < deadline:
         with suppress(PermissionError):
-            draft.replace(target)
+            if target.read_bytes() != current or not replace_if_same(draft, target, status):
+                raise Conflict
             return
         time.sleep(0.05)
-        now = target.stat()
-        if (now.st_size, now.st_mtime_ns) != (checked.st_size, checked.st_mtime_ns):
-            raise Conflict
     raise RecallError(f"{target} is held open by another program. Try again once it is done.")
 
 
@@ -182,20 +172,14 @@ def _contents(file: BinaryIO) -> bytes:
     return file.read()
 
 
+def _lines(data: bytes) -> list[str]:
+    return split_lines(data.decode(encoding_of(data), "replace"))
+
+
 def _append(path: Path, data: bytes) -> None:
     if data:
         with path.open("ab") as file:
             file.write(data)
-
-
-def _sync_folder(folder: Path) -> None:
-    """Makes a rename outlast a power cut, where the system offers that."""
-    with suppress(OSError):
-        descriptor = os.open(folder, os.O_RDONLY)
-        try:
-            os.fsync(descriptor)
-        finally:
-            os.close(descriptor)
 
 
 def _is_writable(path: Path) -> bool:

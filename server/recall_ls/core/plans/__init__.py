@@ -17,8 +17,8 @@ class FileChange(NamedTuple):
     edits: tuple[Edit, ...]
     records: tuple[RecordChange, ...] = ()
     """Written only if the edits are."""
-    durable: bool = False
-    """Later changes remove what this file holds: it must be on disk first, and not only in an editor."""
+    keeps: tuple[tuple[str, ...], ...] = ()
+    """The lines of each entry that later changes remove elsewhere. This file must hold them on disk first."""
     resave: Resave | None = None
 
 

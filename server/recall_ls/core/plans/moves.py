@@ -12,7 +12,6 @@ from recall_ls.core.errors import RecallError
 from recall_ls.core.lines import count_line_ends, line_end_of, split_lines
 from recall_ls.core.nodes import Entry
 from recall_ls.core.plans import FileChange
-from recall_ls.core.records import RecordChange
 from recall_ls.core.snapshot import ARCHIVE, REGISTERS, MemoryFile, Store, Tier
 
 _DESTINATIONS = {
@@ -26,7 +25,10 @@ class Move(NamedTuple):
     line: int
     entry: Entry
     to: Tier
-    records: tuple[RecordChange, ...]
+
+
+def can_move(source: Tier, to: Tier) -> bool:
+    return source is Tier.WORKING or (source is Tier.REGISTER and to is Tier.ARCHIVE)
 
 
 def destination(store: Store, tier: Tier) -> tuple[Path, MemoryFile | None]:
@@ -49,8 +51,7 @@ def plan_moves(store: Store, moves: Sequence[Move]) -> tuple[FileChange, ...]:
     for source in dict.fromkeys(move.source for move in moves):
         leaving = [move for move in moves if move.source is source]
         document = extended.get(source.path, source.document)
-        removal = remove_entries(store, source.path, document, [(move.line, move.entry) for move in leaving])
-        changes.append(removal._replace(records=tuple(record for move in leaving for record in move.records)))
+        changes.append(remove_entries(store, source.path, document, [(move.line, move.entry) for move in leaving]))
     return tuple(changes)
 
 
@@ -94,7 +95,8 @@ def _append(store: Store, tier: Tier, moves: Sequence[Move]) -> tuple[FileChange
             f"An entry at the end of {store.name(path)} would be hidden by a fence or comment that is open there. "
             "Close it, and try again."
         )
-    return FileChange(path, document.text if file else None, edits, durable=True), after
+    keeps = tuple(move.entry.lines for move in moves)
+    return FileChange(path, document.text if file else None, edits, keeps=keeps), after
 
 
 def _lines_to_add(document: Document, existing: list[str], entries: list[Entry], heading: str) -> list[str]:

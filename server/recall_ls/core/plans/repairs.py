@@ -47,7 +47,7 @@ def repairs(store: Store, file: MemoryFile, placed: Placed[Node]) -> Iterator[Re
 
 
 def archive_untagged(store: Store, file: MemoryFile, line: int, entry: Entry) -> Plan:
-    return Plan(plan_moves(store, [Move(file, line, entry, Tier.ARCHIVE, ())]))
+    return Plan(plan_moves(store, [Move(file, line, entry, Tier.ARCHIVE)]))
 
 
 def _untagged_repairs(store: Store, file: MemoryFile, line: int, entry: Entry) -> Iterator[Repair]:
@@ -117,6 +117,6 @@ def _drop_copy(store: Store, dropped: Tag, kept: Tag, _: NewId) -> Plan:
             fields["status"] = Status.ACTIVE
         if store.records.is_editable(mark.word):
             records.append(RecordChange(mark.word, tier, fields))
-    on_disk = FileChange(kept.file.path, kept.file.text, (), durable=True)
+    on_disk = FileChange(kept.file.path, kept.file.text, (), keeps=(kept.node.lines,))
     removal = remove_entries(store, dropped.file.path, dropped.file.document, [(dropped.line, dropped.node)])
     return Plan((on_disk, removal._replace(records=tuple(records))))

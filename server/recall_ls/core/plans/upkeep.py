@@ -11,7 +11,7 @@ from recall_ls.core.errors import RecallError
 from recall_ls.core.ids import is_id, respelled
 from recall_ls.core.nodes import Entry
 from recall_ls.core.plans import Plan
-from recall_ls.core.plans.moves import Move, destination, plan_moves
+from recall_ls.core.plans.moves import Move, can_move, destination, plan_moves
 from recall_ls.core.records import Record, RecordChange
 from recall_ls.core.review import Status, status_of
 from recall_ls.core.snapshot import METADATA, Store, Tag, Tier
@@ -85,12 +85,11 @@ def plan_upkeep(store: Store, decisions: Iterable[Decision], now: datetime, days
         if action is Action.DEMOTE:
             fields |= _status_after_demotion(store, tag)
         to = MOVES_TO[action]
-        moved = tuple(RecordChange(mark.word, to, fields) for mark in entry.tags)
+        # Records wait for all of the moves: it is by its old record that a second run knows an entry as its own.
+        records += (RecordChange(mark.word, to, fields) for mark in entry.tags)
         if _needs_moving(store, tag, action):
-            moves.append(Move(tag.file, tag.line, entry, to, moved))
-        else:
-            records += moved
-    for change in [*records, *(record for move in moves for record in move.records)]:
+            moves.append(Move(tag.file, tag.line, entry, to))
+    for change in records:
         if not store.records.is_editable(change.id):
             raise RecallError(f"The record of {change.id} in {METADATA.as_posix()} is not an object. Mend it first.")
     return Plan(plan_moves(store, moves), tuple(records))
@@ -117,7 +116,7 @@ def _locate(store: Store, id_: str, action: Action, tags: list[Tag]) -> tuple[Ta
 def _needs_moving(store: Store, tag: Tag, action: Action) -> bool:
     """False where the entry has moved and only its record has not."""
     tier, to = tag.file.tier, MOVES_TO[action]
-    if tier is Tier.WORKING or (tier is Tier.REGISTER and to is Tier.ARCHIVE):
+    if can_move(tier, to):
         return True
     record = store.records.get(tag.mark.word)
     if tag.file.path == destination(store, to)[0] and (record is None or record.tier != to):
