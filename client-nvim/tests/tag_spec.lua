@@ -147,6 +147,7 @@ end)
 t.test('saving tags only when asked to', function()
   t.write({ [WORKING] = '- Prefers tabs\n' })
   t.open(WORKING)
+  t.wait_findings('untagged-entry', 1)
   vim.cmd('silent write')
   t.equal('- Prefers tabs\n', t.read(WORKING))
 

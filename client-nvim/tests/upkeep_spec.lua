@@ -78,6 +78,28 @@ t.test('archiving reloads an open archive', function()
   wait_for_reload(archive)
 end)
 
+t.test('archiving the last line leaves the rest of the file as it was', function()
+  for name, content in pairs({ crlf = '- A ^%s\r\n- B ^%s\r\n', unended = '- A ^%s\n- B ^%s' }) do
+    local path = ('%s/%s'):format(name, WORKING)
+    t.write({ [path] = content:format(TABS, PORTO) })
+    t.open(path)
+    t.act(2, '^Archive')
+    t.wait_notice('Archived 1')
+    vim.cmd('silent write')
+    t.equal({ '- A ^' .. TABS }, vim.fn.readfile(path))
+    t.equal(name == 'crlf', vim.endswith(t.read(path), '\r\n'))
+    t.contains('- B ^' .. PORTO, t.read(('%s/%s'):format(name, ARCHIVE)))
+  end
+end)
+
+t.test('an ID in a daily log leads to its entry', function()
+  write_store()
+  t.write({ ['memory/daily/2026-03-01.md'] = ('- 😀 Moved, see ^%s\n'):format(PORTO) })
+  t.open('memory/daily/2026-03-01.md')
+  t.press('$<C-]>')
+  t.equal({ WORKING, 4 }, { t.current_file(), vim.fn.line('.') })
+end)
+
 t.test('archiving fills a hidden buffer whose file did not exist', function()
   write_store()
   local archive = t.open(ARCHIVE)

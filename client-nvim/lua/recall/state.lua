@@ -26,7 +26,9 @@ end
 ---@param mode string The mode of an answer.
 ---@return string? note Why it came from keywords alone, unless the user chose that.
 function M.keyword_note(mode)
-  local why = mode == 'keyword' and state and WHY_KEYWORDS[state.model]
+  -- The first answer can come before the first notification.
+  local is_off = (require('recall.config').server_settings().model or vim.env.RECALL_MODEL) == 'off'
+  local why = mode == 'keyword' and WHY_KEYWORDS[state and state.model or is_off and 'off' or 'loading']
   return why and 'by keywords only: ' .. why or nil
 end
 

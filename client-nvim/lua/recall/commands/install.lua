@@ -18,7 +18,10 @@ local running = false
 ---@return string output Its last lines.
 local function run(cmd)
   local thread = coroutine.running()
-  local started, process = pcall(vim.system, cmd, { cwd = environments.home(), text = true }, function(result)
+  -- In a process group of its own, where there are such, so that what it starts in turn can be stopped with it.
+  local grouped = vim.fn.has('win32') == 0
+  local options = { cwd = environments.home(), text = true, detach = grouped }
+  local started, process = pcall(vim.system, cmd, options, function(result)
     vim.schedule(function()
       assert(coroutine.resume(thread, result))
     end)
@@ -28,7 +31,7 @@ local function run(cmd)
   end
   local on_quit = vim.api.nvim_create_autocmd('VimLeavePre', {
     callback = function()
-      process:kill('sigterm')
+      vim.uv.kill(grouped and -process.pid or process.pid, 'sigterm')
     end,
   })
   local result = coroutine.yield() ---@type vim.SystemCompleted
