@@ -29,12 +29,13 @@ async def start_editor(root, capfd):
     """Starts a server. `profile` names pytest-lsp's copy of an editor's capabilities, or is capabilities."""
     clients = []
 
-    async def start(profile="visual-studio-code", options=None, folder=root):
+    async def start(profile="visual-studio-code", options=None, folder=root, name=None):
         client = make_client()
         editor = Editor(client, folder)
         await client.start_io(*PROGRAM, "lsp")
         clients.append(client)
-        await editor.start(pytest_lsp.client_capabilities(profile) if isinstance(profile, str) else profile, options)
+        capabilities = pytest_lsp.client_capabilities(profile) if isinstance(profile, str) else profile
+        await editor.start(capabilities, options, name)
         return editor
 
     yield start

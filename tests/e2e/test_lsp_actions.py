@@ -1,6 +1,7 @@
 import pytest_lsp
 from lsprotocol import types as t
 
+from tests.support.editor import until
 from tests.support.files import ID, METADATA, WORKING, A, B, read, records, tree, write, write_records
 
 PEOPLE = "memory/registers/people.md"
@@ -166,3 +167,23 @@ async def test_a_selection_names_the_line_of_each_fix(start_editor, root):
     editor = await start_editor(pytest_lsp.client_capabilities("neovim"))
     editor.open(WORKING, "- a\n- b\n")
     assert list(await editor.actions(WORKING, 0, 1))[:2] == ["Tag this entry (line 1)", "Tag this entry (line 2)"]
+
+
+async def test_neovim_gets_versions_and_no_edit_below_a_lone_carriage_return(start_editor):
+    editor = await start_editor("neovim", name="Neovim")
+    editor.open(WORKING, "- a\r\n- b\n")
+    await editor.do(WORKING, 1, "Tag this entry")
+    editor.type(WORKING, "text\r\r- b\n")
+    assert (await editor.do(WORKING, 2, "Tag this entry"))["applied"] is False
+    assert [edit.document_changes[0].text_document.version for edit in editor.edits] == [0]
+
+
+async def test_eglot_is_answered_before_it_syncs_and_the_record_follows(start_editor, root):
+    editor = await start_editor(name="Eglot")
+    editor.open(WORKING, "- entry\n")
+    editor.on_edit = "skip"
+    await editor.do(WORKING, 0, "Tag this entry")
+    [edit] = await until(lambda: editor.edits)
+    assert records(root) == {}
+    editor.type(WORKING, f"- entry{edit.document_changes[0].edits[0].new_text}\n")
+    assert list(await until(lambda: records(root))) == ID.findall(editor.text(WORKING))

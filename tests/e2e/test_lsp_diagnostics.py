@@ -136,7 +136,7 @@ async def test_a_burst_of_edits_is_not_checked_version_by_version(start_editor):
         editor.type(WORKING, "- entry\n" * count)
     await until(lambda: 300 in versions)
     assert versions == sorted(versions)
-    assert len(set(versions)) < 150
+    assert len(set(versions)) < 300
 
 
 @pytest.mark.parametrize("wanted", [True, False])

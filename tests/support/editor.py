@@ -68,9 +68,10 @@ class Editor:
         def status(params):
             self.statuses.append(params)
 
-    async def start(self, capabilities, options=None):
+    async def start(self, capabilities, options=None, name=None):
         folders = [t.WorkspaceFolder(self.root.as_uri(), self.root.name)]
         params = t.InitializeParams(capabilities, workspace_folders=folders, initialization_options=options)
+        params.client_info = name and t.ClientInfo(name)
         self.encoding = (await self.client.initialize_session(params)).capabilities.position_encoding
 
     def uri(self, name):

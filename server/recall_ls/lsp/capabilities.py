@@ -20,6 +20,8 @@ class Capabilities:
     wants_status: bool = False
     ends_lines_at_cr: bool = True
     """Neovim shows a lone CR as `^M` within a line, and so numbers the lines below it differently."""
+    syncs_during_commands: bool = True
+    """Eglot sends no `didChange` until the command that caused it has been answered."""
 
 
 def read_capabilities(params: types.InitializeParams, encoding: str | None) -> Capabilities:
@@ -43,4 +45,5 @@ def read_capabilities(params: types.InitializeParams, encoding: str | None) -> C
         refreshes_hints=bool(at("capabilities.workspace.inlay_hint.refresh_support")),
         wants_status=bool(at("capabilities.experimental.recallStatus")),
         ends_lines_at_cr=not neovim,
+        syncs_during_commands=at("client_info.name") != "Eglot",
     )

@@ -62,9 +62,7 @@ class Publisher:
             self._task.cancel()
 
     def typed(self, document: Document) -> None:
-        """Checks the document once the messages that are waiting have been read, in its version of that moment."""
-        if not self._typed:
-            asyncio.get_running_loop().call_soon(self._check_typed)
+        """Notes a document for `check_typed`, which sees only its latest version."""
         self._typed[document] = None
 
     def wake(self, *, recheck: bool = False) -> None:
@@ -82,7 +80,7 @@ class Publisher:
 
         return locate
 
-    def _check_typed(self) -> None:
+    def check_typed(self) -> None:
         typed, self._typed = self._typed, {}
         for document in typed:
             if (home := document.home) and self._documents.get(document.uri) is document:

@@ -23,11 +23,11 @@ from recall_ls.lsp.transport import Protocol
 _FEATURES = (lifecycle, sync, code_actions, commands, hover, inlay_hints, navigation, symbols, links, completion)
 
 
-def create_server(workspace: Workspace) -> tuple[LanguageServer, Session]:
+def create_server(workspace: Workspace) -> Session:
     # Incremental sync in pygls also breaks lines at U+2028 and form feed, which would corrupt the text.
     sync_kind = types.TextDocumentSyncKind.Full
     server = LanguageServer("recall-ls", __version__, text_document_sync_kind=sync_kind, protocol_cls=Protocol)
     session = Session(server, workspace)
     for feature in _FEATURES:
         feature.register(server, session)
-    return server, session
+    return session

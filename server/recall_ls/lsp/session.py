@@ -16,7 +16,7 @@ from recall_ls.lsp.capabilities import Capabilities
 from recall_ls.lsp.documents import Documents
 from recall_ls.lsp.edits import LspEditor
 from recall_ls.lsp.publisher import Publisher
-from recall_ls.lsp.transport import Protocol
+from recall_ls.lsp.transport import Protocol, Transport
 from recall_ls.lsp.window import Window
 
 _T = TypeVar("_T")
@@ -29,6 +29,7 @@ class Session:
         self.workspace = workspace
         self.capabilities = Capabilities()
         self.protocol = server.protocol
+        self.transport = Transport(server)
         self.window = Window(server)
         self.documents = Documents(workspace)
         self.publisher = Publisher(workspace, checker, self.documents, self.protocol.notify_plainly)

@@ -14,14 +14,14 @@ def serve() -> None:
     gc.disable()
     from recall_ls.app.workspace import Workspace
     from recall_ls.lsp.server import create_server
-    from recall_ls.lsp.transport import run
 
-    server, session = create_server(Workspace())
+    session = create_server(Workspace())
     gc.freeze()
     gc.enable()
 
     sys.setswitchinterval(0.0005)  # How long a keystroke waits for a busy background thread.
     try:
-        run(server, sys.stdin.fileno(), wire)
+        # Not `sys.stdin`, whose lock the reading thread would still hold when Python shuts down.
+        session.transport.run(os.fdopen(os.dup(0), "rb"), wire)
     finally:
         session.close()

@@ -1,18 +1,21 @@
 """The wire: pygls's protocol, with quicker ways in and out."""
 
 import asyncio
+import json
 import logging
-import os
 import threading
+from collections import deque
+from collections.abc import Callable
 from contextlib import suppress
 from typing import BinaryIO, TypeVar
 
-from pygls.io_ import StdoutWriter, run_async
+from pygls.exceptions import JsonRpcException
+from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
 _T = TypeVar("_T")
-_READ_BYTES = 1024 * 1024
+_log = logging.getLogger(__name__)
 
 
 class Protocol(LanguageServerProtocol):
@@ -24,25 +27,49 @@ class Protocol(LanguageServerProtocol):
         return self._converter.structure(plain, kind)
 
 
-def run(server: LanguageServer, source: int, sink: BinaryIO) -> None:
-    server.protocol.set_writer(StdoutWriter(sink))
-    with suppress(BrokenPipeError, KeyboardInterrupt):
-        asyncio.run(_serve(server, source))
+class Transport:
+    """Reads messages on a thread of its own, and so knows whether more are on their way."""
 
+    def __init__(self, server: LanguageServer) -> None:
+        self._server = server
+        self._waiting: deque[bytes] = deque()
+        self._arriving = False
+        self._deferred: list[Callable[[], None]] = []
 
-async def _serve(server: LanguageServer, source: int) -> None:
-    """Messages that have arrived are all handled before anything else runs, so a burst of edits is checked once."""
-    reader = asyncio.StreamReader()
-    threading.Thread(target=_pump, args=(source, reader, asyncio.get_running_loop()), daemon=True).start()
-    with suppress(asyncio.IncompleteReadError):
-        await run_async(
-            threading.Event(), reader, server.protocol, logging.getLogger(__name__), server.report_server_error
-        )
+    def when_idle(self, job: Callable[[], None]) -> None:
+        """Runs a job once every message that has begun to arrive is handled. A burst of edits is then checked once."""
+        self._deferred.append(job)
 
+    def run(self, source: BinaryIO, sink: BinaryIO) -> None:
+        self._server.protocol.set_writer(StdoutWriter(sink))
+        with suppress(BrokenPipeError, KeyboardInterrupt):
+            asyncio.run(self._serve(source))
 
-def _pump(source: int, reader: asyncio.StreamReader, loop: asyncio.AbstractEventLoop) -> None:
-    with suppress(RuntimeError):  # The loop has closed.
-        with suppress(OSError):
-            while data := os.read(source, _READ_BYTES):
-                loop.call_soon_threadsafe(reader.feed_data, data)
-        loop.call_soon_threadsafe(reader.feed_eof)
+    async def _serve(self, source: BinaryIO) -> None:
+        ended = asyncio.Event()
+        threading.Thread(target=self._read, args=(source, asyncio.get_running_loop(), ended), daemon=True).start()
+        await ended.wait()
+
+    def _read(self, source: BinaryIO, loop: asyncio.AbstractEventLoop, ended: asyncio.Event) -> None:
+        length = 0
+        with suppress(RuntimeError):  # The loop has closed.
+            with suppress(OSError, ValueError):
+                while header := source.readline():
+                    name, _, value = header.partition(b":")
+                    if name.lower() == b"content-length":
+                        self._arriving, length = True, int(value)
+                    elif self._arriving and not header.strip():
+                        self._waiting.append(source.read(length))
+                        self._arriving = False
+                        loop.call_soon_threadsafe(self._handle_next)
+            loop.call_soon_threadsafe(ended.set)
+
+    def _handle_next(self) -> None:
+        protocol = self._server.protocol
+        try:
+            protocol.handle_message(json.loads(self._waiting.popleft(), object_hook=protocol.structure_message))
+        except Exception as error:
+            _log.exception("A message could not be handled")
+            self._server.report_server_error(error, JsonRpcException)
+        while self._deferred and not (self._arriving or self._waiting):
+            self._deferred.pop(0)()

@@ -1,5 +1,6 @@
 """`workspace/executeCommand`."""
 
+import asyncio
 import logging
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -75,6 +76,7 @@ class _Commands:
         self._session = session
         self._workspace = session.workspace
         self._previews = previews.Previews(session)
+        self._unanswered: set[asyncio.Task[Result]] = set()
 
     async def search(self, given: Arguments) -> Result:
         request = named_scope(self._session, given), given.required("query", str), given.number("limit", SEARCH_LIMIT)
@@ -128,7 +130,15 @@ class _Commands:
         return {"applied": True}
 
     async def _telling_the_user(self, job: Awaitable[Result]) -> Result:
-        """For what a code action runs: no client code waits for its answer."""
+        """For what a code action runs: no client code reads its answer."""
+        if self._session.capabilities.syncs_during_commands:
+            return await self._tell(job)
+        task = asyncio.ensure_future(self._tell(job))
+        self._unanswered.add(task)
+        task.add_done_callback(self._unanswered.discard)
+        return {"applied": False, "pending": True}
+
+    async def _tell(self, job: Awaitable[Result]) -> Result:
         try:
             result = await job
         except WrongArgument:

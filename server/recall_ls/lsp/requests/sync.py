@@ -3,11 +3,16 @@
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from recall_ls.lsp.documents import Document
 from recall_ls.lsp.session import Session
 
 
 def register(server: LanguageServer, session: Session) -> None:
     documents, publisher = session.documents, session.publisher
+
+    def check_soon(document: Document) -> None:
+        publisher.typed(document)
+        session.transport.when_idle(publisher.check_typed)
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
@@ -15,14 +20,14 @@ def register(server: LanguageServer, session: Session) -> None:
         document = documents.open(item.uri, item.text, item.version)
         if document and document.home:
             session.workspace.snapshot(document.home, documents.project)
-            publisher.typed(document)
+            check_soon(document)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
         if document := documents.get(params.text_document.uri):
             text = server.workspace.get_text_document(params.text_document.uri).source
             documents.update(document, text, params.text_document.version)
-            publisher.typed(document)
+            check_soon(document)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
