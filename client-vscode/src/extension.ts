@@ -18,6 +18,7 @@ let active: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Recall", { log: true });
+  log.info("The server starts when there is a memory file or store in sight, or for a command.");
   const server = (active = new Server(context, log));
   const answers = new Pages("recall-topic");
   const previews = new Pages("recall-preview");

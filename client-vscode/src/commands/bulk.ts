@@ -22,9 +22,12 @@ export async function previewAndApply(
   const title = TITLES[command];
   const args = { ...given, root: given.root ?? (await chooseStore(server)) };
   const progress = { location: vscode.ProgressLocation.Window, title };
-  const { preview, pending, plan } = await vscode.window.withProgress(progress, () =>
-    server.execute(command, { ...args, dryRun: true }),
-  );
+  const {
+    preview,
+    pending,
+    plan,
+    message: question,
+  } = await vscode.window.withProgress(progress, () => server.execute(command, { ...args, dryRun: true }));
   if (!pending && !preview.trim().includes("\n")) {
     void vscode.window.showInformationMessage(inert(preview.trim()));
     return;
@@ -32,7 +35,7 @@ export async function previewAndApply(
 
   await pages.show(title, preview);
   if (!pending) return;
-  if (!(await confirm(title))) {
+  if (!(await confirm(question))) {
     await pages.close(title);
     return;
   }
@@ -44,9 +47,9 @@ export async function previewAndApply(
 }
 
 /** A picker, because a dialog would stop the user from scrolling the preview, and a notification can be muted. */
-async function confirm(title: string): Promise<boolean> {
+async function confirm(question: string): Promise<boolean> {
   const apply = { label: "$(check) Apply", description: "write the changes in the preview" };
   const cancel = { label: "$(close) Cancel", description: "write nothing" };
-  const options = { placeHolder: `${title}: apply the preview?`, ignoreFocusOut: true };
+  const options = { placeHolder: question, ignoreFocusOut: true };
   return (await vscode.window.showQuickPick([apply, cancel], options)) === apply;
 }

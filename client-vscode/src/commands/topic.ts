@@ -22,7 +22,7 @@ export async function recallTopic(server: Server, pages: Pages): Promise<void> {
     { location: vscode.ProgressLocation.Window, title: "Recalling" },
     () => server.execute("recall.topic", { query: task.trim(), root: currentRoot(server) }),
   );
-  await pages.show(PAGE, markdown, { viewColumn: pages.column(PAGE) ?? vscode.ViewColumn.Beside });
+  await pages.show(PAGE, markdown, vscode.ViewColumn.Beside);
   if (omitted > 0) {
     const more = count(omitted, "more relevant topic was", "more relevant topics were");
     void vscode.window.showInformationMessage(`${more} left out. Narrow the task, or use Recall: Search Memories.`);

@@ -1,11 +1,10 @@
 /** Read-only documents that show an answer of the server. */
 
+import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 
 export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposable {
   private readonly texts = new Map<string, string>();
-  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
-  readonly onDidChange = this.changed.event;
   private readonly registration: vscode.Disposable;
 
   constructor(private readonly scheme: string) {
@@ -20,34 +19,28 @@ export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposa
     return this.texts.get(name);
   }
 
-  /** Shows `text` in the tab called `name`, in place of what that tab held. */
-  async show(name: string, text: string, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
-    const uri = vscode.Uri.from({ scheme: this.scheme, path: name });
-    this.texts.set(uri.path, text);
-    this.changed.fire(uri);
-    await vscode.window.showTextDocument(uri, { preview: false, selection: new vscode.Range(0, 0, 0, 0), ...options });
+  /** Shows `text` in place of the earlier page called `name`, or else in `column`. */
+  async show(name: string, text: string, column?: vscode.ViewColumn): Promise<void> {
+    const earlier = this.tabs(name);
+    this.texts.set(name, text);
+    // A new address each time, or VS Code would show its cached text until a refresh came through.
+    const uri = vscode.Uri.from({ scheme: this.scheme, path: name, query: randomUUID() });
+    await vscode.window.showTextDocument(uri, { preview: false, viewColumn: earlier[0]?.group.viewColumn ?? column });
+    await vscode.window.tabGroups.close(this.tabs(name, uri), true);
   }
 
   async close(name: string): Promise<void> {
     await vscode.window.tabGroups.close(this.tabs(name));
   }
 
-  /** The editor group that shows the page, if one does. */
-  column(name: string): vscode.ViewColumn | undefined {
-    return this.tabs(name)[0]?.group.viewColumn;
-  }
-
-  private tabs(name: string): vscode.Tab[] {
-    return vscode.window.tabGroups.all
-      .flatMap((group) => group.tabs)
-      .filter(
-        ({ input }) =>
-          input instanceof vscode.TabInputText && input.uri.scheme === this.scheme && input.uri.path === name,
-      );
+  private tabs(name: string, except?: vscode.Uri): vscode.Tab[] {
+    const isPage = ({ scheme, path, query }: vscode.Uri) =>
+      scheme === this.scheme && path === name && query !== except?.query;
+    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+    return tabs.filter(({ input }) => input instanceof vscode.TabInputText && isPage(input.uri));
   }
 
   dispose(): void {
     this.registration.dispose();
-    this.changed.dispose();
   }
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import * as path from "node:path";
 import { describe } from "node:test";
-import { useEditor } from "../support/editor";
+import { useEditor } from "../support/suite";
 import { eventually, writeFiles } from "../support/files";
 import { needsEditor, RECALL } from "../support/tools";
 import { ROW, STATUS } from "../support/window";
@@ -23,7 +23,7 @@ const files = {
 };
 
 describe("recall", needsEditor(), () => {
-  const { editor, test } = useEditor();
+  const { editor, test, testStart } = useEditor();
 
   test("Search lists hits in the server's order, copies one and goes to one", { files }, async (window) => {
     const env = { HOME: editor.home, RECALL_MODEL: "off" };
@@ -99,7 +99,7 @@ describe("recall", needsEditor(), () => {
 
   const clacky = path.join(editor.home, ".clacky/memories/tea.md");
   const tea = (date: string) => `---\ntopic: Tea\ndescription: Favourite drinks\nupdated_at: ${date}\n---\nSencha.\n`;
-  test(
+  testStart(
     "a Clacky file outside the workspace starts the server, and its finding is fixed",
     { files: { [clacky]: tea("2026-03-01") }, open: clacky },
     async (window) => {

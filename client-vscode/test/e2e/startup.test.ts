@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { describe } from "node:test";
-import { useEditor } from "../support/editor";
-import { eventually, writeFiles } from "../support/files";
+import { useEditor } from "../support/suite";
+import { eventually, SETTINGS } from "../support/files";
 import { needsEditor, RECALL } from "../support/tools";
 import { ROW, STATUS, TOAST } from "../support/window";
 
@@ -12,16 +12,20 @@ const store = { [WORKING]: "- Prefers tabs\n" };
 const INSTALL_TIMEOUT_MS = 600_000;
 
 describe("with no recall on PATH", needsEditor(), () => {
-  const { editor, test } = useEditor({ onPath: false });
+  const { editor, testStart } = useEditor({ onPath: false });
 
-  test("other Markdown starts nothing", { files: { "README.md": "- A list\n" }, open: "README.md" }, async (window) => {
-    await window.run("Recall: Show Log");
-    await window.see(".panel .output-view");
-    assert.equal(await window.page.locator(STATUS).count(), 0);
-    assert.equal(editor.log(), "");
-  });
+  testStart(
+    "other Markdown starts nothing",
+    { files: { "README.md": "- A list\n" }, open: "README.md" },
+    async (window) => {
+      await window.run("Recall: Show Log");
+      await window.see(".output-view", /The\sserver\sstarts\swhen/);
+      assert.equal(await window.page.locator(STATUS).count(), 0);
+      assert.doesNotMatch(editor.log(), /Using|Creating/);
+    },
+  );
 
-  test(
+  testStart(
     "a memory file opened alone gets a server from the bundled wheel",
     { files: store, open: WORKING, alone: true },
     async (window) => {
@@ -39,29 +43,29 @@ describe("with no recall on PATH", needsEditor(), () => {
     },
   );
 
-  test(
+  testStart(
     "a wrong recall.path is reported, and correcting it starts the server",
-    { files: { ...store, ".vscode/settings.json": { "recall.path": "${workspaceFolder}/missing" } } },
+    { files: { ...store, [SETTINGS]: { "recall.path": "${workspaceFolder}/missing" } } },
     async (window) => {
       await window.see(TOAST, "Correct or clear the setting recall.path");
       await window.see(`${STATUS} .codicon-error`);
-      writeFiles(window.root, { ".vscode/settings.json": { "recall.path": RECALL } });
+      await window.configure({ "recall.path": RECALL });
       await window.see(STATUS, "1 untagged");
     },
   );
 });
 
 describe("in an untrusted workspace", needsEditor(), () => {
-  const { editor, test } = useEditor({ askForTrust: true });
+  const { editor, testStart } = useEditor({ askForTrust: true });
   const elsewhere = path.join(editor.home, "elsewhere");
   const settings = { "recall.path": "./own-recall", "recall.model": "./model", "recall.memories": [elsewhere] };
   const files = {
     ...store,
-    ".vscode/settings.json": settings,
+    [SETTINGS]: settings,
     [path.join(elsewhere, "tabs.md")]: "---\ntopic: Tabs\ndescription: Tabs\n---\nTabs are kept elsewhere.\n",
   };
 
-  test("its recall.path waits for trust, and its model and folders never count", { files }, async (window) => {
+  testStart("its recall.path waits for trust, and its model and folders never count", { files }, async (window) => {
     const searchSeesOnlyTheStore = async () => {
       await window.run("Recall: Search Memories");
       await window.seePrompt("Words or a question");

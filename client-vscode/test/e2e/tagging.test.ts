@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
-import { useEditor } from "../support/editor";
-import { eventually, METADATA, record, writeFiles } from "../support/files";
+import { useEditor } from "../support/suite";
+import { eventually, METADATA, record } from "../support/files";
 import { needsEditor } from "../support/tools";
 import { ROW, STATUS, TOAST } from "../support/window";
 
@@ -101,7 +101,7 @@ describe("tagging", needsEditor(), () => {
     const tags = kind === "source.recall.tagAll";
     test(
       `${kind} on save writes ${tags ? "IDs and records" : "no ID"}`,
-      { files: { [WORKING]: "- Prefers tabs\n", ".vscode/settings.json": onSave(kind) }, open: WORKING },
+      { files: { [WORKING]: "- Prefers tabs\n" }, settings: onSave(kind), open: WORKING },
       async (window) => {
         await window.see(STATUS, "1 untagged");
         await window.goToLine(2);
@@ -119,7 +119,6 @@ describe("tagging", needsEditor(), () => {
       files: {
         [WORKING]: "- Prefers tabs over spaces\n",
         "memory/.recall/config.toml": 'budget = 2\n[severity]\nuntagged-entry = "error"\n',
-        ".vscode/settings.json": {},
       },
       open: WORKING,
     },
@@ -129,11 +128,11 @@ describe("tagging", needsEditor(), () => {
       await window.see(".markers-panel .codicon-error");
 
       const settings = { "recall.budget": 100, "recall.severity": { "untagged-entry": "information" } };
-      writeFiles(window.root, { ".vscode/settings.json": settings });
+      await window.configure(settings);
       await window.see(".squiggly-info");
       await window.seeNo(".markers-panel .monaco-list-row", "over-budget");
 
-      writeFiles(window.root, { ".vscode/settings.json": {} });
+      await window.configure({});
       await window.see(".markers-panel .codicon-error");
     },
   );

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
-import { useEditor } from "../support/editor";
+import { useEditor } from "../support/suite";
 import { eventually, METADATA, record } from "../support/files";
 import { needsEditor } from "../support/tools";
 import { TOAST } from "../support/window";

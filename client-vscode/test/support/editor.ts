@@ -5,8 +5,7 @@ import { once } from "node:events";
 import * as fs from "node:fs";
 import * as os from "node:os";
 import * as path from "node:path";
-import { after, before, it } from "node:test";
-import { type Browser, type BrowserContextOptions, chromium } from "playwright-core";
+import { type BrowserContext, type BrowserContextOptions, chromium } from "playwright-core";
 import { findPrograms, searchPath } from "../../src/install/programs";
 import { eventually, type Files, PATIENCE_MS, removeFolder, temporaryFolder, writeFiles } from "./files";
 import { CHROMIUM, CLIENT, EDITOR_ENTRY, EDITOR_NODE, PYTHON, RECALL } from "./tools";
@@ -14,6 +13,7 @@ import { Window } from "./window";
 
 const USER_SETTINGS = {
   "chat.disableAIFeatures": true,
+  "editor.cursorBlinking": "solid",
   "editor.minimap.enabled": false,
   "extensions.autoCheckUpdates": false,
   "files.autoSave": "off",
@@ -32,6 +32,7 @@ export interface EditorOptions {
   askForTrust?: boolean;
   settings?: object;
   env?: Record<string, string>;
+  screen?: BrowserContextOptions;
 }
 
 export interface Project {
@@ -52,9 +53,9 @@ export class Editor {
   private host = "";
   private projects = 0;
   private server?: ChildProcess;
-  private browser?: Browser;
+  private browser?: BrowserContext;
 
-  async start({ onPath = true, askForTrust = false, settings, env }: EditorOptions): Promise<void> {
+  async start({ onPath = true, askForTrust = false, settings, env, screen }: EditorOptions): Promise<void> {
     for (const folder of [this.home, this.bin]) fs.mkdirSync(folder);
     if (onPath) fs.symlinkSync(RECALL, path.join(this.bin, "recall"));
     writeFiles(this.data, { "User/settings.json": { ...USER_SETTINGS, ...settings } });
@@ -70,7 +71,13 @@ export class Editor {
     const server = (this.server = spawn(EDITOR_NODE, args, { ...options, detached: true }));
     let output = "";
     for (const stream of [server.stdout, server.stderr]) stream.on("data", (text) => (output += String(text)));
-    this.browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-background-networking"] });
+    // A profile on disk caches the workbench, so that later windows open sooner.
+    this.browser = await chromium.launchPersistentContext(path.join(this.base, "browser"), {
+      executablePath: CHROMIUM,
+      args: ["--disable-background-networking"],
+      permissions: ["clipboard-read", "clipboard-write"],
+      ...screen,
+    });
     this.host = await eventually(() => {
       const host = /listening on http:\/\/(127\.0\.0\.1:\d+)/.exec(output)?.[1];
       if (!host) throw new Error(`code-server did not start:\n${output}`);
@@ -94,7 +101,7 @@ export class Editor {
   }
 
   /** Writes a new project and opens a window on it. */
-  async open({ files, open, alone, name }: Project, screen: BrowserContextOptions = {}): Promise<Window> {
+  async open({ files, open, alone, name }: Project): Promise<Window> {
     if (!this.browser) throw new Error("The editor has not been started.");
     const root = path.join(this.home, name ?? `my project ${++this.projects}`);
     fs.mkdirSync(root);
@@ -103,12 +110,13 @@ export class Editor {
     if (open)
       query.set("payload", JSON.stringify([["openFile", `vscode-remote://${this.host}${path.resolve(root, open)}`]]));
 
-    const permissions = ["clipboard-read", "clipboard-write"];
-    const page = await this.browser.newPage({ viewport: { width: 1280, height: 720 }, permissions, ...screen });
+    const page = await this.browser.newPage();
     page.setDefaultTimeout(PATIENCE_MS);
     await page.goto(`http://${this.host}/?${query.toString().replaceAll("+", "%20")}`);
     const window = new Window(page, root);
-    await window.see(open ? ".editor-instance .view-line" : ".statusbar-item");
+    // Until this mark, parts of VS Code are missing: logs, and code actions on save.
+    await page.waitForFunction("performance.getEntriesByName('code/didCreateWorkbenchContributions/3').length > 0");
+    if (open) await window.see(".editor-instance .view-line");
     return window;
   }
 
@@ -143,27 +151,4 @@ function pipSettings(): NodeJS.ProcessEnv {
   const printCache = "import platformdirs; print(platformdirs.user_cache_dir('pip'))";
   const cache = execFileSync(PYTHON, ["-c", printCache], { encoding: "utf8" }).trim();
   return { PIP_CACHE_DIR: cache, ...(fs.existsSync(config) && { PIP_CONFIG_FILE: config }) };
-}
-
-/** Runs an editor for the enclosing suite. Each `test` gets a window of its own; a failure leaves its screen and the log. */
-export function useEditor(options: EditorOptions = {}) {
-  const editor = new Editor();
-  before(() => editor.start(options));
-  after(() => editor.stop());
-  const test = (title: string, project: Project, body: (window: Window) => Promise<void>) => {
-    it(title, async () => {
-      const window = await editor.open(project);
-      try {
-        await body(window);
-      } catch (error) {
-        const result = path.join(CLIENT, "test-results", title.replace(/\W+/g, "-"));
-        await window.page.screenshot({ path: `${result}.png` });
-        fs.writeFileSync(`${result}.log`, editor.log());
-        throw error;
-      } finally {
-        await window.page.close();
-      }
-    });
-  };
-  return { editor, test };
 }

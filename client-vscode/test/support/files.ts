@@ -6,6 +6,7 @@ import * as path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 
 export const PATIENCE_MS = 60_000;
+export const SETTINGS = ".vscode/settings.json";
 export const METADATA = "memory/.recall/metadata.json";
 
 /** File contents by relative path. An object is written as JSON. */

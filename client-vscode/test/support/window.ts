@@ -1,10 +1,11 @@
 /** What a user does in one window, and what they see there. */
 
 import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import type { Locator, Page } from "playwright-core";
-import { eventually, METADATA } from "./files";
+import { eventually, METADATA, SETTINGS, writeFiles } from "./files";
 
 type Text = string | RegExp;
 
@@ -69,6 +70,7 @@ export class Window {
   /** A picker lists only what was known when it opened, so this opens it again until `row` is there. */
   private async quickOpen(text: string, row: string): Promise<void> {
     await eventually(async () => {
+      if (await this.find(INPUT).isVisible()) await this.press("Escape");
       await this.press("F1");
       await this.find(INPUT).fill(text, RETRY);
       await this.find(`${ROW}.focused`, row).waitFor(RETRY);
@@ -76,9 +78,8 @@ export class Window {
     await this.press("Enter");
   }
 
-  /** Opens the code actions of `line`, and returns the row of one. */
-  async showAction(line: number, title: Text): Promise<Locator> {
-    await this.goToLine(line);
+  /** Opens the code actions at the cursor, and returns the row of one. */
+  async showActions(title: Text): Promise<Locator> {
     const row = this.find(".action-widget .monaco-list-row.action", title);
     await eventually(async () => {
       await this.press("Escape");
@@ -89,7 +90,8 @@ export class Window {
   }
 
   async applyAction(line: number, title: Text): Promise<void> {
-    const row = await this.showAction(line, title);
+    await this.goToLine(line);
+    const row = await this.showActions(title);
     // The menu ignores the mouse until it has moved.
     await row.hover({ force: true });
     await row.click();
@@ -117,6 +119,27 @@ export class Window {
     await this.see(".tab.active.dirty");
     await this.press("ControlOrMeta+s");
     await this.seeNo(".tab.active.dirty");
+  }
+
+  /** Replaces the workspace's settings, and waits until VS Code has read them. */
+  async configure(settings: object): Promise<void> {
+    const title = randomUUID();
+    // Written again if need be, since VS Code misses a change made before it watches the file.
+    await eventually(async () => {
+      writeFiles(this.root, { [SETTINGS]: { ...settings, "window.title": title } });
+      await eventually(async () => assert.equal(await this.page.title(), title), RETRY.timeout);
+    });
+  }
+
+  /** Closes all editors, without saving, and all notifications. */
+  async clear(): Promise<void> {
+    const tabs = this.page.locator(".tabs-container .tab");
+    for (let open = await tabs.count(); open > 0; open--) {
+      await this.run("View: Revert and Close Editor");
+      await eventually(async () => assert.equal(await tabs.count(), open - 1));
+    }
+    await this.run("Notifications: Clear All Notifications");
+    await this.seeNo(TOAST);
   }
 
   clipboard(): Promise<string> {

@@ -1,0 +1,74 @@
+/** Runs an editor for the enclosing suite, and declares tests in it. */
+
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import * as path from "node:path";
+import { after, before, it } from "node:test";
+import { Editor, type EditorOptions, type Project } from "./editor";
+import { eventually, type Files, removeFolder, SETTINGS, writeFiles } from "./files";
+import { CLIENT } from "./tools";
+import { STATUS, type Window } from "./window";
+
+type Body = (window: Window) => Promise<void>;
+
+interface Scene {
+  files: Files;
+  open?: string;
+  settings?: object;
+}
+
+export function useEditor(options: EditorOptions = {}) {
+  const editor = new Editor();
+  before(() => editor.start(options));
+  after(() => editor.stop());
+  let spare: Window | undefined;
+
+  /** A failure leaves its screen and the log in test-results/. */
+  async function recording(title: string, window: Window, steps: () => Promise<void>): Promise<void> {
+    try {
+      await steps();
+    } catch (error) {
+      const result = path.join(CLIENT, "test-results", title.replace(/\W+/g, "-"));
+      await window.page.screenshot({ path: `${result}.png` });
+      fs.writeFileSync(`${result}.log`, editor.log());
+      await window.page.close();
+      throw error;
+    }
+  }
+
+  async function stage(window: Window, { files, open, settings = {} }: Scene): Promise<void> {
+    await window.clear();
+    for (const name of fs.readdirSync(window.root)) {
+      if (name !== path.dirname(SETTINGS)) removeFolder(path.join(window.root, name));
+    }
+    writeFiles(window.root, files);
+    await window.configure(settings);
+    const starts = () => editor.log().split("Using recall-ls").length;
+    const earlier = starts();
+    await window.run("Recall: Restart Server");
+    await eventually(() => assert.ok(starts() > earlier, "the server did not start"));
+    await window.see(STATUS, "keyword");
+    if (open) await window.openFile(open);
+  }
+
+  /** A test with new files and a new server. It takes over the last passing test's window, which is slow to open. */
+  const test = (title: string, scene: Scene, body: Body) => {
+    it(title, async () => {
+      const window = spare ?? (await editor.open({ files: { [SETTINGS]: {} } }));
+      spare = undefined;
+      await recording(title, window, () => stage(window, scene).then(() => body(window)));
+      spare = window;
+    });
+  };
+
+  /** A test of what happens when a window opens. */
+  const testStart = (title: string, project: Project, body: Body) => {
+    it(title, async () => {
+      const window = await editor.open(project);
+      await recording(title, window, () => body(window));
+      await window.page.close();
+    });
+  };
+
+  return { editor, test, testStart };
+}
