@@ -104,7 +104,7 @@ def time_commands(project: Path, folder: Path) -> None:
         result = subprocess.run([*_PROGRAM, *arguments, "--memories", str(folder)], cwd=project, capture_output=True)
         assert result.stdout, result.stderr
 
-    report("recall --help, for comparison", lambda: run("check", "--help"), 7)
+    report("recall check --help, for comparison", lambda: run("check", "--help"), 7)
     report("recall check", lambda: run("check"), 7)
     report("recall topic, first run", lambda: run("topic", _TASK), 1)
     report("recall topic", lambda: run("topic", _TASK), 7)
