@@ -1,8 +1,7 @@
 """The program `recall`: the command line, and the two servers that it can start."""
 
-from pathlib import Path
-
 import gc
+from pathlib import Path
 
 import click
 

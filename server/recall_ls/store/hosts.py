@@ -10,6 +10,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from recall_ls.core.topics.folder import Host, is_index_name
+from recall_ls.store.listing import absolute, real
 
 _IN_PROJECT = Path(".claude", "memory")
 _KEY_LENGTH = 200
@@ -26,7 +27,7 @@ class TopicLocation(NamedTuple):
 
 def default_folders(project: Path) -> list[TopicLocation]:
     """Everywhere to look from this folder of a project, existing or not. Claude Code's own folder comes first."""
-    project = _real(project)
+    project = real(project)
     checkout = next((folder for folder in (project, *project.parents) if os.path.lexists(folder / ".git")), None)
     tops = [_main_checkout(checkout), checkout] if checkout else [_top_outside_git(project)]
     below = [folder for folder in (*reversed(project.parents), project) if folder.is_relative_to(tops[-1])]
@@ -35,13 +36,13 @@ def default_folders(project: Path) -> list[TopicLocation]:
     locations = [*(TopicLocation(path, Host.CLAUDE_CODE) for path in paths), TopicLocation(_clacky(), Host.CLACKY)]
     unique: dict[Path, TopicLocation] = {}
     for location in locations:
-        unique.setdefault(_real(location.path), location)
+        unique.setdefault(real(location.path), location)
     return list(unique.values())
 
 
 def given_folder(path: Path) -> TopicLocation:
     """A folder that the user named. It is Claude Code's when it holds an index."""
-    path = Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111 (links stay, and `~x` is no error)
+    path = absolute(path)
     has_index = any(is_index_name(name) for name in _names_in(path))
     return TopicLocation(path, Host.CLAUDE_CODE if has_index else Host.CLACKY)
 
@@ -49,20 +50,22 @@ def given_folder(path: Path) -> TopicLocation:
 def folder_of(file: Path) -> TopicLocation | None:
     """The topic folder, of any project, that `file` is or lies in."""
     clacky = _clacky()
-    projects = _config_folder() / "projects"
     configured = _configured_folder()
     for folder in (file, *file.parents):
-        names = folder.parts[-4:]
-        if (
-            names[-2:] == _IN_PROJECT.parts
-            or (folder.name == "memory" and names[:2] == (".claude", "projects"))
-            or (folder.name == "memory" and _is_same(folder.parent.parent, projects))
-            or (configured and _is_same(folder, configured))
-        ):
+        if is_claude_codes(folder) or (configured and _is_same(folder, configured)):
             return TopicLocation(folder, Host.CLAUDE_CODE)
-        if folder in (file, file.parent) and (names[-2:] == (".clacky", "memories") or _is_same(folder, clacky)):
+        if folder in (file, file.parent) and (folder.parts[-2:] == (".clacky", "memories") or _is_same(folder, clacky)):
             return TopicLocation(folder, Host.CLACKY)
     return None
+
+
+def is_claude_codes(folder: Path) -> bool:
+    """Whether a folder is at one of the places where Claude Code's memory is by default."""
+    if folder.name != _IN_PROJECT.name:
+        return False
+    above = folder.parent.parent
+    by_name = folder.parts[-2:] == _IN_PROJECT.parts or above.parts[-2:] == (".claude", "projects")
+    return by_name or _is_same(above, _config_folder() / "projects")
 
 
 def project_key(folder: Path) -> str:
@@ -86,7 +89,7 @@ def _own_folders(tops: list[Path]) -> Iterator[Path]:
 
 def _top_outside_git(project: Path) -> Path:
     """Nothing marks the top, so it is the nearest folder that has memory. Home and its parents are no project."""
-    home, projects = _real(Path.home()), _config_folder() / "projects"
+    home, projects = real(Path.home()), _config_folder() / "projects"
     for folder in (project, *project.parents):
         if home.is_relative_to(folder):
             break
@@ -105,13 +108,13 @@ def _main_checkout(checkout: Path) -> Path:
     # The repository must name this worktree in turn, or an unpacked `.git` file could claim any project's memory.
     if not common or not _is_same(git_folder / _read(git_folder / "gitdir").strip(), checkout / ".git"):
         return checkout
-    shared = _real(git_folder / common)
+    shared = real(git_folder / common)
     return shared.parent if shared.name == ".git" else shared
 
 
 def _config_folder() -> Path:
     configured = os.environ.get("CLAUDE_CONFIG_DIR")
-    return Path(os.path.expanduser(configured)).absolute() if configured else Path.home() / ".claude"  # noqa: PTH111
+    return absolute(configured) if configured else Path.home() / ".claude"
 
 
 def _clacky() -> Path:
@@ -162,10 +165,6 @@ def _names_in(folder: Path) -> list[str]:
 
 def _is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112 (`Path.is_dir` raises where permission is lacking)
-
-
-def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 def _is_same(one: Path, other: Path) -> bool:

@@ -12,13 +12,13 @@ _NEVER_SEARCHED = ("node_modules", "__pycache__", "site-packages")
 
 
 def locate(file: Path) -> tuple[Path, Tier] | None:
-    """The root and tier of a memory file, from its path alone."""
+    """The root and tier of a store's Markdown file, which need not exist."""
     if not is_markdown(file.name):
         return None
     if _is_working(file.name):
         return file.parent, Tier.WORKING
     for folder in file.parents:
-        if folder.parent.name == MEMORY.name:
+        if folder.parent.name == MEMORY.name and not _holds_topics(folder.parent.parent):
             if folder.name == ARCHIVE.name:
                 return folder.parent.parent, Tier.ARCHIVE
             if folder == file.parent and folder.name in _FLAT_TIERS:
@@ -52,7 +52,8 @@ def list_store(root: Path) -> Listing:
 def is_root(folder: Path) -> bool:
     if os.path.lexists(folder / METADATA) or os.path.isdir(folder / REGISTERS):  # noqa: PTH112
         return True
-    return bool(list_store(folder).files)
+    listing = list_store(folder)
+    return bool(listing.files or (listing.unreadable and os.path.lexists(folder / WORKING)))
 
 
 def find_root(start: Path) -> Path | None:
