@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from recall_ls.app.commit import Editor, commit
-from recall_ls.app.proposal import Proposal, Report, before_and_after, links_out, titled
+from recall_ls.app.proposal import Proposal, Report, before_and_after, links_out, require_as_readable, titled
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.plans import Plan
 from recall_ls.core.plans.migration import Drift, plan_migration, survey_drift
@@ -27,7 +27,9 @@ def propose_migration(workspace: Workspace, root: Path) -> Proposal:
         return Proposal(answer, answer, None, warnings)
 
     def plan() -> Plan:
-        return plan_migration(workspace.writable_store(root), found)
+        now = workspace.writable_store(root)
+        require_as_readable(store.files, now.files)
+        return plan_migration(now, found)
 
     def apply(editor: Editor | None) -> Report:
         outcome = commit(workspace, root, plan, editor)

@@ -1,6 +1,6 @@
 """A bulk change that is shown first, and made only after a yes."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +8,8 @@ from typing import NamedTuple
 from recall_ls.app.commit import Editor
 from recall_ls.core.credentials import mask_secrets
 from recall_ls.core.errors import RecallError
+from recall_ls.core.snapshot import MemoryFile
+from recall_ls.core.topics.file import TopicFile
 from recall_ls.core.wording import one_line
 from recall_ls.store.listing import real
 from recall_ls.store.writer import check_writable
@@ -64,6 +66,15 @@ def links_out(folder: Path, paths: Iterable[Path]) -> list[str]:
         for path in paths
         if not (target := real(path)).is_relative_to(inside)
     ]
+
+
+def require_as_readable(
+    previewed: Mapping[Path, MemoryFile | TopicFile], now: Mapping[Path, MemoryFile | TopicFile]
+) -> None:
+    """A file that has become unreadable since the preview would look like one with nothing left to do."""
+    for path, file in now.items():
+        if file.problem and not (path in previewed and previewed[path].problem):
+            raise RecallError(f"{path} {file.problem}.")
 
 
 def unwritable(paths: Iterable[Path]) -> dict[Path, str]:

@@ -6,7 +6,15 @@ from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from recall_ls.app.commit import Editor, Outcome, commit
-from recall_ls.app.proposal import Proposal, Report, before_and_after, links_out, titled, unwritable
+from recall_ls.app.proposal import (
+    Proposal,
+    Report,
+    before_and_after,
+    links_out,
+    require_as_readable,
+    titled,
+    unwritable,
+)
 from recall_ls.app.workspace import Workspace, require_existing, require_root
 from recall_ls.core.errors import RecallError
 from recall_ls.core.nodes import State
@@ -50,7 +58,9 @@ def propose_tagging(
     check_writable(root / METADATA)
 
     def plan() -> Plan:
-        return plan_tagging(workspace.writable_store(root, every_bullet=every_bullet), found.paths, taggings)
+        now = workspace.writable_store(root, every_bullet=every_bullet)
+        require_as_readable(store.files, now.files)
+        return plan_tagging(now, found.paths, taggings)
 
     def apply(editor: Editor | None) -> Report:
         return _report(workspace, store, commit(workspace, root, plan, editor), len(taggings), obstacles)

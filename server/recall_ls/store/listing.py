@@ -2,13 +2,14 @@
 
 import errno
 import os
+import stat
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from recall_ls.store.reader import cause_of
 
-_NO_SUCH_FOLDER = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EINVAL, errno.ENAMETOOLONG)
+_NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EINVAL, errno.ENAMETOOLONG)
 
 
 def is_markdown(name: str) -> bool:
@@ -62,7 +63,7 @@ class Listing:
             with os.scandir(folder) as entries:
                 return sorted(entries, key=lambda entry: entry.name)
         except OSError as error:
-            if error.errno not in _NO_SUCH_FOLDER:
+            if error.errno not in _NOT_THERE:
                 self.unreadable[folder] = f"is a folder that cannot be listed: {cause_of(error)}"
         return []
 
@@ -72,9 +73,17 @@ class Listing:
                 self.files[path] = location
             elif not entry.is_dir():
                 self.skipped[path] = "is not a regular file"
-        elif not os.path.isfile(target := real(path)):  # noqa: PTH113
+        elif not _may_be_file(target := real(path)):
             self.skipped[path] = "is a link that leads to no regular file"
         elif target.suffix.lower() != ".md":
             self.skipped[path] = f"is a link to {target}, which is no Markdown file"
         else:
             self.files[path] = target
+
+
+def _may_be_file(path: Path) -> bool:
+    """What cannot be looked at is listed, so that reading it tells the cause."""
+    try:
+        return stat.S_ISREG(path.stat().st_mode)
+    except OSError as error:
+        return error.errno not in _NOT_THERE

@@ -85,7 +85,8 @@ class FileCache:
             return None
         if known and known.content == content:
             content = known.content
-        self._known[path] = _Known(signature, content)
+        # A file that could not be read has no time, and may well be readable the next time with no change to it.
+        self._known[path] = _Known(signature if content.modified else None, content)
         return content
 
     def retain(self, paths: Collection[Path]) -> None:

@@ -86,14 +86,13 @@ def _create(target: Path, data: bytes) -> None:
 
 def _replace(target: Path, before: str, after: str, encoding: str | None) -> None:
     try:
-        old = open_regular(target)
+        with open_regular(target) as old:
+            found = encoding_of(old.read(4))
+            # Text can follow only a finished line, and only in the encoding that it was written in.
+            may_grow = before.endswith("\n") and encoding in (None, found)
+            _swap(target, old, encode(before, found), encode(after, encoding or found), may_grow=may_grow)
     except FileNotFoundError:
         raise Conflict from None
-    with old:
-        found = encoding_of(old.read(4))
-        # Text can follow only a finished line, and only in the encoding that it was written in.
-        may_grow = before.endswith("\n") and encoding in (None, found)
-        _swap(target, old, encode(before, found), encode(after, encoding or found), may_grow=may_grow)
 
 
 def _swap(target: Path, old: BinaryIO, expected: bytes, data: bytes, *, may_grow: bool) -> None:

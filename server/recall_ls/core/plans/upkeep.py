@@ -99,7 +99,8 @@ def _locate(store: Store, id_: str, action: Action, tags: list[Tag]) -> tuple[Ta
     if not tags:
         if respelled(id_) and not is_id(id_):
             raise RecallError(f"{id_} is a drifted ID. Run `recall migrate` first.")
-        raise RecallError(f"No entry in {store.root} has the ID {clipped(id_, 40)}.")
+        unread = next((f" But {file.path} {file.problem}." for file in store.id_files if file.problem), "")
+        raise RecallError(f"No entry in {store.root} has the ID {clipped(id_, 40)}.{unread}")
     if action in MOVES_TO and moved_copy(store, tags[0]):  # Finish a move that was cut short.
         tags = [tag for tag in tags if tag.file.path != destination(store, MOVES_TO[action])[0]]
     if len(tags) > 1:

@@ -1,0 +1,114 @@
+"""Every command that writes, each with a store that gives it work in several files."""
+
+import json
+import os
+import re
+import shutil
+from contextlib import chdir
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from click.testing import CliRunner
+
+from recall_ls.cli.main import recall
+from tests.support.files import ARCHIVE, CONFIG, ID, INBOX, METADATA, WORKING, A, B, C, D, write
+
+PEOPLE = "memory/registers/people.md"
+LINKED = "memory/registers/linked.md"
+_OLD = {"created_at": "2020-01-01", "last_reviewed_at": "2020-01-01", "status": "active", "note": ["ours"]}
+_ORPHAN = "tr9999999999"
+
+
+class Job(NamedTuple):
+    command: str
+    files: dict
+    stdin: str = ""
+
+
+def _metadata(**records):
+    return json.dumps({key: _OLD | fields for key, fields in (records | {_ORPHAN: {"pinned": True}}).items()})
+
+
+_TAGGED = {
+    WORKING: f"# Now\n- one ^{A}\n- **status**: open\n- two ^{B}\n",
+    PEOPLE: f"- three ^{C}\r\n- four ^{D}".encode("utf-16"),
+    METADATA: _metadata(**{A: {"tier": "working"}, B: {"tier": "working", "pinned": True}, C: {"tier": "register"}}),
+}
+_DRIFTED = f"tr-{A[2:]}"
+JOBS = {
+    "first init-ids": Job("init-ids --yes", {WORKING: "- one\n"}),
+    "init-ids": Job("init-ids --yes", _TAGGED | {WORKING: f"- one\r\n- two ^{B}", "elsewhere/linked.md": "- five\n"}),
+    "migrate": Job(
+        "migrate --yes",
+        {WORKING: f"- one ^{_DRIFTED}\n", PEOPLE: f"- see ^{_DRIFTED} ^{C}\n", METADATA: _metadata(**{_DRIFTED: {}})},
+    ),
+    "check --fix": Job(
+        "check --fix --yes --memories topics topics",
+        {
+            "topics/MEMORY.md": "# Index\n",
+            "topics/deploys.md": "---\nname: Deploys\ndescription: Deploys: ask first\n---\nWords.\n",
+        },
+    ),
+    "keep": Job(f"keep {A}", _TAGGED),
+    "pin": Job(f"pin {A} {D}", _TAGGED),
+    "unpin": Job(f"unpin {B}", _TAGGED),
+    "snooze": Job(f"snooze {A}", _TAGGED),
+    "supersede": Job(f"supersede {C}", _TAGGED),
+    "demote": Job(f"demote {A}", _TAGGED | {INBOX: "# Inbox\n\n- waiting"}),
+    "archive": Job(f"archive {A} {C}", _TAGGED),
+    "maintain": Job(
+        "maintain",
+        _TAGGED | {CONFIG: "budget = 1", ARCHIVE: "# Archive\n", PEOPLE: f"- three ^{C}\n"},
+        stdin="d\na\ny\n",
+    ),
+}
+
+
+def lay_out(root, files):
+    """Makes `root` hold these files and no others. They are private, and `elsewhere/linked.md` is a register."""
+    shutil.rmtree(root)
+    (root / ".git").mkdir(parents=True)
+    write(root, files)
+    for name in files:
+        (root / name).chmod(0o640)
+    if "elsewhere/linked.md" in files:
+        (root / LINKED).symlink_to(root / "elsewhere/linked.md")
+
+
+def run(root, command, stdin=""):
+    """Runs the command line in this process. An exception that would be a traceback is raised."""
+    with chdir(root):
+        return CliRunner().invoke(recall, command, input=stdin, catch_exceptions=False)
+
+
+def state(root):
+    """From each file to its mode and content, with what differs from run to run made alike: new IDs and times."""
+    found, new_ids = {}, {}
+    for folder, _, names in os.walk(root):
+        for path in (root / folder / name for name in names):
+            name = re.sub(r"\.recall-\w+", ".recall-", path.relative_to(root).as_posix())
+            content = f"link to {path.readlink()}" if path.is_symlink() else _text(path.read_bytes(), new_ids)
+            found[name] = path.lstat().st_mode, content
+    if METADATA in found:
+        found[METADATA] = found[METADATA][0], _records(found[METADATA][1], new_ids)
+    return found
+
+
+def _text(data, new_ids):
+    text = data.decode("utf-16" if data.startswith(b"\xff\xfe") else "utf-8", "replace")
+    for line in text.splitlines():
+        if (found := ID.search(line)) and found[1] not in (A, B, C, D):
+            new_ids[found[1]] = f"the ID of {line[: found.start()]}"
+            text = text.replace(f"^{found[1]}", "^new")
+    return text
+
+
+def _records(text, new_ids):
+    def in_days(found):
+        return f"in {round((datetime.fromisoformat(found[0]) - datetime.now(UTC)) / timedelta(days=1))} days"
+
+    try:
+        records = json.loads(re.sub(r"[\d-]{10}T[\d:]{8}Z", in_days, text))
+    except ValueError:
+        return text
+    return {new_ids.get(key, key): record for key, record in records.items()}
