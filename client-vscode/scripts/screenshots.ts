@@ -14,6 +14,7 @@ const SETTINGS = {
   "workbench.layoutControl.enabled": false,
   "breadcrumbs.enabled": false,
   "editor.occurrencesHighlight": "off",
+  "editor.stickyScroll.enabled": false,
 };
 
 function read(folder: string): Record<string, string> {
@@ -23,7 +24,7 @@ function read(folder: string): Record<string, string> {
 }
 
 async function photograph(editor: Editor): Promise<void> {
-  const screen = { viewport: { width: 1060, height: 640 }, deviceScaleFactor: 1.5 };
+  const screen = { viewport: { width: 1060, height: 680 }, deviceScaleFactor: 1.5 };
   await editor.start({ settings: SETTINGS, env: { RECALL_MODEL: "" }, screen });
   fs.cpSync(path.join(EXAMPLES, "clacky"), path.join(editor.home, ".clacky/memories"), { recursive: true });
   const window = await editor.open({ name: "shop", files: read(path.join(EXAMPLES, "shop")), open: "CLAUDE.local.md" });
@@ -31,7 +32,7 @@ async function photograph(editor: Editor): Promise<void> {
   const search = async () => {
     await window.run("Recall: Search Memories");
     await window.seePrompt("Words or a question");
-    await window.type("when do we release?");
+    await window.type("which day do we deploy?");
     await window.see(ROW, "Tuesdays");
   };
 

@@ -41,9 +41,6 @@ export function createClient(program: string, cwd: string, log: vscode.LogOutput
       },
     },
   );
-  // The library's own handlers would make live links of the memory text that a message quotes.
-  client.onNotification(lsp.ShowMessageNotification.type, (params) => void showMessage(params));
-  client.onRequest(lsp.ShowMessageRequest.type, showMessage);
   return client;
 }
 
@@ -56,14 +53,4 @@ async function runCodeAction(client: Client, command: string, args: unknown[]): 
   } catch (error) {
     throw new Error(inert(messageOf(error)), { cause: error });
   }
-}
-
-async function showMessage({ type, message, actions = [] }: lsp.ShowMessageRequestParams) {
-  const show =
-    type === lsp.MessageType.Error
-      ? vscode.window.showErrorMessage
-      : type === lsp.MessageType.Warning
-        ? vscode.window.showWarningMessage
-        : vscode.window.showInformationMessage;
-  return (await show(inert(message), ...actions)) ?? null;
 }

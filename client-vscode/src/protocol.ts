@@ -44,7 +44,7 @@ export interface Status {
 
 interface BulkWrite {
   arguments: { dryRun?: boolean; yes?: boolean; plan?: string };
-  result: { preview: string; pending: boolean; plan: string; applied: boolean; summary: string; message: string };
+  result: { preview: string; pending: boolean; plan: string; summary: string; message: string };
 }
 
 export type BulkCommand = "recall.initIds" | "recall.migrate";

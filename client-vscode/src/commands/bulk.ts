@@ -6,7 +6,9 @@ import type { BulkCommand } from "../protocol";
 import type { Server } from "../server";
 import { inert } from "../text";
 import type { Pages } from "../ui/pages";
+import { reportingWrite } from "../ui/writes";
 
+/** Also the names of the pages, by which package.json gives them their language. */
 const TITLES: Record<BulkCommand, string> = {
   "recall.initIds": "Tag All Entries",
   "recall.migrate": "Migrate Drifted IDs",
@@ -39,11 +41,8 @@ export async function previewAndApply(
     await pages.close(title);
     return;
   }
-  const { applied, summary, message } = await vscode.window.withProgress(progress, () =>
-    server.execute(command, { ...args, yes: true, plan }),
-  );
+  const { summary } = await reportingWrite(title, () => server.execute(command, { ...args, yes: true, plan }));
   await pages.show(title, summary);
-  void (applied ? vscode.window.showInformationMessage : vscode.window.showWarningMessage)(inert(message));
 }
 
 /** A picker, because a dialog would stop the user from scrolling the preview, and a notification can be muted. */

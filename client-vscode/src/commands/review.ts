@@ -5,8 +5,9 @@ import * as vscode from "vscode";
 import { chooseStore } from "../project";
 import type { Action, Candidate } from "../protocol";
 import type { Server } from "../server";
-import { count, inert, inertLine } from "../text";
+import { count, inertLine } from "../text";
 import { goTo } from "../ui/places";
+import { reportingWrite } from "../ui/writes";
 
 const ACTIONS: Record<Action, vscode.QuickPickItem> = {
   keep: { label: "$(check) Keep", description: "mark it as reviewed today" },
@@ -15,7 +16,7 @@ const ACTIONS: Record<Action, vscode.QuickPickItem> = {
   snooze: { label: "$(clock) Snooze", description: "ask again in 30 days" },
   demote: { label: "$(arrow-down) Demote", description: "move it to registers/_inbox.md" },
   archive: { label: "$(archive) Archive", description: "move it to archive/ARCHIVE.md" },
-  supersede: { label: "$(history) Supersede", description: "mark it as no longer true" },
+  supersede: { label: "$(circle-slash) Supersede", description: "mark it as no longer true" },
 };
 
 /** An answer covers one candidate, or several for "keep the rest". A skip has no action. */
@@ -38,8 +39,7 @@ export async function review(server: Server): Promise<void> {
     action ? candidates.map(({ id }) => ({ id, action })) : [],
   );
   if (decisions.length === 0 || !(await confirm(decisions.map(({ action }) => action)))) return;
-  const { message } = await server.execute("recall.upkeep", { root, decisions });
-  void vscode.window.showInformationMessage(inert(message));
+  await reportingWrite("Review Entries", () => server.execute("recall.upkeep", { root, decisions }));
 }
 
 /** The answers given until the candidates run out or the user leaves. */
@@ -59,9 +59,9 @@ async function walk(candidates: Candidate[], usage: string): Promise<Answer[]> {
       const [next] = open;
       if (!next) return answers;
       await goTo(next.path, next.line, { preview: true, preserveFocus: true });
-      picker.title = describe(next, usage);
+      picker.title = inertLine(next.text);
       picker.step = answered.size + 1;
-      picker.placeholder = inertLine(next.text);
+      picker.placeholder = describe(next, usage);
       picker.value = "";
       picker.items = choices(next, open);
       picker.buttons = answers.length > 0 ? [vscode.QuickInputButtons.Back] : [];
@@ -94,7 +94,7 @@ function choices(candidate: Candidate, open: Candidate[]): Answer[] {
       candidates: staleInFile,
     });
   }
-  return [...items, { label: "$(debug-step-over) Skip", description: "decide another time", candidates: [candidate] }];
+  return [...items, { label: "$(arrow-right) Skip", description: "decide another time", candidates: [candidate] }];
 }
 
 async function confirm(actions: Action[]): Promise<boolean> {

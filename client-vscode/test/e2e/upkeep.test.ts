@@ -5,6 +5,7 @@ import { eventually, METADATA, record } from "../support/files";
 import { needsEditor } from "../support/tools";
 import { TOAST } from "../support/window";
 
+const TITLE = ".quick-input-title";
 const WORKING = "CLAUDE.local.md";
 const ARCHIVE = "memory/archive/ARCHIVE.md";
 const STACK = "memory/registers/tech-stack.md";
@@ -47,23 +48,24 @@ describe("upkeep", needsEditor(), () => {
     async (window) => {
       const before = window.read(METADATA);
       await window.run("Recall: Review Entries");
-      await window.seePrompt("Builds with Jenkins");
+      await window.see(TITLE, "Builds with Jenkins");
       await window.choose("Snooze");
-      await window.seePrompt("Postgres in production");
+      await window.see(TITLE, "Postgres in production");
       await window.press("Escape");
       await window.seePrompt("Apply 1 decision?");
       await window.choose("Discard");
 
       await window.run("Recall: Review Entries");
-      await window.see(".quick-input-title", /Due for review.*90 days ago.*1\/4/);
+      await window.see(TITLE, "Builds with Jenkins (1/4)");
+      await window.seePrompt("Due for review · 3 words · reviewed 90 days ago");
       await window.choose("Skip");
-      await window.seePrompt("Postgres in production");
+      await window.see(TITLE, "Postgres in production");
       await window.find(".quick-input-titlebar .codicon-quick-input-back").click();
-      await window.seePrompt("Builds with Jenkins");
+      await window.see(TITLE, "Builds with Jenkins");
       await window.choose("Archive");
-      await window.seePrompt("Postgres in production");
+      await window.see(TITLE, "Postgres in production");
       await window.choose("Pin");
-      await window.seePrompt("Redis for queues");
+      await window.see(TITLE, "Redis for queues");
       await window.choose("Keep the rest of this file");
       await window.seePrompt("Apply 4 decisions?");
       assert.equal(window.read(METADATA), before);
