@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from recall_ls.core.snapshot import ARCHIVE, CONFIG, DAILY, MEMORY, METADATA, REGISTERS, WORKING, Tier
+from recall_ls.store.hosts import is_claude_codes
 from recall_ls.store.listing import Listing, is_markdown
 
 _FLAT_TIERS = {REGISTERS.name: Tier.REGISTER, DAILY.name: Tier.DAILY}
@@ -50,8 +51,10 @@ def list_store(root: Path) -> Listing:
 
 
 def is_root(folder: Path) -> bool:
-    if os.path.lexists(folder / METADATA) or os.path.isdir(folder / REGISTERS):  # noqa: PTH112
+    if _is_surely_root(folder):
         return True
+    if _holds_topics(folder):
+        return False
     listing = list_store(folder)
     return bool(listing.files or (listing.unreadable and os.path.lexists(folder / WORKING)))
 
@@ -74,6 +77,15 @@ def likely_homes(top: Path) -> Iterator[Path]:
         folders[:] = sorted(
             name for name in folders if name not in _NEVER_SEARCHED and (name == ".claude" or not name.startswith("."))
         )
+
+
+def _is_surely_root(folder: Path) -> bool:
+    return os.path.lexists(folder / METADATA) or os.path.isdir(folder / REGISTERS)  # noqa: PTH112
+
+
+def _holds_topics(folder: Path) -> bool:
+    """Claude Code's folder is called `memory` too, and may well have an `archive`."""
+    return is_claude_codes(folder / MEMORY) and not _is_surely_root(folder)
 
 
 def _is_working(name: str) -> bool:
