@@ -36,14 +36,15 @@ class Trial:
 
     def points(self, *, changes_only):
         """Sets the store up anew for each operation. A kill before one that only looks is like one before the next."""
+        untouched = None
         for number, operation in enumerate(self.operations):
             if operation.changes_disk or not changes_only:
-                if state(self.root) != self.before or (self.root / "memory/archive").exists():
+                if _contents(self.root) != untouched:
                     self.reset()
+                    untouched = _contents(self.root)
                 yield number, f"at operation {number}, {operation}"
 
-    def assert_safe(self, where):
-        now = state(self.root)
+    def assert_safe(self, now, where):
         old, new, found = map(_parts, (self.before, self.after, now))
         for name in old.keys() | new.keys():
             assert found.get(name) in (old.get(name), new.get(name)), f"{name} is not whole {where}"
@@ -71,6 +72,12 @@ class Trial:
         assert run(self.root, "maintain").exit_code == 0
         for command in f"demote {A}", f"archive {C}":
             run(self.root, command)
+
+
+def _contents(root):
+    """Empty folders included."""
+    paths = (Path(folder, name) for folder, folders, files in os.walk(root) for name in (*folders, *files))
+    return {path: path.is_file() and path.read_bytes() for path in paths}
 
 
 def _parts(files):
@@ -120,7 +127,7 @@ def try_failures(trial, fault):
             # `check --fix` ends with a fresh look at what is left to do.
             told = re.search(r"(?i)input/output error|no space left|interrupted|found \d", result.output)
             assert told, f"the job is not done, and no cause is given {where}: {result.output}"
-        trial.assert_safe(where)
+        trial.assert_safe(now, where)
 
 
 def try_kills(trial):
@@ -136,7 +143,7 @@ def try_kills(trial):
             finally:
                 os._exit(0)
         assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGKILL
-        trial.assert_safe(where)
+        trial.assert_safe(state(trial.root), where)
 
 
 @pytest.mark.parametrize("fault", [fail_once, fill_up, press_ctrl_c])
@@ -167,7 +174,7 @@ def test_each_file_is_flushed_before_it_is_renamed_and_its_name_before_the_next_
 @pytest.mark.parametrize("attempt", [try_kills, lambda trial: try_failures(trial, fill_up)], ids=["kill", "full"])
 class TestThatTheTrialsCatch:
     def test_a_writer_that_writes_in_place(self, root, monkeypatch, attempt):
-        monkeypatch.setattr(commit, "write", lambda path, _, text, __: path.write_bytes(text.encode()))
+        monkeypatch.setattr(commit, "write", lambda path, _, text, *__: path.write_bytes(text.encode()))
         with pytest.raises(AssertionError, match="is not whole"):
             attempt(Trial(root, JOBS["pin"]))
 

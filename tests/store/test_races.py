@@ -14,9 +14,9 @@ import pytest
 from recall_ls.core.errors import RecallError
 from recall_ls.store import other_writers, renaming, writer
 from recall_ls.store.writer import Conflict, write
-from tests.support.disk import at, operations, watched
+from tests.support.disk import at, needs_linux_drive, operations, watched
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="leases and exchanging renames are Linux's")
+pytestmark = needs_linux_drive
 
 OLD, NEW, THEIRS = "- one\n", "- one ^id\n", "- theirs\n"
 RENAMES = ("renameat2", "replace", "rename")

@@ -5,6 +5,7 @@ import ctypes
 import io
 import os
 import sys
+import tempfile
 from collections.abc import Callable
 from contextlib import contextmanager
 from pathlib import Path
@@ -14,6 +15,23 @@ import pytest
 
 _LOOKS = ("stat", "lstat", "fstat", "scandir", "listdir", "readlink", "open", "listxattr", "getxattr")
 _CHANGES = ("mkdir", "rename", "replace", "unlink", "chmod", "chown", "fsync", "setxattr", "removexattr")
+
+
+def _has_leases():
+    if sys.platform != "linux":
+        return False
+    import fcntl
+
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "probe").touch()
+        try:
+            with Path(folder, "probe").open("rb") as file:
+                return fcntl.fcntl(file, fcntl.F_SETLEASE, fcntl.F_RDLCK) == 0
+        except OSError:
+            return False
+
+
+needs_linux_drive = pytest.mark.skipif(not _has_leases(), reason="needs leases, as local drives on Linux have")
 
 
 class Operation(NamedTuple):

@@ -152,7 +152,7 @@ def _write_records(workspace: Workspace, root: Path, changes: list[RecordChange]
             data = patched(records, changes, workspace.now())
             try:
                 if data != records.data:
-                    write(path, before, exact_json.dumps(data), UTF_8)
+                    write(path, before, exact_json.dumps(data), UTF_8, reader.METADATA_LIMIT)
             except Conflict:
                 continue
             outcome.records = changes

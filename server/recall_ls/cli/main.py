@@ -41,9 +41,13 @@ class _Program(click.Group):
         except (RecallError, OSError) as error:
             warn(str(error), "error")
             ctx.exit(2)
+        except MemoryError:
+            pass  # Leaving this block frees what the traceback holds, which leaves room for a message.
         except KeyboardInterrupt:
             click.echo("\nInterrupted.", err=True)
             ctx.exit(130)
+        warn("There is not enough memory for these files. Split or exclude the largest.", "error")
+        return ctx.exit(2)
 
 
 @click.group(cls=_Program, epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
@@ -31,9 +32,10 @@ class _Suspect(Exception):
 
 
 def loads(text: str) -> tuple[Any, Flaw | None]:
+    number = lru_cache(maxsize=1024)(Number)
     try:
         value = json.loads(
-            text, object_pairs_hook=_object, parse_int=Number, parse_float=Number, parse_constant=_reject
+            text, object_pairs_hook=_object, parse_int=number, parse_float=number, parse_constant=_reject
         )
         _check_depth(value)
     except json.JSONDecodeError as error:

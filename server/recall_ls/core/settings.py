@@ -42,6 +42,9 @@ class Complaint(NamedTuple):
     message: str
 
 
+_MOST_COMPLAINTS = 50
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')[ \t]*+){32}""")
+"""What `tomllib` needs time and memory for by the square of its length."""
 _USER_ONLY = ("memories", "model")
 _SEVERITIES = {"off": None, "info": Severity.INFORMATION, "warn": Severity.WARNING} | {str(s): s for s in Severity}
 
@@ -73,6 +76,9 @@ def read_config(text: str) -> Config:
     import tomllib
 
     lines = split_lines(text)
+    for number, line in enumerate(lines):
+        if _DEEP_KEY.search(line):
+            return unusable_config("has a key that is nested past the limit of 32 levels", whole_line(number, line))
     try:
         raw = tomllib.loads("\n".join(lines))
     except (ValueError, RecursionError) as error:
@@ -80,7 +86,8 @@ def read_config(text: str) -> Config:
         number = int(place[1]) - 1 if place else len(lines) - 1
         return unusable_config(f"is not valid TOML: {error}", whole_line(number, lines[number]))
     values, complaints = read_settings(raw, from_user=False)
-    findings = tuple(Finding("invalid-config", _span_of(key, lines), message) for key, message in complaints)
+    shown = complaints[:_MOST_COMPLAINTS]
+    findings = tuple(Finding("invalid-config", _span_of(key, lines), message) for key, message in shown)
     vital = (key for key, _ in complaints if difflib.get_close_matches(key.lower(), ("exclude", "attribute_labels")))
     return Config(values, findings, any(vital))
 

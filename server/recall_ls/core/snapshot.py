@@ -106,6 +106,16 @@ class Store:
     def copies(self) -> dict[str, list[Tag]]:
         return self.tags(self.duplicates) if self.duplicates else {}
 
+    @cached_property
+    def half_moved(self) -> frozenset[str]:
+        """The IDs that stand on the very same entry in two files, and nowhere else."""
+        pairs: dict[tuple[object, ...], list[str]] = {}  # An entry with many IDs is compared once.
+        for id_, (one, *others) in self.copies.items():
+            if len(others) == 1 and others[0].file is not one.file and isinstance(one.node, Entry):
+                pairs.setdefault((one.file, one.line, others[0].file, others[0].line), []).append(id_)
+        alike = (ids for ids in pairs.values() if len({tag.node.lines for tag in self.copies[ids[0]]}) == 1)
+        return frozenset(id_ for ids in alike for id_ in ids)
+
 
 def tags_in(file: MemoryFile, ids: frozenset[str]) -> Iterator[Tag]:
     for section in file.document.sections:

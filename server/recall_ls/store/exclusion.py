@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from unicodedata import normalize
 
 
 def is_excluded(path: Path, patterns: tuple[str, ...], bases: Sequence[Path]) -> bool:
@@ -22,5 +23,5 @@ def _matcher(patterns: tuple[str, ...]) -> Callable[[str], bool | None]:
     spec = GitIgnoreSpec.from_lines([])
     for pattern in patterns:
         with suppress(ValueError):  # As in git, a malformed pattern matches nothing.
-            spec += GitIgnoreSpec.from_lines([pattern.removeprefix("./")])
-    return lambda name: spec.check_file(name).include
+            spec += GitIgnoreSpec.from_lines([normalize("NFC", pattern.removeprefix("./"))])
+    return lambda name: spec.check_file(normalize("NFC", name)).include  # macOS decomposes the accents of names.

@@ -14,7 +14,7 @@ from recall_ls.store.drafts import drafted, sync
 from recall_ls.store.encoding import UTF_8, encode, encoding_of
 from recall_ls.store.listing import real
 from recall_ls.store.other_writers import has_writer, outlast_changes, outlast_writers
-from recall_ls.store.reader import cause_of, open_regular
+from recall_ls.store.reader import MARKDOWN_LIMIT, cause_of, open_regular, too_large
 from recall_ls.store.renaming import rename_if_free, replace_if_same
 
 WRITER_WAIT_SECONDS = 2
@@ -47,18 +47,18 @@ def check_writable(path: Path) -> None:
         raise _failure(path, error) from error
 
 
-def write(path: Path, before: str | None, after: str, encoding: str | None = None) -> None:
+def write(path: Path, before: str | None, after: str, encoding: str | None = None, limit: int = MARKDOWN_LIMIT) -> None:
     """Replaces the text `before` by `after`, or creates the file if `before` is None.
 
     The file keeps its mode, owner, extended attributes and, unless one is given, its encoding. Lines that another
-    program appends meanwhile are kept as well.
+    program appends meanwhile are kept as well. A file of over `limit` bytes is refused: we could not read it again.
     """
     target = real(path)
     try:
         if before is None:
-            _create(target, encode(after, encoding or UTF_8))
+            _create(target, _encoded(target, after, encoding or UTF_8, limit))
         else:
-            _replace(target, before, after, encoding)
+            _replace(target, before, after, encoding, limit)
     except OSError as error:
         raise _failure(path, error) from error
     except UnicodeEncodeError:
@@ -74,6 +74,13 @@ def make_durable(path: Path) -> None:
         raise _failure(path, error) from error
 
 
+def _encoded(target: Path, text: str, encoding: str, limit: int) -> bytes:
+    data = encode(text, encoding)
+    if len(data) > limit:
+        raise RecallError(f"{target} cannot be written: the result {too_large(limit)}.")
+    return data
+
+
 def _create(target: Path, data: bytes) -> None:
     created = [folder for folder in target.parents if not folder.exists()]
     target.parent.mkdir(parents=True, exist_ok=True)
@@ -84,13 +91,14 @@ def _create(target: Path, data: bytes) -> None:
         sync(path.parent)
 
 
-def _replace(target: Path, before: str, after: str, encoding: str | None) -> None:
+def _replace(target: Path, before: str, after: str, encoding: str | None, limit: int) -> None:
     try:
         with open_regular(target) as old:
             found = encoding_of(old.read(4))
             # Text can follow only a finished line, and only in the encoding that it was written in.
             may_grow = before.endswith("\n") and encoding in (None, found)
-            _swap(target, old, encode(before, found), encode(after, encoding or found), may_grow=may_grow)
+            data = _encoded(target, after, encoding or found, limit)
+            _swap(target, old, encode(before, found), data, may_grow=may_grow)
     except FileNotFoundError:
         raise Conflict from None
 

@@ -28,10 +28,9 @@ def record_findings(store: Store, file: MemoryFile) -> list[Finding]:
 
 def moved_copy(store: Store, tag: Tag) -> Tag | None:
     """The other copy, if the ID stands on the very same entry in one other file: what half a move leaves."""
-    copies = store.copies.get(tag.mark.word, [])
-    if len(copies) != 2 or not isinstance(tag.node, Entry):
+    if tag.mark.word not in store.half_moved:
         return None
-    return next((copy for copy in copies if copy.file is not tag.file and copy.node.lines == tag.node.lines), None)
+    return next(copy for copy in store.copies[tag.mark.word] if copy.file is not tag.file)
 
 
 def _duplicate(store: Store, tag: Tag) -> Finding:

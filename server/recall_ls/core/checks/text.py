@@ -60,7 +60,7 @@ def _shapes(chunk: Chunk) -> tuple[Finding, ...]:
         elif isinstance(node, Prose) and node.unclosed:
             findings.append(Finding("unclosed-block", whole_line(row, node.lines[0]), _unclosed(node)))
         elif isinstance(node, Prose) and node.form is Form.OTHER_BULLET:
-            findings.append(Finding("other-bullet", whole_line(row, node.lines[0]), _OTHER_BULLET))
+            findings.append(Finding("other-bullet", whole_line(row, node.lines[0]), _other_bullet(node)))
     return tuple(findings)
 
 
@@ -82,6 +82,14 @@ def _malformed(word: str) -> str:
     if respelled(word):
         return f"{problem} Run `recall migrate` to respell it and keep its record."
     return f"{problem} An ID is `^tr` and ten lowercase hex digits. If this is text, put it in backticks."
+
+
+def _other_bullet(node: Prose) -> str:
+    if not node.lines[0].startswith("-"):
+        return _OTHER_BULLET
+    gap = node.lines[0][1]
+    name = {"\t": "a tab", "\xa0": "a no-break space"}.get(gap, f"U+{ord(gap):04X}")
+    return f"This dash is followed by {name}. {_OTHER_BULLET}"
 
 
 def _unclosed(node: Prose) -> str:
