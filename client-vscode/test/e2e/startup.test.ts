@@ -30,7 +30,8 @@ describe("with no recall on PATH", needsEditor(), () => {
     { files: store, open: WORKING, alone: true },
     async (window) => {
       await window.see(TOAST, "Installing the Recall server");
-      await window.find(STATUS, /untagged/).waitFor({ timeout: INSTALL_TIMEOUT_MS });
+      await window.find(`${STATUS} :is(.codicon-bookmark, .codicon-error)`).waitFor({ timeout: INSTALL_TIMEOUT_MS });
+      assert.match(await window.find(STATUS).innerText(), /keyword/, editor.log());
       await window.applyAction(1, /Tag this entry/);
       await window.seeText(/Prefers tabs \^tr/);
 
@@ -65,24 +66,37 @@ describe("in an untrusted workspace", needsEditor(), () => {
     [path.join(elsewhere, "tabs.md")]: "---\ntopic: Tabs\ndescription: Tabs\n---\nTabs are kept elsewhere.\n",
   };
 
-  testStart("its recall.path waits for trust, and its model and folders never count", { files }, async (window) => {
-    const searchSeesOnlyTheStore = async () => {
-      await window.run("Recall: Search Memories");
-      await window.seePrompt("Words or a question");
-      await window.type("tabs");
-      await window.see(ROW, "Prefers tabs");
-      assert.equal(await window.page.locator(ROW).count(), 1);
-      await window.press("Escape");
-      await window.see(`${STATUS}[aria-label*="the model is turned off"]`);
-    };
-    fs.symlinkSync(RECALL, path.join(window.root, "own-recall"));
-    await searchSeesOnlyTheStore();
-    assert.match(editor.log(), /from PATH/);
-    assert.doesNotMatch(editor.log(), /own-recall/);
+  testStart(
+    "its recall.path waits for trust, and only the user chooses a model or folders",
+    { files },
+    async (window) => {
+      const search = async () => {
+        await window.run("Recall: Search Memories");
+        await window.seePrompt("Words or a question");
+        await window.type("tabs");
+      };
+      const searchSeesOnlyTheStore = async () => {
+        await search();
+        await window.see(ROW, "Prefers tabs");
+        assert.equal(await window.page.locator(ROW).count(), 1);
+        await window.press("Escape");
+        await window.see(`${STATUS}[aria-label*="the model is turned off"]`);
+      };
+      fs.symlinkSync(RECALL, path.join(window.root, "own-recall"));
+      await searchSeesOnlyTheStore();
+      assert.match(editor.log(), /from PATH/);
+      assert.doesNotMatch(editor.log(), /own-recall/);
 
-    await window.run("Workspaces: Manage Workspace Trust");
-    await window.find(".workspace-trust-editor .monaco-button", /^Trust$/).click();
-    await eventually(() => assert.match(editor.log(), /from the setting recall\.path: .*own-recall/));
-    await searchSeesOnlyTheStore();
-  });
+      await window.run("Workspaces: Manage Workspace Trust");
+      await window.find(".workspace-trust-editor .monaco-button", /^Trust$/).click();
+      await eventually(() => assert.match(editor.log(), /from the setting recall\.path: .*own-recall/));
+      await searchSeesOnlyTheStore();
+
+      editor.setMachineSettings({ "recall.memories": ["~/elsewhere"] });
+      await eventually(async () => {
+        await search();
+        await window.find(ROW, "kept elsewhere").waitFor({ timeout: 3000 });
+      });
+    },
+  );
 });

@@ -134,10 +134,10 @@ export class Window {
   /** Closes all editors, without saving, and all notifications. */
   async clear(): Promise<void> {
     const tabs = this.page.locator(".tabs-container .tab");
-    for (let open = await tabs.count(); open > 0; open--) {
-      await this.run("View: Revert and Close Editor");
-      await eventually(async () => assert.equal(await tabs.count(), open - 1));
-    }
+    await eventually(async () => {
+      if ((await tabs.count()) > 0) await this.run("View: Revert and Close Editor");
+      assert.equal(await tabs.count(), 0, "an editor is still open");
+    });
     await this.run("Notifications: Clear All Notifications");
     await this.seeNo(TOAST);
   }
