@@ -56,7 +56,7 @@ end)
 
 t.test('folder opens the memory folder, and asks when there are several', function()
   vim.cmd('Recall folder')
-  t.wait_notice('no memory folder yet')
+  t.wait_notice('Clacky memory folder yet')
 
   t.write({ [t.claude_folder() .. '/MEMORY.md'] = '' })
   vim.cmd('Recall folder')

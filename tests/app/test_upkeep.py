@@ -129,6 +129,8 @@ def test_a_demoted_entry_stays_superseded_without_its_heading(root):
         ("archive", A, {"memory/archive": "a file"}, "not a folder"),
         ("archive", A, {METADATA: "{"}, "not valid JSON"),
         ("archive", B, {PEOPLE: f"- b ^{B}\n---\n- c\n---\n"}, "would change how"),
+        ("archive", B, {PEOPLE: f"A paragraph\n- b ^{B}\n---\n"}, "would change how"),
+        ("supersede", B, {ARCHIVE: f"- b ^{B}\n"}, "in the archive"),
     ],
 )
 def test_one_refusal_changes_nothing_for_any_id(root, action, id_, files, reason):
@@ -186,3 +188,17 @@ def test_review_stops_with_the_command_that_mends(root, text, mend):
 def test_entries_that_bulk_tagging_skips_do_not_stop_review(root):
     write(root, {WORKING: "- a ^18.2\n- b\n  wraps\n"})
     assert proposed(root) == []
+
+
+def test_a_demoted_entry_does_not_land_under_a_superseded_heading(root):
+    write(root, {WORKING: f"- a ^{A}\n", INBOX: f"## Old [superseded]\n- b ^{B}\n"})
+    act(root, "demote", A)
+    assert read(root, INBOX) == f"## Old [superseded]\n- b ^{B}\n\n# Inbox\n\n- a ^{A}\n"
+    assert proposed(root) == [(B, "superseded")]
+
+
+def test_a_destination_that_is_another_name_for_a_file_of_the_store_is_named(root):
+    write(root, {WORKING: f"- a ^{A}\n", PEOPLE: ""})
+    (root / INBOX).symlink_to("people.md")
+    with pytest.raises(RecallError, match=r"_inbox.md is another name for .*people.md"):
+        act(root, "demote", A)

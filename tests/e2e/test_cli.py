@@ -251,3 +251,22 @@ def test_status(recall, root, home):
     text = recall("status")
     assert "2 of 1500 words (4 in the whole file)" in text.stdout
     assert METADATA in text.stderr
+
+
+def test_a_projects_topic_folder_has_that_projects_settings_from_anywhere(recall, root):
+    private = {"api/.claude/memory/private.md": "---\nname: health\ndescription: Note: private\n---\n"}
+    before = tree(write(root, {WORKING: "", "api/memory/.recall/config.toml": 'exclude = ["private.md"]'} | private))
+    assert recall("check", "api", "--fix", "--yes").returncode == 0
+    assert tree(root) == before
+
+
+def test_commands_work_from_within_an_assistants_folder(recall, home):
+    folder = write(home / ".claude/projects/-shop/memory", {"MEMORY.md": "- [Gone](gone.md)\n"})
+    assert "[broken-link]" in recall("check", cwd=folder).stdout
+
+
+def test_a_store_within_an_archive_is_reported_once_and_one_behind_a_link_is_found(recall, root, tmp_path):
+    write(root, {"memory/archive/old/CLAUDE.local.md": "- a\n", "src/main.py": ""})
+    assert len(found(recall("check", ".", "--format", "json"))) == 1
+    (tmp_path / "shortcut").symlink_to(root / "src")
+    assert "Will be tagged: 1" in recall("init-ids", tmp_path / "shortcut", "--dry-run").stdout

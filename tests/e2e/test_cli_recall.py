@@ -124,3 +124,24 @@ def test_secrets_are_masked(recall, root, clacky):
 def test_a_query_over_the_limit_is_refused(recall):
     result = recall("search", "a" * 10_001)
     assert (result.returncode, "10,000" in result.stderr) == (2, True)
+
+
+def test_an_id_finds_its_entry_before_any_mention(hits, root):
+    write(root, {WORKING: f"- green tea ^{A}\n", "memory/daily/2026-03-01.md": f"Kept ^{A} today.\n"})
+    for query in A, f"^{A}":
+        assert [hit["id"] for hit in hits(query)] == [A, None]
+
+
+def test_notes_in_an_index_are_found_and_its_links_are_not(hits, root):
+    write(root, {".claude/memory/MEMORY.md": "- [Tools](tools.md): pnpm\n- Prefers pnpm over yarn\n"})
+    assert [(hit["line"], hit["text"]) for hit in hits("pnpm")] == [(2, "Prefers pnpm over yarn")]
+
+
+def test_a_fence_that_a_topic_leaves_open_is_closed(recall, clacky):
+    write(clacky, {"a.md": topic_file("Rollback", "Undoing a release", "````sh\nmake rollback\n")})
+    assert recall("topic", "rollback").stdout.endswith("make rollback\n````\n")
+
+
+def test_recall_says_when_exclusions_are_unknown(recall, root):
+    write(root, {WORKING: "- tea\n", CONFIG: 'exclude = ["a.md"]\nbudget ='})
+    assert f"{root / CONFIG} cannot be used" in recall("topic", "tea").stderr

@@ -187,3 +187,22 @@ async def test_eglot_is_answered_before_it_syncs_and_the_record_follows(start_ed
     assert records(root) == {}
     editor.type(WORKING, f"- entry{edit.document_changes[0].edits[0].new_text}\n")
     assert list(await until(lambda: records(root))) == ID.findall(editor.text(WORKING))
+
+
+async def test_an_id_that_ends_an_attribute_can_be_kept_as_a_reference(start_editor, root):
+    write_records(root, A, B)
+    editor = await start_editor()
+    editor.open(WORKING, f"- new ^{A}\n- old ^{B}\n- **evidence**: see ^{A}\n")
+    [action] = [action for action in (await editor.actions(WORKING, 2)).values() if action.is_preferred]
+    await editor.run(action)
+    assert f"see ^{A} ^tr" in editor.text(WORKING)
+    await editor.sees(WORKING)
+
+
+async def test_a_file_opened_by_its_second_name_in_the_store_gets_actions(start_editor, root):
+    write(root, {PEOPLE: f"- a ^{A} b ^{B} c\n"})
+    (root / WORKING).symlink_to(PEOPLE)
+    editor = await start_editor()
+    editor.open(WORKING)
+    titles = [f"Move {A} to the end", f"Move {B} to the end", "Add an ID, and keep this one as a reference"]
+    assert list(await editor.actions(WORKING, 0)) == titles

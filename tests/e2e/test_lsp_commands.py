@@ -2,7 +2,8 @@ import json
 import os
 
 import pytest
-from pygls.exceptions import JsonRpcException
+from lsprotocol import types as t
+from pygls.exceptions import JsonRpcException, JsonRpcRequestCancelled
 
 from tests.support.files import ID, METADATA, WORKING, A, read, records, tree, write, write_records
 
@@ -63,7 +64,7 @@ async def test_typing_while_the_question_is_open_is_kept(editor, root):
     write(root, {WORKING: "- entry\n"})
     editor.open(WORKING)
     editor.answer = lambda: editor.type(WORKING, "- typed meanwhile\n- entry\n") or "Apply"
-    await editor.command("recall.initIds", {})
+    assert "still to be saved: CLAUDE.local.md" in (await editor.command("recall.initIds", {}))["summary"]
     assert ID.sub(" +", editor.text(WORKING)) == "- typed meanwhile\n- entry +\n"
 
 
@@ -130,3 +131,36 @@ async def test_status_maintain_and_upkeep(editor, recall, root):
     result = await editor.command("recall.upkeep", {"decisions": [{"id": A, "action": "archive"}]})
     assert result == {"applied": True, "message": "Archived 1 entry in archive/ARCHIVE.md."}
     assert read(root, PEOPLE) == ""
+
+
+async def test_a_document_that_is_merely_open_hides_nothing_from_recall(start_editor, root, home):
+    async def recalled():
+        return (await editor.command("recall.topic", {"query": "staging"}))["markdown"]
+
+    topic = write(home, {".clacky/memories/deploys.md": DEPLOYS}) / ".clacky/memories/deploys.md"
+    write(root, {WORKING: "- tea\n"})
+    editor = await start_editor()
+    for name in WORKING, topic:
+        editor.open(name)
+    assert "Ask first." in await recalled()
+    write(root, {WORKING: "- tea\n- staging was appended\n"})
+    topic.write_text(DEPLOYS.replace("first", "twice"))
+    assert "Ask twice.\n\n### CLAUDE.local.md\n\n- staging was appended" in await recalled()
+    editor.type(WORKING, "- staging was typed\n")
+    assert (await recalled()).endswith("\n\n- staging was typed")
+
+
+async def test_a_cancelled_command_writes_nothing(start_editor, root):
+    def cancel_and_apply():
+        editor.client.cancel_request(t.CancelParams("tagging"))
+        return "Apply"
+
+    write(root, {PEOPLE: "- entry\n"})
+    editor = await start_editor()
+    editor.answer = cancel_and_apply
+    with pytest.raises(JsonRpcRequestCancelled):
+        await editor.client.protocol.send_request_async(
+            t.WORKSPACE_EXECUTE_COMMAND, t.ExecuteCommandParams("recall.initIds"), msg_id="tagging"
+        )
+    assert (await editor.command("recall.initIds", {"yes": True}))["message"] == "Tagged: 1 entry across 1 file"
+    assert editor.messages == []

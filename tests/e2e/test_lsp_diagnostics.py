@@ -84,6 +84,9 @@ async def test_the_editors_settings_win_over_the_projects(start_editor, root):
     [found] = await editor.sees(WORKING, (2, "other-bullet"))
     assert found.severity == t.DiagnosticSeverity.Error
     assert "`budget` must be" in editor.messages[0]
+    editor.client.workspace_did_change_configuration(t.DidChangeConfigurationParams({"python": {"x": 1}}))
+    editor.type(WORKING, "* b\n")
+    await editor.sees(WORKING, (0, "other-bullet"))
 
 
 async def test_settings_are_pulled_where_the_editor_offers_that(start_editor):

@@ -79,7 +79,8 @@ class Actions:
             line + row for line, node, _ in file.document.nodes_between(first, last) for row in range(len(node.lines))
         }
         here = list(islice((finding for finding in findings if finding.span.line in lines), MOST_FINDINGS))
-        offers = [offer for finding in here for offer in _own_fixes(store, file, finding)]
+        one_per_line = {(finding.span.line, finding.code): finding for finding in here}.values()
+        offers = [offer for finding in one_per_line for offer in _own_fixes(store, file, finding)]
         if len({offer.title for offer in offers}) < len(offers):
             offers = [o._replace(title=f"{o.title} (line {o.finding.span.line + 1})") for o in offers if o.finding]
         return [*offers, *_bulk_fixes(store, file, here)]

@@ -4,12 +4,17 @@ from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_ls.core.lines import same_lines
 from recall_ls.store.reader import MARKDOWN_LIMIT, Content, too_large
 
 
 class _Buffer(NamedTuple):
     path: Path
     text: str
+    was_saved: bool = False
+    """Whether this very text has been seen on disk."""
+    is_outdated: bool = False
+    """Whether the disk has moved on from it."""
 
 
 class Buffers:
@@ -24,6 +29,19 @@ class Buffers:
     def drop(self, location: Path) -> None:
         """The disk is the truth again: the document was closed, or we wrote past it and it has yet to reload."""
         self._open.pop(location, None)
+
+    def compare(self, location: Path, on_disk: Content | None) -> None:
+        """Editors do not say which documents are modified, so that is learned from the disk."""
+        buffer = self._open[location]
+        same = on_disk is not None and (on_disk.text == buffer.text or same_lines(on_disk.text, buffer.text))
+        self._open[location] = _Buffer(
+            buffer.path, buffer.text, buffer.was_saved or same, buffer.was_saved and not same
+        )
+
+    def mirror(self, other: "Buffers") -> bool:
+        """Takes on the documents of `other` that are not outdated, and says whether any is."""
+        self._open = {location: buffer for location, buffer in other._open.items() if not buffer.is_outdated}
+        return len(self._open) < len(other._open)
 
     def text(self, location: Path) -> str | None:
         buffer = self._open.get(location)

@@ -69,7 +69,7 @@ class Checker:
         if isinstance(home, TopicLocation):
             folder = self._workspace.topics(home, project, fresh=False)
             topic = folder.files.get(path)
-            return self.topic(folder, topic, self._workspace.settings(project)) if topic else []
+            return self.topic(folder, topic, self._workspace.topic_settings(home, project)) if topic else []
         store = self._workspace.store(home, fresh=False)
         file = store.files.get(path)
         return check_file(store, file, self._workspace.now(), self._known_twins(home)) if file else []
@@ -77,7 +77,8 @@ class Checker:
     def home(self, home: Home, project: Path | None, *, fresh: bool = True) -> dict[Path, list[Finding]]:
         """The findings of every file, with the twins that `update_twins` last found."""
         if isinstance(home, TopicLocation):
-            folder, settings = self._workspace.topics(home, project, fresh=fresh), self._workspace.settings(project)
+            folder = self._workspace.topics(home, project, fresh=fresh)
+            settings = self._workspace.topic_settings(home, project)
             return {path: self.topic(folder, file, settings) for path, file in folder.files.items()}
         return check_store(self._workspace.store(home, fresh=fresh), self._workspace.now(), self._known_twins(home))
 
@@ -88,13 +89,13 @@ class Checker:
             self._twins[store.root] = store, find_twins(store, self._finders.setdefault(store.root, TwinFinder()))
 
     def report(self, targets: Sequence[Target]) -> list[Reported]:
-        reported = []
+        reported: dict[Path, list[Finding]] = {}  # A store within another's archive has files in both.
         for target in targets:
             if isinstance(target.home, Path):
                 self.update_twins(self._workspace.store(target.home))
             found = self.home(target.home, target.project, fresh=isinstance(target.home, TopicLocation))
-            reported += [Reported(path, one) for path, some in found.items() if target.covers(path) for one in some]
-        return reported
+            reported |= {path: findings for path, findings in found.items() if target.covers(path)}
+        return [Reported(path, finding) for path, findings in reported.items() for finding in findings]
 
     def topic(self, folder: TopicFolder, file: TopicFile, settings: Settings) -> list[Finding]:
         if file.problem:

@@ -62,7 +62,7 @@ def propose_fixes(workspace: Workspace, targets: Sequence[Target]) -> Proposal:
 
 
 def _plan(workspace: Workspace, target: Target, location: TopicLocation) -> Plan:
-    checker, settings = Checker(workspace), workspace.settings(target.project)
+    checker, settings = Checker(workspace), workspace.topic_settings(location, target.project)
     folder = original = workspace.topics(location, target.project)
     for _ in range(_ROUNDS):
         edits: defaultdict[Path, list[Edit]] = defaultdict(list)

@@ -13,7 +13,8 @@ class FolderReader:
         self.listing = Listing()
         self.locations: dict[Path, Path] = {}
         """From each file to where it really is."""
-        self._paths: dict[Path, Path] = {}
+        self.paths: dict[Path, Path] = {}
+        """The other way round."""
         self._buffers = buffers
         self._cache = FileCache(head)
         self._on_disk: dict[Path, Content | None] = {}
@@ -26,13 +27,15 @@ class FolderReader:
         for path, location in self._buffers.paths().items():
             if location not in known and path not in listing.skipped and belongs(path):
                 self.locations[path] = location
-        self._paths = {location: path for path, location in self.locations.items()}
+        self.paths = {location: path for path, location in self.locations.items()}
         self._on_disk = {path: self._cache.read(path, MARKDOWN_LIMIT) for path in self.locations}
         self._cache.retain(self.locations.keys())
+        for path in self.opened():
+            self._buffers.compare(self.locations[path], self._on_disk[path])
 
     def opened(self) -> set[Path]:
         """The files that an editor has open."""
-        return {self._paths[location] for location in self._buffers.paths().values() if location in self._paths}
+        return {self.paths[location] for location in self._buffers.paths().values() if location in self.paths}
 
     def content(self, path: Path) -> Content | None:
         return self._buffers.over(self.locations[path], self._on_disk[path])

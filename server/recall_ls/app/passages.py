@@ -1,6 +1,6 @@
 """Turns memory files into the passages that recall ranks."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
@@ -56,6 +56,17 @@ class Passages:
                 self._of_topics[file] = _passages(file.path, Tier.TOPIC, file.document, _NO_RECORDS, title, first_line)
             found.append(self._of_topics[file])
         return found
+
+    def of_indexes(self, files: Sequence[TopicFile]) -> list[FilePassages]:
+        """The notes that are kept in an index itself. Its links say nothing that their topics do not."""
+        for file in files:
+            if file not in self._of_topics:
+                path, tier, passages, origins = _passages(file.path, Tier.TOPIC, file.document, _NO_RECORDS, "")
+                linking = {link.span.line for link in file.links}
+                notes = [row for row, origin in enumerate(origins) if origin.line not in linking]
+                kept = tuple(passages[row] for row in notes), [origins[row] for row in notes]
+                self._of_topics[file] = FilePassages(path, tier, *kept)
+        return [self._of_topics[file] for file in files]
 
     def subject(self, file: TopicFile) -> Subject:
         """What a topic is about: its header or, failing that, its first heading and its file name."""

@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 
 from recall_ls.app.passages import FilePassages, Passages
 from recall_ls.app.workspace import Scope, Workspace
+from recall_ls.core.blocks import BlockScanner
 from recall_ls.core.credentials import mask_secrets
 from recall_ls.core.errors import RecallError
+from recall_ls.core.ids import is_id
 from recall_ls.core.lines import split_lines
 from recall_ls.core.review import Status
-from recall_ls.core.snapshot import METADATA, MemoryFile, Store, Tier
+from recall_ls.core.snapshot import CONFIG, METADATA, MemoryFile, Store, Tier
 from recall_ls.core.topics.folder import TopicFile
 from recall_ls.search.engine import Engine, Match, ModelStatus, Reporter
 from recall_ls.store.user_cache import cache_folder
@@ -22,6 +24,8 @@ SEARCH_LIMIT = 10
 TOPIC_LIMIT = 5
 MOST_ENTRIES = 10
 LONGEST_QUERY = 10_000
+
+_ID_SCORE = 10.0
 
 
 class Hit(NamedTuple):
@@ -88,16 +92,20 @@ class Recall:
     def search(self, scope: Scope, query: str, limit: int = SEARCH_LIMIT) -> SearchAnswer:
         _check_request(query, limit)
         with self._asking:
-            store, topics = self._read(scope, heads_only=False)
+            store, topics, indexes = self._read(scope, heads_only=False)
             files = [*(self._passages.of_store(store) if store else ()), *self._passages.of_topics(topics)]
+            files += self._passages.of_indexes(indexes)
             matches, mode = self._engine().search([file.passages for file in files], query, limit)
-        return SearchAnswer([_hit(files, match) for match in matches], mode, _warnings(store, topics))
+        named = _with_id(files, query.strip().removeprefix("^"))
+        return SearchAnswer(
+            [_hit(files, match) for match in [*named, *matches][:limit]], mode, _warnings(store, topics)
+        )
 
     def topic(self, scope: Scope, task: str, limit: int = TOPIC_LIMIT) -> TopicAnswer:
         _check_request(task, limit)
         with self._asking:
             engine = self._engine()
-            store, heads = self._read(scope, heads_only=True)
+            store, heads, _ = self._read(scope, heads_only=True)
             files = self._passages.of_store(store) if store else []
             readable = [file for file in heads if file.text.strip()]
             subjects = [self._passages.subject(file) for file in readable]
@@ -134,10 +142,11 @@ class Recall:
                 self._current = model, Engine(model, cache_folder(), self._reporter, wait=self._wait)
             return self._current[1]
 
-    def _read(self, scope: Scope, *, heads_only: bool) -> tuple[Store | None, list[TopicFile]]:
-        folders = [self._workspace.topics(location, scope.root, heads_only=heads_only) for location in scope.topics]
-        store = self._workspace.store(scope.root) if scope.root else None
-        return store, [file for folder in folders for file in folder.topics if not (store and file.path in store.files)]
+    def _read(self, scope: Scope, *, heads_only: bool) -> tuple[Store | None, list[TopicFile], list[TopicFile]]:
+        """The store, the topics and the indexes."""
+        store, folders = self._workspace.to_recall(scope, heads_only=heads_only)
+        topics = [file for folder in folders for file in folder.topics if not (store and file.path in store.files)]
+        return store, topics, [folder.index for folder in folders if folder.index]
 
 
 def _check_request(query: str, limit: int) -> None:
@@ -145,6 +154,12 @@ def _check_request(query: str, limit: int) -> None:
         raise RecallError(f"The query has {len(query)} characters, over the limit of {LONGEST_QUERY:,}.")
     if limit < 1:
         raise RecallError(f"The limit must be 1 or more, not {limit}.")
+
+
+def _with_id(files: Sequence[FilePassages], word: str) -> list[Match]:
+    """An entry's text does not hold its ID, so a query for one is looked up. It outranks any mention."""
+    places = ((group, index, one) for group, file in enumerate(files) for index, one in enumerate(file.origins))
+    return [Match(group, index, _ID_SCORE) for group, index, one in places if one.id == word] if is_id(word) else []
 
 
 def _hit(files: Sequence[FilePassages], match: Match) -> Hit:
@@ -156,7 +171,11 @@ def _hit(files: Sequence[FilePassages], match: Match) -> Hit:
 
 
 def _body(file: TopicFile) -> str:
-    return "\n".join(split_lines(mask_secrets(file.body))).strip("\n")
+    """A fence that the file leaves open is closed, or it would take in the topics that follow."""
+    body, scanner = "\n".join(split_lines(mask_secrets(file.body))).strip("\n"), BlockScanner()
+    for line in body.split("\n") if "```" in body or "~~~" in body else ():
+        scanner.feed(line)
+    return f"{body}\n{scanner.fence}" if scanner.hiding and scanner.fence else body
 
 
 def _markdown(task: str, topics: list[Topic], entries: list[Hit], store: Store | None) -> str:
@@ -177,4 +196,6 @@ def _warnings(store: Store | None, topics: Sequence[TopicFile]) -> list[str]:
     warnings = [f"{path} {problem}. It is not recalled." for path, problem in problems.items()]
     if store and store.records.finding:
         warnings.append(f"{store.root / METADATA} cannot be used, so superseded entries may pass for live ones.")
+    if store and store.config.blocks_writes:
+        warnings.append(f"{store.root / CONFIG} cannot be used, so files that it excludes may be recalled.")
     return warnings

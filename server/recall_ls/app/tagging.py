@@ -151,6 +151,7 @@ def _report(workspace: Workspace, store: Store, outcome: Outcome, wanted: int, o
     if not outcome.landed:
         outcome.require_success()
     counts = {store.name(change.path): len(change.edits) for change in outcome.landed}
+    unsaved = [store.name(change.path) for change in outcome.landed if workspace.buffer(change.path) is not None]
     tagged, width = sum(counts.values()), max(map(len, counts), default=0)
     message = f"Tagged: {counted(tagged, 'entry')} across {counted(len(counts), 'file')}"
     failures = [*obstacles.values(), *outcome.failures.values()]
@@ -166,6 +167,7 @@ def _report(workspace: Workspace, store: Store, outcome: Outcome, wanted: int, o
         ["Files modified:", *(f"  {name:<{width}}  {counted(n, 'entry')} tagged" for name, n in counts.items())]
         if counts
         else [],
+        [f"Changed in the editor, and still to be saved: {', '.join(unsaved)}"] if unsaved else [],
         [] if failures else ["Next: `recall maintain`, or Total Recall's /recall-maintain."],
     )
     if not tagged and outcome.records:

@@ -1,5 +1,6 @@
 """All that one process knows: the user's settings, the open documents, and the stores that it has read."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -17,7 +18,7 @@ from recall_ls.core.settings import Settings, read_settings
 from recall_ls.core.snapshot import CONFIG, METADATA, Store
 from recall_ls.core.topics.folder import TopicFile, TopicFolder
 from recall_ls.store import reader
-from recall_ls.store.hosts import TopicLocation, default_folders, folder_of, given_folder
+from recall_ls.store.hosts import TopicLocation, default_folders, folder_of, given_folder, project_of
 from recall_ls.store.layout import find_root, locate
 from recall_ls.store.listing import absolute, real
 
@@ -39,8 +40,9 @@ class Workspace:
         self.now = clock
         self._overrides: dict[str, Any] = {}
         self._buffers = Buffers()
-        self._stores: dict[tuple[Path, bool], StoreLoader] = {}
-        self._topics: dict[tuple[TopicLocation, bool], TopicLoader] = {}
+        self._up_to_date = Buffers()
+        self._stores: dict[tuple[Path, Buffers, bool], StoreLoader] = {}
+        self._topics: dict[tuple[TopicLocation, Buffers, bool], TopicLoader] = {}
         self._lock = RLock()
 
     @property
@@ -73,7 +75,11 @@ class Workspace:
         if given := self.given_folders(memories):
             return Scope(root, given)
         project = start.parent if start.is_file() else start
-        folders = [*default_folders(project), *(default_folders(root) if root and root != project else ())]
+        around = folder_of(project)
+        if around and not project_of(around):  # The assistant's own folder is no project.
+            folders = [around, *(default_folders(root) if root else ())]
+        else:
+            folders = [*default_folders(project), *(default_folders(root) if root and root != project else ())]
         return Scope(root, list({real(folder.path): folder for folder in folders}.values()))
 
     def given_folders(self, memories: Sequence[str | Path] = ()) -> list[TopicLocation]:
@@ -87,13 +93,12 @@ class Workspace:
         folders = (*self.given_folders(memories), folder_of(path))
         return next((folder for folder in folders if folder and holds(folder, path)), None)
 
-    def linked_from(self, location: Path) -> tuple[Home, Path] | None:
-        """The home and the name of a file that a known store or topic folder reaches through a link."""
+    def names_of(self, location: Path) -> dict[Home, Path]:
+        """What the stores and topic folders that have been read call the file that really is at `location`."""
         with self._lock:
             readers: list[tuple[Home, FolderReader]] = [(one.root, one.reader) for one in self._stores.values()]
             readers += [(one.location, one.reader) for one in self._topics.values()]
-            found = ((home, path) for home, files in readers for path, at in files.locations.items() if at == location)
-            return next(found, None)
+            return {home: files.paths[location] for home, files in readers if location in files.paths}
 
     # Reading
 
@@ -101,7 +106,7 @@ class Workspace:
         """Without `fresh`, the disk is taken to be as it was last seen, which is what a keystroke can afford."""
         overrides = {**self._overrides, "attribute_labels": ()} if every_bullet else self._overrides
         with self._lock:
-            return self._store_loader(root, every_bullet).load(overrides, fresh=fresh)
+            return self._store_loader(root, self._buffers, every_bullet=every_bullet).load(overrides, fresh=fresh)
 
     def writable_store(self, root: Path, *, every_bullet: bool = False) -> Store:
         store = self.store(root, every_bullet=every_bullet)
@@ -114,25 +119,36 @@ class Workspace:
     def writable_metadata(self, root: Path) -> tuple[str | None, Records]:
         """The text of `metadata.json` as it is now, or None if there is none, and its records."""
         with self._lock:
-            content, records = self._store_loader(root, False).read_metadata()
+            content, records = self._store_loader(root, self._buffers).read_metadata()
         if records.finding:
             raise _blocked(root / METADATA, records.finding)
         return (content.text if content else None), records
 
-    def settings(self, root: Path | None) -> Settings:
+    def topic_settings(self, location: TopicLocation, root: Path | None) -> Settings:
+        """Those of the project that the folder lies in, if it has any, and else those of the store at `root`."""
+        root = _configured_owner(location) or root
         with self._lock:
-            values = self._store_loader(root, False).read_config().values if root else {}
+            values = self._store_loader(root, self._buffers).read_config().values if root else {}
         return Settings().overridden(values).overridden(self._overrides)
 
     def topics(
         self, location: TopicLocation, root: Path | None, *, fresh: bool = True, heads_only: bool = False
     ) -> TopicFolder:
-        """`root` is the store whose settings apply. With `heads_only`, a long file's text is cut after its header."""
-        exclude = self.settings(root).exclude
+        """With `heads_only`, a long file's text is cut after its header."""
         with self._lock:
-            if (location, heads_only) not in self._topics:
-                self._topics[location, heads_only] = TopicLoader(location, self._buffers, heads_only=heads_only)
-            return self._topics[location, heads_only].load(exclude, root, fresh=fresh)
+            return self._load_topics(location, root, self._buffers, fresh=fresh, heads_only=heads_only)
+
+    def to_recall(self, scope: Scope, *, heads_only: bool) -> tuple[Store | None, list[TopicFolder]]:
+        """The disk and the unsaved text. A document that is merely open does not hide what was written since."""
+
+        def load(buffers: Buffers) -> tuple[Store | None, list[TopicFolder]]:
+            folders = [self._load_topics(one, scope.root, buffers, heads_only=heads_only) for one in scope.topics]
+            loader = self._store_loader(scope.root, buffers) if scope.root else None
+            return (loader.load(self._overrides, fresh=True) if loader else None), folders
+
+        with self._lock:
+            snapshots = load(self._buffers)
+            return load(self._up_to_date) if self._up_to_date.mirror(self._buffers) else snapshots
 
     def snapshot(self, home: Home, root: Path | None, *, fresh: bool = True) -> Store | TopicFolder:
         return (
@@ -140,13 +156,29 @@ class Workspace:
         )
 
     def whole_topic(self, path: Path) -> TopicFile:
-        content = self._buffers.over(real(path), reader.read(path, reader.MARKDOWN_LIMIT))
+        """A topic that `to_recall` gave, with all of its text."""
+        content = self._up_to_date.over(real(path), reader.read(path, reader.MARKDOWN_LIMIT))
         return topic_file(path, content or reader.Content(problem="is gone"))
 
-    def _store_loader(self, root: Path, every_bullet: bool) -> StoreLoader:
-        if (root, every_bullet) not in self._stores:
-            self._stores[root, every_bullet] = StoreLoader(root, self._buffers)
-        return self._stores[root, every_bullet]
+    def _store_loader(self, root: Path, buffers: Buffers, *, every_bullet: bool = False) -> StoreLoader:
+        key = root, buffers, every_bullet
+        if key not in self._stores:
+            self._stores[key] = StoreLoader(root, buffers)
+        return self._stores[key]
+
+    def _load_topics(
+        self, location: TopicLocation, root: Path | None, buffers: Buffers, *, fresh: bool = True, heads_only: bool
+    ) -> TopicFolder:
+        key = location, buffers, heads_only
+        if key not in self._topics:
+            self._topics[key] = TopicLoader(location, buffers, heads_only=heads_only)
+        exclude = self.topic_settings(location, root).exclude
+        return self._topics[key].load(exclude, _configured_owner(location) or root, fresh=fresh)
+
+
+def _configured_owner(location: TopicLocation) -> Path | None:
+    project = project_of(location)
+    return project if project and os.path.lexists(project / CONFIG) else None
 
 
 def require_root(start: Path) -> Path:

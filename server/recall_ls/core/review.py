@@ -51,7 +51,7 @@ def status_of(node: Node, headings: Headings, tier: Tier, records: Records) -> S
         if part.superseded or (record and record.status == Status.SUPERSEDED):
             return Status.SUPERSEDED
         # A record that was written for the archive is out of date once its entry is back in another file.
-        if record and record.status == Status.ARCHIVED and record.tier != Tier.ARCHIVE:
+        if record and record.status == Status.ARCHIVED and Tier.ARCHIVE not in record.tier:
             return Status.ARCHIVED
     return Status.ACTIVE
 

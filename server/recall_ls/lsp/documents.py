@@ -51,15 +51,16 @@ class Documents:
         path = path_of(uri)
         if path is None or not is_markdown(path.name):
             return None
-        document = self._by_uri[uri] = Document(uri, path, real(path), path)
-        self._open.pop(document.location, None)
-        self._open[document.location] = document
+        document = self._by_uri[uri] = Document(uri, path, real(path), path, self._workspace.home_of(path))
         self.update(document, text, version)
-        self._find_home(document)
+        if document.home:
+            self._workspace.snapshot(document.home, self.project)
+        self.adopt_linked()
         return document
 
     def update(self, document: Document, text: str, version: int) -> None:
         document.text, document.bom, document.version = text.removeprefix(BOM), text.startswith(BOM), version
+        self._open.pop(document.location, None)
         self._open[document.location] = document
         self._workspace.put_buffer(document.location, document.opened_as, document.text)
 
@@ -75,14 +76,17 @@ class Documents:
     def rediscover(self, *, settings_changed: bool = False) -> None:
         """Looks again for what each folder and document belongs to: stores come and go."""
         self.roots = list(dict.fromkeys(filter(None, map(find_root, self.folders))))
-        for document in self._open.values() if settings_changed else ():
-            self._find_home(document)
+        if settings_changed:
+            for document in self._open.values():
+                document.home, document.path = self._workspace.home_of(document.opened_as), document.opened_as
+            self.adopt_linked()
 
     def adopt_linked(self) -> None:
-        """Finds the documents that are memory only because a store that has been read links to them."""
+        """Gives each document the name that a store has for it, where links make that another than the editor's."""
         for document in self._open.values():
-            if document.home is None and (linked := self._workspace.linked_from(document.location)):
-                document.home, document.path = linked
+            names = self._workspace.names_of(document.location)
+            if home := document.home or next(iter(names), None):
+                document.home, document.path = home, names.get(home, document.path)
 
     def get(self, uri: str) -> Document | None:
         if document := self._by_uri.get(uri):
@@ -94,7 +98,7 @@ class Documents:
         return self._open.get(real(path))
 
     def memory(self) -> list[Document]:
-        """The open memory files, in the order they were opened."""
+        """The open memory files, ending with the one last opened or typed in."""
         return [document for document in self._open.values() if document.home]
 
     def homes(self) -> list[Home]:
@@ -136,8 +140,3 @@ class Documents:
             document = self.at(path)
             known[path] = document.uri if document else path.as_uri(), self.positions(document, store.files[path].text)
         return [types.Location(known[path][0], known[path][1].range(span)) for path, span in places]
-
-    def _find_home(self, document: Document) -> None:
-        home = self._workspace.home_of(document.opened_as)
-        linked = None if home else self._workspace.linked_from(document.location)
-        document.home, document.path = linked or (home, document.opened_as)

@@ -23,6 +23,13 @@ class Protocol(LanguageServerProtocol):
         """Sends plain JSON values. Typed ones are too slow for a thousand diagnostics on each keystroke."""
         self._send_data({"jsonrpc": self.VERSION, "method": method, "params": params})
 
+    def follow_cancellation(self) -> None:
+        """Ends the running command when its request is cancelled. pygls alone only stops waiting for it."""
+        task, request = asyncio.current_task(), self._request_futures.get(self.msg_id or 0)
+        if task is None or request is None:
+            raise asyncio.CancelledError
+        request.add_done_callback(lambda done: done.cancelled() and task.cancel())
+
     def structure(self, plain: object, kind: type[_T]) -> _T:
         return self._converter.structure(plain, kind)
 

@@ -68,6 +68,11 @@ def is_claude_codes(folder: Path) -> bool:
     return by_name or _is_same(above, _config_folder() / "projects")
 
 
+def project_of(location: TopicLocation) -> Path | None:
+    """The project that a topic folder lies in, if it does."""
+    return location.path.parent.parent if location.path.parts[-2:] == _IN_PROJECT.parts else None
+
+
 def project_key(folder: Path) -> str:
     """Claude Code's name for a project. It counts in UTF-16, so an emoji makes two dashes."""
     return _NOT_IN_KEY.sub(lambda match: "--" if ord(match[0]) > 0xFFFF else "-", normalize("NFC", str(folder)))

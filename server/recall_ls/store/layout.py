@@ -6,7 +6,7 @@ from pathlib import Path
 
 from recall_ls.core.snapshot import ARCHIVE, CONFIG, DAILY, MEMORY, METADATA, REGISTERS, WORKING, Tier
 from recall_ls.store.hosts import is_claude_codes
-from recall_ls.store.listing import Listing, is_markdown
+from recall_ls.store.listing import Listing, is_markdown, real
 
 _FLAT_TIERS = {REGISTERS.name: Tier.REGISTER, DAILY.name: Tier.DAILY}
 _NEVER_SEARCHED = ("node_modules", "__pycache__", "site-packages")
@@ -66,7 +66,7 @@ def find_root(start: Path) -> Path | None:
             return folder
         if os.path.lexists(folder / ".git"):
             break
-    return None
+    return find_root(target) if (target := real(start)) != start else None
 
 
 def likely_homes(top: Path) -> Iterator[Path]:
@@ -80,7 +80,7 @@ def likely_homes(top: Path) -> Iterator[Path]:
 
 
 def _is_surely_root(folder: Path) -> bool:
-    return os.path.lexists(folder / METADATA) or os.path.isdir(folder / REGISTERS)  # noqa: PTH112
+    return any(os.path.lexists(folder / mark) for mark in (METADATA, CONFIG)) or os.path.isdir(folder / REGISTERS)  # noqa: PTH112
 
 
 def _holds_topics(folder: Path) -> bool:

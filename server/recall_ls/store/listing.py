@@ -51,11 +51,13 @@ class Listing:
                     self._add_file(current / entry.name, location / entry.name, entry)
 
     def distinct(self) -> dict[Path, Path]:
-        """The files, with each one under a single name: its own where links lead to it as well."""
+        """The files, each under a single name: its own where links lead to it as well. The others are skipped."""
         names: dict[Path, Path] = {}
         for path, location in self.files.items():
             if location not in names or names[location].is_symlink():
                 names[location] = path
+        aliases = {path: names[location] for path, location in self.files.items() if names[location] is not path}
+        self.skipped |= {path: f"is another name for {name}" for path, name in aliases.items()}
         return {path: location for path, location in self.files.items() if names[location] is path}
 
     def _entries(self, folder: Path) -> list[os.DirEntry[str]]:

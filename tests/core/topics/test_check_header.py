@@ -24,6 +24,7 @@ def loaded(text):
     "fields",
     [
         "description: C# notes",
+        "description: Tea  # set apart, so meant as a comment",
         "description: See https://example.com/a#b, at 10:30",
         "description: It's the user's \"usual\" [green] tea & more!",
         'description: "Releases: PR #4" # a comment',

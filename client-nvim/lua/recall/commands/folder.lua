@@ -28,7 +28,7 @@ function M.run(call)
       return folder.exists
     end, status.topic_folders)
     if #folders == 0 then
-      require('recall.say').info('This project has no memory folder yet. :Recall status shows where it would be.')
+      require('recall.say').info('This project has no Claude Code or Clacky memory folder yet. :Recall status shows where it would be.')
     elseif #folders == 1 then
       open(folders[1])
     else

@@ -10,8 +10,9 @@ from recall_ls.core.changes import Edit, apply_edits, insert
 from recall_ls.core.document import Document, parse
 from recall_ls.core.errors import RecallError
 from recall_ls.core.lines import count_line_ends, line_end_of, split_lines
-from recall_ls.core.nodes import Entry
+from recall_ls.core.nodes import Entry, Node
 from recall_ls.core.plans import FileChange
+from recall_ls.core.review import Status, status_of
 from recall_ls.core.snapshot import ARCHIVE, REGISTERS, MemoryFile, Store, Tier
 
 _DESTINATIONS = {
@@ -62,7 +63,7 @@ def remove_entries(store: Store, path: Path, document: Document, entries: Sequen
         for line, entry in entries
     )
     after = parse(apply_edits(document.text, edits), document.labels, document)
-    if _entries(after) != _entries(document) - _count(entry for _, entry in entries):
+    if _nodes(after) != _nodes(document) - _count(entry for _, entry in entries):
         raise RecallError(
             f"Taking the entry out of {store.name(path)} would change how the lines around it are read. "
             "Put a blank line below it, and try again."
@@ -86,7 +87,11 @@ def _append(store: Store, tier: Tier, moves: Sequence[Move]) -> tuple[FileChange
     entries = [move.entry for move in moves if move.entry.lines not in present]
 
     existing = split_lines(document.text)
-    lines = _lines_to_add(document, existing, entries, heading=_DESTINATIONS[tier][1])
+    # Under a superseded heading, the entries would be superseded too.
+    last = max(document.nodes(), key=lambda placed: placed.line, default=None)
+    inherits = last and any(status_of(one, (), tier, store.records) is Status.SUPERSEDED for one in last.headings)
+    heading = _DESTINATIONS[tier][1] if inherits or not document.text else None
+    lines = _lines_to_add(document, existing, entries, heading)
     line_end = line_end_of(document.text, line_end_of(moves[0].source.text))
     edits = (insert(len(existing) - 1, len(existing[-1]), line_end.join([*lines, ""])),) if entries else ()
     after = parse(apply_edits(document.text, edits), document.labels, document)
@@ -99,14 +104,13 @@ def _append(store: Store, tier: Tier, moves: Sequence[Move]) -> tuple[FileChange
     return FileChange(path, document.text if file else None, edits, keeps=keeps), after
 
 
-def _lines_to_add(document: Document, existing: list[str], entries: list[Entry], heading: str) -> list[str]:
+def _lines_to_add(document: Document, existing: list[str], entries: list[Entry], heading: str | None) -> list[str]:
     """What follows the last character of the file. The first of these goes on its last line."""
-    if not document.text:
-        lines, above = [heading], heading
-    elif existing[-1]:
-        lines, above = [""], existing[-1]
-    else:
-        lines, above = [], existing[-2]
+    lines = [""] if existing[-1] else []
+    above = existing[-1] or "".join(existing[-2:])
+    if heading:
+        lines += ["", heading] if above.strip() else [heading]
+        above = heading
     attribute = label_pattern(document.labels)
     for entry in entries:
         if above.strip() and (not above.startswith(("- ", " ")) or attribute.match(entry.lines[0])):
@@ -120,5 +124,9 @@ def _entries(document: Document) -> Counter[tuple[str, ...]]:
     return _count(placed.node for placed in document.entries())
 
 
-def _count(entries: Iterable[Entry]) -> Counter[tuple[str, ...]]:
-    return Counter(entry.lines for entry in entries)
+def _nodes(document: Document) -> Counter[tuple[str, ...]]:
+    return _count(placed.node for placed in document.nodes())
+
+
+def _count(nodes: Iterable[Node]) -> Counter[tuple[str, ...]]:
+    return Counter(node.lines for node in nodes)

@@ -16,6 +16,8 @@ from recall_ls.core.records import RecordChange
 from recall_ls.core.review import Status
 from recall_ls.core.snapshot import MemoryFile, Store, Tag, Tier
 
+_KEEP_AS_REFERENCE = "Add an ID, and keep this one as a reference"
+
 
 class Repair(NamedTuple):
     key: str
@@ -66,13 +68,16 @@ def _untagged_repairs(store: Store, file: MemoryFile, line: int, entry: Entry) -
             plan = partial(_move_id, file, line, entry, mark)
             yield Repair(f"move-{mark.start}", title, "misplaced-id", line + row, plan, len(movable) == 1)
         if not entry.malformed:
-            title = "Add an ID, and keep this one as a reference"
-            yield Repair("add-id", title, "misplaced-id", line + row, tag, preferred=not movable)
+            yield Repair("add-id", _KEEP_AS_REFERENCE, "misplaced-id", line + row, tag, preferred=not movable)
 
 
 def _duplicate_repairs(store: Store, tag: Tag) -> Iterator[Repair]:
     line, other = tag.place.span.line, moved_copy(store, tag)
-    yield Repair("new-id", "Give this copy a new ID", "duplicate-id", line, partial(_renew_id, tag), other is None)
+    refers = tag.mark.row > 0 and other is None  # As in `- **evidence**: see ^tr…`.
+    renew = partial(_renew_id, tag)
+    yield Repair("new-id", "Give this copy a new ID", "duplicate-id", line, renew, not (other or refers))
+    if refers:
+        yield Repair("refer", _KEEP_AS_REFERENCE, "duplicate-id", line, partial(_renew_id, tag, keep=True), True)
     if other:
         there = store.name(other.file.path)
         keep_here, keep_there = partial(_drop_copy, store, other, tag), partial(_drop_copy, store, tag, other)
@@ -98,9 +103,9 @@ def _move_id(file: MemoryFile, line: int, entry: Entry, mark: Mark, _: NewId) ->
     return Plan((FileChange(file.path, file.text, edits, (RecordChange(mark.word, file.tier),)),))
 
 
-def _renew_id(tag: Tag, new_id: NewId) -> Plan:
+def _renew_id(tag: Tag, new_id: NewId, *, keep: bool = False) -> Plan:
     id_ = new_id()
-    edit = replace(mark_span(tag.line, tag.mark), f"^{id_}")
+    edit = replace(mark_span(tag.line, tag.mark), f"^{tag.mark.word} ^{id_}" if keep else f"^{id_}")
     records = (RecordChange(id_, tag.file.tier),) if isinstance(tag.node, Entry) else ()
     return Plan((FileChange(tag.file.path, tag.file.text, (edit,), records),))
 

@@ -109,6 +109,8 @@ def _locate(store: Store, id_: str, action: Action, tags: list[Tag]) -> tuple[Ta
     tag = tags[0]
     if not isinstance(tag.node, Entry):
         raise RecallError(f"{id_} is the ID of a heading, at {store.where(tag.place)}, and not of an entry.")
+    if action in (Action.SNOOZE, Action.SUPERSEDE) and tag.file.tier is Tier.ARCHIVE:
+        raise RecallError(f"Cannot {action} {id_}: it is in the archive, at {store.where(tag.place)}.")
     if action in MOVES_TO and tag.node.id != id_:
         raise RecallError(f"{id_} is part of the entry {tag.node.id}, and moves only with it.")
     return tag, tag.node

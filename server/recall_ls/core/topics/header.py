@@ -66,10 +66,13 @@ def read_header(text: str, position: int = 0) -> Header:
 def uncut_end(text: str, field: Field) -> int | None:
     """Where a value would end if YAML did not take its tail for a comment. None if no tail is lost.
 
-    `# ` with its space is a comment on purpose, except in the middle of a field that holds prose.
+    `# ` with its space is a comment on purpose, except after a single space in a topic or a description.
     """
     tail = _COMMENT.match(text, field.end) if field.plain else None
-    if not tail or (tail[1][1:2] in " \t" and not (field.text and _holds_prose(field))):
+    if not tail:
+        return None
+    in_sentence = field.text and _holds_prose(field) and field.path[0].lower() != "name" and tail[0].startswith(" #")
+    if tail[1][1:2] in " \t" and not in_sentence:
         return None
     return tail.start(1) + len(tail[1].rstrip(" \t"))
 

@@ -51,12 +51,13 @@ def register(server: LanguageServer, session: Session) -> None:
         (FIX, commands.fix, ("path", "key", "decisions", *Anchor._fields)),
     ]
     for name, handler, known in table:
-        server.command(name)(_adapted(name, handler, known))
+        server.command(name)(_adapted(session, name, handler, known))
     logging.getLogger("pygls.protocol.json_rpc").addFilter(_is_fault)
 
 
-def _adapted(name: str, handler: Handler, known: tuple[str, ...]) -> Callable[..., Awaitable[Result]]:
+def _adapted(session: Session, name: str, handler: Handler, known: tuple[str, ...]) -> Callable[..., Awaitable[Result]]:
     async def execute(ls: LanguageServer, *given: object) -> Result:
+        session.protocol.follow_cancellation()
         try:
             return await handler(Arguments(name, given, known))
         except WrongArgument as error:

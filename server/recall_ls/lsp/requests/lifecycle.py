@@ -9,6 +9,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from recall_ls.core.plans.tagging import count_untagged
+from recall_ls.core.settings import read_settings
 from recall_ls.lsp.capabilities import read_capabilities
 from recall_ls.lsp.documents import path_of
 from recall_ls.lsp.session import Session
@@ -66,7 +67,7 @@ def register(server: LanguageServer, session: Session) -> None:
         if session.capabilities.wants_status:
             session.publisher.on_settled.append(send_status)
         find_folders()
-        initial.update(_section(params.initialization_options))
+        initial.update(_section(params.initialization_options) or {})
         if initial:
             configure({})
 
@@ -77,8 +78,8 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     async def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:
-        if isinstance(params.settings, dict) and params.settings:
-            configure(_section(params.settings))
+        if (section := _section(params.settings)) is not None:
+            configure(section)
         else:
             await pull_settings()
 
@@ -92,7 +93,10 @@ def register(server: LanguageServer, session: Session) -> None:
         session.publisher.stop()
 
 
-def _section(settings: object) -> dict[str, Any]:
-    """Some clients send our section alone, and others send it under its name."""
-    section = settings.get(SECTION, settings) if isinstance(settings, dict) else None
-    return section if isinstance(section, dict) else {}
+def _section(settings: object) -> dict[str, Any] | None:
+    """Some clients send our section alone, and others send it under its name. Others' sections give None."""
+    if not isinstance(settings, dict):
+        return None
+    if SECTION in settings:
+        return settings[SECTION] if isinstance(settings[SECTION], dict) else {}
+    return settings if any(read_settings(settings, from_user=True)) else None

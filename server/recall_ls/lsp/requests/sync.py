@@ -17,9 +17,7 @@ def register(server: LanguageServer, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
-        document = documents.open(item.uri, item.text, item.version)
-        if document and document.home:
-            session.workspace.snapshot(document.home, documents.project)
+        if document := documents.open(item.uri, item.text, item.version):
             check_soon(document)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
