@@ -17,7 +17,7 @@ from recall_ls.store.listing import real
 from recall_ls.store.lock import locked
 
 _NAME = re.compile(r"\.recall-[0-9a-f]{16}\.tmp")
-_NOT_OFFERED = (errno.EACCES, errno.EPERM, errno.EINVAL, errno.ENOTSUP, errno.EBADF, errno.ENOSYS)
+_NOT_OFFERED = (errno.EACCES, errno.EPERM, errno.EINVAL, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EBADF, errno.ENOSYS)
 _ACL = "system.posix_acl_access"
 
 
