@@ -61,6 +61,7 @@ class Provider:
             return None
         if missing:
             embedder.index(missing, min(os.cpu_count() or 1, _MOST_THREADS) if self._wait else 1)
+        self._failure = ""
         return embedder
 
     def fail(self, error: Exception) -> None:
