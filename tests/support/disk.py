@@ -8,6 +8,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ import pytest
 
 _LOOKS = ("stat", "lstat", "fstat", "scandir", "listdir", "readlink", "open", "listxattr", "getxattr")
 _CHANGES = ("mkdir", "rename", "replace", "unlink", "chmod", "chown", "fsync", "setxattr", "removexattr")
+_path = lru_cache(maxsize=256)(Path)
 
 
 def _has_leases():
@@ -90,7 +92,7 @@ class _Watcher:
         if path.startswith(self._top) and not self._busy:
             self._busy = True
             try:
-                self._before(Operation(name, Path(path), *halfway))
+                self._before(Operation(name, _path(path), *halfway))
             except OSError as error:
                 raise OSError(error.errno, error.strerror, path) from None
             finally:
