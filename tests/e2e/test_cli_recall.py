@@ -145,3 +145,10 @@ def test_a_fence_that_a_topic_leaves_open_is_closed(recall, clacky):
 def test_recall_says_when_exclusions_are_unknown(recall, root):
     write(root, {WORKING: "- tea\n", CONFIG: 'exclude = ["a.md"]\nbudget ='})
     assert f"{root / CONFIG} cannot be used" in recall("topic", "tea").stderr
+
+
+def test_an_entry_as_long_as_a_topic_is_shortened_like_one(recall, root):
+    write(root, {WORKING: "- Rollbacks need care.\n" + "  - a detail of no importance at all\n" * 2000})
+    output = recall("topic", "rollback").stdout
+    assert "- Rollbacks need care." in output
+    assert len(output) < 4100

@@ -116,7 +116,8 @@ class Recall:
                 for file, n, score in chosen
                 if not file.problem
             ]
-        entries = [_hit(files, match) for match in relevant.entries[:MOST_ENTRIES]]
+            hits = (_hit(files, match) for match in relevant.entries[:MOST_ENTRIES])
+            entries = [hit._replace(text=engine.shorten(hit.text, task)) for hit in hits]
         task = " ".join(mask_secrets(task).split())
         if topics or entries:
             markdown = _markdown(task, topics, entries, store)
