@@ -18,12 +18,12 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
+from generated import SETTLED_SECONDS
+
 from recall_ls.app.recall import Recall
 from recall_ls.app.workspace import Scope, Workspace
 
 _ENTRIES_A_FILE = 500
-_SETTLED_SECONDS = 3
-"""A file that was written just now is read again on every request."""
 _WHO = "The billing team|Our importer|The mobile app|A nightly job|The search service|Support|The gateway|The auditor"
 _DOES = "retries|validates|archives|rejects|encrypts|reports|caches|merges|throttles|exports|reviews|schedules"
 _WHAT = "late invoices|user avatars|shipping labels|expired sessions|tax records|push tokens|stock counts|error logs"
@@ -66,7 +66,7 @@ def measure(root: Path, rng: random.Random) -> None:
     queries = [f"Who {sentence(rng, _DOES, _WHAT, _WHEN)}?" for _ in range(100)]
     with closing(Recall(Workspace(), Silence(), wait=True)) as recall:
         print(f"first search, with indexing  {seconds(recall.search, scope, queries[0]):8.1f} s")
-        time.sleep(_SETTLED_SECONDS)
+        time.sleep(SETTLED_SECONDS)
         print(f"mode                         {recall.search(scope, queries[0]).mode:>8}")
         print(
             f"search, median               {1000 * median(seconds(recall.search, scope, q) for q in queries):8.1f} ms"

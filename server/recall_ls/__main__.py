@@ -1,6 +1,7 @@
 """The program `recall`: the command line, and the two servers that it can start."""
 
 import gc
+import sys
 from pathlib import Path
 
 import click
@@ -37,7 +38,11 @@ def mcp(root: Path, memories: tuple[Path, ...]) -> None:
 def main() -> None:
     # A store is many small objects without cycles. At the default threshold, collecting takes a third of a run.
     gc.set_threshold(50_000)
-    recall(prog_name="recall")
+    sys.setswitchinterval(0.0005)  # How long a keystroke, or the loading of the model, waits for a busy thread.
+    try:
+        recall(prog_name="recall")
+    finally:
+        gc.freeze()  # Spares the collections that Python would make on its way out.
 
 
 if __name__ == "__main__":

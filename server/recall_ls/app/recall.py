@@ -92,10 +92,12 @@ class Recall:
     def search(self, scope: Scope, query: str, limit: int = SEARCH_LIMIT) -> SearchAnswer:
         _check_request(query, limit)
         with self._asking:
+            engine = self._engine()
+            engine.warm_up()
             store, topics, indexes = self._read(scope, heads_only=False)
             files = [*(self._passages.of_store(store) if store else ()), *self._passages.of_topics(topics)]
             files += self._passages.of_indexes(indexes)
-            matches, mode = self._engine().search([file.passages for file in files], query, limit)
+            matches, mode = engine.search([file.passages for file in files], query, limit)
         named = _with_id(files, query.strip().removeprefix("^"))
         return SearchAnswer(
             [_hit(files, match) for match in [*named, *matches][:limit]], mode, _warnings(store, topics)
@@ -105,6 +107,7 @@ class Recall:
         _check_request(task, limit)
         with self._asking:
             engine = self._engine()
+            engine.warm_up()
             store, heads, _ = self._read(scope, heads_only=True)
             files = self._passages.of_store(store) if store else []
             readable = [file for file in heads if file.text.strip()]

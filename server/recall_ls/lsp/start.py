@@ -2,7 +2,6 @@
 
 import gc
 import os
-import sys
 
 
 def serve() -> None:
@@ -19,7 +18,6 @@ def serve() -> None:
     gc.freeze()
     gc.enable()
 
-    sys.setswitchinterval(0.0005)  # How long a keystroke waits for a busy background thread.
     try:
         # Not `sys.stdin`, whose lock the reading thread would still hold when Python shuts down.
         session.transport.run(os.fdopen(os.dup(0), "rb"), wire)

@@ -28,18 +28,28 @@ class Engine:
         With `wait`, a call blocks until the model and the index are ready. Without, they are made ready in the
         background, and calls are answered by keywords meanwhile.
         """
+        # Our matrices are small: more BLAS threads would only spin on the cores that the editor needs.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         name = (model or "").strip() or DEFAULT_MODEL
         self._provider = None if name.lower() == "off" else Provider(name, cache, reporter, wait=wait)
 
+    def warm_up(self) -> None:
+        """Starts loading the model, which then goes on while the caller reads its passages and we index their words."""
+        if self._provider:
+            self._provider.warm_up()
+
     def search(self, groups: Groups, query: str, limit: int) -> Ranking:
+        self.warm_up()
         return self._library.search(groups, query, limit)
 
     def relevant(self, groups: Groups, subjects: Sequence[Subject], task: str) -> Relevance:
         """All entries and topics that are clearly relevant, best first."""
+        self.warm_up()
         return self._library.relevant(groups, subjects, task)
 
     def shorten(self, body: str, task: str) -> str:
         """The body, cut to its budget if it is over, by dropping what matters least to the task."""
+        self.warm_up()
         return shorten(body, lambda pieces: self._library.worth(pieces, task))
 
     def status(self) -> ModelStatus:
@@ -53,8 +63,6 @@ class Engine:
 
     @cached_property
     def _library(self) -> Library:
-        # Our matrices are small: more BLAS threads would only spin on the cores that the editor needs.
-        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         from recall_ls.search.library import Library
 
         return Library(self._provider)

@@ -35,7 +35,6 @@ class Library:
         self._recent: list[Corpus] = []
 
     def search(self, groups: Groups, text: str, limit: int) -> Ranking:
-        self._warm_up()
         corpus, query = self._corpus(groups), parse(text)
         candidates = min(max(CANDIDATES, limit), _MOST_CANDIDATES)
 
@@ -46,7 +45,6 @@ class Library:
         return self._in_best_mode([corpus], answer)
 
     def relevant(self, groups: Groups, subjects: Sequence[Subject], task: str) -> Relevance:
-        self._warm_up()
         headers = self._corpus([(_header(subject),) for subject in subjects])
         corpus, query = self._corpus(groups), parse(task)
         among = corpus.live & corpus.entry
@@ -60,7 +58,6 @@ class Library:
 
     def worth(self, pieces: tuple[Passage, ...], task: str) -> list[float]:
         """How much each piece of a body matters to a task."""
-        self._warm_up()
         corpus, query = Corpus([pieces], Vocabulary()), parse(task)
         scores = ranking.by_keywords(compare(corpus, None, query, corpus.live)).values.astype(np.float64)
         rows = np.sort(best_first(scores, corpus.live, _MOST_PIECES))
@@ -73,10 +70,6 @@ class Library:
             return list(map(float, scores))
 
         return self._in_best_mode([favoured], answer, patient=True)
-
-    def _warm_up(self) -> None:
-        if self._provider:
-            self._provider.warm_up()
 
     def _in_best_mode(self, corpora: list[Corpus], answer: Callable[[Mode], _T], *, patient: bool = False) -> _T:
         if provider := self._provider:
