@@ -29,7 +29,7 @@ class Session:
         self.workspace = workspace
         self.capabilities = Capabilities()
         self.protocol = server.protocol
-        self.transport = Transport(server)
+        self.transport = Transport(server, self.protocol)
         self.window = Window(server)
         self.documents = Documents(workspace)
         self.publisher = Publisher(workspace, checker, self.documents, self.protocol.notify_plainly)

@@ -30,6 +30,11 @@ class Protocol(LanguageServerProtocol):
             raise asyncio.CancelledError
         request.add_done_callback(lambda done: done.cancelled() and task.cancel())
 
+    def forget_finished(self) -> None:
+        """pygls keeps a future for every notification that it has handled, which is one for each keystroke."""
+        for key in [key for key, future in self._request_futures.items() if future.done()]:
+            del self._request_futures[key]
+
     def structure(self, plain: object, kind: type[_T]) -> _T:
         return self._converter.structure(plain, kind)
 
@@ -37,8 +42,9 @@ class Protocol(LanguageServerProtocol):
 class Transport:
     """Reads messages on a thread of its own, and so knows whether more are on their way."""
 
-    def __init__(self, server: LanguageServer) -> None:
+    def __init__(self, server: LanguageServer, protocol: Protocol) -> None:
         self._server = server
+        self._protocol = protocol
         self._waiting: deque[bytes] = deque()
         self._arriving = False
         self._deferred: list[Callable[[], None]] = []
@@ -48,7 +54,7 @@ class Transport:
         self._deferred.append(job)
 
     def run(self, source: BinaryIO, sink: BinaryIO) -> None:
-        self._server.protocol.set_writer(StdoutWriter(sink))
+        self._protocol.set_writer(StdoutWriter(sink))
         with suppress(BrokenPipeError, KeyboardInterrupt):
             asyncio.run(self._serve(source))
 
@@ -72,11 +78,12 @@ class Transport:
             loop.call_soon_threadsafe(ended.set)
 
     def _handle_next(self) -> None:
-        protocol = self._server.protocol
+        protocol = self._protocol
         try:
             protocol.handle_message(json.loads(self._waiting.popleft(), object_hook=protocol.structure_message))
         except Exception as error:
             _log.exception("A message could not be handled")
             self._server.report_server_error(error, JsonRpcException)
+        protocol.forget_finished()
         while self._deferred and not (self._arriving or self._waiting):
             self._deferred.pop(0)()
