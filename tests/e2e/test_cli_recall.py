@@ -152,3 +152,8 @@ def test_an_entry_as_long_as_a_topic_is_shortened_like_one(recall, root):
     output = recall("topic", "rollback").stdout
     assert "- Rollbacks need care." in output
     assert len(output) < 4100
+
+
+def test_a_query_may_start_with_a_dash_or_be_empty(hits, root):
+    write(root, {WORKING: "- Never push with --force\n"})
+    assert [len(hits(query)) for query in ("--force push", "- push", "")] == [1, 1, 0]

@@ -12,15 +12,19 @@ from tests.search.support import Hub
 
 WEIGHTS = "onnx/model_quantized.onnx"
 RECALL = """if True:
-    import json, pathlib, sys
+    import json, pathlib, sys, time
     from recall_ls.search import download
     from recall_ls.search.engine import Engine
     from tests.search.support import FACTS, Listener
     download.PATIENCE_SECONDS = float(sys.argv[2])
     listener = Listener()
-    engine = Engine("acme/small", pathlib.Path(sys.argv[1]), listener, wait=True)
+    engine = Engine("acme/small", pathlib.Path(sys.argv[1]), listener, wait=sys.argv[3] == "True")
     before = engine.status().state
     matches, mode = engine.search([FACTS], "redis", 1)
+    while engine.status().state == "loading":
+        time.sleep(0.05)
+    if mode == "keyword" and engine.status().state == "ready":
+        matches, mode = engine.search([FACTS], "redis", 1)
     steps = [step[1:] for step in listener.steps if step[0].startswith("Downloading")]
     print(json.dumps(dict(before=before, hits=len(matches), mode=mode, notices=listener.notices, steps=steps)))
 """
@@ -35,10 +39,10 @@ def hub(model_folder):
 
 @pytest.fixture
 def recall(hub, tmp_path, pytestconfig):
-    def run(patience=60, **variables):
+    def run(patience=60, wait=True, **variables):
         environment = {name: value for name, value in os.environ.items() if not name.startswith(("HF_", "HUGGING"))}
         environment |= {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path / "hub"), "no_proxy": "127.0.0.1", **variables}
-        command = [sys.executable, "-c", RECALL, str(tmp_path / "cache"), str(patience)]
+        command = [sys.executable, "-c", RECALL, str(tmp_path / "cache"), str(patience), str(wait)]
         ended = subprocess.run(command, env=environment, cwd=pytestconfig.rootpath, capture_output=True, text=True)
         assert (ended.returncode, ended.stderr) == (0, "")
         answer = json.loads(ended.stdout)
@@ -94,6 +98,13 @@ def test_a_stalled_download_is_given_up_and_left_alone_for_a_while(recall, hub, 
     assert "next try in 10 min" in why_keywords(recall())
     os.utime(*(tmp_path / "cache").glob("download-failed-*"), (0, 0))
     assert recall()["mode"] == "hybrid"
+
+
+def test_a_server_tries_again_while_commands_do_not(recall, hub):
+    hub.fault = "silent"
+    why_keywords(recall(patience=1))
+    hub.fault = ""
+    assert recall(wait=False)["mode"] == "hybrid"
 
 
 def test_a_model_that_cannot_be_used_is_refused_before_its_weights_are_fetched(recall, hub, tmp_path):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from recall_ls.app.passages import FilePassages, Passages
 from recall_ls.app.workspace import Scope, Workspace
-from recall_ls.core.blocks import BlockScanner
+from recall_ls.core.blocks import closing_line
 from recall_ls.core.credentials import mask_secrets
 from recall_ls.core.errors import RecallError
 from recall_ls.core.ids import is_id
@@ -175,11 +175,9 @@ def _hit(files: Sequence[FilePassages], match: Match) -> Hit:
 
 
 def _body(file: TopicFile) -> str:
-    """A fence that the file leaves open is closed, or it would take in the topics that follow."""
-    body, scanner = "\n".join(split_lines(mask_secrets(file.body))).strip("\n"), BlockScanner()
-    for line in body.split("\n") if "```" in body or "~~~" in body else ():
-        scanner.feed(line)
-    return f"{body}\n{scanner.fence}" if scanner.hiding and scanner.fence else body
+    """A fence or comment that the file leaves open is closed, or it would take in the topics that follow."""
+    body = "\n".join(split_lines(mask_secrets(file.body))).strip("\n")
+    return "\n".join(filter(None, [body, closing_line(body)]))
 
 
 def _markdown(task: str, topics: list[Topic], entries: list[Hit], store: Store | None) -> str:

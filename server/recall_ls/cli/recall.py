@@ -18,7 +18,17 @@ _MOST_LINES = 6
 _MOST_CHARACTERS = 600
 
 
-@click.command(short_help="Find entries and paragraphs.")
+class _Querying(click.Command):
+    """Takes `"--force flag"` or `"- a pasted bullet"` for the query: no option has a space in its name."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        words = [arg for arg in args if arg.startswith("-") and " " in arg.partition("=")[0]]
+        if words and "--" not in args:
+            args = [*(arg for arg in args if arg not in words), "--", *words]
+        return super().parse_args(ctx, args)
+
+
+@click.command(cls=_Querying, short_help="Find entries and paragraphs.")
 @click.argument("words", metavar="QUERY", nargs=-1, required=True)
 @options.root
 @options.memories
@@ -31,6 +41,7 @@ def search(words: tuple[str, ...], root: Path, memories: tuple[Path, ...], limit
     Examples:
       recall search "which day is the release?"
       recall search retry_count --json
+      recall search -- --no-verify
     """
     query = " ".join(words)
     with _recall(root, memories) as (recall, scope):
@@ -45,7 +56,7 @@ def search(words: tuple[str, ...], root: Path, memories: tuple[Path, ...], limit
         warn("No hits.", "note")
 
 
-@click.command(short_help="Print what an assistant should know for a task.")
+@click.command(cls=_Querying, short_help="Print what an assistant should know for a task.")
 @click.argument("words", metavar="TASK", nargs=-1, required=True)
 @options.root
 @options.memories

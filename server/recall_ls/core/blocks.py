@@ -7,6 +7,8 @@ CommonMark's container rules. HTML other than a comment counts as text: a bullet
 import re
 from enum import Enum, auto
 
+from recall_ls.core.lines import split_lines
+
 
 class Kind(Enum):
     BLANK = auto()
@@ -32,6 +34,7 @@ _UNDERLINE = re.compile(r"(?:=+|-+) *$")
 _RULE = re.compile(r"(?:- *+){3,}+$|(?:\* *+){3,}+$|(?:_ *+){3,}+$")
 _FENCE_OPEN = re.compile(r"`{3,}+(?=[^`]*$)|~{3,}")
 _FENCE_CLOSE = re.compile(r" {0,3}(`{3,}+|~{3,}+)\s*$")
+_NOT_MARGIN = re.compile(r"[^>\s]")
 
 _QUOTE = 0
 """Stands for a block quote among the containers, where a list item is the width of its indent."""
@@ -151,6 +154,20 @@ class BlockScanner:
             self.fence = fence[0]
             return Kind.FENCE
         return Kind.COMMENT if line.startswith("<!--", start) else Kind.TEXT
+
+
+def closing_line(text: str) -> str:
+    """The line that closes the fence or comment which `text` leaves open, if it does."""
+    scanner = BlockScanner()
+    margin = ""
+    for line in split_lines(text):
+        before = scanner.fence
+        scanner.feed(line)
+        if scanner.fence and (scanner.fresh or scanner.fence != before):
+            margin = _NOT_MARGIN.sub(" ", line[: line.index(scanner.fence)])
+    if scanner.fence:
+        return margin + scanner.fence
+    return "-->" if scanner.hiding else ""
 
 
 def _is_weak(item: re.Match[str]) -> bool:

@@ -25,9 +25,13 @@ from recall_ls.search.model_files import (
 from recall_ls.search.values import Reporter
 
 PATIENCE_SECONDS = 8.0
-"""How long nothing may arrive. The hub's client would retry for minutes."""
+"""How long someone is kept waiting for a hub that has not answered at all. Its client would retry for minutes."""
+_ONCE_ANSWERED = 2.5
+"""A hub that has answered is there, and a mirror may first have to fetch a file itself."""
+_UNATTENDED = 6
+"""In the background, waiting costs no one anything."""
 PAUSE_SECONDS = 600
-"""How long a download that failed slowly is not tried again, by any of our processes."""
+"""How long a download that failed slowly is not tried again by a command that would wait for it."""
 
 
 class Pause:
@@ -53,9 +57,11 @@ class Pause:
         return None
 
 
-def download(name: str, pause: Pause, reporter: Reporter, stop: threading.Event, *, again: bool = False) -> ModelFiles:
-    """`again` replaces the files that are already there."""
-    if reason := pause.reason():
+def download(
+    name: str, pause: Pause, reporter: Reporter, stop: threading.Event, *, awaited: bool, again: bool = False
+) -> ModelFiles:
+    """`awaited` says that a user waits for the answer. `again` replaces the files that are already there."""
+    if (awaited or again) and (reason := pause.reason()):
         raise ModelError(reason)
     transfer = _Transfer(name, again)
     title = f"Downloading {name}"
@@ -70,8 +76,9 @@ def download(name: str, pause: Pause, reporter: Reporter, stop: threading.Event,
                     reporter.notice(_announcement(name, transfer.total))
                 shown = (transfer.done, transfer.total)
                 reporter.progress(title, *shown)
-            if transfer.silent_for() > PATIENCE_SECONDS:
-                transfer.error = ModelError(f"{name} could not be downloaded: no answer for {PATIENCE_SECONDS:.0f} s")
+            patience = PATIENCE_SECONDS * (_UNATTENDED if not awaited else _ONCE_ANSWERED if transfer.answered else 1)
+            if transfer.silent_for() > patience:
+                transfer.error = ModelError(f"{name} could not be downloaded: no answer for {patience:.0f} s")
                 break
     finally:
         transfer.abandoned = True
@@ -97,7 +104,7 @@ class _Transfer(threading.Thread):
     def __init__(self, name: str, again: bool) -> None:
         super().__init__(name="recall-download", daemon=True)
         self.finished = threading.Event()
-        self.abandoned = False
+        self.abandoned = self.answered = False
         self.done = self.total = 0
         self.files: ModelFiles | None = None
         self.error: ModelError | None = None
@@ -140,7 +147,10 @@ class _Transfer(threading.Thread):
         from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
 
         try:
-            size = get_hf_file_metadata(hf_hub_url(self._model, file), timeout=2 * PATIENCE_SECONDS).size or 0
+            size = (
+                get_hf_file_metadata(hf_hub_url(self._model, file), timeout=2 * _UNATTENDED * PATIENCE_SECONDS).size
+                or 0
+            )
         except EntryNotFoundError:
             size = None
         except HfHubHTTPError as error:
@@ -175,7 +185,7 @@ class _Transfer(threading.Thread):
     def _alive(self) -> None:
         if self.abandoned:
             raise ModelError("the download was stopped")
-        self._heard = time.monotonic()
+        self._heard, self.answered = time.monotonic(), True
 
 
 def _set_up_client() -> None:

@@ -7,6 +7,7 @@ import os
 import threading
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -137,7 +138,8 @@ class Provider:
     def _open_model(self) -> Model:
         pause = Pause(self._cache, self._name)
         cached = on_disk(self._name)
-        files = cached or download(self._name, pause, self._reporter, self._stop)
+        fetch = partial(download, self._name, pause, self._reporter, self._stop, awaited=self._wait)
+        files = cached or fetch()
         from recall_ls.search.model import Model
 
         try:
@@ -146,7 +148,7 @@ class Provider:
             except DamagedModelError:
                 if not (cached and is_hub_name(self._name)):
                     raise
-                return Model(download(self._name, pause, self._reporter, self._stop, again=True))
+                return Model(fetch(again=True))
         except DamagedModelError as error:
             if is_hub_name(self._name):
                 pause.begin(str(error))

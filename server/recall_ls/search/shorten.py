@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from recall_ls.core.blocks import BlockScanner, Kind
-from recall_ls.core.lines import line_end_of, split_lines
+from recall_ls.core.blocks import Kind, closing_line
+from recall_ls.core.lines import line_end_of
 from recall_ls.core.measure import TOPIC_TOKENS, tokens
 from recall_ls.search.pieces import Piece, pieces
 from recall_ls.search.values import Passage
@@ -17,7 +16,6 @@ GAP = "[…]"
 
 _FILL_TRIES = 20
 """How many more pieces are tried, for a smaller one, after the first that does not fit."""
-_LIST_MARK = re.compile(r"[^>\s]")
 
 
 def shorten(body: str, score: Callable[[tuple[Passage, ...]], Sequence[float]], budget: int = TOPIC_TOKENS) -> str:
@@ -67,22 +65,8 @@ def _render(body: str, parts: list[Piece], kept: set[int], line_end: str) -> str
         numbers = [number for _, number in run]
         first, last = parts[numbers[0]], parts[numbers[-1]]
         text = (first.opener and first.opener + line_end) + body[first.start : last.end].rstrip()
-        closer = _closer(text)
+        closer = closing_line(text)
         blocks.append(text + (closer and line_end + closer))
         if numbers[-1] + 1 < len(parts):
             blocks.append(GAP)
     return (line_end * 2).join(blocks)
-
-
-def _closer(text: str) -> str:
-    """The line that closes the fence or comment which `text` leaves open, if it does."""
-    scanner = BlockScanner()
-    margin = ""
-    for line in split_lines(text):
-        before = scanner.fence
-        scanner.feed(line)
-        if scanner.fence and (scanner.fresh or scanner.fence != before):
-            margin = _LIST_MARK.sub(" ", line[: line.index(scanner.fence)])
-    if scanner.fence:
-        return margin + scanner.fence
-    return "-->" if scanner.hiding else ""
