@@ -32,7 +32,7 @@ def test_values_that_python_would_change_are_kept(spelled):
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
-        ('{\n"a": 1,\n}', 2, "not valid JSON"),
+        ('{\n"a": 1\n"b": 2}', 2, "not valid JSON"),
         ('{\r"a": \r}', 2, "not valid JSON"),
         ("[]", 0, "must hold an object"),
         ('{"a": {"b": 1},\n "c": {"b": 1,\n "\\u0062": 2}}', 2, 'repeats the key "b"'),

@@ -61,7 +61,7 @@ async def test_changes_on_disk_are_noticed_without_a_watcher(editor, root):
     await editor.sees(WORKING, (0, "missing-metadata"))
     write_records(root, A)
     await editor.sees(WORKING)
-    write(root, {PEOPLE: "- new\n", METADATA: '{\n  "a": 1,\n}'})
+    write(root, {PEOPLE: "- new\n", METADATA: '{\n  "a": 1\n  "b": 2}'})
     await editor.sees(PEOPLE, (0, "untagged-entry"))
     await editor.sees(METADATA, (2, "invalid-metadata"))
     (root / PEOPLE).unlink()
