@@ -126,7 +126,7 @@ def _write_file(workspace: Workspace, change: FileChange, editor: Editor | None)
         text += line_end_of(text)  # The edits count on a final line end that only the editor's copy has.
     after = re.sub(r"\r\n?", "\n", before or "") if change.resave is Resave.LF else apply_edits(text, change.edits)
     write(change.path, before, after, UTF_8 if change.resave is Resave.UTF_8 else None)
-    if is_open:
+    if is_open and workspace.buffer(change.path) != after:  # A quick editor has reloaded it by now.
         workspace.drop_buffer(real(change.path))
 
 
