@@ -47,6 +47,12 @@ def test_nothing_is_relevant(engine, task):
         assert engine.relevant([FACTS[:size]], SUBJECTS[-size:], task)[:2] == ([], [])
 
 
+def test_by_keywords_a_long_task_that_names_a_topic_gets_it(keyword):
+    assert topics(keyword, "Please look over yesterday's spreadsheet and double-check each invoice in there") == [
+        "Invoices"
+    ]
+
+
 def test_all_files_on_one_subject_pass(engine):
     subjects = [
         Subject(f"Deploying {part}", f"How the {part} is released") for part in ("API", "site", "app", "worker")

@@ -59,6 +59,8 @@ def relevant_topics(comparison: Comparison) -> list[tuple[int, float]]:
         best = float(evidence.max(initial=0))
         tied = (evidence >= best) | (evidence >= max(bars.strong, bars.topic_tie * best))
         chosen = (tied & (evidence >= bars.fair)) | (comparison.wording.coverage >= _ALL_WORDS)
+        if bars is _KEYWORD:  # With no meaning to go by, a task that says a topic's whole name is about that topic.
+            chosen |= comparison.wording.named >= _ALL_WORDS
         chosen = _with_further_subjects(case, chosen, evidence >= bars.strong)
         _add(passed, evidence, chosen)
     return list(passed.items())
