@@ -125,7 +125,7 @@ describe("tagging", needsEditor(), () => {
     async (window) => {
       await window.run("Problems: Focus on Problems View");
       await window.see(".markers-panel .monaco-list-row", "over-budget");
-      await window.see(".markers-panel .codicon-error");
+      await window.see(".squiggly-error");
 
       const settings = { "recall.budget": 100, "recall.severity": { "untagged-entry": "information" } };
       await window.configure(settings);
@@ -133,7 +133,7 @@ describe("tagging", needsEditor(), () => {
       await window.seeNo(".markers-panel .monaco-list-row", "over-budget");
 
       await window.configure({});
-      await window.see(".markers-panel .codicon-error");
+      await window.see(".squiggly-error");
     },
   );
 });
