@@ -98,6 +98,23 @@ async def test_settings_are_pulled_where_the_editor_offers_that(start_editor):
     await editor.sees(WORKING)
 
 
+async def test_a_late_answer_does_not_undo_newer_settings(start_editor):
+    def answer(_):
+        editor.configure(severity={"untagged-entry": "off"})
+        asked.append(True)
+        return [{"severity": {"other-bullet": "off"}}]
+
+    asked, editor = [], await start_editor()
+    editor.open(WORKING, "- a\n* b\n")
+    await editor.sees(WORKING, (0, "untagged-entry"), (1, "other-bullet"))
+    editor.client.protocol.fm.features[t.WORKSPACE_CONFIGURATION] = answer
+    editor.client.workspace_did_change_configuration(t.DidChangeConfigurationParams(None))
+    await until(lambda: asked)
+    await editor.command("recall.status")
+    editor.type(WORKING, "- a\n* b\n\n")
+    await editor.sees(WORKING, (1, "other-bullet"))
+
+
 async def test_each_file_belongs_to_its_own_store_and_other_markdown_to_none(start_editor, root, tmp_path):
     editor = await start_editor()
     names = ["api/CLAUDE.local.md", "web/memory/archive/2025/old.MD", tmp_path / "alone" / WORKING]

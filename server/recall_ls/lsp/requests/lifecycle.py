@@ -22,6 +22,7 @@ def register(server: LanguageServer, session: Session) -> None:
     initial: dict[str, Any] = {}
     complained: set[str] = set()
     last_status: dict[str, Any] = {}
+    updates = 0
 
     def configure(settings: dict[str, Any]) -> None:
         for complaint in session.workspace.configure(initial | settings):
@@ -31,12 +32,17 @@ def register(server: LanguageServer, session: Session) -> None:
         session.documents.rediscover(settings_changed=True)
         session.publisher.wake(recheck=True)
 
-    async def pull_settings() -> None:
-        if session.capabilities.configuration:
+    async def update_settings(pushed: dict[str, Any] | None) -> None:
+        """Asks for them unless they were pushed. An answer that newer settings have overtaken is dropped."""
+        nonlocal updates
+        updates = this_update = updates + 1
+        if pushed is not None:
+            configure(pushed)
+        elif session.capabilities.configuration:
             with suppress(JsonRpcException):
                 params = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
                 answers = await server.workspace_configuration_async(params)
-                if answers and isinstance(answers[0], dict):
+                if answers and isinstance(answers[0], dict) and this_update == updates:
                     configure(answers[0])
 
     def find_folders() -> None:
@@ -74,14 +80,11 @@ def register(server: LanguageServer, session: Session) -> None:
     @server.feature(types.INITIALIZED)
     async def initialized(_: types.InitializedParams) -> None:
         session.publisher.start()
-        await pull_settings()
+        await update_settings(None)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     async def did_change_configuration(params: types.DidChangeConfigurationParams) -> None:
-        if (section := _section(params.settings)) is not None:
-            configure(section)
-        else:
-            await pull_settings()
+        await update_settings(_section(params.settings))
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     def did_change_folders(_: types.DidChangeWorkspaceFoldersParams) -> None:
