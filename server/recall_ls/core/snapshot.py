@@ -93,6 +93,10 @@ class Store:
     def where(self, place: Place) -> str:
         return f"{self.name(place.path)}:{place.span.line + 1}"
 
+    def inline_ids(self) -> set[str]:
+        """Every ID that is an entry's or a heading's own."""
+        return {id_ for file in self.id_files for section in file.document.sections for id_ in section.chunk.ids}
+
     def tags(self, ids: Collection[str]) -> dict[str, list[Tag]]:
         """Every place where one of `ids` is an entry's or a heading's own."""
         wanted = frozenset(ids)

@@ -38,7 +38,7 @@ class Migration(NamedTuple):
 
 def survey_drift(store: Store) -> Migration:
     drifts = [drift for file in store.id_files for drift in _drifts(file)]
-    inline = {id_ for file in store.id_files for section in file.document.sections for id_ in section.chunk.ids}
+    inline = store.inline_ids()
     owners = Counter(drift.id for drift in drifts if drift.is_own)
     records = Counter(map(id_of_key, store.records.data))
 

@@ -86,7 +86,7 @@ def survey(store: Store, files: Sequence[MemoryFile], new_id: NewId) -> Survey:
 def plan_tagging(store: Store, paths: Collection[Path], taggings: Iterable[Tagging]) -> Plan:
     """Tags those of the surveyed entries that are still there and still untagged, and no others."""
     files = [store.files[path] for path in paths if path in store.files]
-    written = {id_ for file in store.id_files for section in file.document.sections for id_ in section.chunk.ids}
+    written = store.inline_ids()
     waiting: defaultdict[Path, defaultdict[str, deque[str]]] = defaultdict(lambda: defaultdict(deque))
     for path, text, id_ in taggings:
         if id_ not in written:
