@@ -37,6 +37,13 @@ export function createClient(program: string, cwd: string, log: vscode.LogOutput
         workspace: {
           configuration: ({ items }) => items.map(({ section }) => (section === "recall" ? serverSettings() : null)),
         },
+        didOpen: async (document, next) => {
+          const { version, isDirty } = document;
+          await next(document);
+          // A background tab may have fallen behind the disk before the server started.
+          const uri = client.code2ProtocolConverter.asUri(document.uri);
+          if (!isDirty) await client.sendNotification("recall/unmodified", { uri, version });
+        },
         executeCommand: (command, args: unknown[]) => runCodeAction(client, command, args),
       },
     },

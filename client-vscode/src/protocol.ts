@@ -6,7 +6,7 @@ export interface Hit {
   text: string;
   heading: string | null;
   tier: string;
-  status: "active" | "superseded" | "archived";
+  status: "active" | "superseded" | "archived" | "unsettled";
 }
 
 export type Mode = "hybrid" | "keyword";

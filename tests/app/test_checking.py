@@ -145,7 +145,7 @@ def test_entries_are_still_checked_beside_broken_metadata(root):
 )
 def test_every_way_of_saving_gives_the_same_findings(root, bom, codec, line_end):
     files = {
-        WORKING: f"---\n- front\n---\n- 😀 ^{A}\n```\n- code\n```\n- b\n* c",
+        WORKING: f"---\ntags: x\n---\n- 😀 ^{A}\n```\n- code\n```\n- b\n* c",
         METADATA: f'{{\n"{A}": {{}}\n}}',
         CONFIG: '[severity]\nother-bullet = "off"\n',
     }

@@ -90,7 +90,7 @@ def test_a_move_takes_on_the_destinations_encoding_and_line_ends(root):
 def test_an_entry_that_looks_like_an_attribute_stays_an_entry(root):
     write(root, {WORKING: f"- **status**: green ^{A}\n", ARCHIVE: "- last\n"})
     act(root, "archive", A)
-    assert read(root, ARCHIVE) == f"- last\n\n- **status**: green ^{A}\n"
+    assert read(root, ARCHIVE) == f"- last\n\n# Archive\n\n- **status**: green ^{A}\n"
 
 
 def test_an_excluded_destination_is_extended_and_not_replaced(root):
@@ -124,11 +124,11 @@ def test_a_demoted_entry_stays_superseded_without_its_heading(root):
         ("archive", C, {PEOPLE: f"- b ^{B}\n- **due**: May ^{C}\n"}, f"part of the entry {B}"),
         ("demote", B, {PEOPLE: f"- b ^{B}\n"}, "not in working memory"),
         ("archive", B, {"memory/archive/old.md": f"- b ^{B}\n"}, "in the archive already"),
-        ("archive", A, {ARCHIVE: "```\nopen\n"}, "fence or comment"),
+        ("archive", A, {ARCHIVE: "```\nopen\n"}, "fence, comment or merge conflict"),
         ("archive", A, {ARCHIVE: b"caf\xe9"}, "not valid UTF-8"),
         ("archive", A, {"memory/archive": "a file"}, "not a folder"),
         ("archive", A, {METADATA: "{"}, "not valid JSON"),
-        ("archive", B, {PEOPLE: f"- b ^{B}\n---\n- c\n---\n"}, "would change how"),
+        ("archive", B, {PEOPLE: f"- b ^{B}\n---\nc: d\n---\n"}, "would change how"),
         ("archive", B, {PEOPLE: f"A paragraph\n- b ^{B}\n---\n"}, "would change how"),
         ("supersede", B, {ARCHIVE: f"- b ^{B}\n"}, "in the archive"),
     ],

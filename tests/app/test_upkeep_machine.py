@@ -20,7 +20,15 @@ from recall_ls.core.plans.upkeep import Action, Decision
 from tests.support.files import ARCHIVE, ID, INBOX, METADATA, WORKING, read, records, tree, write
 
 FILES = [WORKING, "memory/registers/people.md", INBOX, ARCHIVE]
-SHAPES = ["- <{}>", "- <{}> 😀  ", "- <{}>\n- **due**: May", "- **status**: <{}>", "- <{}>\n  wraps\n\n  - child"]
+SHAPES = [
+    "- <{}>",
+    "- <{}> 😀  ",
+    "- <{}>\n- **due**: May",
+    "- <{}>\n\n- **due**: May",
+    "- **status**: <{}>",
+    "- <{}>\n  wraps\n\n  - child",
+]
+NOT_IN_ARCHIVE = (Action.ARCHIVE, Action.SNOOZE, Action.SUPERSEDE)
 EFFECTS = {
     Action.PIN: {"pinned": True},
     Action.UNPIN: {"pinned": False},
@@ -65,7 +73,8 @@ class Upkeep(RuleBasedStateMachine):
     def another_program_adds_an_entry(self, file, shape, end, last):
         entry = Modelled(shape.format(len(self.entries)), file)
         self.entries.append(entry)
-        new = entry.text.replace("\n", end)
+        heading = "# Apart\n" if "status" in shape else ""  # Below an entry, it would be an attribute.
+        new = f"{heading}{entry.text}".replace("\n", end)
         write(self.root, {file: f"{self.text(file)}{end * 2}{new}" if last else f"{new}{end * 2}{self.text(file)}"})
 
     @precondition(lambda self: self.tagged)
@@ -97,7 +106,7 @@ class Upkeep(RuleBasedStateMachine):
         pairs = [(entry, data.draw(st.sampled_from(Action))) for entry in chosen]
         decisions = [Decision(entry.id, action) for entry, action in pairs]
         if any(
-            (a is Action.DEMOTE and e.file != WORKING) or (a is Action.ARCHIVE and e.file == ARCHIVE) for e, a in pairs
+            (a is Action.DEMOTE and e.file != WORKING) or (a in NOT_IN_ARCHIVE and e.file == ARCHIVE) for e, a in pairs
         ):
             before = tree(self.root)
             with pytest.raises(RecallError):

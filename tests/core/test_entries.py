@@ -133,7 +133,12 @@ def test_attributes_belong_to_the_entry_above(label):
 
 @pytest.mark.parametrize(
     "text",
-    ["- a\n- **Status page**: up", "- a\n- status: plain", "- a\n\n- **status**: apart", "- a\n- _status_page_: up"],
+    [
+        "- a\n- **Status page**: up",
+        "- a\n- status: plain",
+        "- a\n# Below\n- **status**: apart",
+        "- a\n- _status_page_: up",
+    ],
 )
 def test_what_is_no_attribute(text):
     assert len(entries(text)) == 2

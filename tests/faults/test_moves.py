@@ -72,6 +72,11 @@ def test_a_source_that_is_rewritten_is_planned_on_again(root):
 
 def test_an_entry_that_cannot_be_put_back_is_quoted(root):
     class SlowEditor:
+        def check_cancelled(self):
+            pass
+
+        begin_writing = check_cancelled
+
         def apply(self, *_):
             write_back_an_old_copy(root)
 

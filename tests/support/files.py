@@ -49,4 +49,4 @@ def write_records(root, *ids, **records):
 
 
 def records(root):
-    return json.loads(read(root, METADATA)) if (root / METADATA).exists() else {}
+    return json.loads((root / METADATA).read_bytes()) if (root / METADATA).exists() else {}

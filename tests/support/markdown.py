@@ -41,6 +41,10 @@ _ENTRIES = [
     "-\xa0odd",
     "\xa0",
     "</details>",
+    "<<<<<<< ours",
+    "=======",
+    ">>>>>>> theirs",
+    "- split ^tr 0a1b2c3d4e",
 ]
 
 block_lines = st.builds(str.__add__, st.sampled_from(_PREFIXES), st.sampled_from(_BLOCKS))

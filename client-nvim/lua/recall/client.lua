@@ -169,6 +169,11 @@ vim.api.nvim_create_autocmd({ 'LspAttach', 'LspDetach' }, {
     local client = vim.lsp.get_client_by_id(event.data.client_id)
     if client and client.name == 'recall' then
       (event.event == 'LspAttach' and buffers.on_attach or buffers.on_detach)(event.buf)
+      -- The buffer may have fallen behind the disk before the server started.
+      if event.event == 'LspAttach' and not vim.bo[event.buf].modified then
+        local version = vim.lsp.util.buf_versions[event.buf]
+        client:notify('recall/unmodified', { uri = vim.uri_from_bufnr(event.buf), version = version })
+      end
     end
   end,
 })

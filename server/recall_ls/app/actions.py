@@ -90,7 +90,7 @@ class Actions:
         file = store.files.get(path)
         ids: dict[Action, list[str]] = {action: [] for action in Action}
         for _, node, headings in file.document.nodes_between(first, last) if file and file.tier.gets_ids else ():
-            if file and isinstance(node, Entry) and node.id and node.id not in store.duplicates:
+            if file and isinstance(node, Entry) and node.id and node.id not in store.duplicates and not node.unsettled:
                 status = status_of(node, headings, file.tier, store.records)
                 for action in useful_actions(file.tier, status, store.records.get(node.id)):
                     ids[action].append(node.id)

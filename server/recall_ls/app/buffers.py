@@ -1,61 +1,93 @@
-"""The text of the documents that an editor has open."""
+"""The documents that an editor has open, and which text counts for each: the editor's or the disk's.
 
+Findings, recall and writes all go by the answer given here. Editors do not say which documents are modified, and do
+not reload those in the background, so both texts are compared with the last one that they had in common.
+"""
+
+from collections import deque
 from dataclasses import replace
+from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple
 
-from recall_ls.core.lines import same_lines
+from recall_ls.core.lines import normalized
+from recall_ls.core.merging import LineChanges, line_changes
 from recall_ls.store.reader import MARKDOWN_LIMIT, Content, too_large
 
-
-class _Buffer(NamedTuple):
-    path: Path
-    text: str
-    was_saved: bool = False
-    """Whether this very text has been seen on disk."""
-    is_outdated: bool = False
-    """Whether the disk has moved on from it."""
+_REMEMBERED_VERSIONS = 1000
 
 
-class Buffers:
-    """Keyed by real path, since an editor and a store can reach one file through different links."""
+class Sync(Enum):
+    CURRENT = auto()
+    """The editor has all that is on disk, and perhaps unsaved edits. Its text counts, and writes go through it."""
+    OUTDATED = auto()
+    """It is unmodified, and the file has changed or gone. The disk counts, as for a closed file."""
+    DIVERGED = auto()
+    """Both have changed. The editor's text counts with the disk's changes in it, and the file is not written."""
 
-    def __init__(self) -> None:
-        self._open: dict[Path, _Buffer] = {}
 
-    def put(self, location: Path, path: Path, text: str) -> None:
-        self._open[location] = _Buffer(path, text)
+class Buffer:
+    def __init__(self, path: Path, text: str, on_disk: Content | None) -> None:
+        self.path = path
+        self.text = text
+        self._normal = normalized(text)
+        # Both are normalised, and None where there was no file.
+        self._base = self._disk = normalized(on_disk.text) if on_disk else None
+        # The hashes of each side's versions since the base. Word of a save or a reload can come after the next change.
+        self._typed = deque([hash(self._normal)] if self._normal != self._base else [], _REMEMBERED_VERSIONS)
+        self._stored = deque[int]([], _REMEMBERED_VERSIONS)
+        self._changes: tuple[str | None, str | None, LineChanges] | None = None
 
-    def drop(self, location: Path) -> None:
-        """The disk is the truth again: the document was closed, or we wrote past it and it has yet to reload."""
-        self._open.pop(location, None)
+    @property
+    def sync(self) -> Sync:
+        if self._disk == self._base:
+            return Sync.CURRENT
+        if self._normal == (self._base or ""):
+            return Sync.OUTDATED
+        return Sync.DIVERGED if self._disk is not None and self._merged() != self._normal else Sync.CURRENT
 
-    def compare(self, location: Path, on_disk: Content | None) -> None:
-        """Editors do not say which documents are modified, so that is learned from the disk."""
-        buffer = self._open[location]
-        same = on_disk is not None and (on_disk.text == buffer.text or same_lines(on_disk.text, buffer.text))
-        self._open[location] = _Buffer(
-            buffer.path, buffer.text, buffer.was_saved or same, buffer.was_saved and not same
-        )
+    def typed(self, text: str) -> None:
+        self.text, self._normal = text, normalized(text)
+        if hash(self._normal) in self._stored:
+            self.unmodified()
+        else:
+            self._typed.append(hash(self._normal))
 
-    def mirror(self, other: "Buffers") -> bool:
-        """Takes on the documents of `other` that are not outdated, and says whether any is."""
-        self._open = {location: buffer for location, buffer in other._open.items() if not buffer.is_outdated}
-        return len(self._open) < len(other._open)
+    def unmodified(self) -> None:
+        """The editor's text is one that it read from disk."""
+        self._base = self._normal
+        self._typed.clear()
+        if self._base == self._disk:
+            self._stored.clear()
 
-    def text(self, location: Path) -> str | None:
-        buffer = self._open.get(location)
-        return buffer.text if buffer else None
+    def saved(self) -> None:
+        self._base = self._disk = self._normal
+        self._stored.clear()
 
-    def paths(self) -> dict[Path, Path]:
-        """From each document's path to where it really is."""
-        return {buffer.path: location for location, buffer in self._open.items()}
+    def seen(self, on_disk: Content | None) -> None:
+        if on_disk is None or on_disk.problem:
+            self._disk = self._base if on_disk else None
+            return
+        self._disk = normalized(on_disk.text)
+        version = hash(self._disk)
+        if version in self._typed or self._disk == self._normal:
+            self._base = self._disk
+            self._stored.clear()
+            while self._typed and self._typed.popleft() != version:
+                pass
+        elif self._disk != self._base and version not in self._stored:
+            self._stored.append(version)
 
-    def over(self, location: Path, on_disk: Content | None) -> Content | None:
-        """A file as the user sees it. One that we cannot read stays unreadable, whatever an editor made of it."""
-        text = self.text(location)
-        if text is None or (on_disk and on_disk.problem):
+    def over(self, on_disk: Content | None) -> Content | None:
+        """The file as it counts. One that we cannot read stays unreadable, whatever an editor made of it."""
+        sync = self.sync
+        if sync is Sync.OUTDATED or (on_disk and on_disk.problem):
             return on_disk
-        if len(text) > MARKDOWN_LIMIT:
+        if len(self.text) > MARKDOWN_LIMIT:
             return Content(problem=too_large(MARKDOWN_LIMIT))
+        text = self.text if sync is Sync.CURRENT else self._merged()
         return replace(on_disk or Content(modified=float("inf")), text=text)
+
+    def _merged(self) -> str:
+        if self._changes is None or self._changes[:2] != (self._base, self._disk):
+            self._changes = self._base, self._disk, line_changes(self._base or "", self._disk or "")
+        return self._changes[2].applied_to(self._normal)

@@ -9,17 +9,18 @@ from weakref import WeakKeyDictionary
 
 from recall_ls.app.workspace import Home, Workspace, require_existing
 from recall_ls.core.checks import check_file, check_store
-from recall_ls.core.checks.text import secret_findings, unreadable
+from recall_ls.core.checks.text import secret_findings, unreadable, with_conflicts
 from recall_ls.core.checks.upkeep import Twins, find_twins
 from recall_ls.core.credentials import find_secrets, mask_secrets
 from recall_ls.core.errors import RecallError
 from recall_ls.core.findings import Finding, graded
 from recall_ls.core.rules import Severity
 from recall_ls.core.settings import Settings
-from recall_ls.core.snapshot import Store
+from recall_ls.core.snapshot import CONFIG, METADATA, Store
 from recall_ls.core.topics.check import check_topic_file
 from recall_ls.core.topics.folder import TopicFile, TopicFolder
 from recall_ls.core.twins import TwinFinder
+from recall_ls.core.wording import counted
 from recall_ls.store.hosts import TopicLocation, folder_of
 from recall_ls.store.layout import find_root, is_root, likely_homes, root_of
 
@@ -55,6 +56,18 @@ class Reported(NamedTuple):
             "severity": finding.severity.value,
             "message": finding.message,
         }
+
+
+class Coverage(NamedTuple):
+    files: int
+    """How many were read."""
+    unchecked: list[str]
+    """For each path or folder that was named and gave no file, a sentence that says why."""
+
+    @property
+    def verdict(self) -> str:
+        """Of a run with no findings."""
+        return f"No findings. Checked {counted(self.files, 'file')}." if self.files else "Nothing was checked."
 
 
 class Checker:
@@ -97,6 +110,24 @@ class Checker:
             reported |= {path: findings for path, findings in found.items() if target.covers(path)}
         return [Reported(path, finding) for path, findings in reported.items() for finding in findings]
 
+    def coverage(self, targets: Sequence[Target], paths: Sequence[Path], memories: Sequence[Path]) -> Coverage:
+        """Of the last `report` on these targets."""
+        read: set[Path] = set()
+        reasons: dict[Path, str] = {}
+        for target in targets:
+            snapshot = self._workspace.snapshot(target.home, target.project, fresh=False)
+            reasons |= dict.fromkeys(snapshot.excluded, "the setting `exclude` leaves it out")
+            read.update(filter(target.covers, snapshot.files))
+            if isinstance(snapshot, Store):
+                reasons |= {path: f"it {reason}" for path, reason in snapshot.skipped.items()}
+                read.update(path for path in paths if path in (snapshot.root / METADATA, snapshot.root / CONFIG))
+        reached = {*read, *(parent for path in read for parent in path.parents)}
+        named = paths or [folder.path for folder in self._workspace.given_folders(memories)]
+        unchecked = [
+            f"{path} was not checked: {reasons.get(path) or _why_not(path)}." for path in named if path not in reached
+        ]
+        return Coverage(len(read), unchecked)
+
     def topic(self, folder: TopicFolder, file: TopicFile, settings: Settings) -> list[Finding]:
         if file.problem:
             return graded([unreadable(file.problem)], settings.severity)
@@ -105,7 +136,10 @@ class Checker:
         findings = check_topic_file(folder, file, exists=os.path.exists, windows=sys.platform == "win32")
         if secrets:  # These messages quote the file.
             findings = [finding._replace(message=mask_secrets(finding.message)) for finding in findings]
-        return graded([*findings, *secrets], settings.severity)
+        findings += secrets
+        if "<" * 7 in file.text or ">" * 7 in file.text:
+            findings = with_conflicts(file.document, findings)
+        return graded(findings, settings.severity)
 
     def _known_twins(self, root: Path) -> Twins:
         return self._twins[root][1] if root in self._twins else {}
@@ -142,6 +176,13 @@ def _homes_at(workspace: Workspace, path: Path, memories: Sequence[Path]) -> Ite
     if not any(homes):
         raise _nothing_at(path)
     yield from filter(None, dict.fromkeys(homes))
+
+
+def _why_not(path: Path) -> str:
+    if not path.is_dir():
+        return f"it is in no known memory folder. If it is memory, add `--memories {path.parent}`"
+    inner = next(path.glob("*/memory"), None)
+    return "it holds no memory file" + (f". Name a folder such as {inner}" if inner else "")
 
 
 def _overlap(one: Path, other: Path) -> bool:

@@ -27,6 +27,12 @@ ATTEMPTS = 8
 
 
 class Editor(Protocol):
+    def check_cancelled(self) -> None:
+        """Raises if the user has cancelled the command."""
+
+    def begin_writing(self) -> None:
+        """As `check_cancelled`, for the last time: from here on the command is finished, and answered as such."""
+
     def apply(self, path: Path, before: str, edits: Sequence[Edit]) -> None:
         """Changes an open document, and returns once its text shows the change.
 
@@ -54,10 +60,13 @@ def commit(workspace: Workspace, folder: Path, intent: Callable[[], Plan], edito
     """
     outcome = Outcome()
     records: list[RecordChange] = []
-    with locked(folder):
+    with locked(folder, on_wait=editor.check_cancelled if editor else None):
         try:
             for attempts_left in reversed(range(ATTEMPTS)):
-                plan = _checked(workspace, folder, intent())
+                plan = intent()
+                if editor:
+                    editor.begin_writing()
+                _prepare(workspace, folder, plan)
                 changed = _write_text(workspace, plan, editor, outcome, records)
                 if changed is None:
                     records += () if outcome.failures else plan.records
@@ -73,16 +82,16 @@ def commit(workspace: Workspace, folder: Path, intent: Callable[[], Plan], edito
     return outcome
 
 
-def _checked(workspace: Workspace, folder: Path, plan: Plan) -> Plan:
+def _prepare(workspace: Workspace, folder: Path, plan: Plan) -> None:
     paths = [change.path for change in plan.changes if change.edits or change.resave]
     paths += [folder / METADATA] if plan.touches_records else []
     remove_drafts({real(path).parent for path in paths})
     for path in paths:
         check_writable(path)
     for change in plan.changes:
+        workspace.editor_text(change.path)
         if change.keeps or change.resave:
             _saved_text(workspace, change)
-    return plan
 
 
 def _write_text(
@@ -111,7 +120,7 @@ def _write_text(
 
 
 def _write_file(workspace: Workspace, change: FileChange, editor: Editor | None) -> None:
-    is_open = workspace.buffer(change.path) is not None
+    is_open = workspace.editor_text(change.path) is not None
     if is_open and editor and not (change.keeps or change.resave):
         editor.apply(change.path, change.before or "", change.edits)
         return
@@ -126,13 +135,11 @@ def _write_file(workspace: Workspace, change: FileChange, editor: Editor | None)
         text += line_end_of(text)  # The edits count on a final line end that only the editor's copy has.
     after = re.sub(r"\r\n?", "\n", before or "") if change.resave is Resave.LF else apply_edits(text, change.edits)
     write(change.path, before, after, UTF_8 if change.resave is Resave.UTF_8 else None)
-    if is_open and workspace.buffer(change.path) != after:  # A quick editor has reloaded it by now.
-        workspace.drop_buffer(real(change.path))
 
 
 def _saved_text(workspace: Workspace, change: FileChange) -> str | None:
     """The file's text on disk, provided that an editor holds no other."""
-    content, buffer = reader.read(change.path, reader.MARKDOWN_LIMIT), workspace.buffer(change.path)
+    content, buffer = reader.read(change.path, reader.MARKDOWN_LIMIT), workspace.editor_text(change.path)
     if content and content.problem:
         raise RecallError(f"{change.path} {content.problem}.")
     if buffer is not None and not same_lines(buffer, content.text if content else ""):
@@ -152,7 +159,8 @@ def _write_records(workspace: Workspace, root: Path, changes: list[RecordChange]
             data = patched(records, changes, workspace.now())
             try:
                 if data != records.data:
-                    write(path, before, exact_json.dumps(data), UTF_8, reader.METADATA_LIMIT)
+                    after = exact_json.dumps(data).replace("\n", line_end_of(before or ""))
+                    write(path, before, after, limit=reader.METADATA_LIMIT)
             except Conflict:
                 continue
             outcome.records = changes

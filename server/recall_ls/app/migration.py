@@ -1,5 +1,6 @@
 """`migrate`: respells drifted IDs, after a preview."""
 
+from functools import partial
 from pathlib import Path
 
 from recall_ls.app.commit import Editor, commit
@@ -15,7 +16,7 @@ EXAMPLES = 20
 
 
 def propose_migration(workspace: Workspace, root: Path) -> Proposal:
-    sweep_store(root)
+    sweep = partial(sweep_store, root)
     store = workspace.writable_store(root)
     found = survey_drift(store)
     warnings = [
@@ -24,7 +25,7 @@ def propose_migration(workspace: Workspace, root: Path) -> Proposal:
     ]
     if not found.drifts and not found.keys:
         answer = "No drifted ID can be respelled." if found.clashes else "No drifted IDs. Nothing to do."
-        return Proposal(answer, answer, None, warnings)
+        return Proposal(answer, answer, None, warnings, sweep=sweep)
 
     def plan() -> Plan:
         now = workspace.writable_store(root)
@@ -55,13 +56,13 @@ def propose_migration(workspace: Workspace, root: Path) -> Proposal:
         [f"  {METADATA.name}:", *(f"  {key}" for key in keys[:EXAMPLES]), *_more(len(keys))] if keys else [],
     )
     question = f"Respell {counted(len(found.drifts), 'drifted ID')} and {counted(len(keys), 'metadata key')}?"
-    return Proposal(preview, question, apply, warnings)
+    return Proposal(preview, question, apply, warnings, sweep=sweep)
 
 
 def _example(store: Store, drift: Drift) -> list[str]:
     path, (number, start, end) = drift.place
     line = store.files[path].document.line(number)
-    return before_and_after(store.where(drift.place), line, f"{line[:start]}{drift.id}{line[end:]}")
+    return before_and_after(store.where(drift.place), line, f"{line[:start]}{drift.mended}{line[end:]}")
 
 
 def _more(count: int) -> list[str]:

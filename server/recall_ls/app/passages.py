@@ -8,7 +8,7 @@ from weakref import WeakKeyDictionary
 from recall_ls.core.credentials import mask_secrets
 from recall_ls.core.document import Document, parse
 from recall_ls.core.lines import count_line_ends
-from recall_ls.core.nodes import Entry, Heading
+from recall_ls.core.nodes import Entry, Form, Heading, Prose
 from recall_ls.core.records import Records
 from recall_ls.core.review import Status, status_of
 from recall_ls.core.snapshot import MemoryFile, Store, Tier
@@ -51,7 +51,7 @@ class Passages:
         found = []
         for file in files:
             if file not in self._of_topics:
-                first_line = count_line_ends(file.text[: file.header.body_start])
+                first_line = count_line_ends(file.text.removesuffix(file.body))
                 title = self.subject(file).topic
                 self._of_topics[file] = _passages(file.path, Tier.TOPIC, file.document, _NO_RECORDS, title, first_line)
             found.append(self._of_topics[file])
@@ -94,7 +94,9 @@ def _passages(
         status = status_of(node, headings, tier, records)
         is_entry = isinstance(node, Entry) and tier.gets_ids
         heading = headings[-1].text if headings else ""
-        passages.append(Passage(node.text, heading, title, live=status is Status.ACTIVE, entry=is_entry))
+        is_note = isinstance(node, Prose) and tier.is_live and node.form is not Form.CODE and node.text[0] != ">"
+        live = status in (Status.ACTIVE, Status.UNSETTLED)
+        passages.append(Passage(node.text, heading, title, live=live, entry=is_entry or is_note))
         origins.append(Origin(line, node.id if is_entry and isinstance(node, Entry) else None, status))
     return FilePassages(path, tier, tuple(passages), origins)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.app.commit import Editor
+from recall_ls.app.workspace import Workspace
 from recall_ls.core.credentials import mask_secrets
 from recall_ls.core.errors import RecallError
 from recall_ls.core.snapshot import MemoryFile
@@ -39,6 +40,8 @@ class Proposal:
     """Files that should change and cannot be written. The others go on."""
     closing: str = ""
     """A note to end on, whatever the answer."""
+    sweep: Callable[[], None] = lambda: None
+    """Removes the drafts that a killed run left. It is for any run but a dry or a cancelled one."""
 
 
 def titled(title: str, *paragraphs: Iterable[str]) -> str:
@@ -77,11 +80,12 @@ def require_as_readable(
             raise RecallError(f"{path} {file.problem}.")
 
 
-def unwritable(paths: Iterable[Path]) -> dict[Path, str]:
+def unwritable(workspace: Workspace, paths: Iterable[Path]) -> dict[Path, str]:
     reasons = {}
     for path in paths:
         try:
             check_writable(path)
+            workspace.editor_text(path)
         except RecallError as error:
             reasons[path] = str(error)
     return reasons

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 from recall_ls.app.passages import FilePassages, Passages
 from recall_ls.app.workspace import Scope, Workspace
 from recall_ls.core.blocks import closing_line
+from recall_ls.core.conflicts import conflicts
 from recall_ls.core.credentials import mask_secrets
 from recall_ls.core.errors import RecallError
 from recall_ls.core.ids import is_id
@@ -26,6 +27,7 @@ MOST_ENTRIES = 10
 LONGEST_QUERY = 10_000
 
 _ID_SCORE = 10.0
+_UNSETTLED = "[unsettled: a git merge conflict is open here, so either side may be wrong]"
 
 
 class Hit(NamedTuple):
@@ -94,7 +96,7 @@ class Recall:
         with self._asking:
             engine = self._engine()
             engine.warm_up()
-            store, topics, indexes = self._read(scope, heads_only=False)
+            store, topics, indexes = self._read(scope)
             files = [*(self._passages.of_store(store) if store else ()), *self._passages.of_topics(topics)]
             files += self._passages.of_indexes(indexes)
             matches, mode = engine.search([file.passages for file in files], query, limit)
@@ -108,27 +110,26 @@ class Recall:
         with self._asking:
             engine = self._engine()
             engine.warm_up()
-            store, heads, _ = self._read(scope, heads_only=True)
+            store, topic_files, indexes = self._read(scope)
             files = self._passages.of_store(store) if store else []
-            readable = [file for file in heads if file.text.strip()]
+            readable = [file for file in topic_files if file.text.strip()]
             subjects = [self._passages.subject(file) for file in readable]
             relevant = engine.relevant([file.passages for file in files], subjects, task)
-            chosen = [(self._workspace.whole_topic(readable[n].path), n, score) for n, score in relevant.topics[:limit]]
+            chosen = [(readable[n], n, score) for n, score in relevant.topics[:limit]]
             topics = [
-                Topic(file.path, subjects[n].topic, round(score, 4), engine.shorten(_body(file), task))
+                Topic(file.path, subjects[n].topic, round(score, 4), _caveat(file) + engine.shorten(_body(file), task))
                 for file, n, score in chosen
-                if not file.problem
             ]
             hits = (_hit(files, match) for match in relevant.entries[:MOST_ENTRIES])
             entries = [hit._replace(text=engine.shorten(hit.text, task)) for hit in hits]
         task = " ".join(mask_secrets(task).split())
+        warnings = _warnings(store, [*topic_files, *indexes])
         if topics or entries:
             markdown = _markdown(task, topics, entries, store)
-        elif readable or any(passage.entry for file in files for passage in file.passages):
+        elif readable or warnings or any(file.passages for file in [*files, *self._passages.of_indexes(indexes)]):
             markdown = f"No relevant memories found for: {task}"
         else:
             markdown = "No long-term memories found."
-        warnings = _warnings(store, [*heads, *(file for file, _, _ in chosen)])
         return TopicAnswer(markdown, topics, entries, relevant.mode, len(relevant.topics) - len(chosen), warnings)
 
     def model(self) -> ModelStatus:
@@ -146,9 +147,10 @@ class Recall:
                 self._current = model, Engine(model, cache_folder(), self._reporter, wait=self._wait)
             return self._current[1]
 
-    def _read(self, scope: Scope, *, heads_only: bool) -> tuple[Store | None, list[TopicFile], list[TopicFile]]:
+    def _read(self, scope: Scope) -> tuple[Store | None, list[TopicFile], list[TopicFile]]:
         """The store, the topics and the indexes."""
-        store, folders = self._workspace.to_recall(scope, heads_only=heads_only)
+        store = self._workspace.store(scope.root) if scope.root else None
+        folders = [self._workspace.topics(one, scope.root) for one in scope.topics]
         topics = [file for folder in folders for file in folder.topics if not (store and file.path in store.files)]
         return store, topics, [folder.index for folder in folders if folder.index]
 
@@ -174,6 +176,10 @@ def _hit(files: Sequence[FilePassages], match: Match) -> Hit:
     )
 
 
+def _caveat(file: TopicFile) -> str:
+    return f"{_UNSETTLED}\n\n" if conflicts(file.document) else ""
+
+
 def _body(file: TopicFile) -> str:
     """A fence or comment that the file leaves open is closed, or it would take in the topics that follow."""
     body = "\n".join(split_lines(mask_secrets(file.body))).strip("\n")
@@ -188,8 +194,12 @@ def _markdown(task: str, topics: list[Topic], entries: list[Hit], store: Store |
         parts.append(f"### {store.name(path) if store else path}")
         in_file = sorted((hit for hit in entries if hit.path == path), key=lambda hit: (bool(hit.heading), hit.line))
         for heading, hits in groupby(in_file, key=lambda hit: hit.heading):
-            parts.append("\n".join([*([f"**{heading}**"] if heading else []), *(f"- {hit.text}" for hit in hits)]))
+            parts.append("\n".join([*([f"**{heading}**"] if heading else []), *map(_bullet, hits)]))
     return "\n\n".join(filter(None, parts))
+
+
+def _bullet(hit: Hit) -> str:
+    return f"- {_UNSETTLED} {hit.text}" if hit.status is Status.UNSETTLED else f"- {hit.text}"
 
 
 def _warnings(store: Store | None, topics: Sequence[TopicFile]) -> list[str]:

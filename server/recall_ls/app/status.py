@@ -20,7 +20,7 @@ def status(workspace: Workspace, scope: Scope, model: ModelStatus) -> dict[str, 
             "path": str(location.path),
             "host": location.host.value,
             "exists": os.path.isdir(location.path),  # noqa: PTH112
-            "files": len(workspace.topics(location, scope.root, heads_only=True).topics),
+            "files": len(workspace.topics(location, scope.root).topics),
         }
         for location in scope.topics
     ]

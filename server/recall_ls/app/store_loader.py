@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from recall_ls.app.buffers import Buffers
+from recall_ls.app.buffers import Buffer
 from recall_ls.app.folder_reader import FolderReader
 from recall_ls.core.document import parse
 from recall_ls.core.records import Records, read_records, unusable_records
@@ -17,7 +17,7 @@ from recall_ls.store.reader import CONFIG_LIMIT, METADATA_LIMIT, Content, FileCa
 
 
 class StoreLoader:
-    def __init__(self, root: Path, buffers: Buffers) -> None:
+    def __init__(self, root: Path, buffers: Mapping[Path, Buffer]) -> None:
         self.root = root
         self.reader = FolderReader(buffers)
         self._side_files = FileCache()

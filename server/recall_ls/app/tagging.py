@@ -2,9 +2,11 @@
 
 import secrets
 from collections import defaultdict
+from functools import partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
+from recall_ls.app.buffers import Sync
 from recall_ls.app.commit import Editor, Outcome, commit
 from recall_ls.app.proposal import (
     Proposal,
@@ -24,6 +26,7 @@ from recall_ls.core.snapshot import METADATA, MemoryFile, Store
 from recall_ls.core.wording import counted
 from recall_ls.store.drafts import sweep_store
 from recall_ls.store.layout import locate
+from recall_ls.store.listing import real
 from recall_ls.store.writer import check_writable
 
 EXAMPLES = 5
@@ -42,11 +45,11 @@ def tagging_scope(path: Path) -> tuple[Path, Path | None]:
 def propose_tagging(
     workspace: Workspace, root: Path, only: Path | None = None, *, every_bullet: bool = False
 ) -> Proposal:
-    sweep_store(root)
+    sweep = partial(sweep_store, root)
     store = workspace.writable_store(root, every_bullet=every_bullet)
     files = _chosen_files(store, only)
     found = survey(store, [file for file in files if not file.problem], new_ids(store))
-    obstacles = unwritable(dict.fromkeys(tagging.path for tagging in found.taggings))
+    obstacles = unwritable(workspace, dict.fromkeys(tagging.path for tagging in found.taggings))
     taggings = [tagging for tagging in found.taggings if tagging.path not in obstacles]
     warnings = _warnings(store, files, found, whole_store=only is None)
     closing = _attribute_note(found.untagged_attributes)
@@ -54,7 +57,7 @@ def propose_tagging(
         if obstacles:
             raise RecallError(" ".join(obstacles.values()))
         answer = _nothing_to_write(found, unreadable=len(files) - len(found.paths))
-        return Proposal(answer, answer, None, warnings, closing=closing)
+        return Proposal(answer, answer, None, warnings, closing=closing, sweep=sweep)
     check_writable(root / METADATA)
 
     def plan() -> Plan:
@@ -77,7 +80,7 @@ def propose_tagging(
         question = f"Tag {counted(len(taggings), 'entry')} in {counted(len(paths), 'file')}?"
     else:
         question = f"Add {counted(found.unrecorded, 'record')} to metadata.json?"
-    return Proposal(preview, question, apply, warnings, list(obstacles.values()), closing)
+    return Proposal(preview, question, apply, warnings, list(obstacles.values()), closing, sweep)
 
 
 def _chosen_files(store: Store, only: Path | None) -> list[MemoryFile]:
@@ -104,6 +107,7 @@ def _counts(found: Survey, to_tag: int) -> list[str]:
     states = found.states
     when_any = {
         "  Skipped (multi-line)": states[State.MULTI_LINE],
+        "  Skipped (in a merge conflict)": states[State.UNSETTLED],
         "  Skipped (file cannot be written)": states[State.UNTAGGED] - to_tag,
         "Attribute lines left untagged": found.untagged_attributes,
         "Metadata records to add": found.unrecorded,
@@ -151,7 +155,9 @@ def _report(workspace: Workspace, store: Store, outcome: Outcome, wanted: int, o
     if not outcome.landed:
         outcome.require_success()
     counts = {store.name(change.path): len(change.edits) for change in outcome.landed}
-    unsaved = [store.name(change.path) for change in outcome.landed if workspace.buffer(change.path) is not None]
+    unsaved = [
+        store.name(change.path) for change in outcome.landed if workspace.sync(real(change.path)) is Sync.CURRENT
+    ]
     tagged, width = sum(counts.values()), max(map(len, counts), default=0)
     message = f"Tagged: {counted(tagged, 'entry')} across {counted(len(counts), 'file')}"
     failures = [*obstacles.values(), *outcome.failures.values()]

@@ -1,17 +1,15 @@
 """Builds snapshots of one topic folder, reusing all that has not changed since the last."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
-from recall_ls.app.buffers import Buffers
+from recall_ls.app.buffers import Buffer
 from recall_ls.app.folder_reader import FolderReader
 from recall_ls.core.topics.folder import Host, TopicFile, TopicFolder
 from recall_ls.store.exclusion import is_excluded
 from recall_ls.store.hosts import TopicLocation
 from recall_ls.store.listing import Listing, is_markdown
 from recall_ls.store.reader import Content
-
-HEAD_BYTES = 160 * 1024
-"""Room for the largest header, also in UTF-16."""
 
 
 def holds(location: TopicLocation, path: Path) -> bool:
@@ -25,9 +23,9 @@ def topic_file(path: Path, content: Content) -> TopicFile:
 
 
 class TopicLoader:
-    def __init__(self, location: TopicLocation, buffers: Buffers, *, heads_only: bool) -> None:
+    def __init__(self, location: TopicLocation, buffers: Mapping[Path, Buffer]) -> None:
         self.location = location
-        self.reader = FolderReader(buffers, HEAD_BYTES if heads_only else None)
+        self.reader = FolderReader(buffers)
         self._known: dict[Path, tuple[Content, TopicFile]] = {}
         self._last: TopicFolder | None = None
         self._asked: tuple[tuple[str, ...], Path | None] | None = None
@@ -35,14 +33,14 @@ class TopicLoader:
 
     def load(self, exclude: tuple[str, ...], project: Path | None, *, fresh: bool) -> TopicFolder:
         """Without `fresh`, the disk is taken to be as it was last seen. An unchanged folder gives the same snapshot."""
-        if not fresh and self._last and self._asked == (exclude, project) and self._opened == self.reader.opened():
+        if not fresh and self._last and self._asked == (exclude, project) and self._opened == self._counting():
             return self._after_typing(self._last)
         folder, host = self.location
         if fresh or self._last is None:
             listing = Listing()
             listing.add(folder, deep=host is Host.CLAUDE_CODE)
             self.reader.refresh(listing, lambda path: holds(self.location, path))
-        self._asked, self._opened = (exclude, project), self.reader.opened()
+        self._asked, self._opened = (exclude, project), self._counting()
         bases = (project, folder) if project else (folder,)
         known, excluded = {}, set()
         for path, content in self.reader.contents():
@@ -56,6 +54,10 @@ class TopicLoader:
             files = {path: file for path, (_, file) in known.items()}
             self._known, self._last = known, TopicFolder(folder, host, files, frozenset(excluded))
         return self._last
+
+    def _counting(self) -> set[Path]:
+        """The open documents, without those whose file is gone."""
+        return {path for path in self.reader.opened() if self.reader.content(path)}
 
     def _after_typing(self, last: TopicFolder) -> TopicFolder:
         """Only open documents can have changed, so the others are not looked at."""

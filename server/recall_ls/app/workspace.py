@@ -7,16 +7,16 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, NamedTuple
 
-from recall_ls.app.buffers import Buffers
+from recall_ls.app.buffers import Buffer, Sync
 from recall_ls.app.folder_reader import FolderReader
 from recall_ls.app.store_loader import StoreLoader
-from recall_ls.app.topic_loader import TopicLoader, holds, topic_file
+from recall_ls.app.topic_loader import TopicLoader, holds
 from recall_ls.core.errors import RecallError
 from recall_ls.core.findings import Finding
 from recall_ls.core.records import Records
 from recall_ls.core.settings import Settings, read_settings
 from recall_ls.core.snapshot import CONFIG, METADATA, Store
-from recall_ls.core.topics.folder import TopicFile, TopicFolder
+from recall_ls.core.topics.folder import TopicFolder
 from recall_ls.store import reader
 from recall_ls.store.hosts import TopicLocation, default_folders, folder_of, given_folder, project_of
 from recall_ls.store.layout import find_root, locate
@@ -39,10 +39,10 @@ class Workspace:
     def __init__(self, clock: Callable[[], datetime] = lambda: datetime.now(UTC)) -> None:
         self.now = clock
         self._overrides: dict[str, Any] = {}
-        self._buffers = Buffers()
-        self._up_to_date = Buffers()
-        self._stores: dict[tuple[Path, Buffers, bool], StoreLoader] = {}
-        self._topics: dict[tuple[TopicLocation, Buffers, bool], TopicLoader] = {}
+        self._buffers: dict[Path, Buffer] = {}
+        """By real path, since an editor and a store can reach one file through different links."""
+        self._stores: dict[tuple[Path, bool], StoreLoader] = {}
+        self._topics: dict[TopicLocation, TopicLoader] = {}
         self._lock = RLock()
 
     @property
@@ -58,14 +58,33 @@ class Workspace:
 
     def put_buffer(self, location: Path, path: Path, text: str) -> None:
         with self._lock:
-            self._buffers.put(location, path, text)
+            if buffer := self._buffers.get(location):
+                buffer.path = path
+                buffer.typed(text)
+            else:
+                self._buffers[location] = Buffer(path, text, reader.read(location, reader.MARKDOWN_LIMIT))
+
+    def tell_buffer(self, location: Path, event: Callable[[Buffer], None]) -> None:
+        with self._lock:
+            event(self._buffers[location])
 
     def drop_buffer(self, location: Path) -> None:
         with self._lock:
-            self._buffers.drop(location)
+            self._buffers.pop(location, None)
 
-    def buffer(self, path: Path) -> str | None:
-        return self._buffers.text(real(path))
+    def sync(self, location: Path) -> Sync | None:
+        """None for a file that is not open."""
+        with self._lock:
+            return self._buffers[location].sync if location in self._buffers else None
+
+    def editor_text(self, path: Path) -> str | None:
+        """What a write would have to go through, or None if it goes to the disk. Raises if neither is safe."""
+        location = real(path)
+        with self._lock:
+            sync = self.sync(location)
+            if sync is Sync.DIVERGED:
+                raise RecallError(f"{path} has unsaved edits, and has changed on disk too. Merge or reload it first.")
+            return self._buffers[location].text if sync is Sync.CURRENT else None
 
     # Finding
 
@@ -106,7 +125,7 @@ class Workspace:
         """Without `fresh`, the disk is taken to be as it was last seen, which is what a keystroke can afford."""
         overrides = {**self._overrides, "attribute_labels": ()} if every_bullet else self._overrides
         with self._lock:
-            return self._store_loader(root, self._buffers, every_bullet=every_bullet).load(overrides, fresh=fresh)
+            return self._store_loader(root, every_bullet=every_bullet).load(overrides, fresh=fresh)
 
     def writable_store(self, root: Path, *, every_bullet: bool = False) -> Store:
         store = self.store(root, every_bullet=every_bullet)
@@ -119,7 +138,7 @@ class Workspace:
     def writable_metadata(self, root: Path) -> tuple[str | None, Records]:
         """The text of `metadata.json` as it is now, or None if there is none, and its records."""
         with self._lock:
-            content, records = self._store_loader(root, self._buffers).read_metadata()
+            content, records = self._store_loader(root).read_metadata()
         if records.finding:
             raise _blocked(root / METADATA, records.finding)
         return (content.text if content else None), records
@@ -128,52 +147,26 @@ class Workspace:
         """Those of the project that the folder lies in, if it has any, and else those of the store at `root`."""
         root = _configured_owner(location) or root
         with self._lock:
-            values = self._store_loader(root, self._buffers).read_config().values if root else {}
+            values = self._store_loader(root).read_config().values if root else {}
         return Settings().overridden(values).overridden(self._overrides)
 
-    def topics(
-        self, location: TopicLocation, root: Path | None, *, fresh: bool = True, heads_only: bool = False
-    ) -> TopicFolder:
-        """With `heads_only`, a long file's text is cut after its header."""
+    def topics(self, location: TopicLocation, root: Path | None, *, fresh: bool = True) -> TopicFolder:
+        exclude, owner = self.topic_settings(location, root).exclude, _configured_owner(location) or root
         with self._lock:
-            return self._load_topics(location, root, self._buffers, fresh=fresh, heads_only=heads_only)
-
-    def to_recall(self, scope: Scope, *, heads_only: bool) -> tuple[Store | None, list[TopicFolder]]:
-        """The disk and the unsaved text. A document that is merely open does not hide what was written since."""
-
-        def load(buffers: Buffers) -> tuple[Store | None, list[TopicFolder]]:
-            folders = [self._load_topics(one, scope.root, buffers, heads_only=heads_only) for one in scope.topics]
-            loader = self._store_loader(scope.root, buffers) if scope.root else None
-            return (loader.load(self._overrides, fresh=True) if loader else None), folders
-
-        with self._lock:
-            snapshots = load(self._buffers)
-            return load(self._up_to_date) if self._up_to_date.mirror(self._buffers) else snapshots
+            if location not in self._topics:
+                self._topics[location] = TopicLoader(location, self._buffers)
+            return self._topics[location].load(exclude, owner, fresh=fresh)
 
     def snapshot(self, home: Home, root: Path | None, *, fresh: bool = True) -> Store | TopicFolder:
         return (
             self.topics(home, root, fresh=fresh) if isinstance(home, TopicLocation) else self.store(home, fresh=fresh)
         )
 
-    def whole_topic(self, path: Path) -> TopicFile:
-        """A topic that `to_recall` gave, with all of its text."""
-        content = self._up_to_date.over(real(path), reader.read(path, reader.MARKDOWN_LIMIT))
-        return topic_file(path, content or reader.Content(problem="is gone"))
-
-    def _store_loader(self, root: Path, buffers: Buffers, *, every_bullet: bool = False) -> StoreLoader:
-        key = root, buffers, every_bullet
+    def _store_loader(self, root: Path, *, every_bullet: bool = False) -> StoreLoader:
+        key = root, every_bullet
         if key not in self._stores:
-            self._stores[key] = StoreLoader(root, buffers)
+            self._stores[key] = StoreLoader(root, self._buffers)
         return self._stores[key]
-
-    def _load_topics(
-        self, location: TopicLocation, root: Path | None, buffers: Buffers, *, fresh: bool = True, heads_only: bool
-    ) -> TopicFolder:
-        key = location, buffers, heads_only
-        if key not in self._topics:
-            self._topics[key] = TopicLoader(location, buffers, heads_only=heads_only)
-        exclude = self.topic_settings(location, root).exclude
-        return self._topics[key].load(exclude, _configured_owner(location) or root, fresh=fresh)
 
 
 def _configured_owner(location: TopicLocation) -> Path | None:

@@ -54,10 +54,13 @@ def run(proposal: Proposal, *, yes: bool, dry_run: bool) -> int:
     code, failures = 0, proposal.obstacles
     if proposal.apply and dry_run:
         say("\nDry run: nothing was written.")
+    elif not proposal.apply and not dry_run:
+        proposal.sweep()
     elif proposal.apply:
         for obstacle in () if yes else proposal.obstacles:
             warn(obstacle)
         if yes or confirm():
+            proposal.sweep()
             report = proposal.apply(None)
             say(f"\n{report.summary}")
             failures = report.failures

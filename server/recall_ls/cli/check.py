@@ -11,7 +11,7 @@ from recall_ls.app.checking import Checker, Reported, targets
 from recall_ls.app.fixing import propose_fixes
 from recall_ls.app.workspace import Workspace
 from recall_ls.cli import bulk, options
-from recall_ls.cli.terminal import say_json, short, styled
+from recall_ls.cli.terminal import say_json, short, styled, warn
 from recall_ls.core.rules import RULES, Severity
 from recall_ls.core.wording import counted, one_line
 
@@ -46,15 +46,19 @@ def check(paths: tuple[Path, ...], memories: tuple[Path, ...], form: str, fix: b
         with redirect_stdout(sys.stdout if form == "text" else sys.stderr):
             code = bulk.run(propose_fixes(workspace, chosen), yes=yes, dry_run=dry_run)
             click.echo()
-    reported = Checker(workspace).report(chosen)
+    checker = Checker(workspace)
+    reported = checker.report(chosen)
+    coverage = checker.coverage(chosen, paths, memories)
+    for reason in coverage.unchecked:
+        warn(reason, "note")
     if form == "json":
-        say_json({"findings": [one.to_json() for one in reported]})
+        say_json({"findings": [one.to_json() for one in reported], **coverage._asdict()})
     else:
         names = {path: short(path) for path in {one.path for one in reported}}
         render = _as_text if form == "text" else _as_annotation
         click.echo("".join(f"{render(one, names[one.path])}\n" for one in reported), nl=False)
         if form == "text":
-            click.echo(_tally(reported), err=True)
+            click.echo(_tally(reported) if reported else coverage.verdict, err=True)
     sys.exit(code or int(any(one.fails for one in reported)))
 
 
@@ -90,4 +94,4 @@ def _tally(reported: list[Reported]) -> str:
     counts = Counter(one.finding.severity for one in reported)
     nouns = {severity: "note" if severity is Severity.INFORMATION else severity.value for severity in Severity}
     parts = [counted(counts[severity], noun) for severity, noun in nouns.items() if counts[severity]]
-    return f"Found {', '.join(parts)}." if parts else "No findings."
+    return f"Found {', '.join(parts)}."

@@ -21,10 +21,15 @@ class Kind(Enum):
     """A fence's opening line, its content or its closing line."""
     COMMENT = auto()
     INDENTED_CODE = auto()
+    CONFLICT_MARKER = auto()
 
 
 _FRONTMATTER_OPEN = re.compile(r"---[^\S\r\n]*(?:\r\n|\r|\n)")
 _FRONTMATTER_CLOSE = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[^\S\r\n]*(?:\r\n|\r|\n|\Z)")
+_TOP_LINE = re.compile(r"(?<![^\r\n])[^\s#\]}][^\r\n]*+")
+_KEY = re.compile(r"(?![-*+>] |\d+[.)] )[^:]++:(?:(?P<empty>\s*+(?:#.*)?$)|\s)|\{")
+_HEADER_KEY = re.compile(r"(?:name|topic|description)\s*+[:：]", re.IGNORECASE)
+_CONFLICT_MARKER = re.compile(r"(?:<{7,}+|>{7,}+|\|{7,}+)(?: |$)|={7,}+$")
 
 _NOT_SPACE = re.compile(r"[^ ]")
 _QUOTE_MARK = re.compile(r" {0,3}> ?")
@@ -43,10 +48,24 @@ _MAX_DEPTH = 32
 
 
 def frontmatter_end(text: str) -> int:
-    """The offset after the `---` block that opens `text`, or 0 if there is none or it never closes."""
+    """The offset after the YAML mapping between `---` lines that opens `text`, or 0 if there is none."""
     opening = _FRONTMATTER_OPEN.match(text)
     closing = opening and _FRONTMATTER_CLOSE.search(text, opening.end())
-    return closing.end() if closing else 0
+    return closing.end() if opening and closing and _is_mapping(text[opening.end() : closing.start()]) else 0
+
+
+def _is_mapping(block: str) -> bool:
+    """Goes by the unindented lines, so that a topic's header still is one with a slip in it."""
+    lines = _TOP_LINE.findall(block)
+    if not lines:
+        return not block.strip() or block.lstrip()[0] not in "#-"
+    takes_items = False
+    for line in lines:
+        if key := _KEY.match(line):
+            takes_items = key["empty"] is not None
+        elif not (takes_items and line.startswith("-")):
+            return any(map(_HEADER_KEY.match, lines))
+    return True
 
 
 class BlockScanner:
@@ -57,6 +76,8 @@ class BlockScanner:
         """Whether the last line began a top-level block or list item."""
         self.fence = ""
         """The run of backticks or tildes of the fence that is open after the last line."""
+        self.in_conflict = False
+        """Whether a git merge conflict is open after the last line."""
         self._containers: list[int] = []
         self._leaf = Kind.BLANK
         self._item_is_empty = False
@@ -77,6 +98,8 @@ class BlockScanner:
             self.fresh, self.fence, self._leaf, self._item_is_empty = True, "", Kind.TEXT, False
             return Kind.TEXT
         line = line.expandtabs(4).rstrip()
+        if line[:1] in "<=>|" and self._takes_marker(line):
+            return Kind.CONFLICT_MARKER
         position, depth = self._match_containers(line)
         self._item_is_empty = False
         self.fresh = False
@@ -92,6 +115,19 @@ class BlockScanner:
                 return Kind.COMMENT
         self.fence = ""
         return self._open_blocks(line, position, depth)
+
+    def _takes_marker(self, line: str) -> bool:
+        """A marker of a merge conflict ends every block. In a fence or comment, it is an example."""
+        if not _CONFLICT_MARKER.match(line):
+            return False
+        if not self.in_conflict and (self.hiding or line[0] in "=|" or not line.strip("<>")):
+            return False
+        self.in_conflict = line[0] != ">"
+        if self.hiding and not self.in_conflict:  # Both sides opened it, and it closes below.
+            return False
+        self._containers = []
+        self.fresh, self.fence, self._leaf, self._item_is_empty = True, "", Kind.BLANK, False
+        return True
 
     def _match_containers(self, line: str) -> tuple[int, int]:
         """Where the line goes on after the marks of the open containers, and how many of those it continues."""

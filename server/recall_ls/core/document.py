@@ -45,6 +45,11 @@ class Chunk:
         self.height = count_line_ends(self.text)
         self.headings = [node for _, node in self.nodes if isinstance(node, Heading)]
         self.ids = [tag.word for _, node in self.nodes if not isinstance(node, Prose) for tag in node.tags]
+        self.settled_ids = self.ids
+        """The two sides of a merge conflict are not duplicates of each other."""
+        if self.ids and "<" * 7 in self.text:
+            settled = (node for _, node in self.nodes if not isinstance(node, Prose) and not node.unsettled)
+            self.settled_ids = [tag.word for node in settled for tag in node.tags]
 
     @cached_property
     def lines(self) -> list[str]:

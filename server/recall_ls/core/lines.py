@@ -36,8 +36,10 @@ def line_end_of(text: str, default: str = "\n") -> str:
     return match[0] if match else default
 
 
+def normalized(text: str) -> str:
+    """`text` without what editors change as they load and save: the kind of line ends, and the last one."""
+    return (_LINE_END.sub("\n", text) if "\r" in text else text).removesuffix("\n")
+
+
 def same_lines(one: str, other: str) -> bool:
-    """Whether two texts differ at most in what editors normalise: the kind of line ends, and the last one."""
-    return split_lines(one.removesuffix("\n").removesuffix("\r")) == split_lines(
-        other.removesuffix("\n").removesuffix("\r")
-    )
+    return normalized(one) == normalized(other)

@@ -25,6 +25,7 @@ class State(StrEnum):
     MALFORMED = "malformed"
     MULTI_LINE = "multi-line"
     """Untagged, and skipped in bulk."""
+    UNSETTLED = "unsettled"
 
 
 class Entry(NamedTuple):
@@ -42,6 +43,8 @@ class Entry(NamedTuple):
     untagged_attributes: int = 0
     superseded: bool = False
     """By its own text. Records and headings can say so too."""
+    unsettled: bool = False
+    """Whether it is inside a merge conflict, where nothing is tagged or moved."""
 
     @property
     def id(self) -> str | None:
@@ -49,6 +52,8 @@ class Entry(NamedTuple):
 
     @property
     def state(self) -> State:
+        if self.unsettled:
+            return State.UNSETTLED
         if self.tags:
             return State.TAGGED
         if self.malformed or self.misplaced:
@@ -62,6 +67,7 @@ class Heading(NamedTuple):
     level: int
     tags: tuple[Mark, ...]
     superseded: bool
+    unsettled: bool = False
 
 
 class Form(Enum):
@@ -71,7 +77,7 @@ class Form(Enum):
     CODE = auto()
     COMMENT = auto()
     FILLER = auto()
-    """A placeholder, an empty bullet or a rule."""
+    """A placeholder, an empty bullet, a rule or a conflict's marker."""
 
 
 class Prose(NamedTuple):
@@ -81,6 +87,7 @@ class Prose(NamedTuple):
     text: str
     form: Form
     unclosed: bool = False
+    unsettled: bool = False
 
 
 Node = Entry | Heading | Prose

@@ -1,27 +1,34 @@
 """Reads a group of lines as an entry, a heading or prose."""
 
 import re
-from collections.abc import Iterable, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, takewhile
 
 from recall_ls.core.attributes import SUPERSEDED_BY
 from recall_ls.core.blocks import Kind
 from recall_ls.core.grouping import Group
-from recall_ls.core.ids import is_id, respelled
+from recall_ls.core.ids import damaged_ids, is_id, respelled
 from recall_ls.core.inline import mask_literals, strip_comments
 from recall_ls.core.nodes import Entry, Form, Heading, Mark, Node, Prose
 
 _PLAIN_ENTRY = re.compile(r"- (\w[^^<\[]*?)(?: \^(tr[0-9a-f]{10}))?")
 _ID_IN_TEXT = re.compile(r"(?<=\s)\^(tr[0-9a-f]{10})(?![0-9A-Za-z])")
-_PLACEHOLDER = re.compile(r"\[[^\[\]]*\]")
+# mdformat puts a backslash before a bracket that opens no link.
+_PLACEHOLDER = re.compile(r"\\?\[[^\[\]]*\]")
 _SUPERSEDED = re.compile(r"\[superseded\b[^\[\]]*\](?!\()", re.IGNORECASE)
-_NO_VALUE = re.compile(r"[\W_]*+(?:none|null|n/a)?[\W_]*+|\[[^\[\]^]*\]", re.IGNORECASE)
+_WRAPPED_ID = re.compile(r"\s*\^tr[0-9a-f]{10}\s*")
+_NO_VALUE = re.compile(r"[\W_]*+(?:none|null|n/a)?[\W_]*+|\\?\[[^\[\]^]*\]", re.IGNORECASE)
 _OTHER_BULLET = re.compile(r"[*+]\s+\S|-[^\S ]\s*\S")
 _ITEM_MARK = re.compile(r"\A\s*(?:[-+*]|[0-9]{1,9}[.)])(?:\s+|$)")
 _LITERAL = (Kind.FENCE, Kind.COMMENT, Kind.INDENTED_CODE)
 
 
 def read_node(group: Group, attribute: re.Pattern[str]) -> Node:
+    node = _read_node(group, attribute)
+    return node._replace(unsettled=True) if group.unsettled else node
+
+
+def _read_node(group: Group, attribute: re.Pattern[str]) -> Node:
     lines = tuple(group.lines)
     if group.is_dashed:
         plain = _PLAIN_ENTRY.fullmatch(lines[0]) if len(lines) == 1 else None
@@ -39,26 +46,39 @@ def _read_entry(group: Group, attribute: re.Pattern[str]) -> Entry | Prose:
     tags: list[Mark] = []
     malformed: list[Mark] = []
     misplaced: list[Mark] = []
+    damaged: list[Mark] = []
     superseded = False
+    label = successor = None
     for row, (line, kind) in enumerate(zip(lines, group.kinds, strict=True)):
         if row and kind in _LITERAL and row not in group.attribute_rows:
+            continue
+        if label and label.end() == len(label.string) and _WRAPPED_ID.fullmatch(line):
+            superseded |= bool(successor)  # A formatter wrapped the line between the label and its value.
+            label = None
             continue
         successor = SUPERSEDED_BY.match(line)
         superseded |= bool(successor and not _NO_VALUE.fullmatch(line[successor.end() :].split(" ^")[0]))
         label = successor or (attribute.match(line) if row else None)
-        last = _last_mark(row, line)
+        last, in_line = _last_mark(row, line), _damaged_ids(row, line)
         if last and is_id(last.word):
             if not (label and label.end() == last.start):  # An attribute's whole value is a reference.
                 tags.append(last)
+        elif in_line and in_line[-1].end == len(line.rstrip()):
+            malformed.append(in_line[-1])
         elif last:
             malformed.append(last)
         elif not successor:
             misplaced += (Mark(row, found.start(), found[1]) for found in _ID_IN_TEXT.finditer(mask_literals(line)))
+            damaged += in_line
     if tags:
         misplaced = []
+    else:
+        malformed += damaged
 
     drifted = (mark for mark in malformed if respelled(mark.word))
-    text = _visible_text(_without(lines, [*tags, *misplaced, *drifted]), group.kinds)[1:].lstrip(" \t\xa0")
+    gaps = {row for attribute_row in group.attribute_rows for row in _blank_rows_above(group, attribute_row)}
+    shown = zip(_without(lines, [*tags, *misplaced, *drifted]), group.kinds, strict=True)
+    text = _visible_text(pair for row, pair in enumerate(shown) if row not in gaps)[1:].lstrip(" \t\xa0")
     if _PLACEHOLDER.fullmatch(text) or SUPERSEDED_BY.fullmatch(lines[0]):
         return Prose(lines, "", Form.FILLER)
     if not (tags or malformed or misplaced) and not text.split("\n", 1)[0].strip():
@@ -69,7 +89,7 @@ def _read_entry(group: Group, attribute: re.Pattern[str]) -> Entry | Prose:
         tuple(tags),
         tuple(malformed),
         tuple(misplaced),
-        wraps=len(lines) > 1 + len(group.attribute_rows),
+        wraps=len(lines) > 1 + len(group.attribute_rows) + len(gaps),
         untagged_attributes=len(group.attribute_rows - {tag.row for tag in tags}),
         superseded=superseded or _says_superseded(text),
     )
@@ -78,6 +98,7 @@ def _read_entry(group: Group, attribute: re.Pattern[str]) -> Entry | Prose:
 def _read_heading(lines: tuple[str, ...], kind: Kind) -> Heading:
     titles = lines if kind is Kind.HEADING else lines[:-1]
     last = _last_mark(len(titles) - 1, titles[-1])
+    last = last or next(reversed(_damaged_ids(len(titles) - 1, titles[-1])), None)
     marks = (last,) if last and respelled(last.word) else ()
     text = strip_comments(" ".join(_without(titles, marks))).strip()
     if kind is Kind.HEADING:
@@ -87,15 +108,15 @@ def _read_heading(lines: tuple[str, ...], kind: Kind) -> Heading:
             text = text.rstrip("#")
     else:
         level = 1 if "=" in lines[-1] else 2
-    tags = tuple(mark for mark in marks if is_id(mark.word))
+    tags = tuple(mark for mark in marks if is_id(mark.word) and titles[-1][mark.start - 1].isspace())
     return Heading(lines, text.strip(), level, tags, _says_superseded(text))
 
 
 def _read_prose(group: Group) -> Prose:
     lines, kind = tuple(group.lines), group.kinds[0]
-    if kind is Kind.RULE and len(lines) == 1:
+    if kind in (Kind.RULE, Kind.CONFLICT_MARKER) and len(lines) == 1:
         return Prose(lines, "", Form.FILLER)
-    text = _visible_text(lines, group.kinds)
+    text = _visible_text(zip(lines, group.kinds, strict=True))
     if kind in _LITERAL and not group.is_item:
         return Prose(lines, text.strip("\n"), Form.COMMENT if kind is Kind.COMMENT else Form.CODE, group.unclosed)
     bulleted = _OTHER_BULLET.match(lines[0]) and kind is not Kind.FENCE
@@ -117,6 +138,16 @@ def _last_mark(row: int, line: str) -> Mark | None:
     return None
 
 
+def _damaged_ids(row: int, line: str) -> list[Mark]:
+    if "^" not in line or not any(damaged_ids(line)):
+        return []
+    return [Mark(row, found.start(), found[0][1:]) for found in damaged_ids(mask_literals(line))]
+
+
+def _blank_rows_above(group: Group, row: int) -> Iterator[int]:
+    return takewhile(lambda above: not group.lines[above].strip(), range(row - 1, 0, -1))
+
+
 def _without(lines: Sequence[str], marks: Iterable[Mark]) -> list[str]:
     """The lines without those marks and the white space before them."""
     result = list(lines)
@@ -129,10 +160,10 @@ def _without(lines: Sequence[str], marks: Iterable[Mark]) -> list[str]:
     return result
 
 
-def _visible_text(lines: Sequence[str], kinds: Sequence[Kind]) -> str:
+def _visible_text(lines: Iterable[tuple[str, Kind]]) -> str:
     """The lines joined by LF, without comments or trailing white space."""
     runs = []
-    for kind, run in groupby(zip(lines, kinds, strict=True), key=lambda pair: pair[1]):
+    for kind, run in groupby(lines, key=lambda pair: pair[1]):
         text = "\n".join(line.rstrip() for line, _ in run)
         if kind is Kind.COMMENT:
             text = strip_comments(text).split("<!--")[0]

@@ -21,6 +21,7 @@ class Status(StrEnum):
     ACTIVE = "active"
     SUPERSEDED = "superseded"
     ARCHIVED = "archived"
+    UNSETTLED = "unsettled"
 
 
 class Reason(StrEnum):
@@ -53,7 +54,7 @@ def status_of(node: Node, headings: Headings, tier: Tier, records: Records) -> S
         # A record that was written for the archive is out of date once its entry is back in another file.
         if record and record.status == Status.ARCHIVED and Tier.ARCHIVE not in record.tier:
             return Status.ARCHIVED
-    return Status.ACTIVE
+    return Status.UNSETTLED if node.unsettled else Status.ACTIVE
 
 
 def entry_words(entry: Entry) -> int:
@@ -95,7 +96,7 @@ def candidates(store: Store, now: datetime) -> list[Candidate]:
     for file in (file for file in store.files.values() if file.tier.is_live):
         due = set(stale_lines(store, file, now))
         for line, entry, headings in file.document.entries():
-            if entry.id is None:
+            if entry.id is None or entry.unsettled:
                 continue
             record = store.records.get(entry.id) or Record()
             status = status_of(entry, headings, file.tier, store.records)
@@ -140,7 +141,7 @@ def _reviews(
     """The oldest review, and for each entry that can turn stale its row, last review and end of snooze."""
     reviews = []
     for row, node, above in chunk.place(0, headings):
-        record = records.get(node.id) if isinstance(node, Entry) else None
+        record = records.get(node.id) if isinstance(node, Entry) and not node.unsettled else None
         if record and not record.pinned and status_of(node, above, Tier.REGISTER, records) is not Status.SUPERSEDED:
             reviews.append((row, record.last_reviewed_at or _LONG_AGO, record.snoozed_until or _LONG_AGO))
     return min((reviewed for _, reviewed, _ in reviews), default=None), reviews

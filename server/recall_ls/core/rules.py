@@ -40,6 +40,8 @@ RULES = {
         Rule("stale-entry", _H, "A register has entries that are due for review."),
         Rule("duplicate-entry", _I, "Two live entries say the same or nearly the same."),
         Rule("secret", _E, "A file holds a token, a private key or a password in a URL."),
+        Rule("merge-conflict", _E, "A file holds the markers of a git merge conflict."),
+        Rule("changed-on-disk", _W, "Another program changed a file that has unsaved edits. Only in an editor."),
         Rule("invalid-frontmatter", _E, "A topic's header does not parse or close, or a second one follows it."),
         Rule("missing-field", _W, "A topic's header lacks its description, or its topic or name."),
         Rule("cut-value", _W, "YAML takes the end of a header value for a comment."),

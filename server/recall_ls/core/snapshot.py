@@ -142,8 +142,8 @@ class IdCounter:
 
     def replace(self, old: Document | None, new: Document | None) -> None:
         before, after = ({section.chunk for section in side.sections} if side else set() for side in (old, new))
-        removed = [id_ for chunk in before - after for id_ in chunk.ids]
-        added = [id_ for chunk in after - before for id_ in chunk.ids]
+        removed = [id_ for chunk in before - after for id_ in chunk.settled_ids]
+        added = [id_ for chunk in after - before for id_ in chunk.settled_ids]
         self._counts.update(added)
         for id_ in removed:
             self._counts[id_] -= 1

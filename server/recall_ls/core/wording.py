@@ -18,6 +18,11 @@ def clipped(text: str, width: int) -> str:
     return line if len(line) <= width else f"{line[: width - 1]}…"
 
 
+def is_unicode(text: str) -> bool:
+    """A file name in another encoding is not: Python keeps its bytes as surrogates."""
+    return text.isascii() or not re.search("[\ud800-\udfff]", text)
+
+
 def one_line(text: object) -> str:
     """`text` with its control characters, line ends included, spelled out."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(text))

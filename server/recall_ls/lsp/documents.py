@@ -6,6 +6,7 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
+from recall_ls.app.buffers import Sync
 from recall_ls.app.workspace import Home, Workspace
 from recall_ls.core.findings import Place
 from recall_ls.core.snapshot import MemoryFile, Store
@@ -67,11 +68,12 @@ class Documents:
     def close(self, document: Document) -> None:
         del self._by_uri[document.uri]
         self._open.pop(document.location, None)
-        self._workspace.drop_buffer(document.location)
         for alias in self._by_uri.values():
             if alias.location == document.location:
                 self._open[alias.location] = alias
                 self._workspace.put_buffer(alias.location, alias.opened_as, alias.text)
+        if document.location not in self._open:
+            self._workspace.drop_buffer(document.location)
 
     def rediscover(self, *, settings_changed: bool = False) -> None:
         """Looks again for what each folder and document belongs to: stores come and go."""
@@ -115,13 +117,17 @@ class Documents:
         """Where a request that names no place is made from."""
         return self.project or (self.folders[0] if self.folders else Path.cwd())
 
+    def is_outdated(self, document: Document) -> bool:
+        """Whether the editor's positions are in another text than the one that counts."""
+        return self._workspace.sync(document.location) is Sync.OUTDATED
+
     def store_file(self, uri: str) -> tuple[Store, MemoryFile, Positions] | None:
         document = self.get(uri)
         if document is None or not isinstance(document.home, Path):
             return None
         store = self._workspace.store(document.home)
         file = store.files.get(document.path)
-        return (store, file, self.positions(document, file.text)) if file else None
+        return (store, file, self.positions(document, file.text)) if file and not self.is_outdated(document) else None
 
     def topic_file(self, uri: str) -> tuple[TopicFolder, TopicFile, Positions] | None:
         document = self.get(uri)
@@ -129,7 +135,7 @@ class Documents:
             return None
         folder = self._workspace.topics(document.home, self.project, fresh=False)
         file = folder.files.get(document.path)
-        return (folder, file, self.positions(document, file.text)) if file else None
+        return (folder, file, self.positions(document, file.text)) if file and not self.is_outdated(document) else None
 
     def positions(self, document: Document | None, text: str) -> Positions:
         return Positions(text, self.encoding, bom=bool(document and document.bom))

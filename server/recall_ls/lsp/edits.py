@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError
 from pathlib import Path
 
@@ -25,11 +25,33 @@ _LOOK_SECONDS = 0.005
 class LspEditor:
     """Made on the event loop, and called from the thread that writes."""
 
-    def __init__(self, server: LanguageServer, documents: Documents, capabilities: Capabilities) -> None:
+    def __init__(
+        self, server: LanguageServer, documents: Documents, capabilities: Capabilities, shield: Callable[[], None]
+    ) -> None:
+        """`shield` makes the running request ignore its cancellation, or raises if that has come already."""
+        self.cancelled = False
+        self._shield: Callable[[], None] | None = shield
         self._server = server
         self._documents = documents
         self._capabilities = capabilities
         self._loop = asyncio.get_running_loop()
+
+    def check_cancelled(self) -> None:
+        if self.cancelled:
+            raise RecallError("Cancelled. Nothing was written.")
+
+    def begin_writing(self) -> None:
+        async def begin(shield: Callable[[], None]) -> None:
+            shield()
+
+        # On the event loop, where cancellations arrive, so that none falls between the look and the shield.
+        if self._shield:
+            self.check_cancelled()
+            try:
+                asyncio.run_coroutine_threadsafe(begin(self._shield), self._loop).result(_REPLY_SECONDS)
+            except (CancelledError, RuntimeError, TimeoutError):
+                raise RecallError("Cancelled. Nothing was written.") from None
+            self._shield = None
 
     def apply(self, path: Path, before: str, edits: Sequence[Edit]) -> None:
         try:

@@ -29,11 +29,14 @@ class Previews:
         preview = _as_text(proposal)
         result = {"preview": preview, "pending": True, "plan": None, "applied": False, "summary": ""}
         if proposal.apply is None:
+            if not dry_run:
+                await self._session.read(proposal.sweep)
             return result | {"pending": False, "summary": preview, "message": proposal.message}
         if dry_run:
             return result | {"plan": self._keep(given.command, proposal), "message": proposal.message}
         if not yes and not await self._session.window.ask_to_apply(f"{preview}\n\n{proposal.message}"):
             return result | {"message": "Cancelled. Nothing was written."}
+        await self._session.read(proposal.sweep)
         report = await self._session.write(proposal.apply)
         if report.failures:
             raise RecallError(" ".join([*report.failures, f"Only this was done. {report.message}."]))

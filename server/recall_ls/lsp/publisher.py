@@ -8,12 +8,15 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakSet
 
 from lsprotocol import types
 
+from recall_ls.app.buffers import Sync
 from recall_ls.app.checking import Checker
 from recall_ls.app.workspace import Home, Workspace
-from recall_ls.core.findings import Finding
+from recall_ls.core.findings import Finding, graded, whole_line
+from recall_ls.core.lines import count_line_ends, normalized, split_lines
 from recall_ls.core.snapshot import Store
 from recall_ls.core.topics.folder import TopicFolder
 from recall_ls.lsp.diagnostics import Locate, diagnostics
@@ -25,6 +28,10 @@ POLL_SECONDS = 1
 _PAUSE_SECONDS = 0.05
 _RECHECK_SECONDS = 10
 """Entries turn stale, and the targets of links appear, with no change to a snapshot."""
+_DIVERGED = (
+    "Another program changed this file on disk while you had unsaved edits, and saving would erase its changes. "
+    "Compare the two, or copy your edits and reload."
+)
 
 _log = logging.getLogger(__name__)
 
@@ -41,13 +48,20 @@ class _Checked(NamedTuple):
 
 class Publisher:
     def __init__(
-        self, workspace: Workspace, checker: Checker, documents: Documents, send: Callable[[str, object], None]
+        self,
+        workspace: Workspace,
+        checker: Checker,
+        documents: Documents,
+        send: Callable[[str, object], None],
+        warn: Callable[[str], None],
     ) -> None:
         self.on_settled: list[Callable[[], None]] = []
         self._workspace = workspace
         self._checker = checker
         self._documents = documents
         self._send = send
+        self._warn = warn
+        self._warned = WeakSet[Document]()
         self._typed: dict[Document, None] = {}
         self._shown: dict[Home, dict[Path, _Shown]] = {}
         self._checked: dict[Home, _Checked] = {}
@@ -87,7 +101,7 @@ class Publisher:
                 project = self._documents.project
                 findings = self._checker.file(home, project, document.path)
                 locate = self.locator(self._workspace.snapshot(home, project, fresh=False))
-                positions = self._documents.positions(document, document.text)
+                findings, positions = self._as_shown(document, findings), locate(document.path)[1]
                 self._publish(home, document.path, findings, document.uri, document.version, positions, locate)
                 self.wake()
 
@@ -129,11 +143,25 @@ class Publisher:
         """Publishes what differs from what the editor has."""
         shown = self._shown.setdefault(home, {})
         locate = self.locator(self._workspace.snapshot(home, self._documents.project, fresh=False))
+        opened = {document.path: document for document in self._documents.memory()}
         for path in [*found, *(shown.keys() - found.keys())]:
-            findings = found.get(path, [])
+            findings = self._as_shown(opened[path], found.get(path, [])) if path in opened else found.get(path, [])
             if findings != (shown[path].findings if path in shown else []):
                 document, (uri, positions) = self._documents.at(path), locate(path)
                 self._publish(home, path, findings, uri, document.version if document else None, positions, locate)
+
+    def _as_shown(self, document: Document, findings: list[Finding]) -> list[Finding]:
+        """Warns of a save that would erase another program's changes. Lines that the editor lacks get no finding."""
+        if self._workspace.sync(document.location) is not Sync.DIVERGED:
+            self._warned.discard(document)
+            return findings
+        last = count_line_ends(normalized(document.text))
+        span = whole_line(0, split_lines(document.text)[0])
+        warning = graded([Finding("changed-on-disk", span, _DIVERGED)], self._workspace.user_settings.severity)
+        if warning and document not in self._warned:
+            self._warned.add(document)
+            self._warn(f"{document.opened_as.name}: {_DIVERGED}")
+        return [*warning, *(finding for finding in findings if finding.span.line <= last)]
 
     def _publish(
         self,

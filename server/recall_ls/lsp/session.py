@@ -32,7 +32,7 @@ class Session:
         self.transport = Transport(server, self.protocol)
         self.window = Window(server)
         self.documents = Documents(workspace)
-        self.publisher = Publisher(workspace, checker, self.documents, self.protocol.notify_plainly)
+        self.publisher = Publisher(workspace, checker, self.documents, self.protocol.notify_plainly, self.window.warn)
         self.actions = Actions(workspace, checker)
         self.recall = Recall(workspace, self.window, wait=False)
         self._server = server
@@ -44,10 +44,13 @@ class Session:
         return await asyncio.get_running_loop().run_in_executor(self._readers, job)
 
     async def write(self, job: Callable[[Editor], _T]) -> _T:
-        """Runs a job after the writes before it. Once it has started it is finished, even if it is cancelled."""
-        editor = LspEditor(self._server, self.documents, self.capabilities)
+        """Runs a job after the writes before it. It can be cancelled until its first write, and no later."""
+        editor = LspEditor(self._server, self.documents, self.capabilities, self.protocol.shield())
         try:
             return await asyncio.get_running_loop().run_in_executor(self._writer, job, editor)
+        except asyncio.CancelledError:
+            editor.cancelled = True
+            raise
         finally:
             self.publisher.wake()
 

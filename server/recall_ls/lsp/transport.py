@@ -30,6 +30,18 @@ class Protocol(LanguageServerProtocol):
             raise asyncio.CancelledError
         request.add_done_callback(lambda done: done.cancelled() and task.cancel())
 
+    def shield(self) -> Callable[[], None]:
+        """A function that makes the running request ignore its cancellation, or raises if that has come already."""
+        task, request_id = asyncio.current_task(), self.msg_id or 0
+        request = self._request_futures.get(request_id)
+
+        def ignore_cancellation() -> None:
+            if (request and request.cancelled()) or (task and task.done()):
+                raise asyncio.CancelledError
+            self._request_futures.pop(request_id, None)
+
+        return ignore_cancellation
+
     def forget_finished(self) -> None:
         """pygls keeps a future for every notification that it has handled, which is one for each keystroke."""
         for key in [key for key, future in self._request_futures.items() if future.done()]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mcp.types import CallToolResult, TextContent
 from pydantic import BaseModel, Field
 
-from recall_ls.app.checking import Reported
+from recall_ls.app.checking import Coverage, Reported
 from recall_ls.app.recall import Hit, SearchAnswer, TopicAnswer
 from recall_ls.core.review import Status
 from recall_ls.core.rules import Severity
@@ -66,6 +66,8 @@ class SearchResult(BaseModel):
 class CheckResult(BaseModel):
     findings: list[FindingData]
     omitted: int = Field(description="Findings left out. None is graver than those listed.")
+    files: int = Field(description="How many files were read")
+    unchecked: list[str]
 
 
 def topic_result(answer: TopicAnswer) -> CallToolResult:
@@ -89,7 +91,7 @@ def search_result(answer: SearchAnswer) -> CallToolResult:
     return _result(data, "\n\n".join(map(_hit_as_text, data.hits)) or "No hits.")
 
 
-def check_result(reported: Sequence[Reported]) -> CallToolResult:
+def check_result(reported: Sequence[Reported], coverage: Coverage) -> CallToolResult:
     gravest = sorted(reported, key=lambda one: list(Severity).index(one.finding.severity))[:MOST_FINDINGS]
     findings = [
         FindingData.model_validate(
@@ -97,11 +99,16 @@ def check_result(reported: Sequence[Reported]) -> CallToolResult:
         )
         for one in gravest
     ]
-    data = CheckResult(findings=findings, omitted=len(reported) - len(findings))
+    data = CheckResult(
+        findings=findings,
+        omitted=len(reported) - len(findings),
+        files=coverage.files,
+        unchecked=_warnings(coverage.unchecked),
+    )
     lines = [f"{one.path}:{one.line}: {one.severity}: {one.message} [{one.code}]" for one in findings]
     if data.omitted:
         lines.append(f"{counted(data.omitted, 'more finding')} left out. Mend these, and call again.")
-    return _result(data, "\n".join(lines) or "No findings.")
+    return _result(data, "\n".join([*(lines or [coverage.verdict]), *data.unchecked]))
 
 
 def _result(data: BaseModel, text: str) -> CallToolResult:

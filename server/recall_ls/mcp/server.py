@@ -76,7 +76,8 @@ def create_server(workspace: Workspace, recall: Recall, start: Path, memories: S
         what to do. It changes nothing.
         """
         with _as_tool_error(), checking:
-            return results.check_result(checker.report(targets(workspace, start, (), memories)))
+            chosen = targets(workspace, start, (), memories)
+            return results.check_result(checker.report(chosen), checker.coverage(chosen, (), memories))
 
     server = MCPServer[None]("recall", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools: dict[str, Callable[..., CallToolResult]] = {

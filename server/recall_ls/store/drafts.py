@@ -59,10 +59,10 @@ def remove_drafts(folders: Iterable[Path]) -> None:
 
 
 def sweep(home: Path, files: Iterable[Path]) -> None:
-    """Removes such drafts from `home` and from beside its `files`, and takes the lock only if there are any."""
+    """Removes such drafts from `home` and from beside its `files`, unless another process is writing there."""
     folders = {home, *(real(file).parent for file in files)}
     if any(_drafts_in(folders)):
-        with locked(home):
+        with suppress(RecallError), locked(home, wait=0):
             remove_drafts(folders)
 
 

@@ -24,12 +24,11 @@ def encoding_of(data: bytes) -> str:
     return next((name for name, bom in _BOMS.items() if data.startswith(bom)), UTF_8)
 
 
-def decode(data: bytes, *, whole: bool = True) -> Decoded:
-    """`whole` is false for the first part of a file, which may end inside a character."""
+def decode(data: bytes) -> Decoded:
     encoding = encoding_of(data)
     codec, body = encoding.removesuffix("-sig"), data[len(_BOMS.get(encoding, b"")) :]
     try:
-        text = codecs.getincrementaldecoder(codec)().decode(body, final=whole)
+        text = body.decode(codec)
     except UnicodeDecodeError as error:
         line = count_line_ends(body[: error.start].decode(codec)) + 1
         cause = f"byte 0x{body[error.start]:02x} on line {line}"

@@ -4,7 +4,7 @@ import hashlib
 import os
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -17,46 +17,54 @@ WAIT_SECONDS = 60
 
 
 @contextmanager
-def locked(folder: Path, wait: float = WAIT_SECONDS) -> Iterator[None]:
-    """The system releases the lock when its process ends, so a kill leaves none behind."""
+def locked(folder: Path, wait: float = WAIT_SECONDS, on_wait: Callable[[], None] | None = None) -> Iterator[None]:
+    """The system releases the lock when its process ends, so a kill leaves none behind. `on_wait` may raise."""
+    deadline = time.monotonic() + wait
     with ExitStack() as stack:
         try:
-            if not _lock_folder(folder, wait, stack):
-                _lock_file(folder, wait, stack)
-        except TimeoutError:
-            raise RecallError(f"Another recall process is still writing to {folder}. Try again.") from None
+            while not _try_lock(folder, stack):
+                if time.monotonic() > deadline:
+                    raise RecallError(f"Another recall process is still writing to {folder}. Try again.")
+                if on_wait:
+                    on_wait()
+                time.sleep(0.01)
         except OSError as error:
             raise RecallError(f"{folder} cannot be locked for writing: {cause_of(error)}.") from error
         yield
 
 
-def _lock_folder(folder: Path, wait: float, stack: ExitStack) -> bool:
+def _try_lock(folder: Path, stack: ExitStack) -> bool:
+    try:
+        if not _lock_folder(folder, stack):
+            _lock_file(folder, stack)
+    except (BlockingIOError, TimeoutError):
+        stack.close()
+        return False
+    return True
+
+
+def _lock_folder(folder: Path, stack: ExitStack) -> bool:
     """Locks the folder itself, which needs no file and holds between users. Windows and NFS cannot."""
     if sys.platform == "win32":
         return False
     import fcntl
 
-    deadline = time.monotonic() + wait
     try:
         descriptor = os.open(folder, os.O_RDONLY)
     except PermissionError:
         return False
     stack.callback(os.close, descriptor)
-    while True:
-        try:
-            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            if time.monotonic() > deadline:
-                raise TimeoutError from None
-            time.sleep(0.01)
-        except OSError:
-            return False
-        else:
-            return True
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise
+    except OSError:
+        return False
+    return True
 
 
-def _lock_file(folder: Path, wait: float, stack: ExitStack) -> None:
+def _lock_file(folder: Path, stack: ExitStack) -> None:
     from filelock import FileLock
 
     name = hashlib.sha256(os.fsencode(os.path.normcase(real(folder)))).hexdigest()[:32]
-    stack.enter_context(FileLock(cache_folder() / "locks" / f"{name}.lock", timeout=wait))
+    stack.enter_context(FileLock(cache_folder() / "locks" / f"{name}.lock", timeout=0))

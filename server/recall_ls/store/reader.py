@@ -37,8 +37,8 @@ def open_regular(path: Path) -> BinaryIO:
     return open(path, "rb", buffering=0, opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NONBLOCK", 0)))
 
 
-def read(path: Path, limit: int, head: int | None = None) -> Content | None:
-    """The file's text, or that of its first `head` bytes. None if there is no such file."""
+def read(path: Path, limit: int) -> Content | None:
+    """The file's text. None if there is no such file."""
     try:
         status = path.stat()
         if not stat.S_ISREG(status.st_mode):
@@ -46,13 +46,13 @@ def read(path: Path, limit: int, head: int | None = None) -> Content | None:
         if status.st_size > limit:
             return Content(modified=status.st_mtime, problem=too_large(limit))
         with open_regular(path) as file:
-            data = file.read(head or -1)
+            data = file.read()
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
         return Content(problem=f"cannot be read: {cause_of(error)}")
     try:
-        return Content(*decode(data, whole=len(data) != head), status.st_mtime)
+        return Content(*decode(data), status.st_mtime)
     except Undecodable as error:
         return Content(modified=status.st_mtime, problem=str(error))
 
@@ -70,16 +70,15 @@ class _Known(NamedTuple):
 class FileCache:
     """Gives the same `Content` object for as long as a file is unchanged."""
 
-    def __init__(self, head: int | None = None, clock: Callable[[], float] = time.time) -> None:
+    def __init__(self, clock: Callable[[], float] = time.time) -> None:
         self._known: dict[Path, _Known] = {}
-        self._head = head
         self._clock = clock
 
     def read(self, path: Path, limit: int) -> Content | None:
         known, signature = self._known.get(path), self._signature(path)
         if known and signature and known.signature == signature:
             return known.content
-        content = read(path, limit, self._head)
+        content = read(path, limit)
         if content is None:
             self._known.pop(path, None)
             return None

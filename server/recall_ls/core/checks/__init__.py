@@ -4,7 +4,7 @@ from datetime import datetime
 from pathlib import Path
 
 from recall_ls.core.checks.ids import duplicate_id_findings, record_findings
-from recall_ls.core.checks.text import secret_findings, shape_findings, unreadable
+from recall_ls.core.checks.text import secret_findings, shape_findings, unreadable, with_conflicts
 from recall_ls.core.checks.upkeep import Twins, budget_findings, stale_findings, twin_findings
 from recall_ls.core.findings import Finding, graded
 from recall_ls.core.snapshot import CONFIG, METADATA, MemoryFile, Store
@@ -22,7 +22,7 @@ def check_file(store: Store, file: MemoryFile, now: datetime, twins: Twins) -> l
         findings += budget_findings(store, file)
         findings += stale_findings(store, file, now)
         findings += twin_findings(store, file, twins)
-    return graded(findings, store.settings.severity)
+    return graded(with_conflicts(file.document, findings), store.settings.severity)
 
 
 def check_store(store: Store, now: datetime, twins: Twins) -> dict[Path, list[Finding]]:

@@ -4,6 +4,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 
 from recall_ls.core.changes import Span
+from recall_ls.core.conflicts import conflicts
 from recall_ls.core.credentials import find_secrets, mask_secrets
 from recall_ls.core.document import Chunk, Document, per_chunk
 from recall_ls.core.findings import FILE_START, Finding, whole_line
@@ -19,6 +20,9 @@ _MULTI_LINE = (
 _MISPLACED = (
     "An ID must be last on its line. Move it to the end or, if it refers to another entry, give this one its own."
 )
+_CONFLICT = (
+    "This is a git merge conflict, and a model reads both sides as true. Keep what is right, and remove the markers."
+)
 _OTHER_BULLET = "Only a bullet that opens with a dash and a space is an entry. Start it with `- ` to make it one."
 
 
@@ -32,6 +36,18 @@ def shape_findings(document: Document) -> list[Finding]:
 
 def secret_findings(document: Document) -> list[Finding]:
     return [finding.moved(line) for line, chunk, _ in document.sections for finding in _secrets(chunk)]
+
+
+def with_conflicts(document: Document, findings: list[Finding]) -> list[Finding]:
+    """Inside a conflict, nothing but a secret is worth mending before the conflict is."""
+    found = conflicts(document)
+    if not found:
+        return findings
+    inside = {line for first, last in found for line in range(first, last + 1)}
+    return [
+        *(Finding("merge-conflict", whole_line(first, document.line(first)), _CONFLICT) for first, _ in found),
+        *(finding for finding in findings if finding.code == "secret" or finding.span.line not in inside),
+    ]
 
 
 def entry_findings(line: int, entry: Entry) -> Iterator[Finding]:
@@ -78,7 +94,7 @@ def _secrets(chunk: Chunk) -> tuple[Finding, ...]:
 
 
 def _malformed(word: str) -> str:
-    problem = f"`^{clipped(mask_secrets(word), 40)}` is not an ID: {flaw(word)}."
+    problem = f"`^{clipped(mask_secrets(word.removeprefix('^')), 40)}` is not an ID: {flaw(word)}."
     if respelled(word):
         return f"{problem} Run `recall migrate` to respell it and keep its record."
     return f"{problem} An ID is `^tr` and ten lowercase hex digits. If this is text, put it in backticks."

@@ -8,14 +8,13 @@ from typing import NamedTuple
 from recall_ls.core.blocks import BlockScanner, Kind, frontmatter_end
 from recall_ls.core.changes import Span, replace
 from recall_ls.core.findings import Place
-from recall_ls.core.ids import id_of_key, is_id, respelled
+from recall_ls.core.ids import damaged_ids, id_of_key, respelled
 from recall_ls.core.inline import mask_literals
 from recall_ls.core.lines import count_line_ends, iter_lines
 from recall_ls.core.plans import FileChange, Plan
 from recall_ls.core.records import RecordChange
 from recall_ls.core.snapshot import MemoryFile, Store
 
-_CARET_WORD = re.compile(r"(?<![0-9A-Za-z])\^([tT][rR]-?[0-9A-Fa-f]{10})(?![0-9A-Za-z_-])")
 _PROSE = (Kind.TEXT, Kind.HEADING)
 _WHOLE_VALUE = re.compile(r"\s*-\s+[*_][^:：]*[:：][*_]*\s*")
 
@@ -26,6 +25,7 @@ class Drift(NamedTuple):
     id: str
     is_own: bool
     """Whether it is its line's own ID, and no reference."""
+    mended: str
 
 
 class Migration(NamedTuple):
@@ -61,9 +61,9 @@ def plan_migration(store: Store, previewed: Migration) -> Plan:
     approved = {drift.id for drift in previewed.drifts} | previewed.keys.keys()
     current = survey_drift(store)
     edits = defaultdict(list)
-    for (path, span), _, id_, _ in current.drifts:
-        if id_ in approved:
-            edits[path].append(replace(span, id_))
+    for drift in current.drifts:
+        if drift.id in approved:
+            edits[drift.place.path].append(replace(drift.place.span, drift.mended))
     return Plan(
         tuple(FileChange(path, store.files[path].text, tuple(in_file)) for path, in_file in edits.items()),
         tuple(RecordChange(id_, "", respell_key=True) for id_ in current.keys if id_ in approved),
@@ -74,10 +74,13 @@ def _drifts(file: MemoryFile) -> Iterator[Drift]:
     text, scanner = file.text, BlockScanner()
     body = frontmatter_end(text)
     for number, (_, line) in enumerate(iter_lines(text, body), count_line_ends(text[:body])):
-        if scanner.feed(line) not in _PROSE or "^" not in line:
+        if scanner.feed(line) not in _PROSE or "^" not in line or scanner.in_conflict:
             continue
         end = len(line.rstrip())
-        for found in _CARET_WORD.finditer(mask_literals(line)):
-            if not is_id(found[1]) and (id_ := respelled(found[1])):
-                is_own = found.end() == end and not _WHOLE_VALUE.fullmatch(line, 0, found.start())
-                yield Drift(Place(file.path, Span(number, *found.span(1))), found[1], id_, is_own)
+        for found in damaged_ids(mask_literals(line)):
+            if id_ := respelled(found[0][1:]):
+                is_last = found.end() == end
+                is_own = is_last and not _WHOLE_VALUE.fullmatch(line, 0, found.start())
+                gap = " " if is_last and line[found.start() - 1 : found.start()].strip() else ""
+                place = Place(file.path, Span(number, *found.span()))
+                yield Drift(place, found[0].partition("^")[2], id_, is_own, f"{gap}^{id_}")

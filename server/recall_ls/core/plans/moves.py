@@ -2,11 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.attributes import label_pattern
 from recall_ls.core.changes import Edit, apply_edits, insert
+from recall_ls.core.conflicts import conflicts
 from recall_ls.core.document import Document, parse
 from recall_ls.core.errors import RecallError
 from recall_ls.core.lines import count_line_ends, line_end_of, split_lines
@@ -57,6 +59,9 @@ def plan_moves(store: Store, moves: Sequence[Move]) -> tuple[FileChange, ...]:
 
 
 def remove_entries(store: Store, path: Path, document: Document, entries: Sequence[tuple[int, Entry]]) -> FileChange:
+    for line, entry in entries:
+        if entry.unsettled or _goes_on_in_conflict(document, line + len(entry.lines)):
+            raise RecallError(f"{store.name(path)}:{line + 1} is part of a merge conflict. Settle that first.")
     last = count_line_ends(document.text)
     edits = tuple(
         Edit(line, 0, end, 0, "") if (end := line + len(entry.lines)) <= last else _to_end(line, entry)
@@ -69,6 +74,17 @@ def remove_entries(store: Store, path: Path, document: Document, entries: Sequen
             "Put a blank line below it, and try again."
         )
     return FileChange(path, document.text, edits)
+
+
+def _goes_on_in_conflict(document: Document, end: int) -> bool:
+    """Whether a conflict directly below an entry has a side that opens with more of that entry."""
+    attribute = label_pattern(document.labels)
+    for first, last in conflicts(document):
+        if end <= first and not any(document.line(number).strip() for number in range(end, first)):
+            lines = [node.lines[0] for _, node, _ in document.nodes_between(first, last)]
+            openings = (line for above, line in pairwise(lines) if above[0] in "<=|" and line[0] not in "=|>#")
+            return any(not line.startswith("- ") or attribute.match(line) for line in openings)
+    return False
 
 
 def _to_end(line: int, entry: Entry) -> Edit:
@@ -90,30 +106,32 @@ def _append(store: Store, tier: Tier, moves: Sequence[Move]) -> tuple[FileChange
     # Under a superseded heading, the entries would be superseded too.
     last = max(document.nodes(), key=lambda placed: placed.line, default=None)
     inherits = last and any(status_of(one, (), tier, store.records) is Status.SUPERSEDED for one in last.headings)
-    heading = _DESTINATIONS[tier][1] if inherits or not document.text else None
-    lines = _lines_to_add(document, existing, entries, heading)
+    lines = _lines_to_add(document, existing, entries, _DESTINATIONS[tier][1], bool(inherits or not document.text))
     line_end = line_end_of(document.text, line_end_of(moves[0].source.text))
     edits = (insert(len(existing) - 1, len(existing[-1]), line_end.join([*lines, ""])),) if entries else ()
     after = parse(apply_edits(document.text, edits), document.labels, document)
     if _entries(after) != present + _count(entries):
         raise RecallError(
-            f"An entry at the end of {store.name(path)} would be hidden by a fence or comment that is open there. "
-            "Close it, and try again."
+            f"An entry at the end of {store.name(path)} would be hidden by a fence, comment or merge conflict that "
+            "is open there. Close it, and try again."
         )
     keeps = tuple(move.entry.lines for move in moves)
     return FileChange(path, document.text if file else None, edits, keeps=keeps), after
 
 
-def _lines_to_add(document: Document, existing: list[str], entries: list[Entry], heading: str | None) -> list[str]:
+def _lines_to_add(
+    document: Document, existing: list[str], entries: list[Entry], heading: str, fresh: bool
+) -> list[str]:
     """What follows the last character of the file. The first of these goes on its last line."""
     lines = [""] if existing[-1] else []
     above = existing[-1] or "".join(existing[-2:])
-    if heading:
-        lines += ["", heading] if above.strip() else [heading]
-        above = heading
     attribute = label_pattern(document.labels)
     for entry in entries:
-        if above.strip() and (not above.startswith(("- ", " ")) or attribute.match(entry.lines[0])):
+        # Only a heading keeps an entry that reads like an attribute from becoming part of the one above.
+        if fresh or attribute.match(entry.lines[0]):
+            lines += ["", heading] if above.strip() else [heading]
+            above, fresh = heading, False
+        if above.strip() and not above.startswith(("- ", " ")):
             lines.append("")
         lines += entry.lines
         above = entry.lines[-1]
@@ -121,7 +139,7 @@ def _lines_to_add(document: Document, existing: list[str], entries: list[Entry],
 
 
 def _entries(document: Document) -> Counter[tuple[str, ...]]:
-    return _count(placed.node for placed in document.entries())
+    return _count(placed.node for placed in document.entries() if not placed.node.unsettled)
 
 
 def _nodes(document: Document) -> Counter[tuple[str, ...]]:

@@ -32,6 +32,8 @@ class Repair(NamedTuple):
 
 def repairs(store: Store, file: MemoryFile, placed: Placed[Node]) -> Iterator[Repair]:
     line, node, headings = placed
+    if node.unsettled:
+        return
     if isinstance(node, Prose):
         if node.form is Form.OTHER_BULLET:
             plan = partial(_make_entry, file, line, node)

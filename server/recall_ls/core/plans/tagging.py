@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.changes import insert
-from recall_ls.core.checks.text import entry_findings
+from recall_ls.core.checks.text import entry_findings, with_conflicts
 from recall_ls.core.document import Chunk, per_chunk
 from recall_ls.core.findings import Finding
 from recall_ls.core.ids import ID_BYTES, mentioned_ids
@@ -71,13 +71,14 @@ def _untagged(chunk: Chunk) -> int:
 def survey(store: Store, files: Sequence[MemoryFile], new_id: NewId) -> Survey:
     result = Survey([file.path for file in files])
     for file in files:
+        result.skipped += ((file.path, finding) for finding in with_conflicts(file.document, []))
         for line, entry, _ in file.document.entries():
             state = entry.state
             result.states[state] += 1
             result.untagged_attributes += entry.untagged_attributes
             if state is State.UNTAGGED:
                 result.taggings.append(Tagging(file.path, entry.lines[0], new_id()))
-            elif state is not State.TAGGED:
+            elif state not in (State.TAGGED, State.UNSETTLED):
                 result.skipped += ((file.path, finding) for finding in entry_findings(line, entry))
     result.unrecorded = len(missing_records(store, files))
     return result
@@ -116,6 +117,6 @@ def missing_records(store: Store, files: Iterable[MemoryFile]) -> tuple[RecordCh
     for file in files:
         for _, entry, _ in file.document.entries():
             for tag in entry.tags:
-                if tag.word not in store.records:
+                if tag.word not in store.records and not entry.unsettled:
                     missing.setdefault(tag.word, RecordChange(tag.word, file.tier))
     return tuple(missing.values())

@@ -101,6 +101,8 @@ def _locate(store: Store, id_: str, action: Action, tags: list[Tag]) -> tuple[Ta
             raise RecallError(f"{id_} is a drifted ID. Run `recall migrate` first.")
         unread = next((f" But {file.path} {file.problem}." for file in store.id_files if file.problem), "")
         raise RecallError(f"No entry in {store.root} has the ID {clipped(id_, 40)}.{unread}")
+    if unsettled := next((tag for tag in tags if tag.node.unsettled), None):
+        raise RecallError(f"{id_} is inside a merge conflict, at {store.where(unsettled.place)}. Settle that first.")
     if action in MOVES_TO and moved_copy(store, tags[0]):  # Finish a move that was cut short.
         tags = [tag for tag in tags if tag.file.path != destination(store, MOVES_TO[action])[0]]
     if len(tags) > 1:

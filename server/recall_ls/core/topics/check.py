@@ -12,10 +12,11 @@ from recall_ls.core.topics.check_header import check_header
 from recall_ls.core.topics.check_host import check_host_reads_header
 from recall_ls.core.topics.folder import INDEX_NAME, Host, TopicFile, TopicFolder, is_index_name
 from recall_ls.core.topics.index import MAX_LINES, MAX_UNITS, append_line, as_destination, index_line, overflow
+from recall_ls.core.topics.indexing import calls_itself_superseded, obstacle
 from recall_ls.core.topics.links import Link
 from recall_ls.core.topics.names import relative_link
 from recall_ls.core.topics.quoting import excerpt
-from recall_ls.core.wording import counted
+from recall_ls.core.wording import counted, is_unicode
 
 CLACKY_LISTS = 20
 
@@ -82,11 +83,16 @@ def _not_in_index(folder: TopicFolder, file: TopicFile) -> Iterator[Finding]:
         return
     if index is None and any(is_index_name(path.name) for path in folder.excluded):
         return
-    edit = append_line(index.text if index else "", index_line(folder.path, file))
+    if calls_itself_superseded(file):
+        return
+    text, line = index.text if index else "", index_line(folder.path, file)
+    blocked = obstacle(text, line)
+    edit = None if blocked else append_line(text, line)
     path = index.path if index else folder.path / INDEX_NAME
     fixes = (Fix(f"Add a line to {INDEX_NAME}", path, (edit,), automatic=True),) if edit else ()
     cause = f"Nothing in {INDEX_NAME} leads here" if index else f"This folder has no {INDEX_NAME}"
-    message = f"{cause}, so Claude Code starts a session without knowing of this memory. Add its line to the index."
+    advice = f"It cannot get a line yet: {blocked}" if blocked else "Add its line to the index"
+    message = f"{cause}, so Claude Code starts a session without knowing of this memory. {advice}."
     yield Finding("not-in-index", _first_line(file), message, fixes=fixes)
 
 
@@ -95,7 +101,7 @@ def _broken(folder: TopicFolder, file: TopicFile, link: Link) -> Finding:
     cause = f"No memory has `{shown}` as its name or file name" if link.is_wiki else f"`{shown}` does not exist"
     advice = "Mend the link, or write that memory"
     fixes: tuple[Fix, ...] = ()
-    if meant := folder.names.spelled_like(link.target):
+    if (meant := folder.names.spelled_like(link.target)) and is_unicode(str(meant.relative_to(folder.path))):
         written = meant.stem if link.is_wiki else as_destination(relative_link(file.path, meant))
         advice = f"`{written}` may be what is meant"
         fixes = (Fix(f"Link to {written}", file.path, (replace(link.span, written),)),)

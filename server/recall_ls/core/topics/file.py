@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from pathlib import Path
 
+from recall_ls.core.blocks import frontmatter_end
 from recall_ls.core.document import Document, parse
 from recall_ls.core.measure import tokens
 from recall_ls.core.topics.header import Header, read_header
@@ -30,7 +31,9 @@ class TopicFile:
 
     @property
     def body(self) -> str:
-        return self.text[self.header.body_start :]
+        """Bullets or prose between two rules at the top are a faulty header to a host, and still memory."""
+        is_header = self.header.title or self.header.description or frontmatter_end(self.text)
+        return self.text[self.header.body_start if is_header else 0 :]
 
     @cached_property
     def body_tokens(self) -> int:

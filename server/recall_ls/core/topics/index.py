@@ -82,7 +82,7 @@ def as_destination(path: str) -> str:
 
 
 def append_line(text: str, line: str) -> Edit | None:
-    """Adds a last line to an index. None if an open fence or comment would hide it."""
+    """Adds a last line to an index. None if an open fence, comment or merge conflict would take it in."""
     place = _end_of(text)
     if place is None:
         return None
@@ -97,4 +97,4 @@ def _end_of(text: str) -> tuple[int, int] | None:
     scanner = BlockScanner()
     for line in lines[count_line_ends(text[: frontmatter_end(text)]) :]:
         scanner.feed(line)
-    return None if scanner.hiding else (len(lines) - 1, len(lines[-1]))
+    return None if scanner.hiding or scanner.in_conflict else (len(lines) - 1, len(lines[-1]))

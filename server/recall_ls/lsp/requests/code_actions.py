@@ -6,6 +6,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from recall_ls.app.actions import Job, Offer
+from recall_ls.core.merging import same_line_in
 from recall_ls.lsp.diagnostics import diagnostic
 from recall_ls.lsp.positions import lines_of
 from recall_ls.lsp.requests import commands
@@ -34,6 +35,10 @@ def register(server: LanguageServer, session: Session) -> None:
         home, path, project = document.home, document.path, session.documents.project
         snapshot = session.workspace.snapshot(home, project, fresh=isinstance(home, Path))
         first, last = lines_of(params.range)
+        if path in snapshot.files and session.documents.is_outdated(document):
+            if (line := same_line_in(document.text, first, snapshot.files[path].text)) is None:
+                return []
+            first = last = line
         only = [str.__str__(kind) for kind in params.context.only or ()]
 
         offers: list[tuple[str, Offer]] = []

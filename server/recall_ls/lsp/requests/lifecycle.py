@@ -28,7 +28,7 @@ def register(server: LanguageServer, session: Session) -> None:
         for complaint in session.workspace.configure(initial | settings):
             if complaint not in complained:
                 complained.add(complaint)
-                session.window.show(f"In the editor's settings for recall: {complaint}", types.MessageType.Warning)
+                session.window.warn(f"In the editor's settings for recall: {complaint}")
         session.documents.rediscover(settings_changed=True)
         session.publisher.wake(recheck=True)
 

@@ -1,10 +1,16 @@
 """Documents that open, change and close, and files that change on disk."""
 
+from typing import Any
+
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from recall_ls.app.buffers import Buffer
 from recall_ls.lsp.documents import Document
 from recall_ls.lsp.session import Session
+
+UNMODIFIED = "recall/unmodified"
+"""Without it, a document that was outdated before it was sent to us would pass for one with unsaved edits."""
 
 
 def register(server: LanguageServer, session: Session) -> None:
@@ -34,8 +40,17 @@ def register(server: LanguageServer, session: Session) -> None:
             publisher.wake(recheck=True)
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
-    def did_save(_: types.DidSaveTextDocumentParams) -> None:
+    def did_save(params: types.DidSaveTextDocumentParams) -> None:
+        if document := documents.get(params.text_document.uri):
+            session.workspace.tell_buffer(document.location, Buffer.saved)
         publisher.wake()
+
+    @server.feature(UNMODIFIED)
+    def unmodified(params: Any) -> None:
+        document = documents.get(params.uri)
+        if document and document.version == params.version:
+            session.workspace.tell_buffer(document.location, Buffer.unmodified)
+            check_soon(document)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def did_change_files(_: types.DidChangeWatchedFilesParams) -> None:

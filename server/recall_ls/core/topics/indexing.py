@@ -1,0 +1,47 @@
+"""Which topics can get a line in the index, and why the others cannot."""
+
+import re
+
+from recall_ls.core.changes import apply_edits
+from recall_ls.core.lines import split_lines
+from recall_ls.core.topics.folder import INDEX_NAME, TopicFile
+from recall_ls.core.topics.index import append_line, overflow
+from recall_ls.core.wording import is_unicode
+
+_OUTDATED = (
+    "superseded|deprecated|obsolete|outdated|retired|archived|replaced|veraltet|überholt|obsol[eè]t[oae]|superad[oa]"
+    "|substituíd[oa]|reemplazad[oa]|устарел[аои]?|застарі(?:в|ло|ла|лий)|nieaktualn[aey]|已废弃|已过时|已作废|廃止|폐기됨"
+)
+_THIS_FILE = "this (?:file|memory|note|topic) (?:is|was|has been)(?: now)?|status|цей файл|этот файл|este arquivo está"
+# "Deprecated APIs to avoid" is about other things, so the word must end its phrase or lead to a successor or a date.
+_PHRASE_END = r"[*_\s]*+(?:$|[\]—–:：.,，(（!\d]|-\s)|[*_]*\s+(?:by|on|as of|since|por|durch|par)\b"
+_SAYS_SO = re.compile(
+    rf"[\W_]*+(?:(?:{_THIS_FILE})[\W_]++)?(?:{_OUTDATED})(?:{_PHRASE_END})|.*[\[(](?:{_OUTDATED})(?:[\]):]| by | \d)",
+    re.IGNORECASE,
+)
+
+
+def calls_itself_superseded(file: TopicFile) -> bool:
+    """By a field of its header, or at the start of its name, description, title or first line of text."""
+    for field in file.header.fields:
+        key, value = field.path[-1].lower().replace("-", "_"), field.text.lower()
+        if key in ("superseded", "superseded_by", "supersededby", "replaced_by", "deprecated"):
+            if value not in ("", "false", "no", "none", "null", "~"):
+                return True
+        elif key == "status" and _SAYS_SO.match(value):
+            return True
+    first, second, *_ = [*filter(str.strip, split_lines(file.body[:2000])), "", ""]
+    openings = file.header.title, file.header.description, first, second if first.startswith("#") else ""
+    return any(_SAYS_SO.match(text[:300]) for text in openings if text)
+
+
+def obstacle(index: str, line: str) -> str | None:
+    """Why a line cannot be added to the index, as a clause."""
+    if not is_unicode(line):
+        return "its file name is not UTF-8, so no link can name it"
+    edit = append_line(index, line)
+    if edit is None:
+        return f"{INDEX_NAME} ends inside a fence, a comment or a merge conflict"
+    return (
+        f"{INDEX_NAME} is full, and one more line would not be loaded" if overflow(apply_edits(index, [edit])) else None
+    )

@@ -1,0 +1,159 @@
+"""An open document is not always the truth: another program writes to its file, and the editor does not reload it."""
+
+import asyncio
+import json
+
+import pytest
+from lsprotocol import types as t
+from pygls.exceptions import JsonRpcException
+
+from recall_ls.store.lock import locked
+from tests.support.editor import until
+from tests.support.files import ARCHIVE, WORKING, A, B, C, read, records, tree, write, write_records
+from tests.support.topics import topic
+
+PEOPLE = "memory/registers/people.md"
+INDEX = ".claude/memory/MEMORY.md"
+
+
+async def opened(editor, name, text=None):
+    """Returns once the server has seen the document beside its file."""
+    editor.open(name, text)
+    await until(lambda: editor.uri(name) in editor.client.diagnostics)
+
+
+async def found(editor, query):
+    return [hit["text"] for hit in (await editor.command("recall.search", {"query": query}))["hits"]]
+
+
+def upkeep(editor, action, id_):
+    return editor.command("recall.upkeep", {"decisions": [{"id": id_, "action": action}]})
+
+
+@pytest.mark.parametrize("offered", ["before", "after"])
+async def test_a_move_from_an_outdated_document_is_planned_on_the_disk(editor, root, offered):
+    write(root, {WORKING: f"- Budget is 4k ^{A}\n"})
+    write_records(root, A, B, C)
+    await opened(editor, WORKING)
+    actions = await editor.actions(WORKING, 0)
+    write(root, {WORKING: f"- Above it ^{B}\n- Budget is 5k ^{A}\n- Below it ^{C}\n"})
+    if offered == "after":
+        actions = await editor.actions(WORKING, 0)
+    await editor.run(actions["Archive this entry"])
+    assert read(root, ARCHIVE) == f"# Archive\n\n- Budget is 5k ^{A}\n"
+    assert (read(root, WORKING), editor.edits) == (f"- Above it ^{B}\n- Below it ^{C}\n", [])
+
+
+async def test_no_action_is_offered_on_a_line_that_the_disk_no_longer_has(editor, root):
+    write(root, {WORKING: "- old\n"})
+    await opened(editor, WORKING)
+    write(root, {WORKING: "- new\n"})
+    assert await editor.actions(WORKING, 0) == {}
+
+
+async def test_an_index_in_a_background_tab_gives_the_findings_of_the_command_line(editor, recall, root):
+    write(root, {INDEX: "- [Tea](tea.md)\n", ".claude/memory/tea.md": topic("tea", "Drinks")})
+    await opened(editor, INDEX)
+    write(root, {".claude/memory/lunch.md": topic("lunch", "Food")})
+    write(root, {INDEX: "- [Tea](tea.md)\n- [Lunch](lunch.md)\n- [Gone](gone.md)\n"})
+    await editor.sees(INDEX, (2, "broken-link"))
+    assert not editor.client.diagnostics.get(editor.uri(".claude/memory/lunch.md"))
+    assert [one["code"] for one in json.loads(recall("check", "--format", "json").stdout)["findings"]] == [
+        "broken-link"
+    ]
+
+
+async def test_a_renamed_file_counts_as_gone(editor, root):
+    write(root, {PEOPLE: f"- Ana ^{A}\n- Bo\n"})
+    write_records(root, A)
+    await opened(editor, PEOPLE)
+    (root / PEOPLE).rename(root / "memory/registers/team.md")
+    await editor.sees(PEOPLE)
+    await editor.sees("memory/registers/team.md", (1, "untagged-entry"))
+    await upkeep(editor, "pin", A)
+    await editor.command("recall.initIds", {"yes": True})
+    assert (len(records(root)), records(root)[A]["pinned"], editor.edits) == (2, True, [])
+    assert not (root / PEOPLE).exists()
+
+
+async def test_a_link_to_a_deleted_file_is_broken_though_it_is_open(editor, root):
+    write(root, {INDEX: "- [Tea](tea.md)\n", ".claude/memory/tea.md": topic("tea", "Drinks")})
+    await opened(editor, ".claude/memory/tea.md")
+    (root / ".claude/memory/tea.md").unlink()
+    await editor.sees(INDEX, (0, "broken-link"))
+    assert await found(editor, "words") == []
+
+
+async def test_lines_appended_behind_unsaved_edits_are_recalled_and_a_save_is_warned_of(editor, root):
+    write(root, {WORKING: f"- Budget is 4k ^{A}\n"})
+    write_records(root, A, B, C)
+    await opened(editor, WORKING)
+    editor.type(WORKING, f"- Budget is 4k ^{A}\n- Typed quince ^{B}\n")
+    write(root, {WORKING: f"- Budget is 5k ^{A}\n- Appended quince ^{C}\n"})
+    assert sorted(await found(editor, "quince")) == ["Appended quince", "Typed quince"]
+    assert await found(editor, "budget") == ["Budget is 5k"]
+    await editor.sees(WORKING, (0, "changed-on-disk"))
+    assert ["saving would erase" in message for message in editor.messages] == [True]
+
+    before = tree(root)
+    with pytest.raises(JsonRpcException, match="has unsaved edits, and has changed on disk too"):
+        await upkeep(editor, "archive", A)
+    assert (tree(root), editor.edits) == (before, [])
+    editor.type(WORKING, read(root, WORKING))
+    await editor.sees(WORKING)
+
+
+async def test_typing_on_after_a_save_is_no_change_on_disk(editor, root):
+    write(root, {WORKING: "- a\n"})
+    await opened(editor, WORKING)
+    editor.type(WORKING, "- a\n- b\n")
+    write(root, {WORKING: "- a\n- b\n"})
+    editor.type(WORKING, "- a\n- c\n")  # It overtakes the word of the save.
+    editor.client.text_document_did_save(t.DidSaveTextDocumentParams(editor.identifier(WORKING)))
+    assert (await found(editor, "b"), await found(editor, "c"), editor.messages) == ([], ["c"], [])
+
+
+async def test_a_file_that_is_put_back_after_a_save_counts_as_it_is_on_disk(editor, root):
+    write(root, {WORKING: "- plum\n"})
+    await opened(editor, WORKING)
+    editor.type(WORKING, "- quince\n")
+    editor.save(WORKING)
+    assert await found(editor, "quince") == ["quince"]
+    write(root, {WORKING: "- plum\n"})
+    assert (await found(editor, "quince"), await found(editor, "plum")) == ([], ["plum"])
+
+
+async def test_a_client_can_say_that_a_document_was_outdated_before_it_was_sent(editor, root):
+    write(root, {WORKING: "- plum\n"})
+    await opened(editor, WORKING, "- quince\n")
+    assert await found(editor, "plum") == []
+    editor.client.protocol.notify("recall/unmodified", {"uri": editor.uri(WORKING), "version": 0})
+    assert (await found(editor, "quince"), await found(editor, "plum")) == ([], ["plum"])
+
+
+def send_archive(editor, id_):
+    params = t.ExecuteCommandParams("recall.upkeep", [{"decisions": [{"id": id_, "action": "archive"}]}])
+    return asyncio.wrap_future(editor.client.protocol.send_request(t.WORKSPACE_EXECUTE_COMMAND, params, msg_id="x"))
+
+
+async def test_a_command_that_is_cancelled_while_it_waits_for_the_lock_writes_nothing(editor, root):
+    write(root, {WORKING: f"- one ^{A}\n- two ^{B}\n"})
+    with locked(root):
+        answer = send_archive(editor, A)
+        await editor.command("recall.status")
+        editor.client.protocol.notify(t.CANCEL_REQUEST, t.CancelParams("x"))
+        with pytest.raises(JsonRpcException, match="cancel"):
+            await answer
+    await upkeep(editor, "pin", B)  # It takes its turn after the cancelled one.
+    assert (read(root, WORKING), list(records(root))) == (f"- one ^{A}\n- two ^{B}\n", [B])
+
+
+async def test_a_command_that_has_begun_to_write_is_finished_and_answered(editor, root):
+    write(root, {WORKING: f"- one ^{A}\n"})
+    await opened(editor, WORKING)
+    editor.on_edit = "skip"
+    answer = send_archive(editor, A)
+    await until(lambda: editor.edits)
+    editor.client.protocol.notify(t.CANCEL_REQUEST, t.CancelParams("x"))
+    editor.type(WORKING, "")
+    assert (await answer)["applied"] is True
