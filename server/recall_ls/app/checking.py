@@ -11,10 +11,10 @@ from recall_ls.app.workspace import Home, Workspace, require_existing
 from recall_ls.core.checks import check_file, check_store
 from recall_ls.core.checks.text import secret_findings, unreadable, with_conflicts
 from recall_ls.core.checks.upkeep import Twins, find_twins
-from recall_ls.core.credentials import find_secrets, mask_secrets
 from recall_ls.core.errors import RecallError
 from recall_ls.core.findings import Finding, graded
 from recall_ls.core.rules import Severity
+from recall_ls.core.secrets import find_secrets, mask_secrets
 from recall_ls.core.settings import Settings
 from recall_ls.core.snapshot import CONFIG, METADATA, Store
 from recall_ls.core.topics.check import check_topic_file

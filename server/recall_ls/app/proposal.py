@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from recall_ls.app.commit import Editor
 from recall_ls.app.workspace import Workspace
-from recall_ls.core.credentials import mask_secrets
 from recall_ls.core.errors import RecallError
+from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.snapshot import MemoryFile
 from recall_ls.core.topics.file import TopicFile
 from recall_ls.core.wording import one_line

@@ -11,11 +11,11 @@ from recall_ls.app.passages import FilePassages, Passages
 from recall_ls.app.workspace import Scope, Workspace
 from recall_ls.core.blocks import closing_line
 from recall_ls.core.conflicts import conflicts
-from recall_ls.core.credentials import mask_secrets
 from recall_ls.core.errors import RecallError
 from recall_ls.core.ids import is_id
 from recall_ls.core.lines import split_lines
 from recall_ls.core.review import Status
+from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.snapshot import CONFIG, METADATA, MemoryFile, Store, Tier
 from recall_ls.core.topics.folder import TopicFile
 from recall_ls.search.engine import Engine, Match, ModelStatus, Reporter

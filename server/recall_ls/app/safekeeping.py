@@ -6,10 +6,10 @@ A program that read the destination before the entry arrived, and writes it back
 from contextlib import suppress
 from pathlib import Path
 
-from recall_ls.core.credentials import mask_secrets
 from recall_ls.core.errors import RecallError
 from recall_ls.core.lines import line_end_of, split_lines
 from recall_ls.core.plans import FileChange
+from recall_ls.core.secrets import mask_secrets
 from recall_ls.store import reader
 from recall_ls.store.writer import Conflict, write
 

@@ -5,12 +5,12 @@ from datetime import datetime
 from typing import NamedTuple
 
 from recall_ls.core.changes import Span
-from recall_ls.core.credentials import mask_secrets
 from recall_ls.core.findings import whole_line
 from recall_ls.core.navigation import mention_at
 from recall_ls.core.nodes import Entry, Prose
 from recall_ls.core.records import Record
 from recall_ls.core.review import Status, days_since_review, status_of
+from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.snapshot import MemoryFile, Store, Tag, Tier
 from recall_ls.core.wording import clipped, counted
 

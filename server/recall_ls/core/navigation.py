@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from recall_ls.core.changes import Span
-from recall_ls.core.credentials import mask_secrets
 from recall_ls.core.document import Document
 from recall_ls.core.findings import Place
 from recall_ls.core.ids import MENTION, respelled
 from recall_ls.core.nodes import Entry, Heading
+from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.snapshot import MemoryFile, Store
 from recall_ls.core.wording import clipped
 

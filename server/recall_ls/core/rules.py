@@ -39,7 +39,7 @@ RULES = {
         Rule("over-budget", _W, "Working memory has more words than its budget."),
         Rule("stale-entry", _H, "A register has entries that are due for review."),
         Rule("duplicate-entry", _I, "Two live entries say the same or nearly the same."),
-        Rule("secret", _E, "A file holds a token, a private key or a password in a URL."),
+        Rule("secret", _E, "A file holds a token, a private key or a password."),
         Rule("merge-conflict", _E, "A file holds the markers of a git merge conflict."),
         Rule("changed-on-disk", _W, "Another program changed a file that has unsaved edits. Only in an editor."),
         Rule("invalid-frontmatter", _E, "A topic's header does not parse or close, or a second one follows it."),

@@ -7,9 +7,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from recall_ls.core.credentials import mask_secrets
 from recall_ls.core.errors import RecallError
 from recall_ls.core.lines import split_lines
+from recall_ls.core.secrets import mask_secrets
 from recall_ls.store.drafts import drafted, sync
 from recall_ls.store.encoding import UTF_8, encode, encoding_of
 from recall_ls.store.listing import real

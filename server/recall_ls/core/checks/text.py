@@ -5,12 +5,12 @@ from collections.abc import Iterator
 
 from recall_ls.core.changes import Span
 from recall_ls.core.conflicts import conflicts
-from recall_ls.core.credentials import find_secrets, mask_secrets
 from recall_ls.core.document import Chunk, Document, per_chunk
 from recall_ls.core.findings import FILE_START, Finding, whole_line
 from recall_ls.core.ids import flaw, respelled
 from recall_ls.core.lines import line_starts
 from recall_ls.core.nodes import Entry, Form, Mark, Prose, State
+from recall_ls.core.secrets import find_secrets, mask_secrets
 from recall_ls.core.wording import clipped
 
 _UNTAGGED = "This entry has no ID. Tag it with the quick fix, or run `recall init-ids`."

@@ -2,7 +2,7 @@
 
 import re
 
-from recall_ls.core.credentials import mask_secrets
+from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.topics.fields import UNPRINTABLE, is_plain
 from recall_ls.core.wording import clipped
 

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_ls.core.credentials import MASK, Secret, find_secrets, mask_secrets
+from recall_ls.core.secrets import MASK, Secret, find_secrets, mask_secrets
 
 HEX = "0123456789abcdef"
 
@@ -32,7 +32,7 @@ def url(login: str, host: str = "db.example.com/app") -> str:
 
 GITHUB = token("ghp_", noise(36))
 TOKENS = [
-    ("an AWS access key", token("AKIA", "IOSFODNN7", "EXAMPLE")),
+    ("an AWS access key", token("AKIA", noise(16, string.ascii_uppercase + "234567"))),
     ("an AWS access key", token("ASIA", noise(16, string.ascii_uppercase))),
     ("a GitHub token", GITHUB),
     ("a GitHub token", token("ghs_", "a" * 36)),
@@ -51,6 +51,16 @@ TOKENS = [
     ("a Hugging Face token", token("hf_", noise(34, string.ascii_letters))),
     ("a SendGrid key", token("SG.", noise(22), ".", noise(43))),
     ("a Telegram bot token", token("123456789", ":AA", noise(33))),
+    ("a Supabase key", token("sb_secret_", noise(22), "_", noise(8))),
+    ("a Supabase key", token("sbp_", noise(40, HEX))),
+    ("a Supabase key", token("sbp_", "v0_", noise(40, HEX))),
+    ("a Gemini key", token("AQ.", "Ab8RN6", noise(20), "_-", noise(22))),
+    ("a GitLab token", token("glpat-", noise(27), ".", noise(9, HEX))),
+    ("a Slack token", token("xoxc-", *[noise(12, string.digits) + "-"] * 3, noise(64, HEX))),
+    ("an Azure client secret", token(noise(3), "8Q~", noise(20), ".~", noise(12))),
+    ("a Terraform token", token(noise(14), ".atlasv1.", noise(67))),
+    ("a Vercel token", token("vcp_", noise(56))),
+    ("a Tailscale key", token("tskey-", "auth-", noise(12), "-", noise(32))),
     ("a JSON Web Token", token("eyJ", noise(33), ".eyJ", noise(60), ".", noise(43))),
 ]
 
@@ -70,9 +80,98 @@ def test_tokens_are_found_next_to_anything(kind: str, secret: str) -> None:
         assert find_secrets(before + secret + after) == [Secret(len(before), len(before + secret), kind)]
 
 
+@pytest.mark.parametrize(("kind", "secret"), TOKENS, ids=[kind for kind, _ in TOKENS])
+@pytest.mark.parametrize("escape", ["\\", "\\\\"])
+def test_tokens_are_found_through_escapes(kind: str, secret: str, escape: str) -> None:
+    escaped = re.sub(r"[_.~/-]", lambda mark: escape + mark[0], secret)
+    assert mask_secrets(rf"my\_key \*{escaped}\* and\_more") == rf"my\_key \*{MASK}\* and\_more"
+    assert [secret.kind for secret in find_secrets(escaped)] == [kind]
+
+
+LABELS = [
+    *["pass=|", "user=app pass=| host=db", "password: |", "DB_PASSWORD=|", r"DB\_PASSWORD=|", "export PGPASSWORD='|'"],
+    *["- **Password**: `|`", "- **Password:** |.", "Password: **|**", '{"dbPassword": "|", "a": 1}', "`SMTP_PASS=|`"],
+    *[r"{\"password\":\"|\"}", "Server=db;Pwd=|;User Id=app", "?password=|&next=1", "'password' => '|',", "- Pass: |"],
+    *[
+        "user: app, pass: |",
+        "The password is `|`",
+        "password for the staging db: |",
+        "Password (prod): | ^tr0a1b2c3d4e",
+    ],
+    *[
+        "Senha do banco: |",
+        "Пароль: |",
+        "数据库密码：|，请保密",
+        "密码是|请保密",
+        "Contraseña: |",
+        "İyi Passwort = |\r\n",
+    ],
+    *["mysql --password | -h db", "(pw: |)"],
+]
+
+
+@pytest.mark.parametrize("around", LABELS)
+def test_a_real_looking_value_after_a_label_is_a_password(around: str) -> None:
+    before, after = around.split("|")
+    values = ["hunter2", "Summer2024!", "Tr0ub4dor&3", "Acme@2026", "blue-tiger-42", "48151623", "xKqPzLmWvRt"]
+    values += ["s3cr3t-pass", "correctHorseBattery9", "x7Gh(29kL", "a8f3c2d9"]
+    for value in [*values, noise(24), noise(32, HEX), "k9<Lm#2x", r"a7\_Bq\*9z", "$ecr3tW0rd", "Привет123", "p@ssword"]:
+        assert find_secrets(before + value + after) == [Secret(len(before), len(before + value), "a password")], value
+
+
+@pytest.mark.parametrize("label", ["API_KEY=", "client_secret: ", "**Token**: `", "Authorization: Bearer "])
+def test_a_key_after_a_label_must_be_long_and_random(label: str) -> None:
+    for value in [noise(32, HEX), noise(24), f"acme_{noise(300)}=="]:
+        assert found(label + value) == [value]
+    for value in ["hunter2", "db-creds-2024", "AccessTokenIssuerV2", "0x" + noise(40, HEX), "pk_live_" + noise(24)]:
+        assert found(label + value) == []
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        *["string", "string|null", "Option<String>", "varchar(255)", "required!", "postgres", "see the vault", MASK],
+        *["$DB2_PASSWORD", "${PW1:-x}", "$(cat pw1)", "%DB_PW1%", "{{ db_pw1 }}", "DB2_PASSWORD", "process.env.DB2_PW"],
+        *[
+            "form.password1",
+            "newPassword2",
+            "z.string().min(8)",
+            'os.environ["PW1"]',
+            "b64decode(raw[8:])",
+            "password2",
+        ],
+        *[
+            "/run/secrets/db1",
+            "~/.pgpass2",
+            r"C:\keys\db1",
+            "kv/prod/db1",
+            "op://dev/db1/pw",
+            "db1.env",
+            "db1-password",
+        ],
+        *["<password1>", r"\<pw1234\>", r"\*\*\*\*\*\*", "****1234", "Xk29ab…", "your-password-123", "changeme123"],
+        *[
+            "argon2id",
+            "PBKDF2-SHA256",
+            "base64-encoded",
+            "1Password",
+            "12-character minimum",
+            "min=12",
+            "8-64",
+            "8位以上",
+        ],
+        *["min8chars", "600000 iterations", "LastPass/Prod2", "*db_pw1", "ENC[AES256_GCM,data:a8f]"],
+        *["2026-03-01", "v2.3.1", "a1b2c3d", "OPS-1234", "#1234", "ops1@acme.io", "^tr0a1b2c3d4e", "\nnext1line"],
+    ],
+)
+def test_what_describes_a_password_is_none(value: str) -> None:
+    for label in ["password: ", "- **Senha**: `", "The password is "]:
+        assert find_secrets(label + value) == []
+
+
 @pytest.mark.parametrize("label", ["aws_secret_access_key = ", "AWS_SECRET_ACCESS_KEY=", "**AWS secret key**: `"])
 def test_an_aws_secret_key_is_known_by_its_label(label: str) -> None:
-    secret = token("wJalrXUtnFEMI/", "K7MDENG/bPxRfiCY", "EXAMPLEKEY")
+    secret = token(noise(13), "/", noise(7), "/", noise(18))
     assert found(label + secret) == [secret]
     assert found(secret) == []
 
@@ -89,6 +188,14 @@ def test_an_aws_secret_key_is_known_by_its_label(label: str) -> None:
         token("sk-ant-", "api03-", "x" * 40, "…"),
         token("sk-proj-", "your-openai-api-key-goes-here"),
         token("xoxb-", "your-bot-token-goes-here"),
+        token("AKIA", "IOSFODNN7", "EXAMPLE"),
+        token("aws_secret_access_key = ", noise(30), "EXAMPLEKEY"),
+        token("sb_publishable_", noise(31)),
+        "The password is in the vault",
+        "PASS: test_login2, and the second pass: gpt4o-mini. Tests pass: 120of120",
+        "upw=cache2x bypass=cache2x proxy_pass=backend1 password_file=db1secret max_tokens=100000 PWD=/home/app1",
+        "<http://localhost:3000>,a@example.com http://localhost:3000<br>a@example.com http://<host>:<port>/@me",
+        r"file://C:\_work\a@b",
         token("task-", noise(40)),
         token("pk_live_", noise(24)),
         "See sk-learn-pipelines-and-their-many-transformers and npm_config_registry_for_the_team",
@@ -114,7 +221,11 @@ def test_text_without_secrets_is_returned_as_it_is(text: str) -> None:
 
 
 @pytest.mark.parametrize(
-    "password", ["hunter2", "password", "12345", "p@ss:w0rd", "a%2Fb", "ab/cd+ef==", "$ecret1", "!?#", "MONKEY", "密码"]
+    "password",
+    [
+        *["hunter2", "password", "12345", "p@ss:w0rd", "a%2Fb", "ab/cd+ef==", "$ecret1", "!?#", "MONKEY", "密码"],
+        *["k9<Lm2", "<k9Lm2", "12<ab", "k<9>m", r"k9\<Lm\_2"],
+    ],
 )
 def test_only_the_password_of_a_url_is_masked(password: str) -> None:
     for user in ["admin", "", "<user>"]:
@@ -126,6 +237,7 @@ def test_only_the_password_of_a_url_is_masked(password: str) -> None:
     [
         *(f"app:{blank}" for blank in ["", "${DB_PASSWORD}", "$DB_PASSWORD", "<password>", "****", "xxxx", "{{pw}}"]),
         *(f"app:{blank}" for blank in ["[YOUR-PASSWORD]", "%s", "%DB_PASS%", "DB_PASSWORD", "...", MASK]),
+        *(f"app:{blank}" for blank in [r"\<password\>", r"DB\_PASSWORD", "&lt;password&gt;", "<db-pass>", "<密码>"]),
         "${USER:-app}:${PASS}",
         "user:password",
         "app",
@@ -188,6 +300,7 @@ def test_masking_uncovers_no_new_secret() -> None:
 
 
 PIECES = [*KEY, *(secret for _, secret in TOKENS), "https://", "u:", "hunter2", "@h", "\\n", "- ", *"\r\n -_./:>`=茶"]
+PIECES += ["password: ", "pass=", "token=", "\\", "<", '"', " ^tr0a1b2c3d4e "]
 
 
 @settings(derandomize=True, max_examples=300, deadline=None)
@@ -199,7 +312,11 @@ def test_masking_leaves_the_line_ends_and_no_secret(text: str) -> None:
 
 
 @pytest.mark.parametrize(
-    "unit", ["a", "eyJ-", "eyJaaaaaaaaaaaaa-", "sk-", "://a:", "://a:b/c", ":", "-", " ", "\\", BEGIN + " a ", END]
+    "unit",
+    [
+        *["a", "eyJ-", "eyJaaaaaaaaaaaaa-", "sk-", "://a:", "://a:b/c", ":", "-", " ", "\\", BEGIN + " a ", END],
+        *["\\_", "pass", "pass=", "pass='", "pw for a ", "token=a;", "vcp_", "://a:<"],
+    ],
 )
 def test_a_huge_line_is_read_in_one_pass(unit: str) -> None:
     """A search that starts over at each repeat would take minutes."""

@@ -1,0 +1,75 @@
+"""Finding and masking secrets: tokens of a well-known shape, private keys and passwords.
+
+Every search starts from a cheap literal test, and patterns are compiled when first needed (`re` keeps them).
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from recall_ls.core.secrets.passwords import labelled_values, url_passwords
+from recall_ls.core.secrets.private_keys import key_spans
+from recall_ls.core.secrets.tokens import tokens
+
+MASK = "‹secret›"
+"""What stands in for a secret. Square or angle brackets could turn into a link, a placeholder or HTML."""
+
+_ESCAPE = r"\\(?<!//[A-Za-z]:\\)(?=\\?[!-/:-@\[\]-`{-~])"
+"""A backslash that Markdown or JSON puts before punctuation, once or twice. After a drive letter it is a path's."""
+
+
+class Secret(NamedTuple):
+    """A secret's offsets in a text, and its kind as it reads in a sentence: "a GitHub token"."""
+
+    start: int
+    end: int
+    kind: str
+
+
+def find_secrets(text: str) -> list[Secret]:
+    """The secrets in a file or a part of one, in order. Those that overlap are one, of the first's kind."""
+    keys = [Secret(start, end, "a private key") for start, end in key_spans(text)]
+    found: list[Secret] = []
+    for secret in sorted([*keys, *_through_escapes(text)], key=lambda secret: secret.start):
+        if not found or found[-1].end <= secret.start:
+            found.append(secret)
+        elif found[-1].end < secret.end:
+            found[-1] = found[-1]._replace(end=secret.end)
+    return found
+
+
+def mask_secrets(text: str) -> str:
+    """The text with `MASK` for each line of each secret. Line ends, indentation, bullets and IDs stay."""
+    masked = _mask(text)
+    if masked is not text and find_secrets(masked):
+        # What was left has closed up into a new secret. Keys could do so over and over, so their marks go too.
+        return _mask(masked).replace("PRIVATE KEY", MASK)
+    return masked
+
+
+def _through_escapes(text: str) -> Iterator[Secret]:
+    """Searches the text as it reads without its escapes, and gives offsets in the text as it is."""
+    escapes = [match.start() - count for count, match in enumerate(re.finditer(_ESCAPE, text))] if "\\" in text else []
+    plain = re.sub(_ESCAPE, "", text) if escapes else text
+    for search in (tokens, url_passwords, labelled_values):
+        for start, end, kind in search(plain):
+            yield Secret(start + bisect_left(escapes, start), end + bisect_left(escapes, end), kind)
+
+
+def _mask(text: str) -> str:
+    parts: list[str] = []
+    done = 0
+    for start, end, _ in find_secrets(text):
+        secret = text[start:end]
+        many_lines = "\n" in secret or "\r" in secret
+        parts += text[done:start], re.sub(r"(?!- )[^\s>][^\r\n]*", _mask_line, secret) if many_lines else MASK
+        done = end
+    return "".join([*parts, text[done:]]) if parts else text
+
+
+def _mask_line(line: re.Match[str]) -> str:
+    if re.fullmatch(r"(?:```+|~~~+)[a-z]{0,12}", line[0]):
+        return line[0]
+    tag = re.search(r" \^tr[0-9a-f]{10}\Z", line[0].rstrip())
+    return MASK + tag[0] if tag else MASK
