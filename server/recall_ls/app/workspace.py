@@ -131,8 +131,8 @@ class Workspace:
         store = self.store(root, every_bullet=every_bullet)
         if store.records.finding:
             raise _blocked(root / METADATA, store.records.finding)
-        if store.config.blocks_writes:
-            raise _blocked(root / CONFIG, store.config.findings[0])
+        if store.config.blocker:
+            raise _blocked(root / CONFIG, store.config.blocker)
         return store
 
     def writable_metadata(self, root: Path) -> tuple[str | None, Records]:

@@ -8,6 +8,9 @@ from functools import lru_cache
 from json.encoder import encode_basestring
 from typing import Any, NamedTuple
 
+from recall_ls.core.secrets import mask_secrets
+from recall_ls.core.wording import one_line
+
 MAX_DEPTH = 32
 
 _TOKEN = re.compile(r'(?P<string>"(?:[^"\\]++|\\.)*+")(?P<key>\s*+:)?|[\[\]{}]|-?Infinity|NaN')
@@ -91,7 +94,7 @@ def _flaws(text: str) -> Iterator[Flaw]:
         if token["key"]:
             key = json.loads(token["string"])
             if key in keys_by_level[-1]:
-                yield Flaw(token.start(), f"repeats the key {json.dumps(key[:60])}")
+                yield Flaw(token.start(), f"repeats the key {one_line(dumps(mask_secrets(key)[:60]).rstrip())}")
             keys_by_level[-1].add(key)
         elif token[0] in "[{":
             keys_by_level.append(set())

@@ -12,6 +12,7 @@ from recall_ls.core.dates import read_date, timestamp
 from recall_ls.core.findings import FILE_START, Finding
 from recall_ls.core.ids import id_of_key
 from recall_ls.core.lines import split_lines
+from recall_ls.core.secrets import mask_secrets
 
 _DATES = ("created_at", "last_reviewed_at", "snoozed_until")
 
@@ -118,7 +119,7 @@ def _read_record(raw: object) -> Record:
         reviewed,
         snoozed,
         _text(raw.get("pinned")).lower() in ("true", "yes", "1"),
-        _text(raw.get("status")).lower() or "active",
+        mask_secrets(_text(raw.get("status"))).lower() or "active",  # In lower case, a token is not recognised.
         _text(raw.get("tier")).lower(),
         tuple(name for name, text, date in zip(_DATES, spelled, dates, strict=True) if text and not date),
     )

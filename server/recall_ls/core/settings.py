@@ -11,6 +11,7 @@ from recall_ls.core.changes import Span
 from recall_ls.core.findings import FILE_START, Finding, whole_line
 from recall_ls.core.lines import split_lines
 from recall_ls.core.rules import RULES, Severity
+from recall_ls.core.secrets import find_secrets, mask_secrets
 from recall_ls.core.wording import clipped
 
 
@@ -33,8 +34,12 @@ class Config(NamedTuple):
 
     values: Mapping[str, Any] = {}
     findings: tuple[Finding, ...] = ()
-    blocks_writes: bool = False
-    """Whether it is unknown which files are excluded, or which lines are attributes."""
+    blocker: Finding | None = None
+    """The first finding that leaves it unknown which files are excluded, or which lines are attributes."""
+
+    @property
+    def blocks_writes(self) -> bool:
+        return self.blocker is not None
 
 
 class Complaint(NamedTuple):
@@ -65,6 +70,8 @@ def read_settings(raw: Mapping[str, object], *, from_user: bool) -> tuple[dict[s
             expected, read = _READERS[key]
             if (usable := read(value)) is None:
                 complaints.append(Complaint(spelled, f"`{key}` must be {expected}."))
+            elif key in _USER_ONLY and find_secrets(str(usable)):  # Status and errors show these names and paths.
+                complaints.append(Complaint(spelled, f"`{key}` seems to hold a secret, so it is ignored. Remove that."))
             else:
                 values[key] = usable
         elif not from_user:  # An editor's section also holds the settings of its client.
@@ -84,17 +91,20 @@ def read_config(text: str) -> Config:
     except (ValueError, RecursionError) as error:
         place = re.search(r"at line (\d+)", str(error))
         number = int(place[1]) - 1 if place else len(lines) - 1
-        return unusable_config(f"is not valid TOML: {error}", whole_line(number, lines[number]))
+        return unusable_config(f"is not valid TOML: {mask_secrets(str(error))}", whole_line(number, lines[number]))
     values, complaints = read_settings(raw, from_user=False)
-    shown = complaints[:_MOST_COMPLAINTS]
-    findings = tuple(Finding("invalid-config", _span_of(key, lines), message) for key, message in shown)
-    vital = (key for key, _ in complaints if difflib.get_close_matches(key.lower(), ("exclude", "attribute_labels")))
-    return Config(values, findings, any(vital))
+
+    def finding(complaint: Complaint) -> Finding:
+        return Finding("invalid-config", _span_of(complaint.key, lines), complaint.message)
+
+    vital = (one for one in complaints if difflib.get_close_matches(one.key.lower(), ("exclude", "attribute_labels")))
+    return Config(values, tuple(map(finding, complaints[:_MOST_COMPLAINTS])), next(map(finding, vital), None))
 
 
 def unusable_config(cause: str, span: Span = FILE_START) -> Config:
     message = f"config.toml {cause}. Mend it: until then the default settings apply, and nothing is written."
-    return Config({}, (Finding("invalid-config", span, message),), blocks_writes=True)
+    finding = Finding("invalid-config", span, message)
+    return Config({}, (finding,), finding)
 
 
 def _read_severities(raw: Mapping[str, object], complaints: list[Complaint]) -> dict[str, Severity | None]:
@@ -135,9 +145,12 @@ _READERS: dict[str, tuple[str, Callable[[object], object]]] = {
 
 def _unknown(what: str, name: str, known: Iterable[str]) -> str:
     close = difflib.get_close_matches(name, list(known), n=1)
-    return f"`{clipped(name, 60)}` is no {what}. " + (f"Did you mean `{close[0]}`?" if close else "Remove it.")
+    advice = f"Did you mean `{close[0]}`?" if close else "Remove it."
+    return f"`{clipped(mask_secrets(name), 60)}` is no {what}. {advice}"
 
 
 def _span_of(key: str, lines: list[str]) -> Span:
-    naming = re.compile(rf"[^#]*?(?<![\w-]){re.escape(key)}(?![\w-])")
+    """The line that sets `key` or opens its table, and not one that has the word in a value."""
+    name = rf"(?<![\w-]){re.escape(key)}[\"']?[ \t]*"
+    naming = re.compile(rf"[ \t]*\[[^#]*?{name}[.\]]|(?:[^#=]*?|[^#]*?[{{,][ \t]*[\"']?){name}[.=]")
     return next((whole_line(number, line) for number, line in enumerate(lines) if naming.match(line)), FILE_START)
