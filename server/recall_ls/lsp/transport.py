@@ -1,27 +1,59 @@
-"""The wire: pygls's protocol, with quicker ways in and out."""
+"""The wire: pygls's protocol, with quicker ways in and out, and the errors that the specification gives."""
 
 import asyncio
 import json
 import logging
+import re
 import threading
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
-from typing import BinaryIO, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
-from pygls.exceptions import JsonRpcException
+from cattrs import Converter, transform_error
+from lsprotocol import types
+from pygls.exceptions import (
+    JsonRpcException,
+    JsonRpcInvalidParams,
+    JsonRpcInvalidRequest,
+    JsonRpcMethodNotFound,
+    JsonRpcServerNotInitialized,
+)
 from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol
+from pygls.protocol import JsonRPCNotification, LanguageServerProtocol
+
+from recall_ls.lsp import messages
 
 _T = TypeVar("_T")
 _log = logging.getLogger(__name__)
+# It need not start its line: after a wrong length, the rest of a body comes before it.
+_LENGTH = re.compile(rb"content-length:\s*(?:(\d{1,9})|\S*)\s*$", re.IGNORECASE)
 
 
 class Protocol(LanguageServerProtocol):
+    """`_request_futures` is private to pygls, which has no other way to it. `tests/lsp/test_transport.py` guards it."""
+
+    def __init__(self, server: LanguageServer, converter: Converter) -> None:
+        super().__init__(server, converter)
+        self._structurer = converter
+        self._shutting_down = False
+
+    def receive(self, body: bytes) -> None:
+        """Handles a message or answers with an error. pygls alone leaves many faulty requests unanswered."""
+        message: dict[str, Any] = {}
+        try:
+            message = messages.parse(body)
+            if self._is_response(message):
+                self._receive_response(message)
+            else:
+                self._receive_call(messages.method_of(message), message)
+        except JsonRpcException as error:
+            self._send_plainly(id=messages.id_of(message), error={"code": error.code, "message": error.message})
+
     def notify_plainly(self, method: str, params: object) -> None:
         """Sends plain JSON values. Typed ones are too slow for a thousand diagnostics on each keystroke."""
-        self._send_data({"jsonrpc": self.VERSION, "method": method, "params": params})
+        self._send_plainly(method=method, params=params)
 
     def follow_cancellation(self) -> None:
         """Ends the running command when its request is cancelled. pygls alone only stops waiting for it."""
@@ -48,7 +80,67 @@ class Protocol(LanguageServerProtocol):
             del self._request_futures[key]
 
     def structure(self, plain: object, kind: type[_T]) -> _T:
-        return self._converter.structure(plain, kind)
+        return self._structurer.structure(plain, kind)
+
+    def _is_response(self, message: dict[str, Any]) -> bool:
+        """Some clients leave out a result that is null."""
+        if "method" in message:
+            return False
+        return "result" in message or "error" in message or messages.id_of(message) in self._request_futures
+
+    def _receive_response(self, message: dict[str, Any]) -> None:
+        if (id_ := messages.id_of(message)) not in self._request_futures:
+            return
+        try:
+            response = self.structure_message(message | {"jsonrpc": self.VERSION})
+        except JsonRpcException:  # Whoever asked must not wait for ever.
+            error = types.ResponseError(types.ErrorCodes.InvalidRequest, "its answer is malformed")
+            response = types.ResponseErrorMessage(id=id_, error=error)
+        self.handle_message(response)
+
+    def _receive_call(self, method: str, message: dict[str, Any]) -> None:
+        if method == types.EXIT:
+            self.handle_message(JsonRPCNotification(method, self.VERSION, None))
+            return
+        is_request = "id" in message
+        try:
+            self._admit(method, is_request)
+            call = self._typed(method, message)
+        except JsonRpcException as error:
+            if is_request:
+                raise
+            if isinstance(error, JsonRpcInvalidParams):
+                _log.warning("%s was dropped. %s", method, error.message)
+            return
+        self._shutting_down = method == types.SHUTDOWN
+        self.handle_message(call)
+
+    def _admit(self, method: str, is_request: bool) -> None:
+        is_initialized = hasattr(self, "server_capabilities")  # An `initialize` that failed may be sent again.
+        if self._shutting_down:
+            raise JsonRpcInvalidRequest("The server has shut down. Only `exit` may follow.")
+        if method == types.INITIALIZE and is_initialized:
+            raise JsonRpcInvalidRequest("The server is already initialized.")
+        if method != types.INITIALIZE and not is_initialized:
+            raise JsonRpcServerNotInitialized("`initialize` must come first.")
+        is_served = method in self.fm.builtin_features or method in self.fm.features or method == types.CANCEL_REQUEST
+        if not is_served or is_request != (self.get_result_type(method) is not None):
+            raise JsonRpcMethodNotFound(f"The server takes no request {method!r}.")
+
+    def _typed(self, method: str, message: dict[str, Any]) -> Any:
+        params = None if method == types.SHUTDOWN else messages.params_of(message)
+        try:
+            call: Any = self.structure(message | {"params": params}, types.METHOD_TO_TYPES[method][0])
+        except Exception as error:  # The hooks of lsprotocol raise whatever a wrong value leads to.
+            raise JsonRpcInvalidParams(f"Bad params: {'; '.join(transform_error(error))}.") from None
+        if method == types.WORKSPACE_EXECUTE_COMMAND and call.params.command not in self.fm.commands:
+            raise JsonRpcInvalidParams(f"There is no command {call.params.command!r}.")
+        return call
+
+    def _send_plainly(self, **fields: object) -> None:
+        assert self.writer
+        body = json.dumps({"jsonrpc": self.VERSION, **fields}).encode()
+        self.writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
 
 
 class Transport:
@@ -80,9 +172,8 @@ class Transport:
         with suppress(RuntimeError):  # The loop has closed.
             with suppress(OSError, ValueError):
                 while header := source.readline():
-                    name, _, value = header.partition(b":")
-                    if name.lower() == b"content-length":
-                        self._arriving, length = True, int(value)
+                    if found := _LENGTH.search(header):
+                        self._arriving, length = True, int(found[1] or 0)
                     elif self._arriving and not header.strip():
                         self._waiting.append(source.read(length))
                         self._arriving = False
@@ -92,7 +183,7 @@ class Transport:
     def _handle_next(self) -> None:
         protocol = self._protocol
         try:
-            protocol.handle_message(json.loads(self._waiting.popleft(), object_hook=protocol.structure_message))
+            protocol.receive(self._waiting.popleft())
         except Exception as error:
             _log.exception("A message could not be handled")
             self._server.report_server_error(error, JsonRpcException)
