@@ -1,13 +1,20 @@
 """The server in this process, where what it keeps can be counted."""
 
+import asyncio
 import gc
 import io
 import json
 from concurrent.futures import Future
+from contextlib import closing
+
+import pytest
+from pygls.io_ import StdoutWriter
+from pygls.lsp.server import LanguageServer
 
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.document import Document
 from recall_ls.lsp.server import create_server
+from recall_ls.lsp.transport import Protocol
 from tests.support.files import WORKING
 
 
@@ -47,5 +54,44 @@ def test_edits_leave_nothing_behind(root):
 def test_a_message_that_is_no_json_is_reported_and_the_next_is_served(root):
     start, *rest = typing(root, 1)
     _, sent = serve([start, b"Content-Length: 3\r\n\r\n{{{", *rest])
-    assert b"window/showMessage" in sent
+    assert b'"code": -32700' in sent
     assert b"untagged-entry" in sent
+
+
+async def test_cancelling_a_request_ends_its_command():
+    """This and the count of what edits leave behind fail if pygls changes how it keeps its requests."""
+    server, sink = LanguageServer("test", "1", protocol_cls=Protocol), io.BytesIO()
+    server.protocol.set_writer(StdoutWriter(sink))
+    started = asyncio.get_running_loop().create_future()
+
+    @server.command("wait")
+    async def wait():
+        server.protocol.follow_cancellation()
+        started.set_result(asyncio.current_task())
+        await asyncio.Event().wait()
+
+    def receive(method, params, **more):
+        server.protocol.receive(json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode())
+
+    receive("initialize", {"capabilities": {}}, id=0)
+    receive("workspace/executeCommand", {"command": "wait"}, id=1)
+    task = await asyncio.wait_for(started, 20)
+    receive("$/cancelRequest", {"id": 1})
+    assert task.cancelling()
+    assert b'"code": -32800' in sink.getvalue()
+
+
+@pytest.mark.parametrize("turns", range(4))
+async def test_background_checking_ends_even_if_it_was_just_woken(turns):
+    """Were it to go on, the server would outlive its editor."""
+    with closing(create_server(Workspace())) as session:
+        others = asyncio.all_tasks()
+        session.publisher.start()
+        [task] = asyncio.all_tasks() - others
+        await asyncio.sleep(0.01)
+        session.publisher.wake()
+        for _ in range(turns):
+            await asyncio.sleep(0)
+        session.publisher.stop()
+        await asyncio.wait([task], timeout=5)
+        assert task.cancelled()

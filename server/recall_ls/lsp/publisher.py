@@ -110,7 +110,8 @@ class Publisher:
         timeout = POLL_SECONDS / 2
         while True:
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._wake.wait(), timeout)
+                async with asyncio.timeout(timeout):  # In Python 3.11, `wait_for` can lose a cancellation.
+                    await self._wake.wait()
             await asyncio.sleep(_PAUSE_SECONDS)
             self._wake.clear()
             timeout = POLL_SECONDS
