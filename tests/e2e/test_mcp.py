@@ -1,5 +1,6 @@
 """`recall mcp`, through the SDK's own client over stdio."""
 
+import json
 import os
 import socket
 import sys
@@ -123,3 +124,28 @@ async def test_a_download_that_hangs_leaves_recall_to_keywords(root, tmp_path, m
             text, data = await call(client, "recall_topic", task="deploy to staging")
     assert "Never on Friday" in text
     assert data["mode"] == "keyword"
+
+
+async def test_escape_and_direction_characters_are_spelled_out_everywhere(root):
+    unseen, spelled = "\x1b\x9b\u202e\u200f\U000e0041", r"\x1b\x9b\u202e\u200f\U000e0041"
+    persian = "چای می\u200cخواهم\u200f!"
+    entries = f"# H{unseen}\n- tea {unseen}\n- b ^x{unseen}\n- tea {persian}\n- tea {unseen * 3000}\n"
+    write(root, {f"memory/registers/a\n{unseen}.md": entries})
+    write(root, {f".claude/memory/t{unseen}.md": topic("Tea \u202e", "tea", f"Green {unseen}\nand hot")})
+    async with connected(root) as client:
+        recalled = await call(client, "recall_topic", task="tea")
+        found = await call(client, "recall_search", query="tea")
+        checked = await call(client, "recall_check")
+        errors = [await client.call_tool(unseen, {})]
+    (root.parent / unseen / ".git").mkdir(parents=True)
+    async with connected(root.parent / unseen) as client:
+        errors.append(await client.call_tool("recall_check", {}))
+    parts = [part for text, data in (recalled, found, checked) for part in (text, json.dumps(data, ensure_ascii=False))]
+    for part in (*parts, *(error.content[0].text for error in errors)):
+        assert not set(part.replace(persian, "")) & set(unseen)
+        assert spelled in part.replace("\\\\", "\\")
+        assert "\\u001b" not in part
+        assert tokens(part) < 10_000
+    assert f"Green {spelled}\nand hot" in recalled[0]
+    assert f"a\\n{spelled}.md:2" in found[0]
+    assert persian in found[0]

@@ -7,12 +7,8 @@ from typing import Any
 
 import click
 
-from recall_ls.core.wording import one_line
-
-
-def plain(text: str) -> str:
-    """`text` with its control characters spelled out, except for LF and tab."""
-    return "\n".join(map(one_line, text.split("\n")))
+from recall_ls.core.wording import one_line, plain
+from recall_ls.store.listing import home_folder
 
 
 def styled(text: object, **style: Any) -> str:
@@ -34,8 +30,8 @@ def say_json(value: object) -> None:
 
 def short(path: Path) -> str:
     """A path from the current folder or from home, where it lies in either."""
-    for base, prefix in (Path.cwd(), Path()), (Path.home(), Path("~")):
-        if path != base and path.is_relative_to(base):
+    for base, prefix in (Path.cwd(), Path()), (home_folder(), Path("~")):
+        if base and path != base and path.is_relative_to(base):
             return str(prefix / path.relative_to(base))
     return str(path)
 

@@ -1,8 +1,16 @@
 """Small pieces of English that messages share."""
 
 import re
+from unicodedata import bidirectional
 
-_CONTROL = re.compile("[\0-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_CONTROLS = "\0-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029"
+_DIRECTION_CONTROLS = "\u202a-\u202e\u2066-\u206f"
+_DIRECTION_MARKS = "\u061c\u200e\u200f"
+_TAGS = "\U000e0000-\U000e007f"
+"""Invisible copies of ASCII, which a model reads and a person does not."""
+_FLAG = "\U0001f3f4[\U000e0061-\U000e007a]{2}[\U000e0030-\U000e0039\U000e0061-\U000e007a]{1,3}\U000e007f"
+"""The emoji of a region, such as Scotland, spells its code in tags."""
+_UNSEEN = re.compile(f"(?P<flag>{_FLAG})|[{_CONTROLS}{_DIRECTION_CONTROLS}{_DIRECTION_MARKS}{_TAGS}]")
 _IRREGULAR = {"entry": "entries", "copy": "copies", "fix": "fixes"}
 
 
@@ -24,5 +32,18 @@ def is_unicode(text: str) -> bool:
 
 
 def one_line(text: object) -> str:
-    """`text` with its control characters, line ends included, spelled out."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], str(text))
+    """`text` with the characters that steer, reorder or hide text spelled out, line ends included.
+
+    Direction marks stay in a line with right-to-left letters, whose punctuation and numbers need them.
+    """
+    line = str(text)
+    if not _UNSEEN.search(line):
+        return line
+    is_right_to_left = any(one.isalpha() and bidirectional(one) in ("R", "AL") for one in set(line))
+    kept = _DIRECTION_MARKS if is_right_to_left else ""
+    return _UNSEEN.sub(lambda found: found[0] if found["flag"] or found[0] in kept else ascii(found[0])[1:-1], line)
+
+
+def plain(text: str) -> str:
+    """As `one_line`, but LF stays."""
+    return "\n".join(map(one_line, text.split("\n")))

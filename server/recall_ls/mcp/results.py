@@ -1,6 +1,7 @@
 """What the tools answer: text for the model and the same as data, both of a size that a context can take."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from mcp.types import CallToolResult, TextContent
 from pydantic import BaseModel, Field
@@ -9,7 +10,7 @@ from recall_ls.app.checking import Coverage, Reported
 from recall_ls.app.recall import Hit, SearchAnswer, TopicAnswer
 from recall_ls.core.review import Status
 from recall_ls.core.rules import Severity
-from recall_ls.core.wording import counted
+from recall_ls.core.wording import counted, one_line, plain
 from recall_ls.search.shorten import GAP, shorten
 
 MOST_HITS = 30
@@ -71,11 +72,11 @@ class CheckResult(BaseModel):
 
 
 def topic_result(answer: TopicAnswer) -> CallToolResult:
-    markdown = _encodable(shorten(answer.markdown, lambda pieces: [0.0] * len(pieces), MOST_TOKENS))
+    markdown = shorten(spelled_out(answer.markdown), lambda pieces: [0.0] * len(pieces), MOST_TOKENS)
     data = TopicResult(
         markdown=markdown,
         topics=[
-            TopicData(path=_encodable(str(path)), topic=_cut(topic, _NAME_WIDTH), score=score)
+            TopicData(path=_name(path), topic=_cut(topic, _NAME_WIDTH), score=score)
             for path, topic, score, _ in answer.topics
         ],
         entries=[_hit(hit) for hit in answer.entries],
@@ -95,7 +96,7 @@ def check_result(reported: Sequence[Reported], coverage: Coverage) -> CallToolRe
     gravest = sorted(reported, key=lambda one: list(Severity).index(one.finding.severity))[:MOST_FINDINGS]
     findings = [
         FindingData.model_validate(
-            one.to_json() | {"path": _encodable(str(one.path)), "message": _cut(one.finding.message)}
+            one.to_json() | {"path": _name(one.path), "message": _cut(one_line(one.finding.message))}
         )
         for one in gravest
     ]
@@ -112,14 +113,22 @@ def check_result(reported: Sequence[Reported], coverage: Coverage) -> CallToolRe
 
 
 def _result(data: BaseModel, text: str) -> CallToolResult:
-    return CallToolResult(content=[TextContent(type="text", text=text)], structured_content=data.model_dump())
+    """Spells out once more: that covers every field, and the tags of a flag that a cut has split."""
+    content = TextContent(type="text", text=spelled_out(text))
+    return CallToolResult(content=[content], structured_content=_all_spelled_out(data.model_dump()))
+
+
+def _all_spelled_out(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _all_spelled_out(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_all_spelled_out(item) for item in value]
+    return spelled_out(value) if isinstance(value, str) else value
 
 
 def _hit(hit: Hit) -> HitData:
     heading = hit.heading and _cut(hit.heading, _NAME_WIDTH)
-    return HitData.model_validate(
-        hit.to_json() | {"path": _encodable(str(hit.path)), "text": _cut(hit.text), "heading": heading}
-    )
+    return HitData.model_validate(hit.to_json() | {"path": _name(hit.path), "text": _cut(hit.text), "heading": heading})
 
 
 def _hit_as_text(hit: HitData) -> str:
@@ -132,9 +141,14 @@ def _warnings(warnings: Sequence[str]) -> list[str]:
 
 
 def _cut(text: str, width: int = _TEXT_WIDTH) -> str:
-    return _encodable(text if len(text) <= width else f"{text[:width]} {GAP}")
+    text = spelled_out(text)  # First, since it makes a text longer.
+    return text if len(text) <= width else f"{text[:width]} {GAP}"
 
 
-def _encodable(text: str) -> str:
-    """A file's name need not be Unicode, and the protocol's JSON must be."""
-    return text.encode(errors="backslashreplace").decode()
+def _name(path: object) -> str:
+    return spelled_out(one_line(path))
+
+
+def spelled_out(text: str) -> str:
+    """As the command line shows it. Also, a file's name need not be Unicode, and the protocol's JSON must be."""
+    return plain(text).encode(errors="backslashreplace").decode()

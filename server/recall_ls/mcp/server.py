@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from inspect import cleandoc
 from pathlib import Path
 from threading import Lock
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -19,6 +19,7 @@ from recall_ls.app.checking import Checker, targets
 from recall_ls.app.recall import SEARCH_LIMIT, Recall, SearchAnswer, TopicAnswer
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
+from recall_ls.core.wording import one_line
 from recall_ls.mcp import results
 from recall_ls.mcp.results import MOST_HITS, CheckResult, SearchResult, TopicResult
 
@@ -79,7 +80,7 @@ def create_server(workspace: Workspace, recall: Recall, start: Path, memories: S
             chosen = targets(workspace, start, (), memories)
             return results.check_result(checker.report(chosen), checker.coverage(chosen, (), memories))
 
-    server = MCPServer[None]("recall", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    server = _Server("recall", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools: dict[str, Callable[..., CallToolResult]] = {
         "Recall a topic": recall_topic,
         "Search memories": recall_search,
@@ -88,6 +89,16 @@ def create_server(workspace: Workspace, recall: Recall, start: Path, memories: S
     for title, tool in tools.items():
         server.add_tool(tool, title=title, description=cleandoc(tool.__doc__ or ""), annotations=_READ_ONLY)
     return server
+
+
+class _Server(MCPServer[None]):
+    async def call_tool(self, *args: Any, **kwargs: Any) -> Any:
+        """An error may quote a file or the request, and the SDK writes some errors itself."""
+        try:
+            return await super().call_tool(*args, **kwargs)
+        except ToolError as error:
+            error.args = (results.spelled_out(str(error)),)
+            raise
 
 
 class _Patience:
@@ -113,7 +124,7 @@ class _LogReporter:
     """Hosts keep a server's standard error as its log."""
 
     def notice(self, message: str) -> None:
-        _log.warning("%s", message)
+        _log.warning("%s", one_line(message))
 
     def progress(self, title: str, done: int, total: int) -> None:
         if done >= total:
@@ -126,4 +137,4 @@ def _as_tool_error() -> Iterator[None]:
     try:
         yield
     except (RecallError, OSError) as error:
-        raise ToolError(str(error)) from error
+        raise ToolError(one_line(error)) from error

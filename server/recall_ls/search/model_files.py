@@ -52,7 +52,10 @@ def hub_cache() -> Path:
     variables = os.environ
     home = variables.get("HF_HOME") or f"{variables.get('XDG_CACHE_HOME') or '~/.cache'}/huggingface"
     cache = variables.get("HF_HUB_CACHE") or variables.get("HUGGINGFACE_HUB_CACHE") or f"{home}/hub"
-    return Path(os.path.expandvars(cache)).expanduser()
+    folder = os.path.expanduser(os.path.expandvars(cache))  # noqa: PTH111 (Path.expanduser can raise)
+    if folder.startswith("~"):
+        raise ModelError("there is no home folder to keep the model in. Set HF_HOME to a folder for it")
+    return Path(folder)
 
 
 def on_disk(name: str) -> ModelFiles | None:

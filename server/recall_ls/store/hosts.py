@@ -10,7 +10,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from recall_ls.core.topics.folder import Host, is_index_name
-from recall_ls.store.listing import absolute, real
+from recall_ls.store.listing import absolute, home_folder, real
 
 _IN_PROJECT = Path(".claude", "memory")
 _KEY_LENGTH = 200
@@ -28,16 +28,22 @@ class TopicLocation(NamedTuple):
 def default_folders(project: Path) -> list[TopicLocation]:
     """Everywhere to look from this folder of a project, existing or not. Claude Code's own folder comes first."""
     project = real(project)
-    checkout = next((folder for folder in (project, *project.parents) if os.path.lexists(folder / ".git")), None)
+    checkout = git_top(project)
     tops = [_main_checkout(checkout), checkout] if checkout else [_top_outside_git(project)]
     below = [folder for folder in (*reversed(project.parents), project) if folder.is_relative_to(tops[-1])]
     in_project = [folder / _IN_PROJECT for folder in below if folder == tops[-1] or _is_folder(folder / _IN_PROJECT)]
     paths = [*_own_folders(tops), *in_project]
-    locations = [*(TopicLocation(path, Host.CLAUDE_CODE) for path in paths), TopicLocation(_clacky(), Host.CLACKY)]
+    locations = [TopicLocation(path, Host.CLAUDE_CODE) for path in paths]
+    if clacky := _clacky():
+        locations.append(TopicLocation(clacky, Host.CLACKY))
     unique: dict[Path, TopicLocation] = {}
     for location in locations:
         unique.setdefault(real(location.path), location)
     return list(unique.values())
+
+
+def git_top(path: Path) -> Path | None:
+    return next((folder for folder in (path, *path.parents) if os.path.lexists(folder / ".git")), None)
 
 
 def given_folder(path: Path) -> TopicLocation:
@@ -65,7 +71,7 @@ def is_claude_codes(folder: Path) -> bool:
         return False
     above = folder.parent.parent
     by_name = folder.parts[-2:] == _IN_PROJECT.parts or above.parts[-2:] == (".claude", "projects")
-    return by_name or _is_same(above, _config_folder() / "projects")
+    return by_name or _is_same(above, _in_config("projects"))
 
 
 def project_of(location: TopicLocation) -> Path | None:
@@ -79,10 +85,12 @@ def project_key(folder: Path) -> str:
 
 
 def _own_folders(tops: list[Path]) -> Iterator[Path]:
-    projects = _config_folder() / "projects"
+    projects = _in_config("projects")
     name = os.environ.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
     if configured := _configured_folder():
         yield configured
+    elif projects is None:
+        return
     elif os.environ.get("CLAUDE_CONFIG_DIR") and _FOLDER_NAME.fullmatch(name):
         yield projects / name / "memory"
     else:
@@ -94,11 +102,11 @@ def _own_folders(tops: list[Path]) -> Iterator[Path]:
 
 def _top_outside_git(project: Path) -> Path:
     """Nothing marks the top, so it is the nearest folder that has memory. Home and its parents are no project."""
-    home, projects = real(Path.home()), _config_folder() / "projects"
+    home, projects = real(home_folder() or Path(project.anchor)), _in_config("projects")
     for folder in (project, *project.parents):
         if home.is_relative_to(folder):
             break
-        if _is_folder(folder / _IN_PROJECT) or _is_folder(projects / project_key(folder) / "memory"):
+        if _is_folder(folder / _IN_PROJECT) or (projects and _is_folder(projects / project_key(folder) / "memory")):
             return folder
     return project
 
@@ -117,13 +125,18 @@ def _main_checkout(checkout: Path) -> Path:
     return shared.parent if shared.name == ".git" else shared
 
 
-def _config_folder() -> Path:
+def _in_config(name: str) -> Path | None:
     configured = os.environ.get("CLAUDE_CONFIG_DIR")
-    return absolute(configured) if configured else Path.home() / ".claude"
+    return absolute(configured) / name if configured else _in_home(".claude", name)
 
 
-def _clacky() -> Path:
-    return Path.home() / ".clacky" / "memories"
+def _clacky() -> Path | None:
+    return _in_home(".clacky", "memories")
+
+
+def _in_home(*names: str) -> Path | None:
+    home = home_folder()
+    return home and home.joinpath(*names)
 
 
 def _configured_folder() -> Path | None:
@@ -131,15 +144,16 @@ def _configured_folder() -> Path | None:
     policy = policy_folder()
     drop_ins = [name for name in _names_in(policy / "managed-settings.d") if name.endswith(".json") and name[0] != "."]
     files = [policy / "managed-settings.d" / name for name in reversed(drop_ins)]
-    for file in (*files, policy / "managed-settings.json", _config_folder() / "settings.json"):
+    for file in filter(None, (*files, policy / "managed-settings.json", _in_config("settings.json"))):
         try:
             value = json.loads(_read(file))["autoMemoryDirectory"]
         except (ValueError, KeyError, TypeError, RecursionError):
             continue
         if isinstance(value, str) and "\0" not in value:
-            path = Path.home() / value[2:] if value.startswith(("~/", "~\\")) else Path(value)
+            home = home_folder()
+            path = home / value[2:] if home and value.startswith(("~/", "~\\")) else Path(value)
             path = Path(os.path.normpath(path))
-            if path.is_absolute() and not Path.home().is_relative_to(path):
+            if path.is_absolute() and not (home or Path(path.anchor)).is_relative_to(path):
                 return path
     return None
 
@@ -172,8 +186,8 @@ def _is_folder(path: Path) -> bool:
     return os.path.isdir(path)  # noqa: PTH112 (`Path.is_dir` raises where permission is lacking)
 
 
-def _is_same(one: Path, other: Path) -> bool:
+def _is_same(one: Path, other: Path | None) -> bool:
     try:
-        return one == other or one.samefile(other)
+        return other is not None and (one == other or one.samefile(other))
     except (OSError, ValueError):
         return False
