@@ -1,5 +1,6 @@
 """`recall check` and `recall rules`."""
 
+import os
 import sys
 from collections import Counter
 from contextlib import redirect_stdout
@@ -14,12 +15,14 @@ from recall_ls.cli import bulk, options
 from recall_ls.cli.terminal import say_json, short, styled, warn
 from recall_ls.core.rules import RULES, Severity
 from recall_ls.core.wording import counted, one_line
+from recall_ls.store.hosts import git_top
+from recall_ls.store.listing import absolute, real
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFORMATION: "blue", Severity.HINT: "cyan"}
 _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}
 
 
-@click.command(short_help="Report what is wrong in memory files.")
+@click.command(cls=options.TakesFileNames, short_help="Report what is wrong in memory files.")
 @click.argument("paths", metavar="[PATH]...", type=options.AbsolutePath(), nargs=-1)
 @options.memories
 @click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text", show_default=True)
@@ -54,7 +57,8 @@ def check(paths: tuple[Path, ...], memories: tuple[Path, ...], form: str, fix: b
     if form == "json":
         say_json({"findings": [one.to_json() for one in reported], **coverage._asdict()})
     else:
-        names = {path: short(path) for path in {one.path for one in reported}}
+        name_of = short if form == "text" else _in_repository
+        names = {path: name_of(path) for path in {one.path for one in reported}}
         render = _as_text if form == "text" else _as_annotation
         click.echo("".join(f"{render(one, names[one.path])}\n" for one in reported), nl=False)
         if form == "text":
@@ -80,10 +84,22 @@ def _as_text(reported: Reported, name: str) -> str:
 def _as_annotation(reported: Reported, name: str) -> str:
     """A workflow command of GitHub Actions."""
     finding = reported.finding
-    file = _escaped(name if not name.startswith("~") else str(reported.path)).replace(":", "%3A").replace(",", "%2C")
+    file = _escaped(name).replace(":", "%3A").replace(",", "%2C")
     level = _GITHUB_LEVELS.get(finding.severity, "notice")
     place = f"file={file},line={finding.span.line + 1},col={finding.span.start + 1}"
     return f"::{level} {place},title={finding.code}::{_escaped(finding.message)}"
+
+
+def _in_repository(path: Path) -> str:
+    """GitHub looks for an annotation's file from the repository's top, wherever the step ran."""
+    workspace = os.environ.get("GITHUB_WORKSPACE")
+    for top in filter(
+        None, (absolute(workspace) if workspace else None, git_top(Path.cwd()), git_top(path), Path.cwd())
+    ):
+        for file, folder in (path, top), (real(path.parent) / path.name, real(top)):
+            if file.is_relative_to(folder):
+                return file.relative_to(folder).as_posix()
+    return path.as_posix()
 
 
 def _escaped(text: str) -> str:

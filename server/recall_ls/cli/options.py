@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+import os
 from pathlib import Path
 
 import click
@@ -15,6 +16,15 @@ class AbsolutePath(click.Path):
 
     def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Path:
         return absolute(str(value))
+
+
+class TakesFileNames(click.Command):
+    """Takes an existing `-notes.md` for a path. pre-commit puts no `--` between a user's options and the files."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        reserved = {"--", *(name for param in self.get_params(ctx) for name in param.opts)}
+        dashed = {arg for arg in args if arg.startswith("-") and arg not in reserved and os.path.lexists(arg)}
+        return super().parse_args(ctx, [f"./{arg}" if arg in dashed else arg for arg in args])
 
 
 path = click.argument("path", type=AbsolutePath(), default=".")
