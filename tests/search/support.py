@@ -72,7 +72,7 @@ def eventually(condition):
 
 
 class Hub(ThreadingHTTPServer):
-    """Serves `files` as any model. `fault` is "", "silent", "error", "missing" or "cut"."""
+    """Serves `files` as any model. `fault` is "", "silent", "error", "missing", "private" or "cut"."""
 
     daemon_threads = True
 
@@ -81,6 +81,7 @@ class Hub(ThreadingHTTPServer):
         self.files = files
         self.fault = ""
         self.requests = []
+        self.headers = []
         self.closing = threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -105,10 +106,13 @@ class _Handler(BaseHTTPRequestHandler):
     def _answer(self):
         hub = self.server
         hub.requests.append(self.path)
+        hub.headers.append(self.headers)
         if hub.fault == "silent":
             hub.closing.wait()
         data = hub.files.get(self.path.partition("/resolve/")[2].partition("/")[2])
         status = {"error": 500, "missing": 401}.get(hub.fault, 404 if data is None else 200)
+        if hub.fault == "private" and "Authorization" not in self.headers:
+            status = 401
         data = data if status == 200 else b""
         self.send_response(status)
         if status == 404:

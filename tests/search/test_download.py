@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 from contextlib import closing
@@ -70,6 +71,22 @@ def test_the_model_is_announced_and_downloaded_once(recall, hub):
     hub.requests.clear()
     assert recall() == {"before": "downloaded", "hits": 1, "mode": "hybrid", "notices": [], "steps": []}
     assert hub.requests == []
+
+
+def test_a_download_asks_only_for_the_files_and_tells_nothing_of_the_user(recall, hub, tmp_path, home):
+    assert recall(HF_TOKEN="hf_mine", AI_AGENT="some-assistant")["mode"] == "hybrid"
+    assert all(path.startswith("/acme/small/resolve/") for path in hub.requests)
+    [agent] = {headers["User-Agent"] for headers in hub.headers}
+    assert re.fullmatch(r"unknown/None; hf_hub/\S+; python/\S+", agent)
+    assert not any("hf_mine" in str(headers) for headers in hub.headers)
+    assert [path.name for path in (tmp_path / "hub").iterdir()] == ["hub"]
+    assert list(home.iterdir()) == []
+
+
+def test_a_private_model_is_fetched_with_the_users_token(recall, hub):
+    hub.fault = "private"
+    assert "no access" in why_keywords(recall())
+    assert recall(HF_TOKEN="hf_mine")["mode"] == "hybrid"
 
 
 def test_no_network(recall, hub):

@@ -110,6 +110,8 @@ class _Transfer(threading.Thread):
         self.error: ModelError | None = None
         self._model, self._again = name, again
         self._heard: float | None = None
+        self._token: bool | None = False
+        """As the client takes it: False for none, and None for the user's, if there is one."""
 
     def silent_for(self) -> float:
         return 0 if self._heard is None else time.monotonic() - self._heard
@@ -127,7 +129,7 @@ class _Transfer(threading.Thread):
     def _fetch_model(self) -> ModelFiles:
         _set_up_client()
         self._heard = time.monotonic()
-        if self._size(TOKENIZER) is None:
+        if not self._has_tokenizer():
             raise ModelError(f"it has no {TOKENIZER}")
         found = next(((name, size) for name in WEIGHTS if (size := self._size(name)) is not None), None)
         if found is None:
@@ -141,16 +143,26 @@ class _Transfer(threading.Thread):
         self._fetch(weights)
         return in_folder(folder)
 
+    def _has_tokenizer(self) -> bool:
+        """A token tells the hub who the user is, so it is sent only to a hub that refuses without."""
+        from huggingface_hub.errors import HfHubHTTPError
+
+        try:
+            return self._size(TOKENIZER) is not None
+        except HfHubHTTPError as error:
+            if not error.response.is_client_error:
+                raise
+        self._token = None
+        return self._size(TOKENIZER) is not None
+
     def _size(self, file: str) -> int | None:
         """None if there is no such file. Unlike a download, this fails at once when there is no network."""
         from huggingface_hub import get_hf_file_metadata, hf_hub_url
         from huggingface_hub.errors import EntryNotFoundError, HfHubHTTPError
 
+        url, timeout = hf_hub_url(self._model, file), 2 * _UNATTENDED * PATIENCE_SECONDS
         try:
-            size = (
-                get_hf_file_metadata(hf_hub_url(self._model, file), timeout=2 * _UNATTENDED * PATIENCE_SECONDS).size
-                or 0
-            )
+            size = get_hf_file_metadata(url, token=self._token, timeout=timeout).size or 0
         except EntryNotFoundError:
             size = None
         except HfHubHTTPError as error:
@@ -178,7 +190,9 @@ class _Transfer(threading.Thread):
                     transfer.done = self.received if transfer.total else 0
                     transfer._alive()
 
-        path = hf_hub_download(self._model, file, cache_dir=hub_cache(), force_download=self._again, tqdm_class=Bar)
+        path = hf_hub_download(
+            self._model, file, cache_dir=hub_cache(), force_download=self._again, token=self._token, tqdm_class=Bar
+        )
         self._alive()
         return Path(path)
 
@@ -193,7 +207,7 @@ def _set_up_client() -> None:
     from huggingface_hub import constants, file_download  # noqa: F401 (a slow import is not a silent network)
 
     constants.DOWNLOAD_CHUNK_SIZE = 64 << 10
-    constants.HF_HUB_DISABLE_XET = True
+    constants.HF_HUB_DISABLE_XET = True  # That transfer also keeps logs, and has telemetry of its own.
     logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
 
 
