@@ -26,9 +26,9 @@ import numpy as np
 from recall_ls.app.passages import Passages
 from recall_ls.app.recall import Recall
 from recall_ls.app.workspace import Scope, Workspace
-from recall_ls.search.model import Model
-from recall_ls.search.model_files import DEFAULT_MODEL, on_disk
-from recall_ls.search.terms import Kind, terms
+from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
+from recall_ls.search.embedding.model import Model
+from recall_ls.search.lexical.terms import TermKind, terms
 
 MODEL = os.environ.get("RECALL_MODEL") or DEFAULT_MODEL
 MODES = {"keyword": "off"} | ({} if MODEL == "off" else {"hybrid": MODEL})
@@ -140,7 +140,7 @@ def _searcher(recall: Recall, root: Path) -> Callable[[str], list[str | None]]:
 
 
 def _words(text: str) -> list[str]:
-    return [term.text for term in terms(text) if term.kind not in (Kind.STOP, Kind.JOINED)]
+    return [term.text for term in terms(text) if term.kind not in (TermKind.STOP, TermKind.JOINED)]
 
 
 def _stores(folder: Path) -> list[Path]:

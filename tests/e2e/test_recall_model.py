@@ -6,7 +6,7 @@ from contextlib import closing
 
 import pytest
 
-from recall_ls.search.model_files import DEFAULT_MODEL, on_disk
+from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
 from tests.search.support import Hub
 from tests.support.editor import until
 from tests.support.files import WORKING, A, B, tree, write

@@ -2,8 +2,8 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
 from recall_ls.search.engine import Engine
-from recall_ls.search.model_files import DEFAULT_MODEL, on_disk
 from tests.search.support import Listener
 
 

@@ -14,10 +14,10 @@ from tests.search.support import Hub
 WEIGHTS = "onnx/model_quantized.onnx"
 RECALL = """if True:
     import json, pathlib, sys, time
-    from recall_ls.search import download
+    from recall_ls.search.embedding import download
     from recall_ls.search.engine import Engine
     from tests.search.support import FACTS, Listener
-    download.PATIENCE_SECONDS = float(sys.argv[2])
+    download.ANSWER_TIMEOUT = float(sys.argv[2])
     listener = Listener()
     engine = Engine("acme/small", pathlib.Path(sys.argv[1]), listener, wait=sys.argv[3] == "True")
     before = engine.status().state
@@ -40,10 +40,10 @@ def hub(model_folder):
 
 @pytest.fixture
 def recall(hub, tmp_path, pytestconfig):
-    def run(patience=60, wait=True, **variables):
+    def run(timeout=60, wait=True, **variables):
         environment = {name: value for name, value in os.environ.items() if not name.startswith(("HF_", "HUGGING"))}
         environment |= {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path / "hub"), "no_proxy": "127.0.0.1", **variables}
-        command = [sys.executable, "-c", RECALL, str(tmp_path / "cache"), str(patience), str(wait)]
+        command = [sys.executable, "-c", RECALL, str(tmp_path / "cache"), str(timeout), str(wait)]
         ended = subprocess.run(command, env=environment, cwd=pytestconfig.rootpath, capture_output=True, text=True)
         assert (ended.returncode, ended.stderr) == (0, "")
         answer = json.loads(ended.stdout)
@@ -110,7 +110,7 @@ def test_a_refusal_is_told_and_tried_again_next_time(recall, hub, fault, reason)
 @pytest.mark.parametrize("fault", ["silent", "cut"])
 def test_a_stalled_download_is_given_up_and_left_alone_for_a_while(recall, hub, tmp_path, fault):
     hub.fault = fault
-    assert "could not be downloaded" in why_keywords(recall(patience=1, HF_HUB_ETAG_TIMEOUT="100000"))
+    assert "could not be downloaded" in why_keywords(recall(timeout=1, HF_HUB_ETAG_TIMEOUT="100000"))
     hub.fault = ""
     assert "next try in 10 min" in why_keywords(recall())
     os.utime(*(tmp_path / "cache").glob("download-failed-*"), (0, 0))
@@ -119,7 +119,7 @@ def test_a_stalled_download_is_given_up_and_left_alone_for_a_while(recall, hub, 
 
 def test_a_server_tries_again_while_commands_do_not(recall, hub):
     hub.fault = "silent"
-    why_keywords(recall(patience=1))
+    why_keywords(recall(timeout=1))
     hub.fault = ""
     assert recall(wait=False)["mode"] == "hybrid"
 

@@ -11,10 +11,10 @@ from contextlib import closing
 
 import pytest
 
+from recall_ls.search.embedding.cache import VectorCache
+from recall_ls.search.embedding.model import Model
+from recall_ls.search.embedding.packing import Packed
 from recall_ls.search.engine import Passage
-from recall_ls.search.model import Model
-from recall_ls.search.packing import Packed
-from recall_ls.search.vector_cache import VectorCache
 from tests.search.support import FACTS, eventually, found, topics
 
 QUESTION, ANSWER = "which day is the release?", "We ship on Tuesdays"

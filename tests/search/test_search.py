@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_ls.search.dates import Date, split_dates
 from recall_ls.search.engine import Passage, Subject
+from recall_ls.search.lexical.dates import Date, split_dates
 from tests.search.support import FACTS, found
 
 

@@ -11,7 +11,7 @@ from recall_ls.app.recall import Hit, SearchAnswer, TopicAnswer
 from recall_ls.core.review import Status
 from recall_ls.core.rules import Severity
 from recall_ls.core.wording import counted, one_line, plain
-from recall_ls.search.shorten import GAP, shorten
+from recall_ls.search.excerpts.shorten import GAP, shorten
 
 MOST_HITS = 30
 MOST_FINDINGS = 50

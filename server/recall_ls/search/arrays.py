@@ -1,7 +1,5 @@
 """Names for arrays, and the arithmetic that keywords and meaning share."""
 
-from __future__ import annotations
-
 from typing import Any
 
 import numpy as np
@@ -11,15 +9,15 @@ Floats = NDArray[np.floating[Any]]
 Flags = NDArray[np.bool_]
 Rows = NDArray[np.intp]
 
-_IMAGINED_PASSAGES = 30
+_PRIOR_PASSAGES = 30
 
 
-def rarity(holders: NDArray[Any] | int, passages: int) -> Floats:
+def idf(holders: NDArray[Any] | int, passages: int) -> Floats:
     """Inverse document frequency that also works in a store of three entries.
 
-    It counts a few imagined passages that hold none of the terms, so a word that all three hold is still rare.
+    It is smoothed by a prior of passages that hold no term, so a word that all three hold is still rare.
     """
-    weights: Floats = np.log((passages + _IMAGINED_PASSAGES + 1) / (np.maximum(holders, 1) + 0.5)).astype(np.float32)
+    weights: Floats = np.log((passages + _PRIOR_PASSAGES + 1) / (np.maximum(holders, 1) + 0.5)).astype(np.float32)
     return weights
 
 

@@ -11,16 +11,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from recall_ls.search.arrays import Flags, Floats, Rows
-from recall_ls.search.dates import Date, days_apart, split_dates
-from recall_ls.search.keywords import KeywordIndex, Vocabulary
+from recall_ls.search.lexical.dates import Date, days_apart, split_dates
+from recall_ls.search.lexical.index import KeywordIndex, Vocabulary
 from recall_ls.search.values import Groups, Match
 
 if TYPE_CHECKING:
-    from recall_ls.search.meaning import VectorIndex
+    from recall_ls.search.embedding.index import VectorIndex
 
-_FADE = 0.8
+_NEIGHBOUR_DECAY = 0.8
 """What a match in a neighbouring passage is worth, for each step away."""
-_REACH = 3
+_NEIGHBOURS = 3
 _HALF_LIFE_DAYS = 7
 
 
@@ -63,15 +63,15 @@ class Corpus:
         """
         spread = matches.copy()
         sections = self._sections[rows]
-        for step in range(1, min(_REACH + 1, len(rows))):
+        for step in range(1, min(_NEIGHBOURS + 1, len(rows))):
             apart = rows[step:] - rows[:-step]
-            near = (sections[step:] == sections[:-step]) & (apart <= _REACH)
-            worth = np.where(near, np.float32(_FADE) ** apart.astype(np.float32), 0)
+            near = (sections[step:] == sections[:-step]) & (apart <= _NEIGHBOURS)
+            worth = np.where(near, np.float32(_NEIGHBOUR_DECAY) ** apart.astype(np.float32), 0)
             np.maximum(spread[:, step:], matches[:, :-step] * worth, out=spread[:, step:])
             np.maximum(spread[:, :-step], matches[:, step:] * worth, out=spread[:, :-step])
         return spread
 
-    def timeliness(self, dates: Sequence[Date]) -> Floats:
+    def date_match(self, dates: Sequence[Date]) -> Floats:
         """1 for a passage whose text, heading or title names one of the dates, and less the further off it is."""
         near = np.zeros(len(self.texts), np.float32)
         if dates:
@@ -81,7 +81,7 @@ class Corpus:
         return np.maximum(near[: self.size], np.maximum(near[self.headings], near[self.titles]))
 
     @cached_property
-    def twins(self) -> tuple[Rows, Rows]:
+    def live_copies(self) -> tuple[Rows, Rows]:
         """The rows that are not live but have a live copy, and those copies."""
         live = {self.texts[row]: row for row in np.flatnonzero(self.live).tolist()}
         pairs = [(row, live[self.texts[row]]) for row in np.flatnonzero(~self.live).tolist() if self.texts[row] in live]

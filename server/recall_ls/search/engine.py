@@ -8,9 +8,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from recall_ls.search.model_files import DEFAULT_MODEL
-from recall_ls.search.provider import Provider
-from recall_ls.search.shorten import shorten
+from recall_ls.search.embedding.files import DEFAULT_MODEL
+from recall_ls.search.embedding.provider import Provider
+from recall_ls.search.excerpts.shorten import shorten
 from recall_ls.search.values import Groups, Match, ModelStatus, Passage, Ranking, Relevance, Reporter, Subject
 
 if TYPE_CHECKING:

@@ -1,21 +1,20 @@
 """Keeps the indexes of the last few sets of passages, and answers queries from them."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
 import numpy as np
 
-from recall_ls.search import gate, ranking
 from recall_ls.search.arrays import best_first
-from recall_ls.search.comparison import CANDIDATES, compare
 from recall_ls.search.corpus import Corpus
-from recall_ls.search.keywords import Vocabulary
-from recall_ls.search.meaning import VectorIndex
-from recall_ls.search.model_files import ModelError
-from recall_ls.search.provider import Provider
-from recall_ls.search.query import parse
+from recall_ls.search.embedding.files import ModelError
+from recall_ls.search.embedding.index import VectorIndex
+from recall_ls.search.embedding.provider import Provider
+from recall_ls.search.lexical.index import Vocabulary
+from recall_ls.search.lexical.query import parse
+from recall_ls.search.ranking import gate
+from recall_ls.search.ranking.comparison import CANDIDATES, compare
+from recall_ls.search.ranking.scores import best_matches, by_keywords, score
 from recall_ls.search.values import Groups, Mode, Passage, Ranking, Relevance, Subject
 
 _T = TypeVar("_T")
@@ -40,7 +39,7 @@ class Library:
 
         def answer(mode: Mode) -> Ranking:
             comparison = compare(corpus, _vectors(corpus, mode), query, np.ones(corpus.size, bool), candidates)
-            return Ranking(ranking.best_matches(comparison, limit), mode)
+            return Ranking(best_matches(comparison, limit), mode)
 
         return self._in_best_mode([corpus], answer)
 
@@ -59,22 +58,24 @@ class Library:
     def worth(self, pieces: tuple[Passage, ...], task: str) -> list[float]:
         """How much each piece of a body matters to a task."""
         corpus, query = Corpus([pieces], Vocabulary()), parse(task)
-        scores = ranking.by_keywords(compare(corpus, None, query, corpus.live)).values.astype(np.float64)
+        scores = by_keywords(compare(corpus, None, query, corpus.live)).values.astype(np.float64)
         rows = np.sort(best_first(scores, corpus.live, _MOST_PIECES))
         favoured = Corpus([tuple(pieces[row] for row in rows)], Vocabulary())
 
         def answer(mode: Mode) -> list[float]:
             comparison = compare(favoured, _vectors(favoured, mode), query, favoured.live, _MOST_PIECES)
             if comparison.meaning:
-                scores[rows] = scores.max() + ranking.score(comparison).values
+                scores[rows] = scores.max() + score(comparison).values
             return list(map(float, scores))
 
-        return self._in_best_mode([favoured], answer, patient=True)
+        return self._in_best_mode([favoured], answer, blocking=True)
 
-    def _in_best_mode(self, corpora: list[Corpus], answer: Callable[[Mode], _T], *, patient: bool = False) -> _T:
+    def _in_best_mode(self, corpora: list[Corpus], answer: Callable[[Mode], _T], *, blocking: bool = False) -> _T:
         if provider := self._provider:
             try:
-                ready = [_attach_vectors(corpus, provider, patient) for corpus in corpora]  # Each is asked for.
+                ready = [
+                    _attach_vectors(corpus, provider, blocking) for corpus in corpora
+                ]  # A list, so that all start.
                 if all(ready):
                     return answer("hybrid")
             except ModelError as error:
@@ -96,9 +97,9 @@ class Library:
         return corpus
 
 
-def _attach_vectors(corpus: Corpus, provider: Provider, patient: bool) -> bool:
+def _attach_vectors(corpus: Corpus, provider: Provider, blocking: bool) -> bool:
     if corpus.vectors is None:
-        embedder = provider.ready_for(corpus.texts, patient=patient)
+        embedder = provider.ready_for(corpus.texts, blocking=blocking)
         if embedder and (summaries := embedder.summaries(corpus.texts)) is not None:
             corpus.vectors = VectorIndex(corpus, embedder, summaries)
     return corpus.vectors is not None

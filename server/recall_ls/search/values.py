@@ -1,7 +1,5 @@
 """What goes into the engine and what comes out of it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol

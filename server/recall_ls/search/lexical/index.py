@@ -4,8 +4,6 @@ It is a forward index, one flat array of term numbers. A query reads all of it i
 return a change costs only the changed texts and a concatenation.
 """
 
-from __future__ import annotations
-
 from array import array
 from bisect import bisect_left
 from collections.abc import Sequence
@@ -15,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recall_ls.search.arrays import Floats
-from recall_ls.search.terms import Kind, chunk_terms, chunks
+from recall_ls.search.lexical.terms import TermKind, chunk_terms, chunks
 
 _SHORTEST_ABBREVIATION = 4
 _MOST_COMPLETIONS = 20
-_SUBJECT_KINDS = (Kind.WORD, Kind.CHARACTER)
+_SUBJECT_KINDS = (TermKind.WORD, TermKind.CHARACTER)
 
 
 class Vocabulary:

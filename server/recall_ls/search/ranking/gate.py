@@ -5,20 +5,18 @@ fair evidence. Any other must be nearly as good, or have strong evidence and ans
 open.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from recall_ls.search.arrays import Flags, Floats, Rows, best_first
-from recall_ls.search.comparison import Comparison, Meaning
-from recall_ls.search.query import clauses
-from recall_ls.search.ranking import by_keywords, by_meaning
+from recall_ls.search.lexical.query import clauses
+from recall_ls.search.ranking.comparison import Comparison, Similarity
+from recall_ls.search.ranking.scores import by_keywords, by_meaning
 
 
-class _Bars(NamedTuple):
+class _Thresholds(NamedTuple):
     fair: float
     strong: float
     topic_tie: float
@@ -27,55 +25,59 @@ class _Bars(NamedTuple):
     """How far below the best entry's rank score is nearly as good."""
 
 
-_HYBRID = _Bars(fair=0.29, strong=0.42, topic_tie=0.85, entry_tie=0.11)
-_KEYWORD = _Bars(fair=0.4, strong=0.6, topic_tie=0.85, entry_tie=0.35)
-_BLAND = 0.4
+_HYBRID = _Thresholds(fair=0.29, strong=0.42, topic_tie=0.85, entry_tie=0.11)
+_KEYWORD = _Thresholds(fair=0.4, strong=0.6, topic_tie=0.85, entry_tie=0.35)
+_HUBNESS_PENALTY = 0.4
 """An entry that is much like all the others is close to many tasks, so it needs more evidence."""
 _NEW_PART = 0.3
 """How much better a passage must match some word of the task than all those before it."""
-_SWAYING_SHARE = 0.25
+_INFLUENTIAL_SHARE = 0.25
 """A word that is less of the task than this moves its vector little."""
 _ALL_WORDS = 0.99
 _FURTHER_SUBJECTS = 20
 
 
 @dataclass(frozen=True, slots=True)
-class _Case:
+class _Signals:
     """What one way of comparing, by keywords or by meaning, has to say of each passage."""
 
-    bars: _Bars
+    thresholds: _Thresholds
     evidence: Floats
     ranks: Floats
     rows: Rows
     parts: Floats
     """How well each of `rows` (columns) matches each main word of the task."""
-    typicality: Floats | float = 0
+    hubness: Floats | float = 0
 
 
 def relevant_topics(comparison: Comparison) -> list[tuple[int, float]]:
     passed: dict[int, float] = {}
-    for case in _cases(comparison):
-        evidence, bars = case.evidence, case.bars
+    for signals in _signals(comparison):
+        evidence, thresholds = signals.evidence, signals.thresholds
         best = float(evidence.max(initial=0))
-        tied = (evidence >= best) | (evidence >= max(bars.strong, bars.topic_tie * best))
-        chosen = (tied & (evidence >= bars.fair)) | (comparison.wording.coverage >= _ALL_WORDS)
-        if bars is _KEYWORD:  # With no meaning to go by, a task that says a topic's whole name is about that topic.
-            chosen |= comparison.wording.named >= _ALL_WORDS
-        chosen = _with_further_subjects(case, chosen, evidence >= bars.strong)
+        tied = (evidence >= best) | (evidence >= max(thresholds.strong, thresholds.topic_tie * best))
+        chosen = (tied & (evidence >= thresholds.fair)) | (comparison.overlap.coverage >= _ALL_WORDS)
+        if (
+            thresholds is _KEYWORD
+        ):  # With no meaning to go by, a task that says a topic's whole name is about that topic.
+            chosen |= comparison.overlap.named >= _ALL_WORDS
+        chosen = _with_further_subjects(signals, chosen, evidence >= thresholds.strong)
         _add(passed, evidence, chosen)
     return list(passed.items())
 
 
 def relevant_entries(comparison: Comparison, among: Flags) -> list[tuple[int, float]]:
     passed: dict[int, float] = {}
-    for case in _cases(comparison):
-        evidence, bars = case.evidence - _BLAND * case.typicality, case.bars
-        complete = among & (comparison.wording.coverage >= _ALL_WORDS)
-        fair = among & (evidence >= bars.fair)
-        chosen = complete | (fair & (case.ranks >= case.ranks[fair | complete].max(initial=0) - bars.entry_tie))
+    for signals in _signals(comparison):
+        evidence, thresholds = signals.evidence - _HUBNESS_PENALTY * signals.hubness, signals.thresholds
+        complete = among & (comparison.overlap.coverage >= _ALL_WORDS)
+        fair = among & (evidence >= thresholds.fair)
+        chosen = complete | (
+            fair & (signals.ranks >= signals.ranks[fair | complete].max(initial=0) - thresholds.entry_tie)
+        )
         if clauses(comparison.query.undated):
-            chosen = _with_further_subjects(case, chosen, among & (evidence >= bars.strong))
-        _add(passed, case.ranks, chosen)
+            chosen = _with_further_subjects(signals, chosen, among & (evidence >= thresholds.strong))
+        _add(passed, signals.ranks, chosen)
     return list(passed.items())
 
 
@@ -85,7 +87,7 @@ def _add(passed: dict[int, float], scores: Floats, chosen: Flags) -> None:
         passed.setdefault(row, min(float(scores[row]), next(reversed(passed.values()), np.inf)))
 
 
-def _cases(comparison: Comparison) -> list[_Case]:
+def _signals(comparison: Comparison) -> list[_Signals]:
     """Keywords decide where the model cannot read the task, and have a say where it reads it badly."""
     query, meaning = comparison.query, comparison.meaning
     if query.vague:
@@ -93,56 +95,56 @@ def _cases(comparison: Comparison) -> list[_Case]:
     if meaning is None:
         return [_by_keywords(comparison)]
     if meaning.whole:
-        return [_by_meaning(comparison, meaning), *([_by_keywords(comparison)] if meaning.spelled_out else [])]
+        return [_by_meaning(comparison, meaning), *([_by_keywords(comparison)] if meaning.out_of_vocabulary else [])]
     read = sum(meaning.vectors.model.knows_all_of(word.term) for word in query.words)
     return [_by_keywords(comparison), *([_by_meaning(comparison, meaning)] if 2 * read > len(query.words) else [])]
 
 
-def _by_keywords(comparison: Comparison) -> _Case:
-    wording = comparison.wording
+def _by_keywords(comparison: Comparison) -> _Signals:
+    overlap = comparison.overlap
     evidence = (
-        wording.coverage
+        overlap.coverage
         + 0.8 * _second_word(comparison)
-        + 0.1 * wording.named
-        + 0.15 * wording.exact
-        + 0.3 * wording.timely
+        + 0.1 * overlap.named
+        + 0.15 * overlap.exact
+        + 0.3 * overlap.date_match
     )
     ranks = by_keywords(comparison).values
-    return _Case(_KEYWORD, evidence / comparison.chance, ranks, np.arange(len(evidence)), wording.held)
+    return _Signals(_KEYWORD, evidence / comparison.threshold_scale, ranks, np.arange(len(evidence)), overlap.held)
 
 
-def _by_meaning(comparison: Comparison, meaning: Meaning) -> _Case:
+def _by_meaning(comparison: Comparison, meaning: Similarity) -> _Signals:
     """The cosine to the task or to its closest clause, borne out by tokens and words.
 
     A single shared word lifts the cosine whatever its sense (a driving *test*), so it counts against a passage to the
     degree that the rest of the task is missing.
     """
-    wording, vectors = comparison.wording, meaning.vectors
+    overlap, vectors = comparison.overlap, meaning.vectors
     embeddings = filter(None, map(vectors.model.embed, clauses(comparison.query.undated)))
     cosines = np.max([meaning.cosines, *map(vectors.cosines, embeddings)], axis=0)
-    sway = np.minimum(wording.coverage / _SWAYING_SHARE, 1)
-    lone = np.where(wording.words <= 1.01, wording.words, 0) * sway * (1 - wording.coverage)
+    influence = np.minimum(overlap.coverage / _INFLUENTIAL_SHARE, 1)
+    single_word_penalty = np.where(overlap.words <= 1.01, overlap.words, 0) * influence * (1 - overlap.coverage)
     evidence = (
         cosines
         + 0.3 * meaning.aligned
         + 0.2 * _second_word(comparison)
-        + 0.1 * (wording.coverage - lone + wording.exact + wording.timely)
-    ) / comparison.chance
+        + 0.1 * (overlap.coverage - single_word_penalty + overlap.exact + overlap.date_match)
+    ) / comparison.threshold_scale
     main = meaning.weights >= meaning.weights.max() / 2
     ranks = by_meaning(comparison, meaning)
-    return _Case(_HYBRID, evidence, ranks, meaning.rows, meaning.alignments[main], vectors.typicality)
+    return _Signals(_HYBRID, evidence, ranks, meaning.rows, meaning.alignments[main], vectors.hubness)
 
 
 def _second_word(comparison: Comparison) -> Floats:
     """From 0 to 1. One shared word is often chance and two seldom are."""
-    return np.clip(comparison.wording.words - 1, 0, 1)
+    return np.clip(comparison.overlap.words - 1, 0, 1)
 
 
-def _with_further_subjects(case: _Case, chosen: Flags, strong: Flags) -> Flags:
+def _with_further_subjects(signals: _Signals, chosen: Flags, strong: Flags) -> Flags:
     chosen = chosen.copy()
-    answered = case.parts[:, chosen[case.rows]].max(1, initial=0)
-    for column in best_first(case.evidence[case.rows], (strong & ~chosen)[case.rows], _FURTHER_SUBJECTS):
-        if (case.parts[:, column] - answered).max(initial=0) >= _NEW_PART:
-            chosen[case.rows[column]] = True
-            answered = np.maximum(answered, case.parts[:, column])
+    answered = signals.parts[:, chosen[signals.rows]].max(1, initial=0)
+    for column in best_first(signals.evidence[signals.rows], (strong & ~chosen)[signals.rows], _FURTHER_SUBJECTS):
+        if (signals.parts[:, column] - answered).max(initial=0) >= _NEW_PART:
+            chosen[signals.rows[column]] = True
+            answered = np.maximum(answered, signals.parts[:, column])
     return chosen

@@ -1,7 +1,5 @@
 """Runs the embedding model: a text in, one vector for the whole and one for each token out."""
 
-from __future__ import annotations
-
 import hashlib
 import re
 import unicodedata
@@ -16,8 +14,8 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
 from recall_ls.search.arrays import Floats, unit
-from recall_ls.search.model_files import DamagedModelError, ModelError, ModelFiles, first_line
-from recall_ls.search.terms import is_foreign
+from recall_ls.search.embedding.files import DamagedModelError, ModelError, ModelFiles, first_line
+from recall_ls.search.lexical.terms import is_foreign
 
 _MOST_TOKENS = 256
 _MOST_CHARACTERS = 8 * _MOST_TOKENS

@@ -8,12 +8,12 @@ from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TYPE_CHECKING
 
-from recall_ls.search.packing import Packed, pack
+from recall_ls.search.embedding.cache import VectorCache
+from recall_ls.search.embedding.packing import Packed, pack
 from recall_ls.search.values import Reporter
-from recall_ls.search.vector_cache import VectorCache
 
 if TYPE_CHECKING:
-    from recall_ls.search.model import Model
+    from recall_ls.search.embedding.model import Model
 
 _BATCH = 32
 _QUIET_SECONDS = 0.3

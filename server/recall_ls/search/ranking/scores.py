@@ -4,15 +4,13 @@ Every signal is a share or a cosine with a fixed meaning, not a rank or a z-scor
 like one of thousands, and a query can have no hits.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 import numpy as np
 
 from recall_ls.search.arrays import Flags, Floats, best_first
-from recall_ls.search.comparison import Comparison, Meaning
 from recall_ls.search.corpus import Corpus
+from recall_ls.search.ranking.comparison import Comparison, Similarity
 from recall_ls.search.values import Match
 
 
@@ -20,20 +18,20 @@ class _Weights(NamedTuple):
     """What each signal adds to the main one, which is BM25 or late interaction."""
 
     coverage: float
-    timely: float
+    date_match: float
     named: float
     exact: float
 
 
-_KEYWORD = _Weights(coverage=0.3, timely=0.6, named=0.2, exact=0.6)
-_HYBRID = _Weights(coverage=0.1, timely=0.3, named=0.05, exact=0.3)
+_KEYWORD = _Weights(coverage=0.3, date_match=0.6, named=0.2, exact=0.6)
+_HYBRID = _Weights(coverage=0.1, date_match=0.3, named=0.05, exact=0.3)
 _COSINE = 0.1
-_UNUSUAL = 0.4
-_NEAR = 0.27
+_HUBNESS_PENALTY = 0.4
+_SEMANTIC_THRESHOLD = 0.27
 """From here on a passage is a hit by meaning alone."""
-_SCATTERED = 0.15
+_CHARACTER_THRESHOLD = 0.15
 """From this coverage on, single characters make a hit."""
-_NOT_LIVE = 0.8
+_NOT_LIVE_FACTOR = 0.8
 
 
 class Scores(NamedTuple):
@@ -44,9 +42,9 @@ class Scores(NamedTuple):
 def best_matches(comparison: Comparison, limit: int) -> list[Match]:
     corpus = comparison.corpus
     values, hits = score(comparison)
-    values = np.where(corpus.live, values, values * _NOT_LIVE)
-    dead, copies = corpus.twins
-    values[dead] = np.where(hits[copies], np.minimum(values[dead], values[copies] * _NOT_LIVE), values[dead])
+    values = np.where(corpus.live, values, values * _NOT_LIVE_FACTOR)
+    dead, copies = corpus.live_copies
+    values[dead] = np.where(hits[copies], np.minimum(values[dead], values[copies] * _NOT_LIVE_FACTOR), values[dead])
     return [corpus.match(row, values[row]) for row in best_first(values, hits, limit)]
 
 
@@ -57,7 +55,7 @@ def score(comparison: Comparison) -> Scores:
     if (meaning := comparison.meaning) is None:
         return keywords
     values = by_meaning(comparison, meaning)
-    hits = keywords.hits | (meaning.cosines + 0.3 * meaning.aligned >= _NEAR * comparison.chance)
+    hits = keywords.hits | (meaning.cosines + 0.3 * meaning.aligned >= _SEMANTIC_THRESHOLD * comparison.threshold_scale)
     if meaning.whole:
         return Scores(values, hits)
     # The model has read only a part of the query, so what it finds follows what the keywords find.
@@ -66,25 +64,25 @@ def score(comparison: Comparison) -> Scores:
 
 
 def by_keywords(comparison: Comparison) -> Scores:
-    wording = comparison.wording
-    hits = wording.whole | (wording.coverage >= _SCATTERED) | (wording.timely == 1)
-    return Scores(wording.bm25 + _extras(comparison, _KEYWORD), hits)
+    overlap = comparison.overlap
+    hits = overlap.whole | (overlap.coverage >= _CHARACTER_THRESHOLD) | (overlap.date_match == 1)
+    return Scores(overlap.bm25 + _extras(comparison, _KEYWORD), hits)
 
 
-def by_meaning(comparison: Comparison, meaning: Meaning) -> Floats:
+def by_meaning(comparison: Comparison, meaning: Similarity) -> Floats:
     values = _extras(comparison, _HYBRID)
-    values += _COSINE * meaning.cosines + _UNUSUAL * (1 - meaning.vectors.typicality)
+    values += _COSINE * meaning.cosines + _HUBNESS_PENALTY * (1 - meaning.vectors.hubness)
     values[meaning.rows] += meaning.weights @ comparison.corpus.with_neighbours(meaning.alignments, meaning.rows)
     return values
 
 
 def _extras(comparison: Comparison, weights: _Weights) -> Floats:
-    wording = comparison.wording
+    overlap = comparison.overlap
     extras: Floats = (
-        weights.coverage * wording.coverage
-        + weights.timely * wording.timely
-        + weights.named * wording.named
-        + weights.exact * wording.exact
+        weights.coverage * overlap.coverage
+        + weights.date_match * overlap.date_match
+        + weights.named * overlap.named
+        + weights.exact * overlap.exact
     )
     return extras
 

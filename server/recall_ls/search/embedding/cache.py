@@ -3,8 +3,6 @@
 It is only ever a shortcut. Whatever goes wrong with it, a read gives fewer results and a write is lost.
 """
 
-from __future__ import annotations
-
 import hashlib
 import os
 import sqlite3
@@ -15,7 +13,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from recall_ls.search.packing import Packed
+from recall_ls.search.embedding.packing import Packed
 
 _FORMAT = 1
 """Raise it when the same text and model would give other bytes."""
@@ -76,11 +74,11 @@ class VectorCache:
             size = database.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()
             count, expired = database.execute("SELECT count(*), total(used < ?) FROM summaries", (oldest,)).fetchone()
             excess = count * (1 - 0.75 * self._most_bytes / size[0]) if size[0] > self._most_bytes else 0
-            if doomed := int(max(excess, expired)):
+            if evicted := int(max(excess, expired)):
                 for table in ("tokens", "summaries"):
                     database.execute(
                         f"DELETE FROM {table} WHERE key IN (SELECT key FROM summaries ORDER BY used, key LIMIT ?)",
-                        (doomed,),
+                        (evicted,),
                     )
         with suppress(OSError):
             for other in self.path.parent.glob("*.sqlite"):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from recall_ls.search.arrays import Floats, unit
 
 if TYPE_CHECKING:
-    from recall_ls.search.model import Embedding
+    from recall_ls.search.embedding.model import Embedding
 
 
 class Packed(NamedTuple):

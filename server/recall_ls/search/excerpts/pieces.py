@@ -1,7 +1,5 @@
 """Divides a Markdown body into the pieces that shortening keeps or drops."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

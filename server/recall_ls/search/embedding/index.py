@@ -7,18 +7,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from recall_ls.search.arrays import Floats, Rows, rarity, unit
-from recall_ls.search.packing import unpack_summaries, unpack_tokens
+from recall_ls.search.arrays import Floats, Rows, idf, unit
+from recall_ls.search.embedding.packing import unpack_summaries, unpack_tokens
 
 if TYPE_CHECKING:
     from recall_ls.search.corpus import Corpus
-    from recall_ls.search.embedder import Embedder
-    from recall_ls.search.model import Embedding
+    from recall_ls.search.embedding.embedder import Embedder
+    from recall_ls.search.embedding.model import Embedding
 
 _LABEL = 0.8
 """What a match in the heading or title is worth, against one in the text."""
-_IMAGINED_PASSAGES = 100
-"""Counted as unlike all others, so that in a small store no passage is typical."""
+_PRIOR_PASSAGES = 100
+"""Shrinks hubness towards 0 in a small store, where the centroid says little."""
 
 
 class VectorIndex:
@@ -32,18 +32,18 @@ class VectorIndex:
         self._pooled, ids = unpack_summaries(summaries, self.model.width)
         self._holders = np.bincount(ids, minlength=1)
         passages = self._pooled[: corpus.size]
-        self.typicality: Floats = self._rescaled(
+        self.hubness: Floats = self._rescaled(
             passages @ (passages.sum(0) / max(corpus.size, 1)), self.model.baseline.pooled
-        ) * (corpus.size / (corpus.size + _IMAGINED_PASSAGES))
-        """How like the average passage each one is. A bland passage is close to every query, and answers none."""
+        ) * (corpus.size / (corpus.size + _PRIOR_PASSAGES))
+        """How close each passage is to the centroid. A hub is close to every query, whatever that asks."""
 
     def cosines(self, query: Embedding) -> Floats:
         return self._rescaled(self._pooled[: self._size] @ query.pooled, self.model.baseline.pooled)
 
     def weights(self, query: Embedding) -> Floats:
-        """How much each token of the query matters: by its weight in the model, and its rarity in this corpus."""
+        """How much each token of the query matters: by its weight in the model, and its IDF in this corpus."""
         holders = np.where(query.ids < len(self._holders), self._holders.take(query.ids, mode="clip"), 0)
-        weights: Floats = np.linalg.norm(query.tokens, axis=1) * rarity(np.minimum(holders, self._size), self._size)
+        weights: Floats = np.linalg.norm(query.tokens, axis=1) * idf(np.minimum(holders, self._size), self._size)
         return weights / max(float(weights.sum()), 1e-9)
 
     def alignments(self, query: Embedding, rows: Rows) -> Floats:

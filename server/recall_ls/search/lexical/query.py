@@ -1,14 +1,12 @@
 """Takes a query apart. Nothing in it is syntax: punctuation only separates words."""
 
-from __future__ import annotations
-
 import re
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import NamedTuple
 
-from recall_ls.search.dates import Date, split_dates
-from recall_ls.search.terms import Kind, Term, chunk_terms, chunks, is_identifier, stem, terms
+from recall_ls.search.lexical.dates import Date, split_dates
+from recall_ls.search.lexical.terms import IndexTerm, TermKind, chunk_terms, chunks, is_identifier, stem, terms
 
 _CLAUSE_END = re.compile(
     r"[,;:.!?]\s+|\n|\s(?:and|then|but|before|after|because|while|so|also|plus|&)\s|[，。；！？、]", re.IGNORECASE
@@ -72,7 +70,7 @@ def clauses(text: str) -> list[str]:
 
 
 def _has_subject(text: str) -> bool:
-    return any(term.kind is not Kind.STOP for term in terms(text))
+    return any(term.kind is not TermKind.STOP for term in terms(text))
 
 
 def _compounds(found: list[str]) -> dict[str, tuple[str, ...]]:
@@ -86,21 +84,21 @@ def _compounds(found: list[str]) -> dict[str, tuple[str, ...]]:
     return compounds
 
 
-def _words(found: tuple[Term, ...], compounds: tuple[str, ...], vague: bool) -> list[Word]:
+def _words(found: tuple[IndexTerm, ...], compounds: tuple[str, ...], vague: bool) -> list[Word]:
     single = [term for term in found if term.first == term.last]
     within: list[list[str]] = [[*compounds] for _ in single]
     for term in found:
-        if term.first < term.last and (vague or term.kind is not Kind.STOP):
+        if term.first < term.last and (vague or term.kind is not TermKind.STOP):
             for at in range(term.first, term.last + 1):
                 within[at].append(term.text)
-    kept = [term for term in single if vague or term.kind is not Kind.STOP] or [
+    kept = [term for term in single if vague or term.kind is not TermKind.STOP] or [
         term for term in single if within[term.first] and len(single) > 1
     ]
     return [
-        Word(term.text, tuple(within[term.first]), term.kind is Kind.CHARACTER and len(single) > 1) for term in kept
+        Word(term.text, tuple(within[term.first]), term.kind is TermKind.CHARACTER and len(single) > 1) for term in kept
     ]
 
 
-def _identifier(found: tuple[Term, ...]) -> Identifier:
+def _identifier(found: tuple[IndexTerm, ...]) -> Identifier:
     whole = max(found, key=lambda term: term.last - term.first)
     return Identifier(whole.text, tuple(term.text for term in found if term.last - term.first == 1))

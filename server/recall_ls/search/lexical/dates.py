@@ -1,7 +1,5 @@
 """Finds calendar dates in queries, headings and entries: `2026-03-01`, `1 March 2026`, `March 1st`, `2026年3月`."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 

@@ -11,13 +11,13 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from recall_ls.search.download import Pause, download
-from recall_ls.search.model_files import DamagedModelError, ModelError, first_line, is_hub_name, on_disk
+from recall_ls.search.embedding.download import Backoff, download
+from recall_ls.search.embedding.files import DamagedModelError, ModelError, first_line, in_folder, is_hub_name, on_disk
 from recall_ls.search.values import ModelStatus, Reporter
 
 if TYPE_CHECKING:
-    from recall_ls.search.embedder import Embedder
-    from recall_ls.search.model import Model
+    from recall_ls.search.embedding.embedder import Embedder
+    from recall_ls.search.embedding.model import Model
 
 _INLINE_CHARACTERS = 4000
 """So much new text is embedded while a request waits, about 0.2 s, so that an edit does not change the mode."""
@@ -41,21 +41,21 @@ class Provider:
 
     def warm_up(self) -> None:
         """Starts loading the model, so that the caller can index keywords meanwhile."""
-        if self._embedder is None and not self._is_resting():
+        if self._embedder is None and not self._is_backing_off():
             self._index_later(())
 
-    def ready_for(self, texts: Sequence[str], *, patient: bool = False) -> Embedder | None:
-        """An embedder that has indexed the texts, or None for now. `patient` waits for the texts, if not the model."""
+    def ready_for(self, texts: Sequence[str], *, blocking: bool = False) -> Embedder | None:
+        """An embedder that has indexed the texts, or None for now. `blocking` waits for the texts, if not the model."""
         if self._wait and (worker := self._worker):
             worker.join()
-        if self._is_resting():
+        if self._is_backing_off():
             return None
         if (embedder := self._embedder) is None:
             self._index_later(texts)
             return None
         missing = embedder.missing(texts)
         if (
-            not (self._wait or patient)
+            not (self._wait or blocking)
             and sum(min(len(text), _INLINE_CHARACTERS // 4) for text in missing) > _INLINE_CHARACTERS
         ):
             self._index_later(missing)
@@ -88,7 +88,9 @@ class Provider:
             return ModelStatus(name, "failed", str(error))
         if files:
             return ModelStatus(name, "downloaded", str(files.tokenizer.parent))
-        return ModelStatus(name, "not-downloaded", Pause(self._cache, name).reason() or "the first recall downloads it")
+        return ModelStatus(
+            name, "not-downloaded", Backoff(self._cache, name).reason() or "the first recall downloads it"
+        )
 
     def close(self) -> None:
         self._stop.set()
@@ -98,7 +100,7 @@ class Provider:
         if self._embedder:
             self._embedder.close()
 
-    def _is_resting(self) -> bool:
+    def _is_backing_off(self) -> bool:
         return self._stop.is_set() or time.monotonic() < self._retry_at
 
     def _index_later(self, texts: Sequence[str]) -> None:
@@ -116,31 +118,31 @@ class Provider:
         while True:
             with self._lock:
                 texts, self._wanted = self._wanted, None
-                if texts is None or self._is_resting():
+                if texts is None or self._is_backing_off():
                     self._worker = None
                     return
             try:
                 embedder = self._embedder or self._load()
                 if missing := embedder.missing(list(texts)):
                     embedder.index(missing, 1)
-            except Exception as error:  # Nobody else would hear of it.
+            except Exception as error:  # An error in a background thread would otherwise go unreported.
                 self.fail(error)
 
     def _load(self) -> Embedder:
         model = self._open_model()
-        from recall_ls.search.embedder import Embedder
-        from recall_ls.search.vector_cache import VectorCache
+        from recall_ls.search.embedding.cache import VectorCache
+        from recall_ls.search.embedding.embedder import Embedder
 
         cache = VectorCache(self._cache / "vectors", model.fingerprint)
         self._embedder, self._failure = Embedder(model, cache, self._reporter, self._stop), ""
         return self._embedder
 
     def _open_model(self) -> Model:
-        pause = Pause(self._cache, self._name)
+        backoff = Backoff(self._cache, self._name)
         cached = on_disk(self._name)
-        fetch = partial(download, self._name, pause, self._reporter, self._stop, awaited=self._wait)
-        files = cached or fetch()
-        from recall_ls.search.model import Model
+        fetch = partial(download, self._name, backoff, self._reporter, awaited=self._wait)
+        files = cached or in_folder(fetch())
+        from recall_ls.search.embedding.model import Model
 
         try:
             try:
@@ -148,8 +150,8 @@ class Provider:
             except DamagedModelError:
                 if not (cached and is_hub_name(self._name)):
                     raise
-                return Model(fetch(again=True))
+                return Model(in_folder(fetch(again=True)))
         except DamagedModelError as error:
             if is_hub_name(self._name):
-                pause.begin(str(error))
+                backoff.begin(str(error))
             raise

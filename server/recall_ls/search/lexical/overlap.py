@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recall_ls.search.arrays import Flags, Floats, rarity
+from recall_ls.search.arrays import Flags, Floats, idf
 from recall_ls.search.corpus import Corpus
-from recall_ls.search.query import Query, Word
+from recall_ls.search.lexical.query import Query, Word
 
 _K1, _B = 1.2, 0.5
 """BM25's saturation and length normalisation. Entries are short, so their length says less than usual."""
@@ -22,13 +22,13 @@ _MOST_TERMS = 96
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class Overlap:
     """One value for each passage. All but `words` are shares, from 0 to about 1, whatever the store's size."""
 
     bm25: Floats
     """BM25 with matches borrowed from neighbours, over what a passage with every word would get."""
     coverage: Floats
-    """The share of the query's words that the passage holds, weighted by their rarity."""
+    """The share of the query's words that the passage holds, weighted by IDF."""
     words: Floats
     """How many of them it holds. A word that no other passage holds is 1; commoner ones, and characters, are less."""
     whole: Flags
@@ -37,12 +37,12 @@ class Wording:
     """The share of the query's identifiers that it holds."""
     named: Floats
     """The share of its heading, or of its title, that is in the query."""
-    timely: Floats
+    date_match: Floats
     held: Floats
     """A row for each word of the query that the corpus has: 1 where a passage holds it, less where in part."""
 
 
-def match_wording(corpus: Corpus, query: Query) -> Wording:
+def lexical_overlap(corpus: Corpus, query: Query) -> Overlap:
     size, index = corpus.size, corpus.keywords
     table = _Counts(corpus, query)
     words = [word for word in query.words if table.has_any(word)]
@@ -51,8 +51,8 @@ def match_wording(corpus: Corpus, query: Query) -> Wording:
         counts[row] = table.of_word(word)
     held = counts[:, :size] + _LABEL * np.maximum(counts.take(corpus.headings, 1), counts.take(corpus.titles, 1))
 
-    weights = rarity(np.count_nonzero(held, axis=1), size) * _sizes(words)
-    unique = rarity(1, size)
+    weights = idf(np.count_nonzero(held, axis=1), size) * _sizes(words)
+    unique = idf(1, size)
     total = max(float(weights.sum() + unique * (_sizes(query.words).sum() - _sizes(words).sum())), 1e-6)
     lengths = index.lengths[:size]
     norms = _K1 * (1 - _B + _B * lengths / max(float(lengths.sum()) / max(size, 1), 1))
@@ -60,14 +60,14 @@ def match_wording(corpus: Corpus, query: Query) -> Wording:
     found = weights @ np.minimum(held, 1)
     named = np.minimum(np.minimum(counts[:, size:], 1).sum(0) / np.maximum(index.lengths[size:], 1), 1)
     fragments = np.array([word.fragment for word in words], bool)
-    return Wording(
+    return Overlap(
         bm25=weights @ corpus.with_neighbours(saturated, np.arange(size)) / total,
         coverage=found / total,
         words=found / unique,
         whole=(held[~fragments] > 0).any(0) | (held[fragments] >= 1).any(0),
         exact=_exact(table, query)[:size],
         named=np.maximum(named[corpus.headings - size], named[corpus.titles - size]),
-        timely=corpus.timeliness(query.dates),
+        date_match=corpus.date_match(query.dates),
         held=np.minimum(held, 1),
     )
 

@@ -1,7 +1,5 @@
 """Finds a model's files on disk, and how it pools. Imports nothing heavy, and never touches the network."""
 
-from __future__ import annotations
-
 import json
 import os
 import re
@@ -108,6 +106,6 @@ def _read_json(path: Path) -> object:
         raise DamagedModelError(f"{path} cannot be read: {error}") from error
 
 
-def first_line(error: BaseException) -> str:
+def first_line(error: BaseException | str) -> str:
     """Libraries explain at length; a notice has room for one line."""
     return (str(error).strip() or type(error).__name__).splitlines()[0][:200].rstrip(".")

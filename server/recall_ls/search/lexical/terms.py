@@ -5,8 +5,6 @@ without separators, so `retry_count`, `retryCount` and `retry-count` meet. Scrip
 Korean, whose words carry their particles, give characters and character pairs.
 """
 
-from __future__ import annotations
-
 import re
 import threading
 import unicodedata
@@ -16,10 +14,16 @@ from typing import NamedTuple
 
 import Stemmer
 
-from recall_ls.search.lexicon import ENGLISH_STOP_WORDS, EUROPEAN_STOP_WORDS, IRREGULAR, STOP_CHARACTERS, STOP_WORDS
+from recall_ls.search.lexical.lexicon import (
+    ENGLISH_STOP_WORDS,
+    EUROPEAN_STOP_WORDS,
+    IRREGULAR,
+    STOP_CHARACTERS,
+    STOP_WORDS,
+)
 
 
-class Kind(Enum):
+class TermKind(Enum):
     WORD = auto()
     """A word, or a part of an identifier."""
     STOP = auto()
@@ -30,11 +34,11 @@ class Kind(Enum):
     PAIR = auto()
 
 
-class Term(NamedTuple):
+class IndexTerm(NamedTuple):
     """Stands for the parts or characters `first` to `last` of its chunk."""
 
     text: str
-    kind: Kind
+    kind: TermKind
     first: int
     last: int
 
@@ -79,11 +83,11 @@ def chunks(text: str) -> list[str]:
     return _CHUNK.findall(unaccented(text))
 
 
-def terms(text: str) -> list[Term]:
+def terms(text: str) -> list[IndexTerm]:
     return [term for chunk in chunks(text) for term in chunk_terms(chunk)]
 
 
-def chunk_terms(chunk: str) -> tuple[Term, ...]:
+def chunk_terms(chunk: str) -> tuple[IndexTerm, ...]:
     """The terms of one of `chunks()`."""
     return _run_terms(chunk) if _IS_UNSPACED.match(chunk) else _word_terms(chunk)
 
@@ -100,27 +104,27 @@ def is_foreign(text: str) -> bool:
     return foreign > sum(word in ENGLISH_STOP_WORDS for word in words)
 
 
-def _run_terms(run: str) -> tuple[Term, ...]:
+def _run_terms(run: str) -> tuple[IndexTerm, ...]:
     grammar = [char in STOP_CHARACTERS for char in run]
     pairs = [first + second for first, second in pairwise(run)]
     for at, pair in enumerate(pairs):
         if pair in STOP_WORDS:
             grammar[at] = grammar[at + 1] = True
     return (
-        *(Term(char, Kind.STOP if grammar[at] else Kind.CHARACTER, at, at) for at, char in enumerate(run)),
+        *(IndexTerm(char, TermKind.STOP if grammar[at] else TermKind.CHARACTER, at, at) for at, char in enumerate(run)),
         *(
-            Term(pair, Kind.STOP if grammar[at] and grammar[at + 1] else Kind.PAIR, at, at + 1)
+            IndexTerm(pair, TermKind.STOP if grammar[at] and grammar[at + 1] else TermKind.PAIR, at, at + 1)
             for at, pair in enumerate(pairs)
         ),
     )
 
 
-def _word_terms(chunk: str) -> tuple[Term, ...]:
+def _word_terms(chunk: str) -> tuple[IndexTerm, ...]:
     if (chunk.islower() or chunk.istitle()) and chunk.isalpha():  # Most words.
-        return (Term(stem(chunk), Kind.STOP if _is_stop(chunk) else Kind.WORD, 0, 0),)
+        return (IndexTerm(stem(chunk), TermKind.STOP if _is_stop(chunk) else TermKind.WORD, 0, 0),)
     chunk = _CLITIC.sub("", chunk)
     if chunk.casefold().endswith("n't"):
-        return (Term(chunk.casefold(), Kind.STOP, 0, 0),)
+        return (IndexTerm(chunk.casefold(), TermKind.STOP, 0, 0),)
     parts: list[str] = []
     spans = []
     for segment in filter(None, _SEPARATOR.split(chunk)):
@@ -128,14 +132,19 @@ def _word_terms(chunk: str) -> tuple[Term, ...]:
         spans.append((len(parts), len(parts) + len(humps) - 1))
         parts += humps
     spans += [*pairwise(range(len(parts))), (0, len(parts) - 1)]
-    found = [Term(stem(part), Kind.STOP if _is_stop(part) else Kind.WORD, at, at) for at, part in enumerate(parts)]
+    found = [
+        IndexTerm(stem(part), TermKind.STOP if _is_stop(part) else TermKind.WORD, at, at)
+        for at, part in enumerate(parts)
+    ]
     found += [
-        Term(stem("".join(parts[first : last + 1])), Kind.JOINED, first, last)
+        IndexTerm(stem("".join(parts[first : last + 1])), TermKind.JOINED, first, last)
         for first, last in dict.fromkeys(spans)
         if first < last
     ]
     if chunk.endswith(("+", "#")):  # C, C++ and C# are three things.
-        found[len(parts) - 1] = Term(parts[-1].casefold() + chunk[-1], Kind.WORD, len(parts) - 1, len(parts) - 1)
+        found[len(parts) - 1] = IndexTerm(
+            parts[-1].casefold() + chunk[-1], TermKind.WORD, len(parts) - 1, len(parts) - 1
+        )
     return tuple(found)
 
 

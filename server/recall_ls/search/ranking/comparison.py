@@ -1,6 +1,4 @@
-"""Compares one query with a corpus, by wording and by meaning. Ranking and the gate both read the result."""
-
-from __future__ import annotations
+"""Compares one query with a corpus, by words and by meaning. Ranking and the gate both read the result."""
 
 import math
 from dataclasses import dataclass
@@ -9,23 +7,23 @@ import numpy as np
 
 from recall_ls.search.arrays import Flags, Floats, Rows, best_first
 from recall_ls.search.corpus import Corpus
-from recall_ls.search.meaning import VectorIndex
-from recall_ls.search.query import Query
-from recall_ls.search.wording import Wording, match_wording
+from recall_ls.search.embedding.index import VectorIndex
+from recall_ls.search.lexical.overlap import Overlap, lexical_overlap
+from recall_ls.search.lexical.query import Query
 
 CANDIDATES = 100
 """How many passages are compared token by token. Four times as many rank no better."""
 _SMALL_STORE = 30
-_DOUBT = 1.5
+_UNKNOWN_WORDS_FACTOR = 1.5
 
 
 @dataclass(frozen=True, slots=True)
-class Meaning:
+class Similarity:
     vectors: VectorIndex
     whole: bool
     """Whether the model knows every script of the query."""
-    spelled_out: bool
-    """Whether it knows the words so little that it reads them in scraps, as it does jargon and gibberish."""
+    out_of_vocabulary: bool
+    """Whether the tokenizer splits the words into many subwords, as it does jargon and gibberish."""
     cosines: Floats
     rows: Rows
     """The candidates, ascending."""
@@ -41,41 +39,41 @@ class Meaning:
 class Comparison:
     corpus: Corpus
     query: Query
-    wording: Wording
-    meaning: Meaning | None
+    overlap: Overlap
+    meaning: Similarity | None
 
     @property
-    def chance(self) -> float:
-        """How much closer than usual the closest passage is by chance alone; every threshold is raised by it.
+    def threshold_scale(self) -> float:
+        """The factor for every threshold, which allows for how close the closest passage is by chance.
 
-        The best of n grows as √(ln n). And scraps of words that no passage holds are close to anything.
+        The maximum of n random scores grows as √(ln n), and the subwords of unknown words are close to anything.
         """
         by_size = math.sqrt(math.log(max(self.corpus.size, _SMALL_STORE), _SMALL_STORE))
-        is_noise = self.meaning and self.meaning.spelled_out and not self.wording.whole.any()
-        return by_size * (_DOUBT if is_noise else 1)
+        is_noise = self.meaning and self.meaning.out_of_vocabulary and not self.overlap.whole.any()
+        return by_size * (_UNKNOWN_WORDS_FACTOR if is_noise else 1)
 
 
 def compare(
     corpus: Corpus, vectors: VectorIndex | None, query: Query, among: Flags, candidates: int = CANDIDATES
 ) -> Comparison:
-    wording = match_wording(corpus, query)
+    overlap = lexical_overlap(corpus, query)
     readable = vectors and corpus.size and not query.vague and vectors.model.knows_language_of(query.text)
     embedding = vectors.model.embed(query.undated) if vectors and readable else None
     if vectors is None or embedding is None:
-        return Comparison(corpus, query, wording, None)
+        return Comparison(corpus, query, overlap, None)
     cosines = vectors.cosines(embedding)
-    promise = cosines + wording.bm25 / 2 + wording.exact + wording.timely / 3 - vectors.typicality / 2
-    rows = np.sort(best_first(promise, among, candidates))
+    first_pass = cosines + overlap.bm25 / 2 + overlap.exact + overlap.date_match / 3 - vectors.hubness / 2
+    rows = np.sort(best_first(first_pass, among, candidates))
     weights, alignments = vectors.weights(embedding), vectors.alignments(embedding, rows)
     aligned = np.zeros_like(cosines)
     aligned[rows] = weights @ alignments
     whole = vectors.model.knows_all_of(query.text)
-    spelled_out = _is_spelled_out(query, len(weights))
-    meaning = Meaning(vectors, whole, spelled_out, cosines, rows, weights, alignments, aligned)
-    return Comparison(corpus, query, wording, meaning)
+    out_of_vocabulary = _is_out_of_vocabulary(query, len(weights))
+    meaning = Similarity(vectors, whole, out_of_vocabulary, cosines, rows, weights, alignments, aligned)
+    return Comparison(corpus, query, overlap, meaning)
 
 
-def _is_spelled_out(query: Query, tokens: int) -> bool:
+def _is_out_of_vocabulary(query: Query, tokens: int) -> bool:
     """A word that the model knows is one token or two."""
     words = query.undated.split()
     return all(word.isascii() and word.isalnum() for word in words) and tokens > 2 * len(words)

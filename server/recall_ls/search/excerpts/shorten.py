@@ -1,7 +1,5 @@
 """Cuts a body to its budget by dropping the pieces that matter least. What stays is as written, and in order."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import groupby
@@ -9,7 +7,7 @@ from itertools import groupby
 from recall_ls.core.blocks import Kind, closing_line
 from recall_ls.core.lines import line_end_of
 from recall_ls.core.measure import TOPIC_TOKENS, tokens
-from recall_ls.search.pieces import Piece, pieces
+from recall_ls.search.excerpts.pieces import Piece, pieces
 from recall_ls.search.values import Passage
 
 GAP = "[…]"

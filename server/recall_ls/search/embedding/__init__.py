@@ -1,0 +1,1 @@
+"""Matching by meaning: the model, its download, and the vectors that it gives."""

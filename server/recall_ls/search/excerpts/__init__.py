@@ -1,0 +1,1 @@
+"""Cuts text down to the parts that matter."""

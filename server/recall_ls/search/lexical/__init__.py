@@ -1,0 +1,1 @@
+"""Matching by words: terms, the keyword index and BM25."""
