@@ -5,7 +5,7 @@ import random
 from datetime import UTC, datetime
 from pathlib import Path
 
-from recall_ls.core.dates import timestamp
+from recall_ls.core.text.dates import timestamp
 
 SETTLED_SECONDS = 3
 """A file that was written more recently is read again on every request."""

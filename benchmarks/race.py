@@ -19,14 +19,14 @@ from pathlib import Path
 from unittest.mock import patch
 
 from recall_ls.core.errors import RecallError
-from recall_ls.store.writer import Conflict, write
+from recall_ls.disk.writer import Conflict, write
 
 
 def replace_forever(path: Path, count: "Synchronized[int]", stop: "Synchronized[int]", portable: bool) -> None:
     with ExitStack() as stack:
         if portable:
-            stack.enter_context(patch("recall_ls.store.renaming._renameat2", lambda *_: False))
-            stack.enter_context(patch("recall_ls.store.writer.has_writer", lambda _: None))
+            stack.enter_context(patch("recall_ls.disk.renaming._renameat2", lambda *_: False))
+            stack.enter_context(patch("recall_ls.disk.writer.has_writer", lambda _: None))
         while not stop.value:
             with suppress(Conflict, RecallError):
                 if (before := path.read_text()).endswith("\n"):

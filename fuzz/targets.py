@@ -7,17 +7,17 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.core import exact_json
-from recall_ls.core.changes import apply_edits
 from recall_ls.core.checks.text import secret_findings, shape_findings
-from recall_ls.core.document import parse
-from recall_ls.core.lines import split_lines
-from recall_ls.core.nodes import State
+from recall_ls.core.markdown.document import parse
+from recall_ls.core.markdown.header.reading import read_header
+from recall_ls.core.markdown.nodes import State
+from recall_ls.core.memory.collection import MemoryFile, Tier
+from recall_ls.core.memory.records import RecordChange, patched, read_records
+from recall_ls.core.memory.review import days_since_review
 from recall_ls.core.plans.tagging import tag_entries
-from recall_ls.core.records import RecordChange, patched, read_records
-from recall_ls.core.review import days_since_review
-from recall_ls.core.snapshot import MemoryFile, Tier
-from recall_ls.core.topics.header import read_header
+from recall_ls.core.text import exact_json
+from recall_ls.core.text.edits import apply_edits
+from recall_ls.core.text.lines import split_lines
 
 ID, NEW_ID = "tr0a1b2c3d4e", "trfeedfacade"
 NOW = datetime(2026, 3, 1, tzinfo=UTC)

@@ -3,7 +3,7 @@
 import mdformat
 import pytest
 
-from recall_ls.core.document import parse
+from recall_ls.core.markdown.document import parse
 from tests.faults.jobs import run
 from tests.support.files import ARCHIVE, METADATA, WORKING, A, B, C, read, record, records, write, write_records
 from tests.support.stores import act, codes, tag

@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 import pytest
 
 from recall_ls.app.workspace import Workspace
-from recall_ls.core.describing import describe
 from recall_ls.core.errors import RecallError
-from recall_ls.core.records import read_records
+from recall_ls.core.ide.hover import describe
+from recall_ls.core.memory.collection import CONFIG, METADATA
+from recall_ls.core.memory.records import read_records
+from recall_ls.core.memory.settings import read_config
 from recall_ls.core.secrets import MASK
-from recall_ls.core.settings import read_config
-from recall_ls.core.snapshot import CONFIG, METADATA
 
 TOKEN = "AIza" + "Zq7" * 12
 LATE = f"{'a' * 45} {TOKEN}"

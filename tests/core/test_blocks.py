@@ -2,7 +2,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from recall_ls.core.blocks import BlockScanner, Kind
+from recall_ls.core.markdown.blocks import BlockScanner, Kind
 from tests.support.markdown import block_lines
 
 KINDS = {"fence": Kind.FENCE, "html_block": Kind.COMMENT}

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_ls.core import document as module
-from recall_ls.core.changes import Edit, apply_edits, insert
-from recall_ls.core.document import parse
-from recall_ls.core.lines import split_lines
-from recall_ls.core.snapshot import IdCounter
+from recall_ls.core.markdown import document as module
+from recall_ls.core.markdown.document import parse
+from recall_ls.core.memory.collection import IdCounter
+from recall_ls.core.text.edits import Edit, apply_edits, insert
+from recall_ls.core.text.lines import split_lines
 from tests.support.markdown import documents
 
 LONG = "".join(f"- entry {n} ^tr{n:010x}\n" for n in range(2000))

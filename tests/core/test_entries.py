@@ -1,7 +1,7 @@
 import pytest
 
-from recall_ls.core.document import parse
-from recall_ls.core.nodes import Heading
+from recall_ls.core.markdown.document import parse
+from recall_ls.core.markdown.nodes import Heading
 from tests.support.files import A, B
 
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recall_ls.core import exact_json
-from recall_ls.core.dates import read_date
-from recall_ls.core.records import Record, RecordChange, patched, read_records
+from recall_ls.core.memory.records import Record, RecordChange, patched, read_records
+from recall_ls.core.text import exact_json
+from recall_ls.core.text.dates import read_date
 from tests.support.files import A
 
 NOW = datetime(2026, 3, 1, 9, 30, tzinfo=UTC)

@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_ls.core import twins
-from recall_ls.core.twins import TwinFinder
+from recall_ls.core.twins import finder as twins
+from recall_ls.core.twins.finder import TwinFinder
 
 SAME = [
     ("Prefers tabs", "Prefers tabs"),

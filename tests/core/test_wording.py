@@ -3,7 +3,7 @@ from unicodedata import bidirectional, category
 
 import pytest
 
-from recall_ls.core.wording import one_line, plain
+from recall_ls.core.text.wording import one_line, plain
 
 
 def tags(text):

@@ -7,7 +7,7 @@ import pytest
 from lsprotocol import types as t
 from pygls.exceptions import JsonRpcException
 
-from recall_ls.store.lock import locked
+from recall_ls.disk.lock import locked
 from tests.support.editor import until
 from tests.support.files import ARCHIVE, WORKING, A, B, C, read, records, tree, write, write_records
 from tests.support.topics import topic

@@ -9,7 +9,7 @@ from contextlib import asynccontextmanager
 import pytest
 from mcp import Client, StdioServerParameters
 
-from recall_ls.core.measure import tokens
+from recall_ls.core.text.measure import tokens
 from tests.support.files import A, tree, write
 from tests.support.topics import TOKEN, rewrite_in_place, topic
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from recall_ls.core.measure import TOPIC_TOKENS, tokens
+from recall_ls.core.text.measure import TOPIC_TOKENS, tokens
 from recall_ls.search.excerpts.shorten import GAP, shorten
 
 FILLER = [f"Note {number}: the office kitchen is cleaned and the shelves are dusted." for number in range(150)]

@@ -15,17 +15,17 @@ from recall_ls.app.tagging import new_ids
 from recall_ls.app.workspace import Home, Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.findings import Finding, Fix
-from recall_ls.core.ids import respelled
-from recall_ls.core.nodes import Entry
+from recall_ls.core.markdown.nodes import Entry
+from recall_ls.core.memory.collection import MemoryFile, Store
+from recall_ls.core.memory.review import status_of
 from recall_ls.core.plans import FileChange, Plan
 from recall_ls.core.plans.anchor import Anchor, anchor, find
 from recall_ls.core.plans.repairs import Repair, archive_untagged, repairs
 from recall_ls.core.plans.tagging import plan_tagging, survey, untagged_in
 from recall_ls.core.plans.upkeep import SNOOZE_DAYS, Action, useful_actions
-from recall_ls.core.review import status_of
-from recall_ls.core.snapshot import MemoryFile, Store
-from recall_ls.core.wording import counted
-from recall_ls.store.hosts import TopicLocation
+from recall_ls.core.text.ids import respelled
+from recall_ls.core.text.wording import counted
+from recall_ls.disk.hosts import TopicLocation
 
 MOST_FINDINGS = 20
 """A larger selection gets the fixes of its first findings only."""

@@ -9,9 +9,9 @@ from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
-from recall_ls.core.lines import normalized
-from recall_ls.core.merging import LineChanges, line_changes
-from recall_ls.store.reader import MARKDOWN_LIMIT, Content, too_large
+from recall_ls.core.text.lines import normalized
+from recall_ls.core.text.merging import LineChanges, line_changes
+from recall_ls.disk.reader import MARKDOWN_LIMIT, Content, too_large
 
 _REMEMBERED_VERSIONS = 1000
 

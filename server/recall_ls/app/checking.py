@@ -13,16 +13,16 @@ from recall_ls.core.checks.text import secret_findings, unreadable, with_conflic
 from recall_ls.core.checks.upkeep import Twins, find_twins
 from recall_ls.core.errors import RecallError
 from recall_ls.core.findings import Finding, graded
+from recall_ls.core.memory.collection import CONFIG, METADATA, Store
+from recall_ls.core.memory.settings import Settings
 from recall_ls.core.rules import Severity
 from recall_ls.core.secrets import find_secrets, mask_secrets
-from recall_ls.core.settings import Settings
-from recall_ls.core.snapshot import CONFIG, METADATA, Store
+from recall_ls.core.text.wording import counted
 from recall_ls.core.topics.check import check_topic_file
 from recall_ls.core.topics.folder import TopicFile, TopicFolder
-from recall_ls.core.twins import TwinFinder
-from recall_ls.core.wording import counted
-from recall_ls.store.hosts import TopicLocation, folder_of
-from recall_ls.store.layout import find_root, is_root, likely_homes, root_of
+from recall_ls.core.twins.finder import TwinFinder
+from recall_ls.disk.hosts import TopicLocation, folder_of
+from recall_ls.disk.layout import find_root, is_root, likely_homes, root_of
 
 
 class Target(NamedTuple):

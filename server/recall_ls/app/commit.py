@@ -8,20 +8,20 @@ from typing import Protocol
 
 from recall_ls.app.safekeeping import Safekeeping
 from recall_ls.app.workspace import Workspace
-from recall_ls.core import exact_json
-from recall_ls.core.changes import Edit, apply_edits
 from recall_ls.core.errors import RecallError
 from recall_ls.core.findings import Resave
-from recall_ls.core.lines import line_end_of, same_lines
+from recall_ls.core.memory.collection import METADATA
+from recall_ls.core.memory.records import RecordChange, patched
 from recall_ls.core.plans import FileChange, Plan
-from recall_ls.core.records import RecordChange, patched
-from recall_ls.core.snapshot import METADATA
-from recall_ls.store import reader
-from recall_ls.store.drafts import remove_drafts
-from recall_ls.store.encoding import UTF_8
-from recall_ls.store.listing import real
-from recall_ls.store.lock import locked
-from recall_ls.store.writer import Conflict, check_writable, make_durable, write
+from recall_ls.core.text import exact_json
+from recall_ls.core.text.edits import Edit, apply_edits
+from recall_ls.core.text.lines import line_end_of, same_lines
+from recall_ls.disk import reader
+from recall_ls.disk.drafts import remove_drafts
+from recall_ls.disk.encoding import UTF_8
+from recall_ls.disk.listing import real
+from recall_ls.disk.lock import locked
+from recall_ls.disk.writer import Conflict, check_writable, make_durable, write
 
 ATTEMPTS = 8
 

@@ -10,17 +10,17 @@ from recall_ls.app.checking import Checker, Target
 from recall_ls.app.commit import Editor, commit
 from recall_ls.app.proposal import Proposal, Report, links_out, shown, titled
 from recall_ls.app.workspace import Workspace
-from recall_ls.core.changes import Edit, apply_edits
 from recall_ls.core.errors import RecallError
-from recall_ls.core.lines import split_lines
+from recall_ls.core.memory.index import append_line, index_line
 from recall_ls.core.plans import FileChange, Plan
+from recall_ls.core.text.edits import Edit, apply_edits
+from recall_ls.core.text.lines import split_lines
+from recall_ls.core.text.wording import counted
 from recall_ls.core.topics.folder import Host, TopicFile
-from recall_ls.core.topics.index import append_line, index_line
 from recall_ls.core.topics.indexing import calls_itself_superseded, obstacle
-from recall_ls.core.wording import counted
-from recall_ls.store.drafts import sweep
-from recall_ls.store.encoding import UTF_8
-from recall_ls.store.hosts import TopicLocation
+from recall_ls.disk.drafts import sweep
+from recall_ls.disk.encoding import UTF_8
+from recall_ls.disk.hosts import TopicLocation
 
 _ROUNDS = 8
 """One fix can bring the next fault to light."""

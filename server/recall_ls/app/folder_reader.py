@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 
 from recall_ls.app.buffers import Buffer
-from recall_ls.store.listing import Listing
-from recall_ls.store.reader import MARKDOWN_LIMIT, Content, FileCache
+from recall_ls.disk.listing import Listing
+from recall_ls.disk.reader import MARKDOWN_LIMIT, Content, FileCache
 
 
 class FolderReader:

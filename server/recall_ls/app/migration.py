@@ -6,11 +6,11 @@ from pathlib import Path
 from recall_ls.app.commit import Editor, commit
 from recall_ls.app.proposal import Proposal, Report, before_and_after, links_out, require_as_readable, titled
 from recall_ls.app.workspace import Workspace
+from recall_ls.core.memory.collection import METADATA, Store
 from recall_ls.core.plans import Plan
 from recall_ls.core.plans.migration import Drift, plan_migration, survey_drift
-from recall_ls.core.snapshot import METADATA, Store
-from recall_ls.core.wording import counted
-from recall_ls.store.drafts import sweep_store
+from recall_ls.core.text.wording import counted
+from recall_ls.disk.drafts import sweep_store
 
 EXAMPLES = 20
 

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from recall_ls.core.document import Document, parse
-from recall_ls.core.lines import count_line_ends
-from recall_ls.core.nodes import Entry, Form, Heading, Prose
-from recall_ls.core.records import Records
-from recall_ls.core.review import Status, status_of
+from recall_ls.core.markdown.document import Document, parse
+from recall_ls.core.markdown.nodes import Entry, Form, Heading, Prose
+from recall_ls.core.memory.collection import MemoryFile, Store, Tier
+from recall_ls.core.memory.records import Records
+from recall_ls.core.memory.review import Status, status_of
 from recall_ls.core.secrets import mask_secrets
-from recall_ls.core.snapshot import MemoryFile, Store, Tier
+from recall_ls.core.text.lines import count_line_ends
 from recall_ls.core.topics.folder import TopicFile
 from recall_ls.search.engine import Passage, Subject
 

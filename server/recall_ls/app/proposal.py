@@ -8,12 +8,12 @@ from typing import NamedTuple
 from recall_ls.app.commit import Editor
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
+from recall_ls.core.memory.collection import MemoryFile
+from recall_ls.core.memory.file import TopicFile
 from recall_ls.core.secrets import mask_secrets
-from recall_ls.core.snapshot import MemoryFile
-from recall_ls.core.topics.file import TopicFile
-from recall_ls.core.wording import one_line
-from recall_ls.store.listing import real
-from recall_ls.store.writer import check_writable
+from recall_ls.core.text.wording import one_line
+from recall_ls.disk.listing import real
+from recall_ls.disk.writer import check_writable
 
 _SHOWN_WIDTH = 400
 

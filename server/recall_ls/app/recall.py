@@ -9,17 +9,17 @@ from typing import Any, NamedTuple
 
 from recall_ls.app.passages import FilePassages, Passages
 from recall_ls.app.workspace import Scope, Workspace
-from recall_ls.core.blocks import closing_line
-from recall_ls.core.conflicts import conflicts
 from recall_ls.core.errors import RecallError
-from recall_ls.core.ids import is_id
-from recall_ls.core.lines import split_lines
-from recall_ls.core.review import Status
+from recall_ls.core.markdown.blocks import closing_line
+from recall_ls.core.markdown.conflicts import conflicts
+from recall_ls.core.memory.collection import CONFIG, METADATA, MemoryFile, Store, Tier
+from recall_ls.core.memory.review import Status
 from recall_ls.core.secrets import mask_secrets
-from recall_ls.core.snapshot import CONFIG, METADATA, MemoryFile, Store, Tier
+from recall_ls.core.text.ids import is_id
+from recall_ls.core.text.lines import split_lines
 from recall_ls.core.topics.folder import TopicFile
+from recall_ls.disk.user_cache import cache_folder
 from recall_ls.search.engine import Engine, Match, ModelStatus, Reporter
-from recall_ls.store.user_cache import cache_folder
 
 SEARCH_LIMIT = 10
 TOPIC_LIMIT = 5

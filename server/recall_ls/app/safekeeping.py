@@ -7,11 +7,11 @@ from contextlib import suppress
 from pathlib import Path
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.lines import line_end_of, split_lines
 from recall_ls.core.plans import FileChange
 from recall_ls.core.secrets import mask_secrets
-from recall_ls.store import reader
-from recall_ls.store.writer import Conflict, write
+from recall_ls.core.text.lines import line_end_of, split_lines
+from recall_ls.disk import reader
+from recall_ls.disk.writer import Conflict, write
 
 _ATTEMPTS = 8
 

@@ -6,9 +6,9 @@ from datetime import datetime
 from typing import Any
 
 from recall_ls.app.workspace import Scope, Workspace
+from recall_ls.core.memory.collection import CONFIG, METADATA, Store, Tier
+from recall_ls.core.memory.review import Status, file_words, stale_lines, status_of, working_words
 from recall_ls.core.plans.tagging import count_untagged
-from recall_ls.core.review import Status, file_words, stale_lines, status_of, working_words
-from recall_ls.core.snapshot import CONFIG, METADATA, Store, Tier
 from recall_ls.search.engine import ModelStatus
 
 STATES = ("total", "tagged", "untagged", "multi-line", "malformed", "pinned", "snoozed", "stale", "superseded")

@@ -6,14 +6,14 @@ from typing import Any
 
 from recall_ls.app.buffers import Buffer
 from recall_ls.app.folder_reader import FolderReader
-from recall_ls.core.document import parse
-from recall_ls.core.records import Records, read_records, unusable_records
-from recall_ls.core.settings import Config, Settings, read_config, unusable_config
-from recall_ls.core.snapshot import CONFIG, MEMORY, METADATA, IdCounter, MemoryFile, Store
-from recall_ls.store.exclusion import is_excluded
-from recall_ls.store.layout import list_store, locate, tier_in
-from recall_ls.store.listing import real
-from recall_ls.store.reader import CONFIG_LIMIT, METADATA_LIMIT, Content, FileCache
+from recall_ls.core.markdown.document import parse
+from recall_ls.core.memory.collection import CONFIG, MEMORY, METADATA, IdCounter, MemoryFile, Store
+from recall_ls.core.memory.records import Records, read_records, unusable_records
+from recall_ls.core.memory.settings import Config, Settings, read_config, unusable_config
+from recall_ls.disk.exclusion import is_excluded
+from recall_ls.disk.layout import list_store, locate, tier_in
+from recall_ls.disk.listing import real
+from recall_ls.disk.reader import CONFIG_LIMIT, METADATA_LIMIT, Content, FileCache
 
 
 class StoreLoader:

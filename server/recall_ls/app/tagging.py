@@ -19,15 +19,15 @@ from recall_ls.app.proposal import (
 )
 from recall_ls.app.workspace import Workspace, require_existing, require_root
 from recall_ls.core.errors import RecallError
-from recall_ls.core.nodes import State
+from recall_ls.core.markdown.nodes import State
+from recall_ls.core.memory.collection import METADATA, MemoryFile, Store
 from recall_ls.core.plans import Plan
 from recall_ls.core.plans.tagging import NewId, Survey, Tagging, id_source, plan_tagging, survey
-from recall_ls.core.snapshot import METADATA, MemoryFile, Store
-from recall_ls.core.wording import counted
-from recall_ls.store.drafts import sweep_store
-from recall_ls.store.layout import locate
-from recall_ls.store.listing import real
-from recall_ls.store.writer import check_writable
+from recall_ls.core.text.wording import counted
+from recall_ls.disk.drafts import sweep_store
+from recall_ls.disk.layout import locate
+from recall_ls.disk.listing import real
+from recall_ls.disk.writer import check_writable
 
 EXAMPLES = 5
 

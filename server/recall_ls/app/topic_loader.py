@@ -6,10 +6,10 @@ from pathlib import Path
 from recall_ls.app.buffers import Buffer
 from recall_ls.app.folder_reader import FolderReader
 from recall_ls.core.topics.folder import Host, TopicFile, TopicFolder
-from recall_ls.store.exclusion import is_excluded
-from recall_ls.store.hosts import TopicLocation
-from recall_ls.store.listing import Listing, is_markdown
-from recall_ls.store.reader import Content
+from recall_ls.disk.exclusion import is_excluded
+from recall_ls.disk.hosts import TopicLocation
+from recall_ls.disk.listing import Listing, is_markdown
+from recall_ls.disk.reader import Content
 
 
 def holds(location: TopicLocation, path: Path) -> bool:

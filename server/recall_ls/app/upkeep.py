@@ -9,15 +9,15 @@ from recall_ls.app.commit import Editor, commit
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.checks.ids import moved_copy
 from recall_ls.core.errors import RecallError
+from recall_ls.core.memory.collection import Store
+from recall_ls.core.memory.review import Candidate, Reason, candidates, entry_words, working_words
 from recall_ls.core.plans import Plan
 from recall_ls.core.plans.moves import can_move, destination
 from recall_ls.core.plans.tagging import count_untagged
 from recall_ls.core.plans.upkeep import MOVES_TO, SNOOZE_DAYS, Action, Decision, plan_upkeep, useful_actions
-from recall_ls.core.review import Candidate, Reason, candidates, entry_words, working_words
 from recall_ls.core.secrets import mask_secrets
-from recall_ls.core.snapshot import Store
-from recall_ls.core.wording import counted
-from recall_ls.store.drafts import sweep_store
+from recall_ls.core.text.wording import counted
+from recall_ls.disk.drafts import sweep_store
 
 _DONE = {
     Action.KEEP: "Kept {entries}.",

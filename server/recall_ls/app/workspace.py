@@ -13,14 +13,14 @@ from recall_ls.app.store_loader import StoreLoader
 from recall_ls.app.topic_loader import TopicLoader, holds
 from recall_ls.core.errors import RecallError
 from recall_ls.core.findings import Finding
-from recall_ls.core.records import Records
-from recall_ls.core.settings import Settings, read_settings
-from recall_ls.core.snapshot import CONFIG, METADATA, Store
+from recall_ls.core.memory.collection import CONFIG, METADATA, Store
+from recall_ls.core.memory.records import Records
+from recall_ls.core.memory.settings import Settings, read_settings
 from recall_ls.core.topics.folder import TopicFolder
-from recall_ls.store import reader
-from recall_ls.store.hosts import TopicLocation, default_folders, folder_of, given_folder, project_of
-from recall_ls.store.layout import find_root, locate
-from recall_ls.store.listing import absolute, real
+from recall_ls.disk import reader
+from recall_ls.disk.hosts import TopicLocation, default_folders, folder_of, given_folder, project_of
+from recall_ls.disk.layout import find_root, locate
+from recall_ls.disk.listing import absolute, real
 
 Home = Path | TopicLocation
 """What a memory file belongs to: a store's root, or a topic folder."""

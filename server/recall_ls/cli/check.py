@@ -14,9 +14,9 @@ from recall_ls.app.workspace import Workspace
 from recall_ls.cli import bulk, options
 from recall_ls.cli.terminal import say_json, short, styled, warn
 from recall_ls.core.rules import RULES, Severity
-from recall_ls.core.wording import counted, one_line
-from recall_ls.store.hosts import git_top
-from recall_ls.store.listing import absolute, real
+from recall_ls.core.text.wording import counted, one_line
+from recall_ls.disk.hosts import git_top
+from recall_ls.disk.listing import absolute, real
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFORMATION: "blue", Severity.HINT: "cyan"}
 _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from recall_ls.store.listing import absolute
+from recall_ls.disk.listing import absolute
 
 
 class AbsolutePath(click.Path):

@@ -4,7 +4,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from recall_ls.cli.terminal import warn
-from recall_ls.core.wording import one_line
+from recall_ls.core.text.wording import one_line
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -11,8 +11,8 @@ from recall_ls.app.workspace import Scope, Workspace, require_existing
 from recall_ls.cli import options
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.terminal import say, say_json, short, styled, warn
-from recall_ls.core.review import Status
-from recall_ls.core.wording import counted, plain
+from recall_ls.core.memory.review import Status
+from recall_ls.core.text.wording import counted, plain
 
 _MOST_LINES = 6
 _MOST_CHARACTERS = 600

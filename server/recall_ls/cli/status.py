@@ -11,8 +11,8 @@ from recall_ls.app.workspace import Workspace, require_existing
 from recall_ls.cli import options
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.terminal import say_json, short, styled, warn
+from recall_ls.core.text.wording import counted, one_line
 from recall_ls.core.topics.folder import Host
-from recall_ls.core.wording import counted, one_line
 
 _BAR_WIDTH = 30
 

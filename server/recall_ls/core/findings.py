@@ -5,8 +5,8 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.core.changes import Edit, Span
 from recall_ls.core.rules import RULES, Severity
+from recall_ls.core.text.edits import Edit, Span
 
 FILE_START = Span(0, 0, 0)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, TypeVar
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.wording import clipped
+from recall_ls.core.text.wording import clipped
 
 _T = TypeVar("_T")
 _KINDS = {str: "a string", bool: "true or false", int: "a whole number", list: "a list", dict: "an object"}

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from recall_ls.core.changes import Span
 from recall_ls.core.findings import Finding
 from recall_ls.core.rules import Severity
-from recall_ls.core.wording import counted
+from recall_ls.core.text.edits import Span
+from recall_ls.core.text.wording import counted
 from recall_ls.lsp.positions import Positions
 
 MOST_DIAGNOSTICS = 1000

@@ -9,12 +9,12 @@ from pygls.uris import to_fs_path
 from recall_ls.app.buffers import Sync
 from recall_ls.app.workspace import Home, Workspace
 from recall_ls.core.findings import Place
-from recall_ls.core.snapshot import MemoryFile, Store
+from recall_ls.core.memory.collection import MemoryFile, Store
 from recall_ls.core.topics.folder import TopicFile, TopicFolder
+from recall_ls.disk.hosts import TopicLocation
+from recall_ls.disk.layout import find_root
+from recall_ls.disk.listing import absolute, is_markdown, real
 from recall_ls.lsp.positions import BOM, Positions
-from recall_ls.store.hosts import TopicLocation
-from recall_ls.store.layout import find_root
-from recall_ls.store.listing import absolute, is_markdown, real
 
 
 def path_of(uri: str) -> Path | None:

@@ -10,12 +10,12 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.core.changes import Edit, apply_edits
 from recall_ls.core.errors import RecallError
-from recall_ls.core.lines import split_lines
+from recall_ls.core.text.edits import Edit, apply_edits
+from recall_ls.core.text.lines import split_lines
+from recall_ls.disk.writer import Conflict
 from recall_ls.lsp.capabilities import Capabilities
 from recall_ls.lsp.documents import Document, Documents
-from recall_ls.store.writer import Conflict
 
 _REPLY_SECONDS = 30
 _SYNC_SECONDS = 4

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 from recall_ls.app.workspace import Scope, require_existing, require_root
+from recall_ls.disk.hosts import TopicLocation
+from recall_ls.disk.layout import root_of
+from recall_ls.disk.listing import absolute
 from recall_ls.lsp.arguments import Arguments, WrongArgument
 from recall_ls.lsp.documents import path_of
 from recall_ls.lsp.session import Session
-from recall_ls.store.hosts import TopicLocation
-from recall_ls.store.layout import root_of
-from recall_ls.store.listing import absolute
 
 
 def named_path(session: Session, spelled: str) -> Path:

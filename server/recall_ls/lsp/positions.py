@@ -4,8 +4,8 @@ from functools import cached_property
 
 from lsprotocol import types
 
-from recall_ls.core.changes import Span
-from recall_ls.core.lines import split_lines
+from recall_ls.core.text.edits import Span
+from recall_ls.core.text.lines import split_lines
 
 BOM = "\ufeff"
 

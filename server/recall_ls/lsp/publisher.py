@@ -16,8 +16,8 @@ from recall_ls.app.buffers import Sync
 from recall_ls.app.checking import Checker
 from recall_ls.app.workspace import Home, Workspace
 from recall_ls.core.findings import Finding, graded, whole_line
-from recall_ls.core.lines import count_line_ends, normalized, split_lines
-from recall_ls.core.snapshot import Store
+from recall_ls.core.memory.collection import Store
+from recall_ls.core.text.lines import count_line_ends, normalized, split_lines
 from recall_ls.core.topics.folder import TopicFolder
 from recall_ls.lsp.diagnostics import Locate, diagnostics
 from recall_ls.lsp.documents import Document, Documents

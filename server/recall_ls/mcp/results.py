@@ -8,9 +8,9 @@ from pydantic import BaseModel, Field
 
 from recall_ls.app.checking import Coverage, Reported
 from recall_ls.app.recall import Hit, SearchAnswer, TopicAnswer
-from recall_ls.core.review import Status
+from recall_ls.core.memory.review import Status
 from recall_ls.core.rules import Severity
-from recall_ls.core.wording import counted, one_line, plain
+from recall_ls.core.text.wording import counted, one_line, plain
 from recall_ls.search.excerpts.shorten import GAP, shorten
 
 MOST_HITS = 30

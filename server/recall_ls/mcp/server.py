@@ -19,7 +19,7 @@ from recall_ls.app.checking import Checker, targets
 from recall_ls.app.recall import SEARCH_LIMIT, Recall, SearchAnswer, TopicAnswer
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
-from recall_ls.core.wording import one_line
+from recall_ls.core.text.wording import one_line
 from recall_ls.mcp import results
 from recall_ls.mcp.results import MOST_HITS, CheckResult, SearchResult, TopicResult
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from recall_ls.core.changes import apply_edits
+from recall_ls.core.text.edits import apply_edits
 from recall_ls.core.topics.check import check_topic_file
 from recall_ls.core.topics.folder import Host, TopicFile, TopicFolder
 

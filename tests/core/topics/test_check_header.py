@@ -4,9 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recall_ls.core.findings import Resave
-from recall_ls.core.lines import split_lines
+from recall_ls.core.markdown.header.reading import read_header
+from recall_ls.core.text.lines import split_lines
 from recall_ls.core.topics.folder import Host
-from recall_ls.core.topics.header import read_header
 from tests.core.topics.folders import check, fixed, placed
 
 

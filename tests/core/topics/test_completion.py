@@ -1,7 +1,7 @@
 import pytest
 
-from recall_ls.core.changes import apply_edits, replace
-from recall_ls.core.topics.completion import complete
+from recall_ls.core.ide.completion import complete
+from recall_ls.core.text.edits import apply_edits, replace
 from recall_ls.core.topics.folder import Host
 from tests.core.topics.folders import TOP, folder_with, topic
 

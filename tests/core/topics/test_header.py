@@ -3,10 +3,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_ls.core.topics.fields import read_simple
-from recall_ls.core.topics.header import read_header
-from recall_ls.core.topics.quoting import as_value
-from recall_ls.core.topics.strict import read_strictly
+from recall_ls.core.markdown.header.fields import read_simple
+from recall_ls.core.markdown.header.quoting import as_value
+from recall_ls.core.markdown.header.reading import read_header
+from recall_ls.core.markdown.header.strict import read_strictly
 
 
 def read(text):

@@ -2,9 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recall_ls.core.changes import apply_edits
+from recall_ls.core.markdown.header.quoting import quoted
+from recall_ls.core.text.edits import apply_edits
 from recall_ls.core.topics.folder import Host
-from recall_ls.core.topics.quoting import quoted
 from tests.core.topics.folders import TOP, findings_in, fixed, folder_with, placed, topic
 
 

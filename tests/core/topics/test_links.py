@@ -1,7 +1,7 @@
 import pytest
 
-from recall_ls.core.topics.links import read_links
-from recall_ls.core.topics.navigation import follow_links, target_at
+from recall_ls.core.ide.navigation import follow_links, target_at
+from recall_ls.core.markdown.links import read_links
 from tests.core.topics.folders import TOP, findings_in, fixed, folder_with, topic
 
 OTHERS = {"green_tea.md": topic("Sencha", "Intro\n\n## Water heat\n"), "sub/my café.md": topic("cafe")}

@@ -7,7 +7,7 @@ from recall_ls.core.checks.ids import duplicate_id_findings, record_findings
 from recall_ls.core.checks.text import secret_findings, shape_findings, unreadable, with_conflicts
 from recall_ls.core.checks.upkeep import Twins, budget_findings, stale_findings, twin_findings
 from recall_ls.core.findings import Finding, graded
-from recall_ls.core.snapshot import CONFIG, METADATA, MemoryFile, Store
+from recall_ls.core.memory.collection import CONFIG, METADATA, MemoryFile, Store
 
 __all__ = ["check_file", "check_store"]
 

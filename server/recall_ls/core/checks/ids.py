@@ -3,12 +3,12 @@
 from itertools import islice
 
 from recall_ls.core.checks.text import mark_span
-from recall_ls.core.document import Chunk, per_chunk
 from recall_ls.core.findings import Finding
-from recall_ls.core.nodes import Entry
-from recall_ls.core.records import Records
-from recall_ls.core.snapshot import MemoryFile, Store, Tag, tags_in
-from recall_ls.core.wording import counted
+from recall_ls.core.markdown.document import Chunk, per_chunk
+from recall_ls.core.markdown.nodes import Entry
+from recall_ls.core.memory.collection import MemoryFile, Store, Tag, tags_in
+from recall_ls.core.memory.records import Records
+from recall_ls.core.text.wording import counted
 
 MOST_RELATED = 10
 

@@ -3,15 +3,15 @@
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from recall_ls.core.changes import Span
-from recall_ls.core.conflicts import conflicts
-from recall_ls.core.document import Chunk, Document, per_chunk
 from recall_ls.core.findings import FILE_START, Finding, whole_line
-from recall_ls.core.ids import flaw, respelled
-from recall_ls.core.lines import line_starts
-from recall_ls.core.nodes import Entry, Form, Mark, Prose, State
+from recall_ls.core.markdown.conflicts import conflicts
+from recall_ls.core.markdown.document import Chunk, Document, per_chunk
+from recall_ls.core.markdown.nodes import Entry, Form, Mark, Prose, State
 from recall_ls.core.secrets import find_secrets, mask_secrets
-from recall_ls.core.wording import clipped
+from recall_ls.core.text.edits import Span
+from recall_ls.core.text.ids import flaw, respelled
+from recall_ls.core.text.lines import line_starts
+from recall_ls.core.text.wording import clipped
 
 _UNTAGGED = "This entry has no ID. Tag it with the quick fix, or run `recall init-ids`."
 _MULTI_LINE = (

@@ -4,14 +4,14 @@ from collections.abc import Iterator, Mapping
 from datetime import datetime
 from typing import NamedTuple
 
-from recall_ls.core.document import Chunk, Headings, per_chunk
 from recall_ls.core.findings import Finding, Place, whole_line
-from recall_ls.core.nodes import Entry
-from recall_ls.core.records import Records
-from recall_ls.core.review import Status, budgeted_words, file_words, stale_lines, status_of
-from recall_ls.core.snapshot import MemoryFile, Store, Tier
-from recall_ls.core.twins import TwinFinder
-from recall_ls.core.wording import counted
+from recall_ls.core.markdown.document import Chunk, Headings, per_chunk
+from recall_ls.core.markdown.nodes import Entry
+from recall_ls.core.memory.collection import MemoryFile, Store, Tier
+from recall_ls.core.memory.records import Records
+from recall_ls.core.memory.review import Status, budgeted_words, file_words, stale_lines, status_of
+from recall_ls.core.text.wording import counted
+from recall_ls.core.twins.finder import TwinFinder
 
 
 class Twin(NamedTuple):

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.core.changes import Edit
 from recall_ls.core.findings import Resave
-from recall_ls.core.records import RecordChange
+from recall_ls.core.memory.records import RecordChange
+from recall_ls.core.text.edits import Edit
 
 __all__ = ["FileChange", "Plan"]
 

@@ -3,7 +3,7 @@
 from hashlib import blake2b
 from typing import NamedTuple
 
-from recall_ls.core.lines import split_lines
+from recall_ls.core.text.lines import split_lines
 
 
 class Anchor(NamedTuple):

@@ -6,16 +6,16 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.core.attributes import label_pattern
-from recall_ls.core.changes import Edit, apply_edits, insert
-from recall_ls.core.conflicts import conflicts
-from recall_ls.core.document import Document, parse
 from recall_ls.core.errors import RecallError
-from recall_ls.core.lines import count_line_ends, line_end_of, split_lines
-from recall_ls.core.nodes import Entry, Node
+from recall_ls.core.markdown.attributes import label_pattern
+from recall_ls.core.markdown.conflicts import conflicts
+from recall_ls.core.markdown.document import Document, parse
+from recall_ls.core.markdown.nodes import Entry, Node
+from recall_ls.core.memory.collection import ARCHIVE, REGISTERS, MemoryFile, Store, Tier
+from recall_ls.core.memory.review import Status, status_of
 from recall_ls.core.plans import FileChange
-from recall_ls.core.review import Status, status_of
-from recall_ls.core.snapshot import ARCHIVE, REGISTERS, MemoryFile, Store, Tier
+from recall_ls.core.text.edits import Edit, apply_edits, insert
+from recall_ls.core.text.lines import count_line_ends, line_end_of, split_lines
 
 _DESTINATIONS = {
     Tier.ARCHIVE: (ARCHIVE / "ARCHIVE.md", "# Archive"),

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from typing import NamedTuple
 
-from recall_ls.core.changes import Span, insert, replace
 from recall_ls.core.checks.ids import moved_copy
 from recall_ls.core.checks.text import mark_span
-from recall_ls.core.document import Placed
-from recall_ls.core.nodes import Entry, Form, Mark, Node, Prose, State
+from recall_ls.core.markdown.document import Placed
+from recall_ls.core.markdown.nodes import Entry, Form, Mark, Node, Prose, State
+from recall_ls.core.memory.collection import MemoryFile, Store, Tag, Tier
+from recall_ls.core.memory.records import RecordChange
+from recall_ls.core.memory.review import Status
 from recall_ls.core.plans import FileChange, Plan
 from recall_ls.core.plans.moves import Move, plan_moves, remove_entries
 from recall_ls.core.plans.tagging import NewId, tag_entries
-from recall_ls.core.records import RecordChange
-from recall_ls.core.review import Status
-from recall_ls.core.snapshot import MemoryFile, Store, Tag, Tier
+from recall_ls.core.text.edits import Span, insert, replace
 
 _KEEP_AS_REFERENCE = "Add an ID, and keep this one as a reference"
 

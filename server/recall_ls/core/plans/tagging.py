@@ -6,15 +6,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.core.changes import insert
 from recall_ls.core.checks.text import entry_findings, with_conflicts
-from recall_ls.core.document import Chunk, per_chunk
 from recall_ls.core.findings import Finding
-from recall_ls.core.ids import ID_BYTES, mentioned_ids
-from recall_ls.core.nodes import Entry, State
+from recall_ls.core.markdown.document import Chunk, per_chunk
+from recall_ls.core.markdown.nodes import Entry, State
+from recall_ls.core.memory.collection import MemoryFile, Store
+from recall_ls.core.memory.records import RecordChange
 from recall_ls.core.plans import FileChange, Plan
-from recall_ls.core.records import RecordChange
-from recall_ls.core.snapshot import MemoryFile, Store
+from recall_ls.core.text.edits import insert
+from recall_ls.core.text.ids import ID_BYTES, mentioned_ids
 
 NewId = Callable[[], str]
 

@@ -6,16 +6,16 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from recall_ls.core.checks.ids import moved_copy
-from recall_ls.core.dates import timestamp
 from recall_ls.core.errors import RecallError
-from recall_ls.core.ids import is_id, respelled
-from recall_ls.core.nodes import Entry
+from recall_ls.core.markdown.nodes import Entry
+from recall_ls.core.memory.collection import METADATA, Store, Tag, Tier
+from recall_ls.core.memory.records import Record, RecordChange
+from recall_ls.core.memory.review import Status, status_of
 from recall_ls.core.plans import Plan
 from recall_ls.core.plans.moves import Move, can_move, destination, plan_moves
-from recall_ls.core.records import Record, RecordChange
-from recall_ls.core.review import Status, status_of
-from recall_ls.core.snapshot import METADATA, Store, Tag, Tier
-from recall_ls.core.wording import clipped
+from recall_ls.core.text.dates import timestamp
+from recall_ls.core.text.ids import is_id, respelled
+from recall_ls.core.text.wording import clipped
 
 SNOOZE_DAYS = 30
 MOST_SNOOZE_DAYS = 36_500

@@ -4,19 +4,19 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from weakref import WeakKeyDictionary
 
-from recall_ls.core.changes import Span, replace
 from recall_ls.core.findings import Finding, Fix, whole_line
-from recall_ls.core.lines import iter_lines, split_lines
-from recall_ls.core.measure import TOPIC_TOKENS
+from recall_ls.core.markdown.header.quoting import excerpt
+from recall_ls.core.markdown.links import Link
+from recall_ls.core.memory.index import MAX_LINES, MAX_UNITS, append_line, as_destination, index_line, overflow
+from recall_ls.core.memory.names import relative_link
+from recall_ls.core.text.edits import Span, replace
+from recall_ls.core.text.lines import iter_lines, split_lines
+from recall_ls.core.text.measure import TOPIC_TOKENS
+from recall_ls.core.text.wording import counted, is_unicode
 from recall_ls.core.topics.check_header import check_header
 from recall_ls.core.topics.check_host import check_host_reads_header
 from recall_ls.core.topics.folder import INDEX_NAME, Host, TopicFile, TopicFolder, is_index_name
-from recall_ls.core.topics.index import MAX_LINES, MAX_UNITS, append_line, as_destination, index_line, overflow
 from recall_ls.core.topics.indexing import calls_itself_superseded, obstacle
-from recall_ls.core.topics.links import Link
-from recall_ls.core.topics.names import relative_link
-from recall_ls.core.topics.quoting import excerpt
-from recall_ls.core.wording import counted, is_unicode
 
 CLACKY_LISTS = 20
 

@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 
-from recall_ls.core.document import parse
 from recall_ls.core.findings import Finding, Fix
-from recall_ls.core.lines import line_end_of
-from recall_ls.core.nodes import Entry, Form, Heading, Prose
-from recall_ls.core.topics.fields import Field, is_plain
-from recall_ls.core.topics.folder import Host, TopicFile
-from recall_ls.core.topics.header import (
+from recall_ls.core.markdown.document import parse
+from recall_ls.core.markdown.header.fields import Field, is_plain
+from recall_ls.core.markdown.header.quoting import as_value, excerpt, quoted
+from recall_ls.core.markdown.header.reading import (
     Fault,
     Header,
     Trouble,
@@ -17,8 +15,10 @@ from recall_ls.core.topics.header import (
     read_header,
     uncut_end,
 )
-from recall_ls.core.topics.positions import Positions
-from recall_ls.core.topics.quoting import as_value, excerpt, quoted
+from recall_ls.core.markdown.nodes import Entry, Form, Heading, Prose
+from recall_ls.core.text.lines import line_end_of
+from recall_ls.core.text.offsets import Offsets
+from recall_ls.core.topics.folder import Host, TopicFile
 
 UNREAD = {
     Host.CLACKY: "Clacky lists the file by its name, with no description",
@@ -37,7 +37,7 @@ _WITHOUT = {
 def check_header(file: TopicFile, host: Host) -> Iterator[Finding]:
     header = file.header
     second = read_header(file.text, header.body_start) if header.frame and header.frame.closed else Header()
-    at = Positions(file.text, max(header.body_start, second.body_start))
+    at = Offsets(file.text, max(header.body_start, second.body_start))
     for fault in header.faults:
         yield _invalid(file, host, fault, at)
     yield from _cut_values(file, host, at)
@@ -50,11 +50,11 @@ def check_header(file: TopicFile, host: Host) -> Iterator[Finding]:
             yield from _missing(file, host, key, at)
 
 
-def quote_fix(file: TopicFile, start: int, end: int, at: Positions) -> Fix:
+def quote_fix(file: TopicFile, start: int, end: int, at: Offsets) -> Fix:
     return Fix("Quote the value", file.path, (at.edit(start, end, quoted(file.text[start:end])),), automatic=True)
 
 
-def _invalid(file: TopicFile, host: Host, fault: Fault, at: Positions) -> Finding:
+def _invalid(file: TopicFile, host: Host, fault: Fault, at: Offsets) -> Finding:
     span, advice = at.line(fault.offset), "Mend this line"
     fixes: tuple[Fix, ...] = ()
     if fault.field:
@@ -70,7 +70,7 @@ def _invalid(file: TopicFile, host: Host, fault: Fault, at: Positions) -> Findin
     return Finding("invalid-frontmatter", span, f"The header {fault.reason}, so {UNREAD[host]}. {advice}.", fixes=fixes)
 
 
-def _mend_value(file: TopicFile, field: Field, at: Positions) -> tuple[str, Fix]:
+def _mend_value(file: TopicFile, field: Field, at: Offsets) -> tuple[str, Fix]:
     key = field.path[-1]
     key_end = field.key_start + len(key)
     if has_proper_colon(file.text, field):
@@ -81,7 +81,7 @@ def _mend_value(file: TopicFile, field: Field, at: Positions) -> tuple[str, Fix]
     return f"Write a colon and a plain space after `{key}`", Fix(f"Write `{key}: `", file.path, (edit,))
 
 
-def _cut_values(file: TopicFile, host: Host, at: Positions) -> Iterator[Finding]:
+def _cut_values(file: TopicFile, host: Host, at: Offsets) -> Iterator[Finding]:
     text, fields = file.text, file.header.fields
     parents = {field.path[:-1] for field in fields}
     for field in fields:
@@ -99,7 +99,7 @@ def _cut_values(file: TopicFile, host: Host, at: Positions) -> Iterator[Finding]
         yield Finding("cut-value", span, message, fixes=(quote_fix(file, start, end or field.end, at),))
 
 
-def _stacked(file: TopicFile, host: Host, second: Header, at: Positions) -> Finding:
+def _stacked(file: TopicFile, host: Host, second: Header, at: Offsets) -> Finding:
     first = file.header
     assert first.frame
     assert second.frame
@@ -111,7 +111,7 @@ def _stacked(file: TopicFile, host: Host, second: Header, at: Positions) -> Find
     return Finding("invalid-frontmatter", at.line(second.frame.opening), message, fixes=fixes)
 
 
-def _no_header(file: TopicFile, host: Host, at: Positions) -> Finding:
+def _no_header(file: TopicFile, host: Host, at: Offsets) -> Finding:
     keys = (host.title_key, "description")
     lines = ["---", *(f"{key}: {as_value(_draft(file, key))}" for key in keys), "---", ""]
     fix = Fix("Add a header", file.path, (at.edit(0, 0, line_end_of(file.text).join(lines)),))
@@ -120,7 +120,7 @@ def _no_header(file: TopicFile, host: Host, at: Positions) -> Finding:
     return Finding("missing-field", at.line(0), message, fixes=(fix,))
 
 
-def _missing(file: TopicFile, host: Host, key: str, at: Positions) -> Iterator[Finding]:
+def _missing(file: TopicFile, host: Host, key: str, at: Offsets) -> Iterator[Finding]:
     header, text, effect = file.header, file.text, _WITHOUT[host, key]
     assert header.frame
     field = header.field(key)

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from recall_ls.core.changes import Span
 from recall_ls.core.findings import Finding, Fix, Resave
-from recall_ls.core.lines import line_end_of
+from recall_ls.core.markdown.header.frame import Frame
+from recall_ls.core.markdown.header.reading import uncut_end
+from recall_ls.core.text.edits import Span
+from recall_ls.core.text.lines import line_end_of
+from recall_ls.core.text.offsets import Offsets
 from recall_ls.core.topics.check_header import UNREAD, quote_fix
 from recall_ls.core.topics.folder import Host, TopicFile
-from recall_ls.core.topics.frame import Frame
-from recall_ls.core.topics.header import uncut_end
-from recall_ls.core.topics.positions import Positions
 
 # Clacky uses Ruby's `YAML.safe_load`, which raises on a value that it would make a Date, a Time or a Symbol of.
 _DATE = re.compile(
@@ -28,7 +28,7 @@ def check_host_reads_header(file: TopicFile, host: Host, windows: bool) -> Itera
     frame = file.header.frame
     if frame is None:
         return
-    at = Positions(file.text, frame.after)
+    at = Offsets(file.text, frame.after)
     causes = list(_misframed(file, frame, at))
     if host is Host.CLACKY:
         causes += _unreadable_to_clacky(file, frame, at, windows)
@@ -36,7 +36,7 @@ def check_host_reads_header(file: TopicFile, host: Host, windows: bool) -> Itera
         yield Finding("host-ignores-header", span, f"{cause}, so {UNREAD[host]}. {advice}.", fixes=(fix,))
 
 
-def _misframed(file: TopicFile, frame: Frame, at: Positions) -> Iterator[_Cause]:
+def _misframed(file: TopicFile, frame: Frame, at: Offsets) -> Iterator[_Cause]:
     text = file.text
     if frame.opening:
         above = text[: frame.opening]
@@ -51,7 +51,7 @@ def _misframed(file: TopicFile, frame: Frame, at: Positions) -> Iterator[_Cause]
         yield at.line(frame.end), "The header closes with `...`", "Write `---`", fix
 
 
-def _unreadable_to_clacky(file: TopicFile, frame: Frame, at: Positions, windows: bool) -> Iterator[_Cause]:
+def _unreadable_to_clacky(file: TopicFile, frame: Frame, at: Offsets, windows: bool) -> Iterator[_Cause]:
     text = file.text
     if file.encoding != "utf-8":
         cause = "The file starts with a byte order mark (BOM)" if "8" in file.encoding else "The file is UTF-16"

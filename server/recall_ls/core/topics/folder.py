@@ -6,9 +6,9 @@ from enum import StrEnum
 from functools import cached_property
 from pathlib import Path
 
-from recall_ls.core.topics.file import TopicFile
-from recall_ls.core.topics.links import is_markdown
-from recall_ls.core.topics.names import Names
+from recall_ls.core.markdown.links import is_markdown
+from recall_ls.core.memory.file import TopicFile
+from recall_ls.core.memory.names import Names
 
 __all__ = ["INDEX_NAME", "Host", "TopicFile", "TopicFolder", "is_index_name"]
 

@@ -2,11 +2,11 @@
 
 import re
 
-from recall_ls.core.changes import apply_edits
-from recall_ls.core.lines import split_lines
+from recall_ls.core.memory.index import append_line, overflow
+from recall_ls.core.text.edits import apply_edits
+from recall_ls.core.text.lines import split_lines
+from recall_ls.core.text.wording import is_unicode
 from recall_ls.core.topics.folder import INDEX_NAME, TopicFile
-from recall_ls.core.topics.index import append_line, overflow
-from recall_ls.core.wording import is_unicode
 
 _OUTDATED = (
     "superseded|deprecated|obsolete|outdated|retired|archived|replaced|veraltet|überholt|obsol[eè]t[oae]|superad[oa]"

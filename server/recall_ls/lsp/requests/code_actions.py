@@ -6,7 +6,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from recall_ls.app.actions import Job, Offer
-from recall_ls.core.merging import same_line_in
+from recall_ls.core.text.merging import same_line_in
 from recall_ls.lsp.diagnostics import diagnostic
 from recall_ls.lsp.positions import lines_of
 from recall_ls.lsp.requests import commands

@@ -3,7 +3,7 @@
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.core.topics.completion import Offer, complete
+from recall_ls.core.ide.completion import Offer, complete
 from recall_ls.lsp.session import Session
 
 _KINDS = {

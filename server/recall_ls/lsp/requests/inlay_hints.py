@@ -5,8 +5,8 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.core.describing import hints
-from recall_ls.core.records import Records
+from recall_ls.core.ide.hover import hints
+from recall_ls.core.memory.records import Records
 from recall_ls.lsp.session import Session
 
 

@@ -8,8 +8,8 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from recall_ls.core.memory.settings import read_settings
 from recall_ls.core.plans.tagging import count_untagged
-from recall_ls.core.settings import read_settings
 from recall_ls.lsp.capabilities import read_capabilities
 from recall_ls.lsp.documents import path_of
 from recall_ls.lsp.session import Session

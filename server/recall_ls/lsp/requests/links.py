@@ -5,7 +5,7 @@ import os
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.core.topics.navigation import follow_links, target_at
+from recall_ls.core.ide.navigation import follow_links, target_at
 from recall_ls.lsp.session import Session
 
 

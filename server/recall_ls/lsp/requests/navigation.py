@@ -3,8 +3,8 @@
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.core.navigation import mention_at, mentions_of
-from recall_ls.core.nodes import Prose
+from recall_ls.core.ide.symbols import mention_at, mentions_of
+from recall_ls.core.markdown.nodes import Prose
 from recall_ls.lsp.requests.links import link_definition
 from recall_ls.lsp.session import Session
 

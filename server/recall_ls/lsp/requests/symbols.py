@@ -7,9 +7,9 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from recall_ls.core.findings import Place, whole_line
-from recall_ls.core.navigation import Symbol, find_symbols, flattened, outline
-from recall_ls.core.nodes import Heading
-from recall_ls.core.snapshot import MemoryFile, Store
+from recall_ls.core.ide.symbols import Symbol, find_symbols, flattened, outline
+from recall_ls.core.markdown.nodes import Heading
+from recall_ls.core.memory.collection import MemoryFile, Store
 from recall_ls.lsp.positions import Positions
 from recall_ls.lsp.session import Session
 

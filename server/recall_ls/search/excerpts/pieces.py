@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recall_ls.core.blocks import BlockScanner, Kind
-from recall_ls.core.lines import iter_lines
-from recall_ls.core.measure import tokens
+from recall_ls.core.markdown.blocks import BlockScanner, Kind
+from recall_ls.core.text.lines import iter_lines
+from recall_ls.core.text.measure import tokens
 
 _PROSE_TOKENS = 100
 _CODE_TOKENS = 250

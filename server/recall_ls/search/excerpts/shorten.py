@@ -4,9 +4,9 @@ from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from recall_ls.core.blocks import Kind, closing_line
-from recall_ls.core.lines import line_end_of
-from recall_ls.core.measure import TOPIC_TOKENS, tokens
+from recall_ls.core.markdown.blocks import Kind, closing_line
+from recall_ls.core.text.lines import line_end_of
+from recall_ls.core.text.measure import TOPIC_TOKENS, tokens
 from recall_ls.search.excerpts.pieces import Piece, pieces
 from recall_ls.search.values import Passage
 

@@ -1,0 +1,1 @@
+"""What an editor shows: hover, symbols, navigation and completion."""

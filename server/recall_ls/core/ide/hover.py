@@ -1,0 +1,80 @@
+"""An entry's record in plain words, for hovers and hints."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import NamedTuple
+
+from recall_ls.core.findings import whole_line
+from recall_ls.core.ide.symbols import mention_at
+from recall_ls.core.markdown.nodes import Entry, Prose
+from recall_ls.core.memory.collection import MemoryFile, Store, Tag, Tier
+from recall_ls.core.memory.records import Record
+from recall_ls.core.memory.review import Status, days_since_review, status_of
+from recall_ls.core.secrets import mask_secrets
+from recall_ls.core.text.edits import Span
+from recall_ls.core.text.wording import clipped, counted
+
+_TIERS = {Tier.WORKING: "working memory", Tier.REGISTER: "register", Tier.ARCHIVE: "archive"}
+_QUOTE_WIDTH = 300
+
+
+class Description(NamedTuple):
+    """Plain text throughout, and not to be taken for markup."""
+
+    span: Span
+    id: str
+    where: str
+    facts: str
+    quote: str = ""
+    """What the entry says, where it is only mentioned."""
+
+
+def describe(store: Store, file: MemoryFile, line: int, column: int, now: datetime) -> Description | None:
+    """The ID under the cursor, or else the entry or heading there."""
+    if (mention := mention_at(file.document, line, column)) and (tags := store.tags([mention.id])):
+        here = (file.path, mention.span)
+        tag = next((tag for tag in tags[mention.id] if tag.place == here), tags[mention.id][0])
+        if tag.place != here:
+            quote = clipped(mask_secrets(tag.node.text), _QUOTE_WIDTH)
+            return Description(mention.span, mention.id, store.where(tag.place), _facts(store, tag, now), quote)
+    for first, node, headings in file.document.nodes_between(line, line) if file.tier.gets_ids else ():
+        if not isinstance(node, Prose) and node.tags:
+            mark = next((mark for mark in node.tags if first + mark.row == line), node.tags[0])
+            facts = _facts(store, Tag(file, first, node, headings, mark), now)
+            return Description(whole_line(line, file.document.line(line)), mark.word, _TIERS[file.tier], facts)
+    return None
+
+
+def hints(store: Store, file: MemoryFile, first: int, last: int, now: datetime) -> Iterator[tuple[Span, str]]:
+    """A few words for each entry that is pinned, snoozed or superseded."""
+    for line, node, headings in file.document.nodes_between(first, last) if file.tier.is_live else ():
+        if isinstance(node, Entry) and line >= first:
+            record = store.records.get(node.id) or Record()
+            if states := _states(record, status_of(node, headings, file.tier, store.records), now):
+                yield whole_line(line, node.lines[0]), ", ".join(states)
+
+
+def days_ago(days: int | None) -> str:
+    if days is None:
+        return "at an unknown time"
+    return {0: "today", 1: "yesterday"}.get(days, f"{counted(days, 'day')} ago")
+
+
+def _facts(store: Store, tag: Tag, now: datetime) -> str:
+    record = store.records.get(tag.mark.word)
+    status = status_of(tag.node, tag.headings, tag.file.tier, store.records)
+    facts = _states(record or Record(), status, now)
+    if record is None:
+        return "; ".join([*facts, "metadata.json cannot be read" if store.records.finding else "no record yet"])
+    if record.status not in tuple(Status):
+        facts.append(f"status “{clipped(mask_secrets(record.status), 40)}”")
+    facts = [*(facts or ["active"]), f"reviewed {days_ago(days_since_review(record, now))}"]
+    return "; ".join([*facts, f"created {record.created_at.date()}"] if record.created_at else facts)
+
+
+def _states(record: Record, status: Status, now: datetime) -> list[str]:
+    return [
+        *([status.value] if status is not Status.ACTIVE else []),
+        *(["pinned"] if record.pinned else []),
+        *([f"snoozed until {record.snoozed_until.date()}"] if record.snoozed_until and record.is_snoozed(now) else []),
+    ]

@@ -1,0 +1,1 @@
+"""The scanner, and what it finds in a file: nodes, links and the header."""

@@ -1,0 +1,1 @@
+"""What memory is: files, collections, entries with their records, and settings."""

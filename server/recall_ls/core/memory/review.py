@@ -1,0 +1,147 @@
+"""Where an entry stands: its status, its share of the budget, and whether it is due for review."""
+
+import re
+from datetime import UTC, datetime, timedelta
+from enum import StrEnum
+from typing import NamedTuple
+
+from recall_ls.core.markdown.document import Chunk, Document, Headings, per_chunk
+from recall_ls.core.markdown.nodes import Entry, Node, Prose
+from recall_ls.core.memory.collection import MemoryFile, Store, Tier
+from recall_ls.core.memory.records import Record, Records
+from recall_ls.core.text.measure import words
+
+UNKNOWN_AGE_DAYS = 365
+
+_DASH_OR_ID = re.compile(r"^[ \t]*-(?=\s)|(?<!\S)\^tr[0-9a-f]{10}(?!\S)", re.MULTILINE)
+_LONG_AGO = datetime.min.replace(tzinfo=UTC)
+
+
+class Status(StrEnum):
+    ACTIVE = "active"
+    SUPERSEDED = "superseded"
+    ARCHIVED = "archived"
+    UNSETTLED = "unsettled"
+
+
+class Reason(StrEnum):
+    PRESSURE = "pressure"
+    SUPERSEDED = "superseded"
+    STALE = "stale"
+
+
+class Candidate(NamedTuple):
+    """An entry that `recall maintain` proposes."""
+
+    id: str
+    file: MemoryFile
+    line: int
+    entry: Entry
+    status: Status
+    days: int | None
+    reason: Reason
+
+
+def status_of(node: Node, headings: Headings, tier: Tier, records: Records) -> Status:
+    if tier is Tier.ARCHIVE:
+        return Status.ARCHIVED
+    for part in (node, *headings):
+        if isinstance(part, Prose):
+            continue
+        record = records.get(part.tags[0].word) if part.tags and tier.gets_ids else None
+        if part.superseded or (record and record.status == Status.SUPERSEDED):
+            return Status.SUPERSEDED
+        # A record that was written for the archive is out of date once its entry is back in another file.
+        if record and record.status == Status.ARCHIVED and Tier.ARCHIVE not in record.tier:
+            return Status.ARCHIVED
+    return Status.UNSETTLED if node.unsettled else Status.ACTIVE
+
+
+def entry_words(entry: Entry) -> int:
+    return words(_DASH_OR_ID.sub("", entry.text))
+
+
+def budgeted_words(document: Document) -> int:
+    return sum(_budgeted_words(section.chunk) for section in document.sections)
+
+
+def file_words(document: Document) -> int:
+    return sum(_all_words(section.chunk) for section in document.sections)
+
+
+def working_words(store: Store) -> int:
+    return sum(budgeted_words(file.document) for file in store.files.values() if file.tier is Tier.WORKING)
+
+
+def days_since_review(record: Record | None, now: datetime) -> int | None:
+    return max(0, (now - record.last_reviewed_at).days) if record and record.last_reviewed_at else None
+
+
+def stale_lines(store: Store, file: MemoryFile, now: datetime) -> list[int]:
+    """The first lines of the entries in `file` that are due for review."""
+    if file.tier is not Tier.REGISTER:
+        return []
+    cutoff = now - timedelta(days=store.settings.stale_days)
+    lines = []
+    for line, chunk, headings in file.document.sections:
+        oldest, reviews = _reviews(chunk, headings, store.records)
+        if oldest and oldest < cutoff:
+            lines += [line + row for row, reviewed, snoozed in reviews if reviewed < cutoff and snoozed <= now]
+    return lines
+
+
+def candidates(store: Store, now: datetime) -> list[Candidate]:
+    """Working entries until the rest fit the budget, then superseded entries, then stale ones. Each comes once."""
+    movable, superseded, stale = [], [], []
+    for file in (file for file in store.files.values() if file.tier.is_live):
+        due = set(stale_lines(store, file, now))
+        for line, entry, headings in file.document.entries():
+            if entry.id is None or entry.unsettled:
+                continue
+            record = store.records.get(entry.id) or Record()
+            status = status_of(entry, headings, file.tier, store.records)
+            facts = entry.id, file, line, entry, status, days_since_review(record, now)
+            if file.tier is Tier.WORKING and not record.pinned and not record.is_snoozed(now):
+                movable.append(Candidate(*facts, Reason.PRESSURE))
+            if status is Status.SUPERSEDED:
+                superseded.append(Candidate(*facts, Reason.SUPERSEDED))
+            if line in due:
+                stale.append(Candidate(*facts, Reason.STALE))
+
+    chosen: dict[str, Candidate] = {}
+    excess = working_words(store) - store.settings.budget
+    for candidate in sorted(movable, key=_pressure, reverse=True):
+        if excess <= 0:
+            break
+        chosen[candidate.id] = candidate
+        excess -= entry_words(candidate.entry)
+    for candidate in [*superseded, *stale]:
+        chosen.setdefault(candidate.id, candidate)
+    return list(chosen.values())
+
+
+def _pressure(candidate: Candidate) -> float:
+    return entry_words(candidate.entry) + 0.1 * (UNKNOWN_AGE_DAYS if candidate.days is None else candidate.days)
+
+
+@per_chunk
+def _budgeted_words(chunk: Chunk) -> int:
+    return sum(entry_words(node) for _, node in chunk.nodes if isinstance(node, Entry))
+
+
+@per_chunk
+def _all_words(chunk: Chunk) -> int:
+    return words(chunk.text)
+
+
+@per_chunk
+def _reviews(
+    chunk: Chunk, headings: Headings, records: Records
+) -> tuple[datetime | None, list[tuple[int, datetime, datetime]]]:
+    """The oldest review, and for each entry that can turn stale its row, last review and end of snooze."""
+    reviews = []
+    for row, node, above in chunk.place(0, headings):
+        record = records.get(node.id) if isinstance(node, Entry) and not node.unsettled else None
+        if record and not record.pinned and status_of(node, above, Tier.REGISTER, records) is not Status.SUPERSEDED:
+            reviews.append((row, record.last_reviewed_at or _LONG_AGO, record.snoozed_until or _LONG_AGO))
+    return min((reviewed for _, reviewed, _ in reviews), default=None), reviews

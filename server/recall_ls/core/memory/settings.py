@@ -1,0 +1,156 @@
+"""Settings, and how they are read from `config.toml` or an editor."""
+
+import difflib
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
+
+from recall_ls.core.findings import FILE_START, Finding, whole_line
+from recall_ls.core.markdown.attributes import DEFAULT_LABELS
+from recall_ls.core.rules import RULES, Severity
+from recall_ls.core.secrets import find_secrets, mask_secrets
+from recall_ls.core.text.edits import Span
+from recall_ls.core.text.lines import split_lines
+from recall_ls.core.text.wording import clipped
+
+
+@dataclass(frozen=True)
+class Settings:
+    severity: Mapping[str, Severity | None] = field(default_factory=dict)
+    attribute_labels: tuple[str, ...] = DEFAULT_LABELS
+    exclude: tuple[str, ...] = ()
+    budget: int = 1500
+    stale_days: int = 30
+    memories: tuple[str, ...] = ()
+    model: str | None = None
+
+    def overridden(self, values: Mapping[str, Any]) -> "Settings":
+        return replace(self, **{**values, "severity": {**self.severity, **values.get("severity", {})}})
+
+
+class Config(NamedTuple):
+    """What a project's `config.toml` says."""
+
+    values: Mapping[str, Any] = {}
+    findings: tuple[Finding, ...] = ()
+    blocker: Finding | None = None
+    """The first finding that leaves it unknown which files are excluded, or which lines are attributes."""
+
+    @property
+    def blocks_writes(self) -> bool:
+        return self.blocker is not None
+
+
+class Complaint(NamedTuple):
+    key: str
+    message: str
+
+
+_MOST_COMPLAINTS = 50
+_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')[ \t]*+){32}""")
+"""What `tomllib` needs time and memory for by the square of its length."""
+_USER_ONLY = ("memories", "model")
+_SEVERITIES = {"off": None, "info": Severity.INFORMATION, "warn": Severity.WARNING} | {str(s): s for s in Severity}
+
+
+def read_settings(raw: Mapping[str, object], *, from_user: bool) -> tuple[dict[str, Any], list[Complaint]]:
+    """The usable values of `raw` as arguments for `Settings.overridden`, and what is wrong with the others."""
+    values: dict[str, Any] = {}
+    complaints: list[Complaint] = []
+    for spelled, value in raw.items():
+        key = re.sub(r"(?<=[a-z])(?=[A-Z])|-", "_", spelled).lower()
+        if value is None:
+            continue
+        if key == "severity" and isinstance(value, Mapping):
+            values[key] = _read_severities(value, complaints)
+        elif key in _USER_ONLY and not from_user:
+            complaints.append(Complaint(spelled, f"A project cannot set `{key}`, so it is ignored. Remove it."))
+        elif key in _READERS:
+            expected, read = _READERS[key]
+            if (usable := read(value)) is None:
+                complaints.append(Complaint(spelled, f"`{key}` must be {expected}."))
+            elif key in _USER_ONLY and find_secrets(str(usable)):  # Status and errors show these names and paths.
+                complaints.append(Complaint(spelled, f"`{key}` seems to hold a secret, so it is ignored. Remove that."))
+            else:
+                values[key] = usable
+        elif not from_user:  # An editor's section also holds the settings of its client.
+            complaints.append(Complaint(spelled, _unknown("setting", spelled, _READERS)))
+    return values, complaints
+
+
+def read_config(text: str) -> Config:
+    import tomllib
+
+    lines = split_lines(text)
+    for number, line in enumerate(lines):
+        if _DEEP_KEY.search(line):
+            return unusable_config("has a key that is nested past the limit of 32 levels", whole_line(number, line))
+    try:
+        raw = tomllib.loads("\n".join(lines))
+    except (ValueError, RecursionError) as error:
+        place = re.search(r"at line (\d+)", str(error))
+        number = int(place[1]) - 1 if place else len(lines) - 1
+        return unusable_config(f"is not valid TOML: {mask_secrets(str(error))}", whole_line(number, lines[number]))
+    values, complaints = read_settings(raw, from_user=False)
+
+    def finding(complaint: Complaint) -> Finding:
+        return Finding("invalid-config", _span_of(complaint.key, lines), complaint.message)
+
+    vital = (one for one in complaints if difflib.get_close_matches(one.key.lower(), ("exclude", "attribute_labels")))
+    return Config(values, tuple(map(finding, complaints[:_MOST_COMPLAINTS])), next(map(finding, vital), None))
+
+
+def unusable_config(cause: str, span: Span = FILE_START) -> Config:
+    message = f"config.toml {cause}. Mend it: until then the default settings apply, and nothing is written."
+    finding = Finding("invalid-config", span, message)
+    return Config({}, (finding,), finding)
+
+
+def _read_severities(raw: Mapping[str, object], complaints: list[Complaint]) -> dict[str, Severity | None]:
+    severities = {}
+    for spelled, level in raw.items():
+        code, name = spelled.lower().replace("_", "-"), "off" if level is False else str(level).lower()
+        if level is None:
+            continue
+        if code not in RULES:
+            complaints.append(Complaint(spelled, _unknown("finding code", spelled, RULES)))
+        elif name not in _SEVERITIES:
+            complaints.append(Complaint(spelled, f"The severity of `{code}` must be {', '.join(Severity)} or off."))
+        else:
+            severities[code] = _SEVERITIES[name]
+    return severities
+
+
+def _strings(value: object) -> tuple[str, ...] | None:
+    if isinstance(value, list | tuple) and all(isinstance(item, str) and item.strip() for item in value):
+        return tuple(value)
+    return None
+
+
+def _whole_number(most: int) -> Callable[[object], int | None]:
+    return lambda value: value if type(value) is int and 0 < value <= most else None
+
+
+_READERS: dict[str, tuple[str, Callable[[object], object]]] = {
+    "severity": ("a table from finding codes to severities", lambda _: None),
+    "attribute_labels": ("a list of labels", _strings),
+    "exclude": ("a list of patterns", _strings),
+    "budget": ("a whole number of words, from 1 to 10,000,000", _whole_number(10_000_000)),
+    "stale_days": ("a whole number of days, from 1 to 36,500", _whole_number(36_500)),
+    "memories": ("a list of folders", _strings),
+    "model": ("a model's name, a folder or `off`", lambda value: value if isinstance(value, str) else None),
+}
+
+
+def _unknown(what: str, name: str, known: Iterable[str]) -> str:
+    close = difflib.get_close_matches(name, list(known), n=1)
+    advice = f"Did you mean `{close[0]}`?" if close else "Remove it."
+    return f"`{clipped(mask_secrets(name), 60)}` is no {what}. {advice}"
+
+
+def _span_of(key: str, lines: list[str]) -> Span:
+    """The line that sets `key` or opens its table, and not one that has the word in a value."""
+    name = rf"(?<![\w-]){re.escape(key)}[\"']?[ \t]*"
+    naming = re.compile(rf"[ \t]*\[[^#]*?{name}[.\]]|(?:[^#=]*?|[^#]*?[{{,][ \t]*[\"']?){name}[.=]")
+    return next((whole_line(number, line) for number, line in enumerate(lines) if naming.match(line)), FILE_START)

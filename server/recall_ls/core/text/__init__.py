@@ -1,0 +1,1 @@
+"""Plain text: lines, edits, measures and spellings."""

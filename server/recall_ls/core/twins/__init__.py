@@ -1,0 +1,1 @@
+"""Finding entries that say the same."""

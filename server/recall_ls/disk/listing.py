@@ -1,0 +1,97 @@
+"""Lists the Markdown files of a folder, and passes over what only looks like one."""
+
+import errno
+import os
+import stat
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from recall_ls.disk.reader import cause_of
+
+_NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EINVAL, errno.ENAMETOOLONG)
+
+
+def is_markdown(name: str) -> bool:
+    """Hidden files are not: editors and macOS keep locks and attributes in `.#notes.md` and `._notes.md`."""
+    return name[-3:].lower() == ".md" and not name.startswith(".")
+
+
+def absolute(path: str | Path) -> Path:
+    """The path from the root, with `~` and `..` worked out and its links left in place."""
+    return Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
+
+
+def home_folder() -> Path | None:
+    """None for a user who has none, as in many containers."""
+    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (Path.home raises)
+    return home if home.is_absolute() else None
+
+
+def real(path: Path) -> Path:
+    return Path(os.path.realpath(path))
+
+
+@dataclass
+class Listing:
+    files: dict[Path, Path] = field(default_factory=dict)
+    """From each file to where it really is."""
+    skipped: dict[Path, str] = field(default_factory=dict)
+    unreadable: dict[Path, str] = field(default_factory=dict)
+    """Folders, each with its reason as a clause."""
+
+    def add(self, folder: Path, wanted: Callable[[str], bool] = is_markdown, *, deep: bool = False) -> None:
+        pending = [folder]
+        seen: set[Path] = set()
+        while pending:
+            current = pending.pop()
+            location = real(current)
+            # A link up the tree would bring in the folder again, and everything beside it.
+            if location in seen or (seen and real(folder).is_relative_to(location)):
+                continue
+            seen.add(location)
+            for entry in self._entries(current):
+                if deep and not entry.name.startswith(".") and os.path.isdir(entry):  # noqa: PTH112
+                    pending.append(current / entry.name)
+                elif wanted(entry.name):
+                    self._add_file(current / entry.name, location / entry.name, entry)
+
+    def distinct(self) -> dict[Path, Path]:
+        """The files, each under a single name: its own where links lead to it as well. The others are skipped."""
+        names: dict[Path, Path] = {}
+        for path, location in self.files.items():
+            if location not in names or names[location].is_symlink():
+                names[location] = path
+        aliases = {path: names[location] for path, location in self.files.items() if names[location] is not path}
+        self.skipped |= {path: f"is another name for {name}" for path, name in aliases.items()}
+        return {path: location for path, location in self.files.items() if names[location] is path}
+
+    def _entries(self, folder: Path) -> list[os.DirEntry[str]]:
+        try:
+            with os.scandir(folder) as entries:
+                return sorted(entries, key=lambda entry: entry.name)
+        except OSError as error:
+            if error.errno not in _NOT_THERE:
+                self.unreadable[folder] = f"is a folder that cannot be listed: {cause_of(error)}"
+        return []
+
+    def _add_file(self, path: Path, location: Path, entry: os.DirEntry[str]) -> None:
+        if not entry.is_symlink():
+            if entry.is_file():
+                self.files[path] = location
+            elif not entry.is_dir():
+                self.skipped[path] = "is not a regular file"
+        elif not _may_be_file(target := real(path)):
+            self.skipped[path] = "is a link that leads to no regular file"
+        elif target.suffix.lower() != ".md":
+            self.skipped[path] = f"is a link to {target}, which is no Markdown file"
+        else:
+            self.files[path] = target
+
+
+def _may_be_file(path: Path) -> bool:
+    """What cannot be looked at is listed, so that reading it tells the cause."""
+    try:
+        return stat.S_ISREG(path.stat().st_mode)
+    except OSError as error:
+        return error.errno not in _NOT_THERE

@@ -1,0 +1,107 @@
+"""Reads files, and knows when it need not read them again."""
+
+import os
+import stat
+import time
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from recall_ls.disk.encoding import UTF_8, Undecodable, decode
+
+MIB = 1024 * 1024
+MARKDOWN_LIMIT = 16 * MIB
+METADATA_LIMIT = 64 * MIB
+CONFIG_LIMIT = MIB
+
+_SETTLED_SECONDS = 2
+"""A file that changed more recently may change again without its times showing it."""
+
+
+@dataclass(frozen=True)
+class Content:
+    text: str = ""
+    encoding: str = UTF_8
+    modified: float = 0
+    problem: str | None = None
+    """Why there is no text, as a clause about the file."""
+
+
+def too_large(limit: int) -> str:
+    return f"is over the limit of {limit // MIB} MiB"
+
+
+def open_regular(path: Path) -> BinaryIO:
+    """Opens a file for reading, without waiting for a writer if it has just been swapped for a pipe."""
+    return open(path, "rb", buffering=0, opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NONBLOCK", 0)))
+
+
+def read(path: Path, limit: int) -> Content | None:
+    """The file's text. None if there is no such file."""
+    try:
+        status = path.stat()
+        if not stat.S_ISREG(status.st_mode):
+            return Content(problem="is not a regular file")
+        if status.st_size > limit:
+            return Content(modified=status.st_mtime, problem=too_large(limit))
+        with open_regular(path) as file:
+            data = file.read()
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    except OSError as error:
+        return Content(problem=f"cannot be read: {cause_of(error)}")
+    try:
+        return Content(*decode(data), status.st_mtime)
+    except Undecodable as error:
+        return Content(modified=status.st_mtime, problem=str(error))
+
+
+def cause_of(error: OSError) -> str:
+    cause = error.strerror or str(error)
+    return cause[:1].lower() + cause[1:]
+
+
+class _Known(NamedTuple):
+    signature: tuple[int, ...] | None
+    content: Content
+
+
+class FileCache:
+    """Gives the same `Content` object for as long as a file is unchanged."""
+
+    def __init__(self, clock: Callable[[], float] = time.time) -> None:
+        self._known: dict[Path, _Known] = {}
+        self._clock = clock
+
+    def read(self, path: Path, limit: int) -> Content | None:
+        known, signature = self._known.get(path), self._signature(path)
+        if known and signature and known.signature == signature:
+            return known.content
+        content = read(path, limit)
+        if content is None:
+            self._known.pop(path, None)
+            return None
+        if known and known.content == content:
+            content = known.content
+        # A file that could not be read has no time, and may well be readable the next time with no change to it.
+        self._known[path] = _Known(signature if content.modified else None, content)
+        return content
+
+    def retain(self, paths: Collection[Path]) -> None:
+        for path in self._known.keys() - paths:
+            del self._known[path]
+
+    def _signature(self, path: Path) -> tuple[int, ...] | None:
+        """What is bound to differ after any write, or None if nothing is.
+
+        Programs can set the time of modification back, but not the time of the last status change. Windows
+        does not report the latter.
+        """
+        try:
+            status = path.stat()
+        except OSError:
+            return None
+        if os.name == "nt" or self._clock() - status.st_ctime < _SETTLED_SECONDS:
+            return None
+        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns

@@ -1,0 +1,157 @@
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from recall_ls.core.topics.folder import Host
+from recall_ls.disk import hosts
+from recall_ls.disk.hosts import default_folders, folder_of, given_folder, project_key
+from tests.support.topics import git, make_repository
+
+needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+
+
+@pytest.fixture(autouse=True)
+def policy(tmp_path, monkeypatch):
+    monkeypatch.setattr(hosts, "policy_folder", lambda: tmp_path / "policy")
+    return tmp_path / "policy"
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "my_shop.v2" / "src" / "deep").mkdir(parents=True)
+    return tmp_path / "my_shop.v2"
+
+
+def own(config, folder):
+    return config / "projects" / re.sub("[^A-Za-z0-9]", "-", str(folder)) / "memory"
+
+
+def paths(project):
+    return [location.path for location in default_folders(project)]
+
+
+def set_folder(file, value):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    file.write_text(json.dumps({"autoMemoryDirectory": str(value)}))
+
+
+def test_outside_git_the_folder_is_the_project(home, project):
+    assert default_folders(project) == [
+        (own(home / ".claude", project), Host.CLAUDE_CODE),
+        (project / ".claude" / "memory", Host.CLAUDE_CODE),
+        (home / ".clacky" / "memories", Host.CLACKY),
+    ]
+
+
+def test_outside_git_a_subfolder_finds_the_project_that_has_memory(home, project):
+    own(home / ".claude", project).mkdir(parents=True)
+    assert paths(project / "src" / "deep") == paths(project)
+
+
+def test_the_memory_of_the_home_folder_belongs_to_no_project_below_it(home):
+    own(home / ".claude", home).mkdir(parents=True)
+    (home / "shop").mkdir()
+    assert paths(home / "shop")[0] == own(home / ".claude", home / "shop")
+
+
+@needs_git
+def test_a_subfolder_and_a_link_find_the_same_folders(project, tmp_path):
+    make_repository(project)
+    (tmp_path / "link").symlink_to(project, target_is_directory=True)
+    assert paths(project / "src" / "deep") == paths(tmp_path / "link" / "src") == paths(project)
+
+
+@needs_git
+def test_a_linked_worktree_finds_the_main_checkout_first(home, project, tmp_path):
+    make_repository(project)
+    git(project, "worktree", "add", tmp_path / "branch")
+    config = home / ".claude"
+    assert paths(tmp_path / "branch")[:2] == [own(config, project), own(config, tmp_path / "branch")]
+
+
+@needs_git
+def test_a_git_file_cannot_claim_another_project(home, project, tmp_path):
+    make_repository(project)
+    git(project, "worktree", "add", tmp_path / "branch")
+    shutil.copytree(tmp_path / "branch", tmp_path / "copy")
+    assert own(home / ".claude", project) not in paths(tmp_path / "copy")
+
+
+@pytest.mark.parametrize("content", [b"", b"gitdir: ../.git/modules/a\n", b"gitdir: \0\xff", b"\xff\xfe"])
+def test_any_other_git_file_marks_a_checkout_of_its_own(home, project, content):
+    (project / ".git").write_bytes(content)
+    assert paths(project / "src")[0] == own(home / ".claude", project)
+
+
+def test_the_key_counts_as_javascript_does():
+    assert project_key(Path("a_é 茶😀e\u0301.b")) == "a--------b"
+
+
+def test_a_long_key_is_matched_by_its_start(home, project):
+    deep = project / ("x" * 200)
+    deep.mkdir()
+    folder = home / ".claude" / "projects" / f"{project_key(deep)[:200]}-1a2b3c" / "memory"
+    folder.mkdir(parents=True)
+    assert paths(deep)[0] == folder
+
+
+def test_the_folder_name_counts_only_with_a_config_folder(home, project, tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CODE_PROJECT_DIR_NAME", "shop")
+    assert paths(project)[0] == own(home / ".claude", project)
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(tmp_path / "config"))
+    assert paths(project)[0] == tmp_path / "config" / "projects" / "shop" / "memory"
+    assert folder_of(paths(project)[0] / "a.md") == default_folders(project)[0]
+    monkeypatch.setenv("CLAUDE_CODE_PROJECT_DIR_NAME", "../shop")
+    assert paths(project)[0] == own(tmp_path / "config", project)
+
+
+def test_the_policy_then_the_user_choose_the_folder_and_never_the_project(home, project, policy, tmp_path):
+    for name in ("settings.json", "settings.local.json"):
+        set_folder(project / ".claude" / name, tmp_path / "by-project")
+    assert tmp_path / "by-project" not in paths(project)
+    set_folder(home / ".claude" / "settings.json", "~/by-user")
+    assert paths(project)[0] == home / "by-user"
+    assert folder_of(home / "by-user" / "a.md") == (home / "by-user", Host.CLAUDE_CODE)
+    set_folder(policy / "managed-settings.json", tmp_path / "by-policy")
+    assert paths(project)[0] == tmp_path / "by-policy"
+
+
+@pytest.mark.parametrize("value", ['"relative"', '"~/"', '"/"', '"~/.."', '""', "3", "null", "[", '"/a\\u0000"'])
+def test_a_setting_that_names_no_usable_folder_is_passed_over(home, project, value):
+    (home / ".claude").mkdir()
+    (home / ".claude" / "settings.json").write_text(f'{{"autoMemoryDirectory": {value}}}')
+    assert paths(project)[0] == own(home / ".claude", project)
+
+
+def test_a_folder_linked_into_the_project_is_listed_once(home, project):
+    (project / ".claude" / "memory").mkdir(parents=True)
+    own(home / ".claude", project).parent.mkdir(parents=True)
+    own(home / ".claude", project).symlink_to(project / ".claude" / "memory", target_is_directory=True)
+    assert len(paths(project)) == 2
+
+
+def test_a_given_folder_is_claude_codes_when_it_has_an_index(project):
+    assert given_folder(project) == (project, Host.CLACKY)
+    (project / "MEMORY.md").touch()
+    assert given_folder(project / "src" / "..") == (project, Host.CLAUDE_CODE)
+
+
+@pytest.mark.parametrize(
+    ("file", "folder", "host"),
+    [
+        (".claude/projects/-a/memory/sub/a.md", ".claude/projects/-a/memory", Host.CLAUDE_CODE),
+        ("shop/.claude/memory/a.md", "shop/.claude/memory", Host.CLAUDE_CODE),
+        ("shop/.claude/memory", "shop/.claude/memory", Host.CLAUDE_CODE),
+        (".clacky/memories/a.md", ".clacky/memories", Host.CLACKY),
+    ],
+)
+def test_a_file_names_its_folder(home, file, folder, host):
+    assert folder_of(home / file) == (home / folder, host)
+
+
+@pytest.mark.parametrize("file", ["shop/memory/a.md", ".claude/projects/-a/a.md", ".clacky/memories/sub/a.md"])
+def test_other_files_have_no_folder(home, file):
+    assert folder_of(home / file) is None
