@@ -21,10 +21,6 @@ SAME = [
     ("Prefers small pull requests", "Prefer small pull requests"),
     ("The team is using caches", "The teams use a cache"),
     ("Don’t push to main", "Do not push to main"),
-    ("Needs approval for each deployment", "Needs approval for each deploymnet"),
-    ("Secrets live in the environment", "Secrets live in the enviroment"),
-    ("Keep separate configs", "Keep seperate configs"),
-    ("Runs on Kubernetes", "Runs on Kubernets"),
     ("Run the test suite before merging to main", "Run the full test suite before merging to main"),
     ("The user prefers tabs over spaces in Go", "The user strongly prefers tabs over spaces in Go"),
     ("Run migrations on staging before a release", "Run migrations on the staging database before a release"),
@@ -125,8 +121,8 @@ def test_a_repeated_call_reads_only_what_changed(monkeypatch: pytest.MonkeyPatch
     finder = TwinFinder()
     finder.find(texts)
     read: list[str] = []
-    outline, terms = twins.outline, twins.terms
-    monkeypatch.setattr(twins, "outline", lambda text: read.append(text) or outline(text))
+    fingerprint, terms = twins.fingerprint, twins.terms
+    monkeypatch.setattr(twins, "fingerprint", lambda text: read.append(text) or fingerprint(text))
     monkeypatch.setattr(twins, "terms", lambda text: read.append(text) or terms(text))
     texts[7] = "port 8 is open!"
     assert finder.find(texts) == {7: 8, 8: 7}

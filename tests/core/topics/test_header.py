@@ -1,12 +1,10 @@
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
-from recall_ls.core.markdown.header.fields import read_simple
 from recall_ls.core.markdown.header.quoting import as_value
 from recall_ls.core.markdown.header.reading import read_header
-from recall_ls.core.markdown.header.strict import read_strictly
 
 
 def read(text):
@@ -89,18 +87,6 @@ PIECES = [
     "\r\n",
 ]
 soup = st.lists(st.sampled_from(PIECES), max_size=10).map("".join)
-
-
-def without_parents(fields):
-    return [field for field in fields if not any(other.path[:-1] == field.path for other in fields)]
-
-
-@settings(max_examples=600)
-@given(soup)
-def test_the_fast_path_agrees_with_yaml(tail):
-    source = f"description: {tail}\n"
-    if (simple := read_simple(source, 0, len(source))) is not None:
-        assert without_parents(simple) == without_parents(read_strictly(source))
 
 
 @given(st.lists(st.sampled_from([*PIECES, "---\n", "...\n", "\n---\n"]), max_size=20).map("".join))

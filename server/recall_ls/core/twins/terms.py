@@ -15,13 +15,13 @@ class Term(NamedTuple):
     word: str
     stem: str
     exact: bool
-    """Code, part of a compound, or negated: it is never a typo or an extra word."""
+    """Code, part of a compound, or negated: it is never an extra word."""
     capital: bool
 
 
 _MINOR = FILLERS | HARMLESS | CATEGORIES
 _MINOR_STARTS = {word[:3] for word in _MINOR if word in CATEGORIES or len(word) > 6} | {"use", "usi", "not", "hav"}
-"""An outline leaves minor words out, and so must leave out their inflections and misspellings too."""
+"""A fingerprint leaves minor words out, and so must leave out their inflections and misspellings too."""
 _BOOKKEEPING = rf"(?i)[\r\n][ \t]*- [*_]{{1,3}}(?:{'|'.join(BOOKKEEPING)})[*_]{{0,3}}:[^\r\n]*"
 _CONTRACTIONS = {
     "can't": "can not",
@@ -50,7 +50,7 @@ _ENDING = rf"{'|'.join(_ENDINGS)}|(?<=\w)(?:{'|'.join(_KOREAN_ENDINGS)})\b"
 _ENDINGS |= _KOREAN_ENDINGS
 
 
-def outline(text: str) -> int:
+def fingerprint(text: str) -> int:
     """A hash that twins share and few other texts do: numbers and names in code, and how the other words begin."""
     text = _tidy(text).casefold()
     words = _pattern(text.isascii()).findall(text)

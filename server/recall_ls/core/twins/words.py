@@ -63,23 +63,5 @@ UNINFLECTED = _words(
 )
 """Words whose ending is no inflection, or that name something else without it."""
 
-LOOK_ALIKES = _words(
-    """
-    addiction addition addictive additive alexandra alexandria breadth breath capital capitol casual causal closest
-    closet collage college collision collusion colombia columbia compete complete compute competed completed competing
-    completing complaint compliant complain complement compliment complementary complimentary compiled complied
-    confirm conform contact contract contacted contracted contention convention convert covert country county deceased
-    decreased decent descent desert dessert discard discord discreet discrete distract district except excerpt
-    expansive expensive evacuation evaluation faculty faulty fiance finance finish finnish fraction friction garage
-    garbage hungary hungry immoral immortal indicated indicted inhabit inhibit insect inspect marital martial
-    mediation medication meditation morality mortality neural neutral overhead overheard overseas oversees patent
-    patient portion potion premise promise projection protection radial radical reality realty regression repression
-    remainder reminder reside residue resolution revolution runaway runway signing singing stationary stationery
-    statue statute stature striped stripped thirsty thirty though thorough through transit transmit unblock unlock
-    unblocked unlocked unblocking unlocking withdraw withdrew
-    """
-)
-"""Common words that are one slip away from each other."""
-
 BOOKKEEPING = ("added", "confidence", "confirmed", "evidence", "last_verified")
 """Attributes that say how a fact came to be recorded, and are no part of it."""

@@ -1,7 +1,4 @@
-"""The `key: value` lines of a header, read without YAML.
-
-This is the whole reading of a simple header, and what is left of a broken one.
-"""
+"""The `key: value` lines of a header, read without YAML. This is what is left of a broken one."""
 
 import re
 from collections.abc import Iterator
@@ -21,7 +18,6 @@ KNOWN_KEY = re.compile(rf"(?P<indent>)(?P<key>{_KNOWN})(?P<colon>[ \t]*+[:：][^
 KEY = re.compile(r"(?P<indent>[ \t]*+)(?P<key>\w[\w.-]{0,127}+)(?P<colon>[ \t]*+:(?:[ \t]++|$))")
 
 _PLAIN = re.compile(r"[^\s\-?:,\[\]{}#&*!|>'\"%@`](?:[^:#\t\r\n]|:(?=\S)|(?<=\S)#)*+")
-_QUOTED = re.compile(r"\"[^\"\\\r\n]*+\"|'[^'\r\n]*+'")
 _ITEM = re.compile(r"[ \t]*-(?:[ \t]|$)")
 
 
@@ -64,33 +60,6 @@ def scan_fields(text: str, start: int, end: int) -> list[Field]:
                 value = line_end = offset + len(key[0].rstrip())
             fields.append(Field(tuple(name for _, name in outer), offset + indent, value, line_end, ""))
     return [field._replace(text=text[field.start : field.end]) for field in fields]
-
-
-def read_simple(text: str, start: int, end: int) -> list[Field] | None:
-    """The fields, if every line is so plain that YAML could read it in no other way."""
-    if UNPRINTABLE.search(text, start, end):
-        return None
-    fields: list[Field] = []
-    parent: tuple[str, ...] = ()
-    margin = ""
-    for offset, line in iter_lines(text[start:end]):
-        key = KEY.match(line)
-        if not key or "\t" in key[0]:
-            return None
-        if not key["indent"]:
-            parent, margin = (), ""
-        elif not parent or key["indent"] != (margin := margin or key["indent"]):
-            return None
-        written = line[key.end() :].rstrip(" ")
-        quoted = _QUOTED.fullmatch(written)
-        if written and not (quoted or _PLAIN.fullmatch(written)):
-            return None
-        at = start + offset + (key.end() if written else len(key[0].rstrip()))
-        path, value = (*parent, key["key"]), written[1:-1] if quoted else written
-        fields.append(Field(path, start + offset + len(margin), at, at + len(written), value, not quoted))
-        if not written and not margin:
-            parent = path
-    return fields
 
 
 def is_plain(value: str) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from recall_ls.core.markdown.header.fields import TEXT_KEYS, Field, is_plain, read_simple, scan_fields
+from recall_ls.core.markdown.header.fields import TEXT_KEYS, Field, is_plain, scan_fields
 from recall_ls.core.markdown.header.frame import (
     MAX_BYTES,
     Frame,
@@ -116,9 +116,7 @@ def _read_frame(text: str, frame: Frame) -> tuple[Frame, list[Field], list[Fault
 
 
 def _read_fields(text: str, frame: Frame) -> tuple[list[Field], list[Fault]]:
-    read: list[Field] | Rejection | None = read_simple(text, frame.start, frame.end)
-    if read is None:
-        read = read_strictly(text[frame.start : frame.end], frame.start)
+    read = read_strictly(text[frame.start : frame.end], frame.start)
     if isinstance(read, list):
         # Two stray quotes make one value of all the lines between them.
         swallowing = next((field for field in read if _UNINDENTED_KEY.search(text, field.start, field.end - 1)), None)
