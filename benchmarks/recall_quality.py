@@ -23,9 +23,10 @@ from typing import Any
 
 import numpy as np
 
-from recall_ls.app.passages import Passages
+from recall_ls.app.passages import passages_of
 from recall_ls.app.recall import Recall
-from recall_ls.app.workspace import Scope, Workspace
+from recall_ls.app.workspace import Workspace, require_store
+from recall_ls.disk.discovery import Scope
 from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
 from recall_ls.search.embedding.model import Model
 from recall_ls.search.lexical.terms import TermKind, terms
@@ -60,7 +61,8 @@ class Baselines:
     """BM25 over each entry and its heading, and that fused by reciprocal rank with mean-pooled vectors."""
 
     def __init__(self, root: Path, model: Model | None) -> None:
-        files = Passages().of_store(Workspace().store(root))
+        store = Workspace().collection(require_store(root))
+        files = [passages_of(store, file) for file in store.files.values()]
         passages = [passage for file in files for passage in file.passages]
         self._ids = [origin.id for file in files for origin in file.origins]
         self._bags = [Counter(_words(f"{passage.text} {passage.heading}")) for passage in passages]
@@ -113,7 +115,7 @@ def score_entries(folder: Path, table: Table) -> None:
 
 
 def score_topics(folder: Path, table: Table) -> None:
-    scope = Scope(None, Workspace().given_folders([folder / "memories"]))
+    scope = Scope(None, Workspace().discovery([folder / "memories"]).given)
     for mode in MODES:
         with recall_in(mode) as recall:
             for case in _cases(folder / "queries.jsonl"):
@@ -128,15 +130,17 @@ def score_gate(folder: Path, unrelated: Path | None, table: Table) -> None:
         with recall_in(mode) as recall:
             for root in _stores(folder):
                 for case in _cases(root / "queries.jsonl"):
-                    entries = recall.topic(Scope(root, []), case["query"]).entries
+                    entries = recall.topic(Scope(None, [require_store(root)]), case["query"]).entries
                     table[mode]["found"].append(any(entry.id in case["relevant"] for entry in entries))
                     table[mode]["entries"].append(len(entries))
                 for case in _cases(unrelated) if unrelated else ():
-                    table[mode]["silent"].append(not recall.topic(Scope(root, []), case["query"]).entries)
+                    table[mode]["silent"].append(
+                        not recall.topic(Scope(None, [require_store(root)]), case["query"]).entries
+                    )
 
 
 def _searcher(recall: Recall, root: Path) -> Callable[[str], list[str | None]]:
-    return lambda query: [hit.id for hit in recall.search(Scope(root, []), query).hits]
+    return lambda query: [hit.id for hit in recall.search(Scope(None, [require_store(root)]), query).hits]
 
 
 def _words(text: str) -> list[str]:

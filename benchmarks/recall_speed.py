@@ -21,7 +21,7 @@ from statistics import median
 from generated import SETTLED_SECONDS
 
 from recall_ls.app.recall import Recall
-from recall_ls.app.workspace import Scope, Workspace
+from recall_ls.app.workspace import Workspace
 
 _ENTRIES_A_FILE = 500
 _WHO = "The billing team|Our importer|The mobile app|A nightly job|The search service|Support|The gateway|The auditor"
@@ -62,7 +62,7 @@ def seconds(job: Callable[..., object], *arguments: object) -> float:
 
 
 def measure(root: Path, rng: random.Random) -> None:
-    scope = Scope(root, [])
+    scope = Workspace().scope(root, [root / "no-topics"])
     queries = [f"Who {sentence(rng, _DOES, _WHAT, _WHEN)}?" for _ in range(100)]
     with closing(Recall(Workspace(), Silence(), wait=True)) as recall:
         print(f"first search, with indexing  {seconds(recall.search, scope, queries[0]):8.1f} s")

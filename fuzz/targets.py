@@ -7,14 +7,18 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.core.checks.text import secret_findings, shape_findings
+from recall_ls.core.hosts import total_recall
+from recall_ls.core.hosts.host import Location
 from recall_ls.core.markdown.document import parse
 from recall_ls.core.markdown.header.reading import read_header
 from recall_ls.core.markdown.nodes import State
-from recall_ls.core.memory.collection import MemoryFile, Tier
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.memory.records import RecordChange, patched, read_records
 from recall_ls.core.memory.review import days_since_review
 from recall_ls.core.plans.tagging import tag_entries
+from recall_ls.core.rules.definition import Context
+from recall_ls.core.rules.registry import check_file
 from recall_ls.core.text import exact_json
 from recall_ls.core.text.edits import apply_edits
 from recall_ls.core.text.lines import split_lines
@@ -31,15 +35,17 @@ class Target(NamedTuple):
 
 
 def check_entries(text: str) -> None:
-    document, lines = parse(text), split_lines(text)
+    file = MemoryFile(Path("fuzz.md"), Tier.WORKING, Role.ENTRIES, Content(text))
+    store = Collection(Location(Path(), total_recall.HOST), {file.path: file})
+    document, lines = file.document, split_lines(text)
     for line, node, _ in document.nodes():
         assert tuple(lines[line : line + len(node.lines)]) == node.lines, "a node is not its lines"
-    for finding in (*shape_findings(document), *secret_findings(document)):
+    for finding in check_file(file, Context(store, NOW, Path.exists, str)):
         assert 0 <= finding.span.start <= finding.span.end <= len(lines[finding.span.line]), "a finding is off its line"
 
     entries = list(document.entries())
     chosen = [(line, entry, NEW_ID) for line, entry, _ in entries if entry.state is State.UNTAGGED]
-    tagged = apply_edits(text, tag_entries(MemoryFile(Path("fuzz.md"), Tier.WORKING, document), chosen).edits)
+    tagged = apply_edits(text, tag_entries(file, chosen).edits)
     after = parse(tagged)
     expected = [(line, NEW_ID if entry.state is State.UNTAGGED else entry.id) for line, entry, _ in entries]
     assert [(line, entry.id) for line, entry, _ in after.entries()] == expected, "tagging changes what is an entry"
@@ -60,8 +66,8 @@ def check_header(text: str) -> None:
 
 def check_metadata(text: str) -> None:
     records = read_records(text)
-    if records.finding:
-        assert records.finding.span.line < len(split_lines(text)), "the finding is outside the text"
+    if records.problem:
+        assert records.problem.span.line < len(split_lines(text)), "the finding is outside the text"
         return
     for id_ in records.keys:
         record = records.get(id_)

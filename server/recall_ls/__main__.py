@@ -6,7 +6,6 @@ from pathlib import Path
 
 import click
 
-from recall_ls.app.workspace import require_existing
 from recall_ls.cli import options
 from recall_ls.cli.main import recall
 
@@ -30,6 +29,7 @@ def mcp(root: Path, memories: tuple[Path, ...]) -> None:
     Example:
       claude mcp add --scope user recall -- recall mcp
     """
+    from recall_ls.disk.listing import require_existing
     from recall_ls.mcp.server import serve
 
     serve(require_existing(root), memories)

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from recall_ls.core.rules import RULES
+from recall_ls.core.rules.registry import RULES
 from tests.support.files import CONFIG, METADATA, WORKING, A, B, C, D, record, split, write, write_records
 from tests.support.stores import check, codes
 

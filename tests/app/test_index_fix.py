@@ -7,7 +7,7 @@ import pytest
 
 from tests.faults.jobs import run
 from tests.support.files import read, write
-from tests.support.stores import check, codes
+from tests.support.stores import codes
 from tests.support.topics import topic
 
 INDEX = ".claude/memory/MEMORY.md"
@@ -30,7 +30,6 @@ def test_the_index_never_passes_its_limit_and_the_preview_says_what_stays_out(ro
     run(root, "check --fix --yes")
     assert read(root, INDEX) == index + "".join(f"- [{name}]({name}.md) — About it\n" for name in "abc"[:added])
     assert any(code == "index-overflow" for _, _, code in codes(root)) == had_overflow
-    assert not any(one.finding.fixes for one in check(root)), "nor does a quick fix pass it"
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,12 @@ import pytest
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.ide.hover import describe
-from recall_ls.core.memory.collection import CONFIG, METADATA
 from recall_ls.core.memory.records import read_records
 from recall_ls.core.memory.settings import read_config
+from recall_ls.core.rules.registry import RULES
 from recall_ls.core.secrets import MASK
+from tests.support.files import CONFIG, METADATA
+from tests.support.stores import snapshot, store_at
 
 TOKEN = "AIza" + "Zq7" * 12
 LATE = f"{'a' * 45} {TOKEN}"
@@ -33,16 +35,16 @@ def assert_masked(message):
 @pytest.mark.parametrize("key", [TOKEN, LATE])
 @pytest.mark.parametrize("text", ["KEY = 1", "[severity]\nKEY = 1", "[KEY]\n[KEY]", "a = {KEY = 1, KEY = 2}"])
 def test_config_findings_mask_what_they_quote(text, key):
-    assert_masked(read_config(text.replace("KEY", f'"{key}"')).findings[0].message)
+    assert_masked(read_config(text.replace("KEY", f'"{key}"'), RULES).problems[0].message)
 
 
 @pytest.mark.parametrize("key", [TOKEN, LATE])
 def test_a_repeated_metadata_key_is_masked(key):
-    assert_masked(read_records(f'{{"{key}": 1, "{key}": 2}}').finding.message)
+    assert_masked(read_records(f'{{"{key}": 1, "{key}": 2}}').problem.message)
 
 
 def test_a_hover_masks_the_status(tmp_path):
-    store = Workspace().store(store_with(tmp_path, METADATA, json.dumps({"tr0a1b2c3d4e": {"status": TOKEN}})))
+    store = snapshot(store_with(tmp_path, METADATA, json.dumps({"tr0a1b2c3d4e": {"status": TOKEN}})))
     assert_masked(describe(store, store.files[tmp_path / "CLAUDE.local.md"], 0, 3, datetime.now(UTC)).facts)
 
 
@@ -69,4 +71,4 @@ def test_editor_settings_show_no_secret():
 def test_a_refusal_names_the_line_that_blocks(tmp_path, above, line):
     number = len(above.splitlines()) + 1
     with pytest.raises(RecallError, match=rf"config.toml:{number}: `exclude` must be a list"):
-        Workspace().writable_store(store_with(tmp_path, CONFIG, f"{above}\n{line}\n"))
+        Workspace().writable(store_at(store_with(tmp_path, CONFIG, f"{above}\n{line}\n")))

@@ -30,7 +30,7 @@ from tests.support.files import (
     write_records,
 )
 from tests.support.markdown import documents
-from tests.support.stores import codes, tag
+from tests.support.stores import codes, snapshot, tag
 
 PEOPLE = "memory/registers/people.md"
 ENCODINGS = [
@@ -67,7 +67,7 @@ def test_a_new_id_differs_from_all_that_are_taken(root):
         root, {WORKING: f"# Title ^{A}\n<!-- ^tr-{B[2:]} -->\n", "memory/daily/a.md": C, METADATA: f'{{"{D[2:]}": 1}}'}
     )
     offered = iter([A[2:], B[2:], C[2:], D[2:], "4" * 10, "4" * 10, "5" * 10])
-    new_id = id_source(Workspace().store(root), lambda _: next(offered))
+    new_id = id_source(snapshot(root), lambda _: next(offered))
     assert [new_id(), new_id()] == ["tr4444444444", "tr5555555555"]
 
 

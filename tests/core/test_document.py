@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from recall_ls.core.markdown import document as module
 from recall_ls.core.markdown.document import parse
-from recall_ls.core.memory.collection import IdCounter
+from recall_ls.core.memory.tags import IdCounter
 from recall_ls.core.text.edits import Edit, apply_edits, insert
 from recall_ls.core.text.lines import split_lines
 from tests.support.markdown import documents

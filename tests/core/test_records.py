@@ -43,14 +43,14 @@ def test_values_that_python_would_change_are_kept(spelled):
     ids=lambda value: str(value)[:20],
 )
 def test_unusable_metadata_gives_the_place(text, line, cause):
-    finding = read_records(text).finding
-    assert (finding.code, finding.span.line) == ("invalid-metadata", line)
+    finding = read_records(text).problem
+    assert finding.span.line == line
     assert cause in finding.message
 
 
 @pytest.mark.parametrize("text", ["", " \n", '{\t"a":' + "[" * 31 + "]" * 31 + "}", '{"version": 1}'])
 def test_usable_metadata(text):
-    assert read_records(text).finding is None
+    assert read_records(text).problem is None
 
 
 @pytest.mark.parametrize("key", [A, f"^{A}", A[2:], f"^{A[2:]}", f"tr-{A[2:]}", A.upper()])

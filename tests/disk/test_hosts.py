@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from recall_ls.core.topics.folder import Host
-from recall_ls.disk import hosts
-from recall_ls.disk.hosts import default_folders, folder_of, given_folder, project_key
+from recall_ls.core.hosts import claude_code
+from recall_ls.core.hosts.claude_code import project_key
+from recall_ls.disk.discovery import Discovery
 from tests.support.topics import git, make_repository
 
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
@@ -15,7 +15,7 @@ needs_git = pytest.mark.skipif(not shutil.which("git"), reason="git is not insta
 
 @pytest.fixture(autouse=True)
 def policy(tmp_path, monkeypatch):
-    monkeypatch.setattr(hosts, "policy_folder", lambda: tmp_path / "policy")
+    monkeypatch.setattr(claude_code, "policy_folder", lambda _: tmp_path / "policy")
     return tmp_path / "policy"
 
 
@@ -29,8 +29,24 @@ def own(config, folder):
     return config / "projects" / re.sub("[^A-Za-z0-9]", "-", str(folder)) / "memory"
 
 
+def named(location):
+    return location and (location.path, location.host.id)
+
+
+def default_folders(project):
+    return [named(location) for location in Discovery().scope(project).locations]
+
+
+def folder_of(file):
+    return named(Discovery().owner(file))
+
+
+def given_folder(folder):
+    return named(Discovery([folder]).given[0])
+
+
 def paths(project):
-    return [location.path for location in default_folders(project)]
+    return [path for path, _ in default_folders(project)]
 
 
 def set_folder(file, value):
@@ -40,9 +56,9 @@ def set_folder(file, value):
 
 def test_outside_git_the_folder_is_the_project(home, project):
     assert default_folders(project) == [
-        (own(home / ".claude", project), Host.CLAUDE_CODE),
-        (project / ".claude" / "memory", Host.CLAUDE_CODE),
-        (home / ".clacky" / "memories", Host.CLACKY),
+        (own(home / ".claude", project), "claude-code"),
+        (project / ".claude" / "memory", "claude-code"),
+        (home / ".clacky" / "memories", "clacky"),
     ]
 
 
@@ -114,7 +130,7 @@ def test_the_policy_then_the_user_choose_the_folder_and_never_the_project(home, 
     assert tmp_path / "by-project" not in paths(project)
     set_folder(home / ".claude" / "settings.json", "~/by-user")
     assert paths(project)[0] == home / "by-user"
-    assert folder_of(home / "by-user" / "a.md") == (home / "by-user", Host.CLAUDE_CODE)
+    assert folder_of(home / "by-user" / "a.md") == (home / "by-user", "claude-code")
     set_folder(policy / "managed-settings.json", tmp_path / "by-policy")
     assert paths(project)[0] == tmp_path / "by-policy"
 
@@ -134,18 +150,17 @@ def test_a_folder_linked_into_the_project_is_listed_once(home, project):
 
 
 def test_a_given_folder_is_claude_codes_when_it_has_an_index(project):
-    assert given_folder(project) == (project, Host.CLACKY)
+    assert given_folder(project) == (project, "clacky")
     (project / "MEMORY.md").touch()
-    assert given_folder(project / "src" / "..") == (project, Host.CLAUDE_CODE)
+    assert given_folder(project / "src" / "..") == (project, "claude-code")
 
 
 @pytest.mark.parametrize(
     ("file", "folder", "host"),
     [
-        (".claude/projects/-a/memory/sub/a.md", ".claude/projects/-a/memory", Host.CLAUDE_CODE),
-        ("shop/.claude/memory/a.md", "shop/.claude/memory", Host.CLAUDE_CODE),
-        ("shop/.claude/memory", "shop/.claude/memory", Host.CLAUDE_CODE),
-        (".clacky/memories/a.md", ".clacky/memories", Host.CLACKY),
+        (".claude/projects/-a/memory/sub/a.md", ".claude/projects/-a/memory", "claude-code"),
+        ("shop/.claude/memory/a.md", "shop/.claude/memory", "claude-code"),
+        (".clacky/memories/a.md", ".clacky/memories", "clacky"),
     ],
 )
 def test_a_file_names_its_folder(home, file, folder, host):

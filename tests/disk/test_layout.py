@@ -1,10 +1,10 @@
-from recall_ls.core.memory.collection import Tier
-from recall_ls.disk.layout import find_root, locate
+from recall_ls.disk.discovery import Discovery
 from tests.support.files import ARCHIVE, METADATA, write
+from tests.support.stores import store_at
 
 
 def test_an_archive_in_claude_codes_folder_makes_no_store(root):
     folder = write(root / ".claude", {ARCHIVE: "- old\n"})
-    assert (locate(folder / ARCHIVE), find_root(folder / "memory")) == (None, None)
+    assert (Discovery().owner(folder / ARCHIVE).host.id, Discovery().store(folder / "memory")) == ("claude-code", None)
     write(folder, {METADATA: "{}"})
-    assert (locate(folder / ARCHIVE), find_root(folder / "memory")) == ((folder, Tier.ARCHIVE), folder)
+    assert Discovery().owner(folder / ARCHIVE) == Discovery().store(folder / "memory") == store_at(folder)

@@ -2,10 +2,11 @@ import errno
 import os
 import time
 
-from recall_ls.disk.layout import list_store
+from recall_ls.disk.discovery import Discovery
 from recall_ls.disk.reader import MARKDOWN_LIMIT, FileCache
 from tests.support.disk import operations, watched
 from tests.support.files import WORKING, write
+from tests.support.stores import store_at
 from tests.support.topics import rewrite_in_place
 
 
@@ -39,6 +40,6 @@ def test_a_failure_to_read_is_not_remembered(root):
 
 
 def test_a_folder_that_cannot_be_listed_is_not_taken_for_an_empty_one(root):
-    assert list_store(write(root, {"memory/daily": "a file"})).unreadable == {}
+    assert Discovery().listing(store_at(write(root, {"memory/daily": "a file"}))).unreadable == {}
     with watched(root / "memory/registers", failing("scandir")):
-        assert list(list_store(root).unreadable) == [root / "memory/registers"]
+        assert list(Discovery().listing(store_at(root)).unreadable) == [root / "memory/registers"]

@@ -10,11 +10,12 @@ import sys
 import pytest
 
 from recall_ls.core.errors import RecallError
-from recall_ls.disk.drafts import sweep_store
+from recall_ls.disk.drafts import sweep
 from recall_ls.disk.reader import MARKDOWN_LIMIT, read
 from recall_ls.disk.writer import Conflict, check_writable, write
 from tests.support import files
 from tests.support.disk import watched
+from tests.support.stores import store_at
 
 pytestmark = [
     pytest.mark.skipif(sys.platform != "linux", reason="modes, owners and attributes as Linux has them"),
@@ -151,14 +152,14 @@ def test_a_write_that_the_system_itself_cuts_short(root, fatal):
     result = in_child(limit, lambda: write(file, OLD, NEW * 10_000))
     assert result == (signal.SIGXFSZ if fatal else f"{file} cannot be written: file too large.")
     assert len(files.tree(root)) == 1 + fatal
-    sweep_store(root)
+    sweep(store_at(root))
     assert files.tree(root) == before
 
 
 def test_only_our_own_drafts_are_swept(root):
     others = {files.WORKING: b"", ".recall-notes-of-my-own.tmp": b"", ".recall-my-sixteen-chars.tmp": b""}
     folders = ".", "memory/.recall", "memory/archive", "memory/registers"
-    sweep_store(files.write(root, others | {f"{folder}/.recall-0123456789abcdef.tmp": b"" for folder in folders}))
+    sweep(store_at(files.write(root, others | {f"{folder}/.recall-0123456789abcdef.tmp": b"" for folder in folders})))
     assert files.tree(root) == others
 
 

@@ -147,7 +147,7 @@ async def test_a_document_that_is_merely_open_hides_nothing_from_recall(start_ed
     topic.write_text(DEPLOYS.replace("first", "twice"))
     assert "Ask twice.\n\n### CLAUDE.local.md\n\n- staging was appended" in await recalled()
     editor.type(WORKING, "- staging was typed\n")
-    assert (await recalled()).endswith("\n\n- staging was typed")
+    assert (await recalled()).endswith("\n\n- staging was typed\n- staging was appended")
 
 
 async def test_a_cancelled_command_writes_nothing(start_editor, root):

@@ -1,16 +1,25 @@
 """The use cases on a store on disk, in this process."""
 
-from recall_ls.app.checking import Checker, targets
+from recall_ls.app.checking import Checker
 from recall_ls.app.tagging import propose_tagging
 from recall_ls.app.upkeep import decide
 from recall_ls.app.workspace import Workspace
+from recall_ls.core.hosts import total_recall
+from recall_ls.core.hosts.host import Location
 from recall_ls.core.plans.upkeep import Action, Decision
+
+
+def store_at(root):
+    return Location(root, total_recall.HOST)
+
+
+def snapshot(root):
+    return Workspace().collection(store_at(root))
 
 
 def check(root):
     """Each finding, as `Reported`."""
-    workspace = Workspace()
-    return Checker(workspace).report(targets(workspace, root, []))
+    return Checker(Workspace()).report(root).findings
 
 
 def codes(root):

@@ -3,7 +3,7 @@
 import os
 import subprocess
 
-from recall_ls.disk.hosts import project_key
+from recall_ls.core.hosts.claude_code import project_key
 
 TOKEN = "ghp_" + "k3Jd9sLq0Zx7Vb2Nm5Tr8Wy1Hc4Fg6Pa0UeI"
 

@@ -5,13 +5,13 @@ not reload those in the background, so both texts are compared with the last one
 """
 
 from collections import deque
-from dataclasses import replace
 from enum import Enum, auto
 from pathlib import Path
 
+from recall_ls.core.memory.file import Content
 from recall_ls.core.text.lines import normalized
 from recall_ls.core.text.merging import LineChanges, line_changes
-from recall_ls.disk.reader import MARKDOWN_LIMIT, Content, too_large
+from recall_ls.disk.reader import MARKDOWN_LIMIT, too_large
 
 _REMEMBERED_VERSIONS = 1000
 
@@ -84,8 +84,10 @@ class Buffer:
             return on_disk
         if len(self.text) > MARKDOWN_LIMIT:
             return Content(problem=too_large(MARKDOWN_LIMIT))
-        text = self.text if sync is Sync.CURRENT else self._merged()
-        return replace(on_disk or Content(modified=float("inf")), text=text)
+        content = on_disk or Content(modified=float("inf"))
+        if sync is Sync.CURRENT:
+            return content._replace(text=self.text)
+        return content._replace(text=self._merged(), editor_lines=self._normal.count("\n") + 1)
 
     def _merged(self) -> str:
         if self._changes is None or self._changes[:2] != (self._base, self._disk):

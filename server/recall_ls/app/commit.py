@@ -9,10 +9,9 @@ from typing import Protocol
 from recall_ls.app.safekeeping import Safekeeping
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
-from recall_ls.core.findings import Resave
-from recall_ls.core.memory.collection import METADATA
+from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.records import RecordChange, patched
-from recall_ls.core.plans import FileChange, Plan
+from recall_ls.core.plans import FileChange, Plan, Resave
 from recall_ls.core.text import exact_json
 from recall_ls.core.text.edits import Edit, apply_edits
 from recall_ls.core.text.lines import line_end_of, same_lines
@@ -52,21 +51,23 @@ class Outcome:
             raise RecallError(" ".join(self.failures.values()))
 
 
-def commit(workspace: Workspace, folder: Path, intent: Callable[[], Plan], editor: Editor | None = None) -> Outcome:
-    """Plans under the lock of a store or topic folder, writes, and plans again if a file changed in between.
+def commit(
+    workspace: Workspace, location: Location, intent: Callable[[], Plan], editor: Editor | None = None
+) -> Outcome:
+    """Plans under the lock of a collection, writes, and plans again if a file changed in between.
 
     Text is written before records, and a destination before its source, so that the same intent finishes the
     job after any interruption. If a file is known to be unwritable, `RecallError` is raised before anything is written.
     """
     outcome = Outcome()
     records: list[RecordChange] = []
-    with locked(folder, on_wait=editor.check_cancelled if editor else None):
+    with locked(location.path, on_wait=editor.check_cancelled if editor else None):
         try:
             for attempts_left in reversed(range(ATTEMPTS)):
                 plan = intent()
                 if editor:
                     editor.begin_writing()
-                _prepare(workspace, folder, plan)
+                _prepare(workspace, location, plan)
                 changed = _write_text(workspace, plan, editor, outcome, records)
                 if changed is None:
                     records += () if outcome.failures else plan.records
@@ -76,15 +77,15 @@ def commit(workspace: Workspace, folder: Path, intent: Callable[[], Plan], edito
         except RecallError as error:
             if not outcome.landed:
                 raise
-            outcome.failures[folder] = str(error)
+            outcome.failures[location.path] = str(error)
         finally:
-            _write_records(workspace, folder, records, outcome)
+            _write_records(workspace, location, records, outcome)
     return outcome
 
 
-def _prepare(workspace: Workspace, folder: Path, plan: Plan) -> None:
+def _prepare(workspace: Workspace, location: Location, plan: Plan) -> None:
     paths = [change.path for change in plan.changes if change.edits or change.resave]
-    paths += [folder / METADATA] if plan.touches_records else []
+    paths += [location.records] if plan.touches_records and location.records else []
     remove_drafts({real(path).parent for path in paths})
     for path in paths:
         check_writable(path)
@@ -149,13 +150,13 @@ def _saved_text(workspace: Workspace, change: FileChange) -> str | None:
     return content.text if content else None
 
 
-def _write_records(workspace: Workspace, root: Path, changes: list[RecordChange], outcome: Outcome) -> None:
-    if not changes:
+def _write_records(workspace: Workspace, location: Location, changes: list[RecordChange], outcome: Outcome) -> None:
+    path = location.records
+    if not changes or path is None:
         return
-    path = root / METADATA
     try:
         for _ in range(ATTEMPTS):
-            before, records = workspace.writable_metadata(root)
+            before, records = workspace.writable_records(location)
             data = patched(records, changes, workspace.now())
             try:
                 if data != records.data:

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -11,41 +10,33 @@ from recall_ls.app.commit import Editor, commit
 from recall_ls.app.proposal import Proposal, Report, links_out, shown, titled
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
-from recall_ls.core.memory.index import append_line, index_line
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import Content, MemoryFile
 from recall_ls.core.plans import FileChange, Plan
+from recall_ls.core.rules.registry import fixes_of
 from recall_ls.core.text.edits import Edit, apply_edits
 from recall_ls.core.text.lines import split_lines
 from recall_ls.core.text.wording import counted
-from recall_ls.core.topics.folder import Host, TopicFile
-from recall_ls.core.topics.indexing import calls_itself_superseded, obstacle
-from recall_ls.disk.drafts import sweep
-from recall_ls.disk.encoding import UTF_8
-from recall_ls.disk.hosts import TopicLocation
 
 _ROUNDS = 8
 """One fix can bring the next fault to light."""
 
 
 def propose_fixes(workspace: Workspace, targets: Sequence[Target]) -> Proposal:
-    folders = {target: target.home for target in targets if isinstance(target.home, TopicLocation)}
-    planned = {(target, folder): _plan(workspace, target, folder) for target, folder in folders.items()}
-    plans = {key: plan for key, (plan, _) in planned.items() if not plan.is_empty}
+    planned = {target: _plan(workspace, target, workspace.collection(target.location)) for target in targets}
+    plans = {target: plan for target, (plan, _) in planned.items() if not plan.is_empty}
     left_out = [f"  {path}: {why}." for _, reasons in planned.values() for path, why in reasons.items()]
-    left_out = [f"Left out of the index: {counted(len(left_out), 'topic')}", *left_out] if left_out else []
-
-    def sweep_all() -> None:
-        for target, folder in folders.items():
-            sweep(folder.path, workspace.topics(folder, target.project).files)
-
+    left_out = [f"Left out: {counted(len(left_out), 'file')}", *left_out] if left_out else []
+    locations = [target.location for target in targets]
     if not plans:
-        return Proposal("\n".join(["Nothing to fix.", *left_out]), "Nothing to fix.", None, sweep=sweep_all)
+        return Proposal("\n".join(["Nothing to fix.", *left_out]), "Nothing to fix.", None, locations)
 
     def apply(editor: Editor | None) -> Report:
         fixed: list[Path] = []
         failures: list[str] = []
-        for (target, folder), previewed in plans.items():
+        for target, previewed in plans.items():
             try:
-                outcome = commit(workspace, folder.path, partial(_replan, workspace, target, folder, previewed), editor)
+                outcome = commit(workspace, target.location, partial(_replan, workspace, target, previewed), editor)
             except RecallError as error:
                 failures.append(str(error))
             else:
@@ -59,58 +50,58 @@ def propose_fixes(workspace: Workspace, targets: Sequence[Target]) -> Proposal:
     preview = titled(
         "recall-check — preview",
         [f"Files to fix: {len(changes)}"],
-        *(links_out(folder.path, (change.path for change in plan.changes)) for (_, folder), plan in plans.items()),
+        *(links_out(one.location.path, (change.path for change in plan.changes)) for one, plan in plans.items()),
         *([f"  {change.path}:", *(f"    {shown(line)}" for line in _difference(change))] for change in changes),
         left_out,
     )
-    return Proposal(preview, f"Fix {counted(len(changes), 'file')}?", apply, sweep=sweep_all)
+    return Proposal(preview, f"Fix {counted(len(changes), 'file')}?", apply, locations)
 
 
-def _plan(workspace: Workspace, target: Target, location: TopicLocation) -> tuple[Plan, dict[Path, str]]:
-    """Also says why each topic that stays out of the index does."""
-    checker, settings = Checker(workspace), workspace.topic_settings(location, target.project)
-    folder = original = workspace.topics(location, target.project)
+def _plan(workspace: Workspace, target: Target, original: Collection) -> tuple[Plan, dict[Path, str]]:
+    """Also says why each fix that was left out was. A file's fixes are planned after those of the files before it."""
+    checker, collection = Checker(workspace), original
+    obstacles: dict[Path, str] = {}
     for _ in range(_ROUNDS):
-        edits: defaultdict[Path, list[Edit]] = defaultdict(list)
-        index = folder.index.text if folder.index else ""
-        for file in (file for file in folder.files.values() if target.covers(file.path)):
-            for finding in checker.topic(folder, file, settings):
-                for fix in (fix for fix in finding.fixes if fix.automatic):
-                    if finding.code == "not-in-index":  # Each line leaves less room for the next.
-                        if obstacle(index, line := index_line(folder.path, file)):
-                            continue
-                        index = apply_edits(index, filter(None, [append_line(index, line)]))
-                    edits[fix.path] += fix.edits
-        if not edits:
+        start, obstacles = collection, {}
+        for path, file in start.files.items():
+            if not target.covers(path) or collection.files[path] is not file:
+                continue
+            edits: defaultdict[Path, list[Edit]] = defaultdict(list)
+            for finding in checker.file(start, file):
+                for fix in fixes_of(finding, file, checker.context(collection)):
+                    if fix.automatic and fix.obstacle:
+                        obstacles[path] = fix.obstacle
+                    elif fix.automatic and callable(fix.plan):
+                        for change in fix.plan().changes:
+                            edits[change.path] += change.edits
+            if edits:
+                collection = collection.revised(
+                    (_edited(collection, *item) for item in edits.items()), start.duplicates
+                )
+        if collection is start:
             break
-        files = dict(folder.files)
-        for path, in_file in edits.items():
-            old = files.get(path) or TopicFile(path, "", UTF_8, 0)
-            files[path] = replace(old, text=apply_edits(old.text, dict.fromkeys(in_file)))
-        folder = replace(folder, files=files)
-    changed = (file for path, file in folder.files.items() if file is not original.files.get(path))
-    plan = Plan(tuple(_rewrite(original.files.get(file.path), file) for file in changed))
-    unindexed = [file for file in folder.topics if file.path not in folder.indexed and target.covers(file.path)]
-    reasons = {
-        file.path: "it calls itself superseded"
-        if calls_itself_superseded(file)
-        else obstacle(index, index_line(folder.path, file))
-        for file in unindexed
-        if folder.host is Host.CLAUDE_CODE
-    }
-    return plan, {path: why for path, why in reasons.items() if why}
+    changed = (file for path, file in collection.files.items() if file is not original.files.get(path))
+    return Plan(tuple(_rewrite(original.files.get(file.path), file) for file in changed)), obstacles
 
 
-def _replan(workspace: Workspace, target: Target, location: TopicLocation, previewed: Plan) -> Plan:
+def _edited(collection: Collection, path: Path, edits: list[Edit]) -> MemoryFile:
+    part = collection.location.part_of(path)
+    assert part
+    old = collection.files.get(path) or MemoryFile(path, part.tier, part.role, Content())
+    return old.revised(old.content._replace(text=apply_edits(old.text, dict.fromkeys(edits))))
+
+
+def _replan(workspace: Workspace, target: Target, previewed: Plan) -> Plan:
     approved = {change.path: set(_difference(change)) for change in previewed.changes}
-    changes = [change for change in _plan(workspace, target, location)[0].changes if change.path in approved]
+    plan, _ = _plan(workspace, target, workspace.writable(target.location))
+    changes = [change for change in plan.changes if change.path in approved]
     for change in changes:
         if not approved[change.path].issuperset(_difference(change)):
             raise RecallError(f"The fixes for {change.path} have changed since the preview. Run the command again.")
     return Plan(tuple(changes))
 
 
-def _rewrite(old: TopicFile | None, new: TopicFile) -> FileChange:
+def _rewrite(old: MemoryFile | None, new: MemoryFile) -> FileChange:
     lines = split_lines(old.text if old else "")
     return FileChange(new.path, old.text if old else None, (Edit(0, 0, len(lines) - 1, len(lines[-1]), new.text),))
 

@@ -1,23 +1,21 @@
 """`migrate`: respells drifted IDs, after a preview."""
 
-from functools import partial
 from pathlib import Path
 
 from recall_ls.app.commit import Editor, commit
-from recall_ls.app.proposal import Proposal, Report, before_and_after, links_out, require_as_readable, titled
-from recall_ls.app.workspace import Workspace
-from recall_ls.core.memory.collection import METADATA, Store
+from recall_ls.app.proposal import Proposal, Report, before_and_after, links_out, titled
+from recall_ls.app.workspace import Workspace, require_store
+from recall_ls.core.memory.collection import Collection
 from recall_ls.core.plans import Plan
 from recall_ls.core.plans.migration import Drift, plan_migration, survey_drift
 from recall_ls.core.text.wording import counted
-from recall_ls.disk.drafts import sweep_store
 
 EXAMPLES = 20
 
 
-def propose_migration(workspace: Workspace, root: Path) -> Proposal:
-    sweep = partial(sweep_store, root)
-    store = workspace.writable_store(root)
+def propose_migration(workspace: Workspace, start: Path) -> Proposal:
+    location = require_store(start)
+    store = workspace.writable(location)
     found = survey_drift(store)
     warnings = [
         *(f"{store.name(file.path)} {file.problem}. It is left alone." for file in store.id_files if file.problem),
@@ -25,15 +23,13 @@ def propose_migration(workspace: Workspace, root: Path) -> Proposal:
     ]
     if not found.drifts and not found.keys:
         answer = "No drifted ID can be respelled." if found.clashes else "No drifted IDs. Nothing to do."
-        return Proposal(answer, answer, None, warnings, sweep=sweep)
+        return Proposal(answer, answer, None, [location], warnings)
 
     def plan() -> Plan:
-        now = workspace.writable_store(root)
-        require_as_readable(store.files, now.files)
-        return plan_migration(now, found)
+        return plan_migration(workspace.writable(location, store), found)
 
     def apply(editor: Editor | None) -> Report:
-        outcome = commit(workspace, root, plan, editor)
+        outcome = commit(workspace, location, plan, editor)
         if not outcome.landed:
             outcome.require_success()
         ids = sum(len(change.edits) for change in outcome.landed)
@@ -50,16 +46,16 @@ def propose_migration(workspace: Workspace, root: Path) -> Proposal:
     preview = titled(
         "recall-migrate — preview",
         [f"IDs to respell: {len(found.drifts)}", f"Metadata keys to respell: {len(keys)}"],
-        links_out(root, [*paths, root / METADATA]),
+        links_out(store.root, [*paths, location.records]),
         *(_example(store, drift) for drift in found.drifts[:EXAMPLES]),
         _more(len(found.drifts)),
-        [f"  {METADATA.name}:", *(f"  {key}" for key in keys[:EXAMPLES]), *_more(len(keys))] if keys else [],
+        ["  metadata.json:", *(f"  {key}" for key in keys[:EXAMPLES]), *_more(len(keys))] if keys else [],
     )
     question = f"Respell {counted(len(found.drifts), 'drifted ID')} and {counted(len(keys), 'metadata key')}?"
-    return Proposal(preview, question, apply, warnings, sweep=sweep)
+    return Proposal(preview, question, apply, [location], warnings)
 
 
-def _example(store: Store, drift: Drift) -> list[str]:
+def _example(store: Collection, drift: Drift) -> list[str]:
     path, (number, start, end) = drift.place
     line = store.files[path].document.line(number)
     return before_and_after(store.where(drift.place), line, f"{line[:start]}{drift.mended}{line[end:]}")

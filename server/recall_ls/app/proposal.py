@@ -1,6 +1,6 @@
 """A bulk change that is shown first, and made only after a yes."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -8,10 +8,10 @@ from typing import NamedTuple
 from recall_ls.app.commit import Editor
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
-from recall_ls.core.memory.collection import MemoryFile
-from recall_ls.core.memory.file import TopicFile
+from recall_ls.core.hosts.host import Location
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.wording import one_line
+from recall_ls.disk.drafts import sweep
 from recall_ls.disk.listing import real
 from recall_ls.disk.writer import check_writable
 
@@ -34,14 +34,18 @@ class Proposal:
     """The preview in a line."""
     apply: Callable[[Editor | None], Report] | None
     """None if there is nothing to write."""
+    locations: Sequence[Location]
     warnings: Sequence[str] = ()
     """What is skipped, each with its file and line."""
     obstacles: Sequence[str] = ()
     """Files that should change and cannot be written. The others go on."""
     closing: str = ""
     """A note to end on, whatever the answer."""
-    sweep: Callable[[], None] = lambda: None
-    """Removes the drafts that a killed run left. It is for any run but a dry or a cancelled one."""
+
+    def sweep(self) -> None:
+        """Removes the drafts that a killed run left. It is for any run but a dry or a cancelled one."""
+        for location in self.locations:
+            sweep(location)
 
 
 def titled(title: str, *paragraphs: Iterable[str]) -> str:
@@ -61,23 +65,14 @@ def shown(line: str) -> str:
     return line if len(line) <= _SHOWN_WIDTH else f"{line[:half]}…{line[-half:]}"
 
 
-def links_out(folder: Path, paths: Iterable[Path]) -> list[str]:
+def links_out(folder: Path, paths: Iterable[Path | None]) -> list[str]:
     """Names each of the files to be written that really lies outside `folder`."""
     inside = real(folder)
     return [
         f"Through a link: {path.relative_to(folder).as_posix()} is {target}"
-        for path in paths
+        for path in filter(None, paths)
         if not (target := real(path)).is_relative_to(inside)
     ]
-
-
-def require_as_readable(
-    previewed: Mapping[Path, MemoryFile | TopicFile], now: Mapping[Path, MemoryFile | TopicFile]
-) -> None:
-    """A file that has become unreadable since the preview would look like one with nothing left to do."""
-    for path, file in now.items():
-        if file.problem and not (path in previewed and previewed[path].problem):
-            raise RecallError(f"{path} {file.problem}.")
 
 
 def unwritable(workspace: Workspace, paths: Iterable[Path]) -> dict[Path, str]:

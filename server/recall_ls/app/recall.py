@@ -1,23 +1,24 @@
 """Recall: ranked hits for a person, and what is clearly relevant for an assistant. It writes to no store."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
-from recall_ls.app.passages import FilePassages, Passages
-from recall_ls.app.workspace import Scope, Workspace
+from recall_ls.app.passages import FilePassages, passages_of, subject_of
+from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.markdown.blocks import closing_line
 from recall_ls.core.markdown.conflicts import conflicts
-from recall_ls.core.memory.collection import CONFIG, METADATA, MemoryFile, Store, Tier
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import MemoryFile, Role, Tier
 from recall_ls.core.memory.review import Status
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.ids import is_id
 from recall_ls.core.text.lines import split_lines
-from recall_ls.core.topics.folder import TopicFile
+from recall_ls.disk.discovery import Scope
 from recall_ls.disk.user_cache import cache_folder
 from recall_ls.search.engine import Engine, Match, ModelStatus, Reporter
 
@@ -86,7 +87,6 @@ class Recall:
         self._workspace = workspace
         self._reporter = reporter
         self._wait = wait
-        self._passages = Passages()
         self._current: tuple[str | None, Engine] | None = None
         self._choosing = Lock()
         self._asking = Lock()
@@ -96,24 +96,21 @@ class Recall:
         with self._asking:
             engine = self._engine()
             engine.warm_up()
-            store, topics, indexes = self._read(scope)
-            files = [*(self._passages.of_store(store) if store else ()), *self._passages.of_topics(topics)]
-            files += self._passages.of_indexes(indexes)
+            collections, owned = self._read(scope)
+            files = [passages_of(*pair) for pair in owned]
             matches, mode = engine.search([file.passages for file in files], query, limit)
         named = _with_id(files, query.strip().removeprefix("^"))
-        return SearchAnswer(
-            [_hit(files, match) for match in [*named, *matches][:limit]], mode, _warnings(store, topics)
-        )
+        return SearchAnswer([_hit(files, match) for match in [*named, *matches][:limit]], mode, _warnings(collections))
 
     def topic(self, scope: Scope, task: str, limit: int = TOPIC_LIMIT) -> TopicAnswer:
         _check_request(task, limit)
         with self._asking:
             engine = self._engine()
             engine.warm_up()
-            store, topic_files, indexes = self._read(scope)
-            files = self._passages.of_store(store) if store else []
-            readable = [file for file in topic_files if file.text.strip()]
-            subjects = [self._passages.subject(file) for file in readable]
+            collections, owned = self._read(scope)
+            files = [passages_of(collection, file) for collection, file in owned if file.role is not Role.TOPIC]
+            readable = [file for _, file in owned if file.role is Role.TOPIC and file.text.strip()]
+            subjects = [subject_of(file) for file in readable]
             relevant = engine.relevant([file.passages for file in files], subjects, task)
             chosen = [(readable[n], n, score) for n, score in relevant.topics[:limit]]
             topics = [
@@ -123,10 +120,10 @@ class Recall:
             hits = (_hit(files, match) for match in relevant.entries[:MOST_ENTRIES])
             entries = [hit._replace(text=engine.shorten(hit.text, task)) for hit in hits]
         task = " ".join(mask_secrets(task).split())
-        warnings = _warnings(store, [*topic_files, *indexes])
+        warnings = _warnings(collections)
         if topics or entries:
-            markdown = _markdown(task, topics, entries, store)
-        elif readable or warnings or any(file.passages for file in [*files, *self._passages.of_indexes(indexes)]):
+            markdown = _markdown(task, topics, entries, {file.path: collection for collection, file in owned})
+        elif readable or warnings or any(file.passages for file in files):
             markdown = f"No relevant memories found for: {task}"
         else:
             markdown = "No long-term memories found."
@@ -147,12 +144,14 @@ class Recall:
                 self._current = model, Engine(model, cache_folder(), self._reporter, wait=self._wait)
             return self._current[1]
 
-    def _read(self, scope: Scope) -> tuple[Store | None, list[TopicFile], list[TopicFile]]:
-        """The store, the topics and the indexes."""
-        store = self._workspace.store(scope.root) if scope.root else None
-        folders = [self._workspace.topics(one, scope.root) for one in scope.topics]
-        topics = [file for folder in folders for file in folder.topics if not (store and file.path in store.files)]
-        return store, topics, [folder.index for folder in folders if folder.index]
+    def _read(self, scope: Scope) -> tuple[list[Collection], list[tuple[Collection, MemoryFile]]]:
+        """The collections, and each of their files once."""
+        collections = [self._workspace.collection(location) for location in scope.locations]
+        owned: dict[Path, tuple[Collection, MemoryFile]] = {}
+        for collection in collections:
+            for path, file in collection.files.items():
+                owned.setdefault(path, (collection, file))
+        return collections, list(owned.values())
 
 
 def _check_request(query: str, limit: int) -> None:
@@ -176,22 +175,22 @@ def _hit(files: Sequence[FilePassages], match: Match) -> Hit:
     )
 
 
-def _caveat(file: TopicFile) -> str:
+def _caveat(file: MemoryFile) -> str:
     return f"{_UNSETTLED}\n\n" if conflicts(file.document) else ""
 
 
-def _body(file: TopicFile) -> str:
+def _body(file: MemoryFile) -> str:
     """A fence or comment that the file leaves open is closed, or it would take in the topics that follow."""
     body = "\n".join(split_lines(mask_secrets(file.body))).strip("\n")
     return "\n".join(filter(None, [body, closing_line(body)]))
 
 
-def _markdown(task: str, topics: list[Topic], entries: list[Hit], store: Store | None) -> str:
+def _markdown(task: str, topics: list[Topic], entries: list[Hit], owners: Mapping[Path, Collection]) -> str:
     parts = [f"## Recalled Memories: {task}"]
     for topic in topics:
         parts += f"### {topic.topic}", topic.body
     for path in dict.fromkeys(hit.path for hit in entries):
-        parts.append(f"### {store.name(path) if store else path}")
+        parts.append(f"### {owners[path].name(path)}")
         in_file = sorted((hit for hit in entries if hit.path == path), key=lambda hit: (bool(hit.heading), hit.line))
         for heading, hits in groupby(in_file, key=lambda hit: hit.heading):
             parts.append("\n".join([*([f"**{heading}**"] if heading else []), *map(_bullet, hits)]))
@@ -202,12 +201,12 @@ def _bullet(hit: Hit) -> str:
     return f"- {_UNSETTLED} {hit.text}" if hit.status is Status.UNSETTLED else f"- {hit.text}"
 
 
-def _warnings(store: Store | None, topics: Sequence[TopicFile]) -> list[str]:
-    files: list[MemoryFile | TopicFile] = [*(store.files.values() if store else ()), *topics]
-    problems = {file.path: file.problem for file in files if file.problem}
-    warnings = [f"{path} {problem}. It is not recalled." for path, problem in problems.items()]
-    if store and store.records.finding:
-        warnings.append(f"{store.root / METADATA} cannot be used, so superseded entries may pass for live ones.")
-    if store and store.config.blocks_writes:
-        warnings.append(f"{store.root / CONFIG} cannot be used, so files that it excludes may be recalled.")
+def _warnings(collections: Sequence[Collection]) -> list[str]:
+    warnings: list[str] = []
+    for one in collections:
+        warnings += (f"{file.path} {file.problem}. It is not recalled." for file in one.files.values() if file.problem)
+        if one.records.problem:
+            warnings.append(f"{one.location.records} cannot be used, so superseded entries may pass for live ones.")
+        if one.config.blocker and one.location.config:
+            warnings.append(f"{one.location.config} cannot be used, so files that it excludes may be recalled.")
     return warnings

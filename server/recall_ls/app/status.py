@@ -5,34 +5,38 @@ from collections import Counter
 from datetime import datetime
 from typing import Any
 
-from recall_ls.app.workspace import Scope, Workspace
-from recall_ls.core.memory.collection import CONFIG, METADATA, Store, Tier
+from recall_ls.app.workspace import Workspace
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import Role, Tier
 from recall_ls.core.memory.review import Status, file_words, stale_lines, status_of, working_words
 from recall_ls.core.plans.tagging import count_untagged
+from recall_ls.disk.discovery import Scope
 from recall_ls.search.engine import ModelStatus
 
 STATES = ("total", "tagged", "untagged", "multi-line", "malformed", "pinned", "snoozed", "stale", "superseded")
 
 
 def status(workspace: Workspace, scope: Scope, model: ModelStatus) -> dict[str, Any]:
+    collections = {location: workspace.collection(location) for location in scope.locations}
+    store = collections.pop(scope.store) if scope.store else None
     folders = [
         {
             "path": str(location.path),
-            "host": location.host.value,
+            "host": location.host.id,
             "exists": os.path.isdir(location.path),  # noqa: PTH112
-            "files": len(workspace.topics(location, scope.root).topics),
+            "files": sum(file.role is not Role.INDEX for file in collection.files.values()),
         }
-        for location in scope.topics
+        for location, collection in collections.items()
     ]
     return {
-        "store": _store_status(workspace.store(scope.root), workspace.now()) if scope.root else None,
+        "store": store and _store_status(store, workspace.now()),
         "topic_folders": folders,
         "model": {"name": model.name, "state": model.state, "detail": model.detail},
     }
 
 
-def _store_status(store: Store, now: datetime) -> dict[str, Any]:
-    counts = {tier: Counter[str]() for tier in Tier if tier.gets_ids}
+def _store_status(store: Collection, now: datetime) -> dict[str, Any]:
+    counts = {tier: Counter[str]() for tier in (Tier.WORKING, Tier.REGISTER, Tier.ARCHIVE)}
     for file in store.id_files:
         count = counts[file.tier]
         count["stale"] += len(stale_lines(store, file, now))
@@ -46,8 +50,8 @@ def _store_status(store: Store, now: datetime) -> dict[str, Any]:
     problems = [
         *(f"{file.path} {file.problem}." for file in files if file.problem),
         *(f"{path} {reason}." for path, reason in store.skipped.items()),
-        *(f"{store.root / METADATA}: {finding.message}" for finding in filter(None, [store.records.finding])),
-        *(f"{store.root / CONFIG}: {finding.message}" for finding in store.config.findings),
+        *(f"{store.location.records}: {one.message}" for one in filter(None, [store.records.problem])),
+        *(f"{store.location.config}: {one.message}" for one in store.config.problems),
     ]
     return {
         "root": str(store.root),

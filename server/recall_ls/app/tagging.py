@@ -2,77 +2,66 @@
 
 import secrets
 from collections import defaultdict
-from functools import partial
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from recall_ls.app.buffers import Sync
+from recall_ls.app.checking import Checker
 from recall_ls.app.commit import Editor, Outcome, commit
-from recall_ls.app.proposal import (
-    Proposal,
-    Report,
-    before_and_after,
-    links_out,
-    require_as_readable,
-    titled,
-    unwritable,
-)
-from recall_ls.app.workspace import Workspace, require_existing, require_root
+from recall_ls.app.proposal import Proposal, Report, before_and_after, links_out, titled, unwritable
+from recall_ls.app.workspace import Workspace, require_store
 from recall_ls.core.errors import RecallError
+from recall_ls.core.findings import graded
 from recall_ls.core.markdown.nodes import State
-from recall_ls.core.memory.collection import METADATA, MemoryFile, Store
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.plans import Plan
-from recall_ls.core.plans.tagging import NewId, Survey, Tagging, id_source, plan_tagging, survey
+from recall_ls.core.plans.tagging import Survey, Tagging, id_source, plan_tagging, survey
+from recall_ls.core.rules.definition import Context
+from recall_ls.core.rules.registry import check_file
 from recall_ls.core.text.wording import counted
-from recall_ls.disk.drafts import sweep_store
-from recall_ls.disk.layout import locate
-from recall_ls.disk.listing import real
+from recall_ls.disk.discovery import Discovery
+from recall_ls.disk.listing import real, require_existing
 from recall_ls.disk.writer import check_writable
 
 EXAMPLES = 5
-
-
-def new_ids(store: Store) -> NewId:
-    return id_source(store, secrets.token_hex)
-
-
-def tagging_scope(path: Path) -> tuple[Path, Path | None]:
-    """The root for a path that a user named, and the path itself if it is one memory file."""
-    located = locate(require_existing(path))
-    return (located[0], path) if located and not path.is_dir() else (require_root(path), None)
+_REASONS_TO_SKIP = ("malformed-id", "misplaced-id", "multi-line-entry", "merge-conflict")
 
 
 def propose_tagging(
-    workspace: Workspace, root: Path, only: Path | None = None, *, every_bullet: bool = False
+    workspace: Workspace, start: Path, *, every_bullet: bool = False, whole_store: bool = False
 ) -> Proposal:
-    sweep = partial(sweep_store, root)
-    store = workspace.writable_store(root, every_bullet=every_bullet)
+    """Tags the store at or above `start`, or that file alone if it is one of a store's."""
+    owner = None if whole_store or require_existing(start).is_dir() else Discovery().owner(start)
+    location, only = (
+        (owner, start) if owner and owner.records and owner.part_of(start) else (require_store(start), None)
+    )
+    store = workspace.writable(location, every_bullet=every_bullet)
     files = _chosen_files(store, only)
-    found = survey(store, [file for file in files if not file.problem], new_ids(store))
+    found = survey(store, [file for file in files if not file.problem], id_source(store, secrets.token_hex))
     obstacles = unwritable(workspace, dict.fromkeys(tagging.path for tagging in found.taggings))
     taggings = [tagging for tagging in found.taggings if tagging.path not in obstacles]
-    warnings = _warnings(store, files, found, whole_store=only is None)
+    warnings = _warnings(Checker(workspace).context(store), files, whole_store=only is None)
     closing = _attribute_note(found.untagged_attributes)
     if not taggings and not found.unrecorded:
         if obstacles:
             raise RecallError(" ".join(obstacles.values()))
         answer = _nothing_to_write(found, unreadable=len(files) - len(found.paths))
-        return Proposal(answer, answer, None, warnings, closing=closing, sweep=sweep)
-    check_writable(root / METADATA)
+        return Proposal(answer, answer, None, [location], warnings, closing=closing)
+    assert location.records
+    check_writable(location.records)
 
     def plan() -> Plan:
-        now = workspace.writable_store(root, every_bullet=every_bullet)
-        require_as_readable(store.files, now.files)
-        return plan_tagging(now, found.paths, taggings)
+        return plan_tagging(workspace.writable(location, store, every_bullet=every_bullet), found.paths, taggings)
 
     def apply(editor: Editor | None) -> Report:
-        return _report(workspace, store, commit(workspace, root, plan, editor), len(taggings), obstacles)
+        return _report(workspace, store, commit(workspace, location, plan, editor), len(taggings), obstacles)
 
     paths = dict.fromkeys(tagging.path for tagging in taggings)
     preview = titled(
         "recall-init-ids — preview",
         _counts(found, len(taggings)),
-        links_out(root, [*paths, root / METADATA]),
+        links_out(store.root, [*paths, location.records]),
         ["Examples:"] if taggings else [],
         *(before_and_after(store.name(path), line, f"{line} ^{id_}") for path, line, id_ in _examples(taggings)),
     )
@@ -80,26 +69,33 @@ def propose_tagging(
         question = f"Tag {counted(len(taggings), 'entry')} in {counted(len(paths), 'file')}?"
     else:
         question = f"Add {counted(found.unrecorded, 'record')} to metadata.json?"
-    return Proposal(preview, question, apply, warnings, list(obstacles.values()), closing, sweep)
+    return Proposal(preview, question, apply, [location], warnings, list(obstacles.values()), closing)
 
 
-def _chosen_files(store: Store, only: Path | None) -> list[MemoryFile]:
+def _chosen_files(store: Collection, only: Path | None) -> list[MemoryFile]:
     if only is None:
         return store.id_files
     file = store.files.get(only)
-    if file is None or not file.tier.gets_ids:
-        reason = "is a daily log" if file else store.skipped.get(only, "is excluded or gone")
+    if file is None or not file.gets_ids:
+        reason = "is a daily log or a note" if file else store.skipped.get(only, "is excluded or gone")
         raise RecallError(f"{only} {reason}, and gets no IDs.")
     return [file]
 
 
-def _warnings(store: Store, files: list[MemoryFile], found: Survey, *, whole_store: bool) -> list[str]:
+def _warnings(context: Context, files: list[MemoryFile], *, whole_store: bool) -> list[str]:
+    store = context.collection
     left_alone = {file.path: file.problem for file in files if file.problem} | dict(
         store.skipped if whole_store else {}
     )
     return [
         *(f"{store.name(path)} {reason}. It is left alone." for path, reason in left_alone.items()),
-        *(f"{store.name(path)}:{finding.span.line + 1}: skipped. {finding.message}" for path, finding in found.skipped),
+        *(
+            f"{store.name(file.path)}:{finding.span.line + 1}: skipped. {finding.message}"
+            for file in files
+            if any(entry.state not in (State.TAGGED, State.UNTAGGED) for _, entry, _ in file.document.entries())
+            for finding in graded(check_file(file, context), {})
+            if finding.code in _REASONS_TO_SKIP
+        ),
     ]
 
 
@@ -134,7 +130,7 @@ def _examples(taggings: list[Tagging]) -> list[Tagging]:
 def _nothing_to_write(found: Survey, unreadable: int) -> str:
     tagged = found.states[State.TAGGED]
     skipped = [
-        *([counted(found.states.total() - tagged, "entry")] if found.skipped else []),
+        *([counted(found.states.total() - tagged, "entry")] if found.states.total() > tagged else []),
         *([counted(unreadable, "unreadable file")] if unreadable else []),
     ]
     if skipped:
@@ -151,7 +147,9 @@ def _attribute_note(count: int) -> str:
     )
 
 
-def _report(workspace: Workspace, store: Store, outcome: Outcome, wanted: int, obstacles: dict[Path, str]) -> Report:
+def _report(
+    workspace: Workspace, store: Collection, outcome: Outcome, wanted: int, obstacles: dict[Path, str]
+) -> Report:
     if not outcome.landed:
         outcome.require_success()
     counts = {store.name(change.path): len(change.edits) for change in outcome.landed}
@@ -162,9 +160,11 @@ def _report(workspace: Workspace, store: Store, outcome: Outcome, wanted: int, o
     message = f"Tagged: {counted(tagged, 'entry')} across {counted(len(counts), 'file')}"
     failures = [*obstacles.values(), *outcome.failures.values()]
     totals = [message]
-    if store.root / METADATA not in outcome.failures:
-        _, records = workspace.writable_metadata(store.root)
-        totals.append(f"Metadata: {counted(len(records.data), 'entry')} in {METADATA.as_posix()}")
+    if store.location.records not in outcome.failures:
+        _, records = workspace.writable_records(store.location)
+        totals.append(
+            f"Metadata: {counted(len(records.data), 'entry')} in {store.host.records and store.host.records.as_posix()}"
+        )
     if tagged < wanted and not outcome.failures:
         totals.append(f"Left alone, having changed since the preview: {counted(wanted - tagged, 'entry')}")
     summary = titled(

@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from recall_ls.app.commit import Editor, commit
-from recall_ls.app.workspace import Workspace
-from recall_ls.core.checks.ids import moved_copy
+from recall_ls.app.workspace import Look, Workspace, require_store
 from recall_ls.core.errors import RecallError
-from recall_ls.core.memory.collection import Store
+from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.review import Candidate, Reason, candidates, entry_words, working_words
 from recall_ls.core.plans import Plan
 from recall_ls.core.plans.moves import can_move, destination
@@ -17,7 +16,7 @@ from recall_ls.core.plans.tagging import count_untagged
 from recall_ls.core.plans.upkeep import MOVES_TO, SNOOZE_DAYS, Action, Decision, plan_upkeep, useful_actions
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.wording import counted
-from recall_ls.disk.drafts import sweep_store
+from recall_ls.disk.drafts import sweep
 
 _DONE = {
     Action.KEEP: "Kept {entries}.",
@@ -31,7 +30,7 @@ _DONE = {
 
 
 class Review(NamedTuple):
-    store: Store
+    store: Collection
     working_words: int
     candidates: list[Candidate]
 
@@ -61,10 +60,10 @@ class Review(NamedTuple):
         return {"working_words": self.working_words, "budget": self.store.settings.budget, "candidates": described}
 
 
-def review(workspace: Workspace, root: Path) -> Review:
-    store = workspace.writable_store(root)
+def review(workspace: Workspace, start: Path) -> Review:
+    store = workspace.writable(require_store(start))
     for file in store.id_files:
-        if file.problem and file.tier.is_live:
+        if file.problem and file.is_live:
             raise RecallError(f"{file.path} {file.problem}.")
     if untagged := count_untagged(store):
         raise RecallError(
@@ -81,7 +80,7 @@ def review(workspace: Workspace, root: Path) -> Review:
     return Review(store, working_words(store), candidates(store, workspace.now()))
 
 
-def _refuse_half_moves(store: Store) -> None:
+def _refuse_half_moves(store: Collection) -> None:
     commands = []
     for action, tier in MOVES_TO.items():
         path = destination(store, tier)[0]
@@ -89,7 +88,7 @@ def _refuse_half_moves(store: Store) -> None:
         ids = [
             tag.mark.word
             for tag in arrived
-            if (left := moved_copy(store, tag)) and tag.mark == tag.node.tags[0] and can_move(left.file.tier, tier)
+            if (left := store.moved_copy(tag)) and tag.mark == tag.node.tags[0] and can_move(left.file.tier, tier)
         ]
         commands += [f"`recall {action} {' '.join(ids)}`"] if ids else []
     if commands:
@@ -100,19 +99,20 @@ def _refuse_half_moves(store: Store) -> None:
 
 def decide(
     workspace: Workspace,
-    root: Path,
+    start: Path,
     decisions: Sequence[Decision],
     days: int = SNOOZE_DAYS,
     editor: Editor | None = None,
 ) -> str:
     """Applies the decisions, and says what was done."""
+    location = require_store(start)
 
     def plan() -> Plan:
-        return plan_upkeep(workspace.writable_store(root), decisions, workspace.now(), days)
+        return plan_upkeep(workspace.writable(location), decisions, workspace.now(), days)
 
-    sweep_store(root)
-    commit(workspace, root, plan, editor).require_success()
-    store = workspace.store(root, fresh=False)
+    sweep(location)
+    commit(workspace, location, plan, editor).require_success()
+    store = workspace.collection(location, Look.NOTHING)
     counts = Counter({id_.removeprefix("^"): action for id_, action in decisions}.values())
     return " ".join(
         _DONE[action].format(

@@ -1,36 +1,38 @@
-"""All that one process knows: the user's settings, the open documents, and the stores that it has read."""
+"""All that one process knows: the user's settings, the open documents, and the collections that it has read."""
 
-import os
+import time
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
+from enum import Enum, auto
 from pathlib import Path
 from threading import RLock
-from typing import Any, NamedTuple
+from typing import Any
 
 from recall_ls.app.buffers import Buffer, Sync
-from recall_ls.app.folder_reader import FolderReader
-from recall_ls.app.store_loader import StoreLoader
-from recall_ls.app.topic_loader import TopicLoader, holds
+from recall_ls.app.loader import Loader
 from recall_ls.core.errors import RecallError
-from recall_ls.core.findings import Finding
-from recall_ls.core.memory.collection import CONFIG, METADATA, Store
+from recall_ls.core.findings import Problem
+from recall_ls.core.hosts.host import Location
+from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.records import Records
 from recall_ls.core.memory.settings import Settings, read_settings
-from recall_ls.core.topics.folder import TopicFolder
+from recall_ls.core.rules.registry import RULES
 from recall_ls.disk import reader
-from recall_ls.disk.hosts import TopicLocation, default_folders, folder_of, given_folder, project_of
-from recall_ls.disk.layout import find_root, locate
-from recall_ls.disk.listing import absolute, real
+from recall_ls.disk.discovery import Discovery, Scope
+from recall_ls.disk.listing import real, require_existing
 
-Home = Path | TopicLocation
-"""What a memory file belongs to: a store's root, or a topic folder."""
+_IDLE_SECONDS = 3600
+"""A collection that no one has asked for in so long is forgotten."""
 
 
-class Scope(NamedTuple):
-    """What a request made from some place is about."""
+class Look(Enum):
+    """How much of the disk is read for a snapshot."""
 
-    root: Path | None
-    topics: list[TopicLocation]
+    NOTHING = auto()
+    """What a keystroke can afford."""
+    OPEN_FILES = auto()
+    """With the records and the settings."""
+    EVERYTHING = auto()
 
 
 class Workspace:
@@ -40,9 +42,8 @@ class Workspace:
         self.now = clock
         self._overrides: dict[str, Any] = {}
         self._buffers: dict[Path, Buffer] = {}
-        """By real path, since an editor and a store can reach one file through different links."""
-        self._stores: dict[tuple[Path, bool], StoreLoader] = {}
-        self._topics: dict[TopicLocation, TopicLoader] = {}
+        """By real path, since an editor and a collection can reach one file through different links."""
+        self._loaders: dict[tuple[Location, bool], tuple[Loader, float]] = {}
         self._lock = RLock()
 
     @property
@@ -51,147 +52,108 @@ class Workspace:
 
     def configure(self, raw: Mapping[str, object]) -> list[str]:
         """Takes the user's settings, and says what is wrong with those that it cannot use."""
-        self._overrides, complaints = read_settings(raw, from_user=True)
+        self._overrides, complaints = read_settings(raw, RULES, from_user=True)
         return [complaint.message for complaint in complaints]
 
     # Open documents
 
-    def put_buffer(self, location: Path, path: Path, text: str) -> None:
+    def put_buffer(self, target: Path, path: Path, text: str) -> None:
         with self._lock:
-            if buffer := self._buffers.get(location):
+            if buffer := self._buffers.get(target):
                 buffer.path = path
                 buffer.typed(text)
             else:
-                self._buffers[location] = Buffer(path, text, reader.read(location, reader.MARKDOWN_LIMIT))
+                self._buffers[target] = Buffer(path, text, reader.read(target, reader.MARKDOWN_LIMIT))
 
-    def tell_buffer(self, location: Path, event: Callable[[Buffer], None]) -> None:
+    def tell_buffer(self, target: Path, event: Callable[[Buffer], None]) -> None:
         with self._lock:
-            event(self._buffers[location])
+            event(self._buffers[target])
 
-    def drop_buffer(self, location: Path) -> None:
+    def drop_buffer(self, target: Path) -> None:
         with self._lock:
-            self._buffers.pop(location, None)
+            self._buffers.pop(target, None)
 
-    def sync(self, location: Path) -> Sync | None:
+    def sync(self, target: Path) -> Sync | None:
         """None for a file that is not open."""
         with self._lock:
-            return self._buffers[location].sync if location in self._buffers else None
+            return self._buffers[target].sync if target in self._buffers else None
 
     def editor_text(self, path: Path) -> str | None:
         """What a write would have to go through, or None if it goes to the disk. Raises if neither is safe."""
-        location = real(path)
+        target = real(path)
         with self._lock:
-            sync = self.sync(location)
+            sync = self.sync(target)
             if sync is Sync.DIVERGED:
                 raise RecallError(f"{path} has unsaved edits, and has changed on disk too. Merge or reload it first.")
-            return self._buffers[location].text if sync is Sync.CURRENT else None
+            return self._buffers[target].text if sync is Sync.CURRENT else None
 
     # Finding
 
-    def scope(self, start: Path, memories: Sequence[str | Path] = ()) -> Scope:
+    def discovery(self, memories: Sequence[str | Path] = ()) -> Discovery:
         """`memories`, or else the user's setting, replaces the default topic folders."""
-        root = find_root(start)
-        if given := self.given_folders(memories):
-            return Scope(root, given)
-        project = start.parent if start.is_file() else start
-        around = folder_of(project)
-        if around and not project_of(around):  # The assistant's own folder is no project.
-            folders = [around, *(default_folders(root) if root else ())]
-        else:
-            folders = [*default_folders(project), *(default_folders(root) if root and root != project else ())]
-        return Scope(root, list({real(folder.path): folder for folder in folders}.values()))
+        return Discovery(memories or self.user_settings.memories)
 
-    def given_folders(self, memories: Sequence[str | Path] = ()) -> list[TopicLocation]:
-        paths = [absolute(path) for path in memories or self.user_settings.memories]
-        return [given_folder(path) for path in {real(path): path for path in paths}.values()]
+    def scope(self, start: Path, memories: Sequence[str | Path] = ()) -> Scope:
+        return self.discovery(memories).scope(start)
 
-    def home_of(self, path: Path, memories: Sequence[str | Path] = ()) -> Home | None:
-        """What the Markdown file at `path` belongs to, if it is memory."""
-        if located := locate(path):
-            return located[0]
-        folders = (*self.given_folders(memories), folder_of(path))
-        return next((folder for folder in folders if folder and holds(folder, path)), None)
-
-    def names_of(self, location: Path) -> dict[Home, Path]:
-        """What the stores and topic folders that have been read call the file that really is at `location`."""
+    def names_of(self, target: Path) -> dict[Location, Path]:
+        """What the collections that have been read call the file that really is at `target`."""
         with self._lock:
-            readers: list[tuple[Home, FolderReader]] = [(one.root, one.reader) for one in self._stores.values()]
-            readers += [(one.location, one.reader) for one in self._topics.values()]
-            return {home: files.paths[location] for home, files in readers if location in files.paths}
+            return {one.location: one.paths[target] for one, _ in self._loaders.values() if target in one.paths}
 
     # Reading
 
-    def store(self, root: Path, *, fresh: bool = True, every_bullet: bool = False) -> Store:
-        """Without `fresh`, the disk is taken to be as it was last seen, which is what a keystroke can afford."""
+    def collection(self, location: Location, look: Look = Look.EVERYTHING, *, every_bullet: bool = False) -> Collection:
         overrides = {**self._overrides, "attribute_labels": ()} if every_bullet else self._overrides
+        loader = self._loader(location, every_bullet)
+        if look is Look.EVERYTHING or loader.last is None:
+            with loader.scanning:
+                scan = loader.scan()
+                with self._lock:
+                    loader.take(location, scan)
         with self._lock:
-            return self._store_loader(root, every_bullet=every_bullet).load(overrides, fresh=fresh)
+            if look is Look.OPEN_FILES:
+                loader.glance()
+            return loader.snapshot(overrides)
 
-    def writable_store(self, root: Path, *, every_bullet: bool = False) -> Store:
-        store = self.store(root, every_bullet=every_bullet)
-        if store.records.finding:
-            raise _blocked(root / METADATA, store.records.finding)
-        if store.config.blocker:
-            raise _blocked(root / CONFIG, store.config.blocker)
-        return store
+    def writable(self, location: Location, seen: Collection | None = None, *, every_bullet: bool = False) -> Collection:
+        """`seen` is what a preview showed. A file that has become unreadable since would seem to need no change."""
+        collection = self.collection(location, every_bullet=every_bullet)
+        for path, file in collection.files.items():
+            if file.problem and seen and not (path in seen.files and seen.files[path].problem):
+                raise RecallError(f"{path} {file.problem}.")
+        _require_none(location.records, collection.records.problem)
+        _require_none((location.settings_from or location).config, collection.config.blocker)
+        return collection
 
-    def writable_metadata(self, root: Path) -> tuple[str | None, Records]:
-        """The text of `metadata.json` as it is now, or None if there is none, and its records."""
+    def writable_records(self, location: Location) -> tuple[str | None, Records]:
+        """The text of the records' file as it is now, or None if there is none, and the records."""
         with self._lock:
-            content, records = self._store_loader(root).read_metadata()
-        if records.finding:
-            raise _blocked(root / METADATA, records.finding)
-        return (content.text if content else None), records
+            metadata = self._loader(location, False).metadata
+            metadata.read(location.records)
+            _require_none(location.records, metadata.value.problem)
+            return (metadata.content.text if metadata.content else None), metadata.value
 
-    def topic_settings(self, location: TopicLocation, root: Path | None) -> Settings:
-        """Those of the project that the folder lies in, if it has any, and else those of the store at `root`."""
-        root = _configured_owner(location) or root
+    def _loader(self, location: Location, every_bullet: bool) -> Loader:
+        key, now = (location, every_bullet), time.monotonic()
         with self._lock:
-            values = self._store_loader(root).read_config().values if root else {}
-        return Settings().overridden(values).overridden(self._overrides)
-
-    def topics(self, location: TopicLocation, root: Path | None, *, fresh: bool = True) -> TopicFolder:
-        exclude, owner = self.topic_settings(location, root).exclude, _configured_owner(location) or root
-        with self._lock:
-            if location not in self._topics:
-                self._topics[location] = TopicLoader(location, self._buffers)
-            return self._topics[location].load(exclude, owner, fresh=fresh)
-
-    def snapshot(self, home: Home, root: Path | None, *, fresh: bool = True) -> Store | TopicFolder:
-        return (
-            self.topics(home, root, fresh=fresh) if isinstance(home, TopicLocation) else self.store(home, fresh=fresh)
-        )
-
-    def _store_loader(self, root: Path, *, every_bullet: bool = False) -> StoreLoader:
-        key = root, every_bullet
-        if key not in self._stores:
-            self._stores[key] = StoreLoader(root, self._buffers)
-        return self._stores[key]
+            if key not in self._loaders:
+                self._loaders = {key: known for key, known in self._loaders.items() if now - known[1] < _IDLE_SECONDS}
+            loader = self._loaders[key][0] if key in self._loaders else Loader(location, self._buffers)
+            self._loaders[key] = loader, now
+            return loader
 
 
-def _configured_owner(location: TopicLocation) -> Path | None:
-    project = project_of(location)
-    return project if project and os.path.lexists(project / CONFIG) else None
-
-
-def require_root(start: Path) -> Path:
-    root = find_root(require_existing(start))
-    if root is None:
+def require_store(start: Path) -> Location:
+    store = Discovery().store(require_existing(start))
+    if store is None:
         raise RecallError(
             f"No memory store found in {start} or above it. A store is a folder with a CLAUDE.local.md, "
             "or with Markdown files in memory/registers, memory/archive or memory/daily."
         )
-    return root
+    return store
 
 
-def require_existing(path: Path) -> Path:
-    try:
-        path.lstat()
-    except (OSError, ValueError) as error:
-        cause = reader.cause_of(error) if isinstance(error, OSError) else str(error)
-        raise RecallError(f"{path}: {cause}.") from None
-    return path
-
-
-def _blocked(path: Path, finding: Finding) -> RecallError:
-    return RecallError(f"{path}:{finding.span.line + 1}: {finding.message}")
+def _require_none(path: Path | None, problem: Problem | None) -> None:
+    if problem:
+        raise RecallError(f"{path}:{problem.span.line + 1}: {problem.message}")

@@ -7,8 +7,8 @@ import click
 
 from recall_ls.app.migration import propose_migration
 from recall_ls.app.proposal import Proposal
-from recall_ls.app.tagging import propose_tagging, tagging_scope
-from recall_ls.app.workspace import Workspace, require_root
+from recall_ls.app.tagging import propose_tagging
+from recall_ls.app.workspace import Workspace
 from recall_ls.cli import options
 from recall_ls.cli.terminal import confirm, say, warn
 
@@ -28,7 +28,7 @@ def init_ids(path: Path, yes: bool, dry_run: bool, every_bullet: bool) -> None:
       recall init-ids --dry-run
       recall init-ids memory/registers/people.md --yes
     """
-    proposal = propose_tagging(Workspace(), *tagging_scope(path), every_bullet=every_bullet)
+    proposal = propose_tagging(Workspace(), path, every_bullet=every_bullet)
     sys.exit(run(proposal, yes=yes, dry_run=dry_run))
 
 
@@ -43,7 +43,7 @@ def migrate(path: Path, yes: bool, dry_run: bool) -> None:
     Example:
       recall migrate --dry-run
     """
-    sys.exit(run(propose_migration(Workspace(), require_root(path)), yes=yes, dry_run=dry_run))
+    sys.exit(run(propose_migration(Workspace(), path), yes=yes, dry_run=dry_run))
 
 
 def run(proposal: Proposal, *, yes: bool, dry_run: bool) -> int:

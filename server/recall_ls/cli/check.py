@@ -13,10 +13,11 @@ from recall_ls.app.fixing import propose_fixes
 from recall_ls.app.workspace import Workspace
 from recall_ls.cli import bulk, options
 from recall_ls.cli.terminal import say_json, short, styled, warn
-from recall_ls.core.rules import RULES, Severity
+from recall_ls.core.findings import Severity
+from recall_ls.core.rules.registry import RULES
 from recall_ls.core.text.wording import counted, one_line
-from recall_ls.disk.hosts import git_top
 from recall_ls.disk.listing import absolute, real
+from recall_ls.disk.system import LocalSystem
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFORMATION: "blue", Severity.HINT: "cyan"}
 _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}
@@ -43,35 +44,34 @@ def check(paths: tuple[Path, ...], memories: tuple[Path, ...], form: str, fix: b
     if (yes or dry_run) and not fix:
         raise click.UsageError("--yes and --dry-run go with --fix.")
     workspace = Workspace()
-    chosen = targets(workspace, Path.cwd(), paths, memories)
     code = 0
     if fix:
+        proposal = propose_fixes(workspace, targets(workspace, Path.cwd(), paths, memories))
         with redirect_stdout(sys.stdout if form == "text" else sys.stderr):
-            code = bulk.run(propose_fixes(workspace, chosen), yes=yes, dry_run=dry_run)
+            code = bulk.run(proposal, yes=yes, dry_run=dry_run)
             click.echo()
-    checker = Checker(workspace)
-    reported = checker.report(chosen)
-    coverage = checker.coverage(chosen, paths, memories)
-    for reason in coverage.unchecked:
+    report = Checker(workspace).report(Path.cwd(), paths, memories)
+    reported = report.findings
+    for reason in report.unchecked:
         warn(reason, "note")
     if form == "json":
-        say_json({"findings": [one.to_json() for one in reported], **coverage._asdict()})
+        say_json(report.to_json())
     else:
         name_of = short if form == "text" else _in_repository
         names = {path: name_of(path) for path in {one.path for one in reported}}
         render = _as_text if form == "text" else _as_annotation
         click.echo("".join(f"{render(one, names[one.path])}\n" for one in reported), nl=False)
         if form == "text":
-            click.echo(_tally(reported) if reported else coverage.verdict, err=True)
+            click.echo(_tally(reported) if reported else report.verdict, err=True)
     sys.exit(code or int(any(one.fails for one in reported)))
 
 
 @click.command(short_help="List the finding codes.")
 def rules() -> None:
     """List every finding code with its default severity."""
-    for code, severity, explanation in RULES.values():
-        level = styled(f"{severity:<12}", fg=_COLOURS[severity])
-        click.echo(f"{styled(f'{code:<21}', bold=True)}{level}{explanation}")
+    for rule in RULES.values():
+        level = styled(f"{rule.severity:<12}", fg=_COLOURS[rule.severity])
+        click.echo(f"{styled(f'{rule.code:<21}', bold=True)}{level}{rule.explanation.partition(' Fix: ')[0]}")
 
 
 def _as_text(reported: Reported, name: str) -> str:
@@ -92,7 +92,7 @@ def _as_annotation(reported: Reported, name: str) -> str:
 
 def _in_repository(path: Path) -> str:
     """GitHub looks for an annotation's file from the repository's top, wherever the step ran."""
-    workspace = os.environ.get("GITHUB_WORKSPACE")
+    workspace, git_top = os.environ.get("GITHUB_WORKSPACE"), LocalSystem().git_top
     for top in filter(
         None, (absolute(workspace) if workspace else None, git_top(Path.cwd()), git_top(path), Path.cwd())
     ):

@@ -3,16 +3,24 @@
 import io
 import os
 import sys
+from importlib import import_module
 from typing import Any
 
 import click
 
 from recall_ls import __version__
-from recall_ls.cli import bulk, check, maintain, status, upkeep
-from recall_ls.cli import recall as recalling
 from recall_ls.cli.terminal import warn
 from recall_ls.core.errors import RecallError
 
+_MODULES = {
+    "check": ("check", "rules"),
+    "bulk": ("init-ids", "migrate"),
+    "recall": ("search", "topic"),
+    "status": ("status",),
+    "maintain": ("maintain",),
+    "upkeep": ("keep", "pin", "unpin", "snooze", "demote", "archive", "supersede"),
+}
+"""The commands of each module of this package, which is imported only when one of them is called."""
 _EXAMPLES = """\b
 Examples:
   recall check                       what is wrong with this project's memory
@@ -25,7 +33,13 @@ Examples:
 
 class _Program(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(self.commands)
+        return [*(name for names in _MODULES.values() for name in names), *self.commands]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        for module in (module for module, names in _MODULES.items() if cmd_name in names):
+            command: click.Command = getattr(import_module(f"{__package__}.{module}"), cmd_name.replace("-", "_"))
+            return command
+        return super().get_command(ctx, cmd_name)
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         for stream in sys.stdout, sys.stderr:
@@ -54,17 +68,3 @@ class _Program(click.Group):
 @click.version_option(__version__, message="recall-ls %(version)s")
 def recall() -> None:
     """Check, tag, recall and tidy the Markdown memory of AI coding assistants."""
-
-
-for _command in (
-    check.check,
-    check.rules,
-    bulk.init_ids,
-    bulk.migrate,
-    recalling.search,
-    recalling.topic,
-    status.status,
-    maintain.maintain,
-    *upkeep.commands(),
-):
-    recall.add_command(_command)

@@ -8,7 +8,7 @@ import click
 
 from recall_ls.app.proposal import shown
 from recall_ls.app.upkeep import Review, decide, review
-from recall_ls.app.workspace import Workspace, require_root
+from recall_ls.app.workspace import Workspace
 from recall_ls.cli import options
 from recall_ls.cli.status import budget_bar
 from recall_ls.cli.terminal import confirm, read_answer, say, say_json, styled
@@ -44,8 +44,8 @@ def maintain(path: Path, as_json: bool) -> None:
     Example:
       recall maintain
     """
-    workspace, root = Workspace(), require_root(path)
-    found = review(workspace, root)
+    workspace = Workspace()
+    found = review(workspace, path)
     if as_json:
         say_json(found.to_json())
         return
@@ -62,7 +62,7 @@ def maintain(path: Path, as_json: bool) -> None:
     if not confirm():
         say("Cancelled. Nothing was written.")
         sys.exit(1)
-    say(decide(workspace, root, decisions))
+    say(decide(workspace, found.store.root, decisions))
 
 
 def _walk(found: Review) -> list[Decision]:

@@ -7,12 +7,14 @@ from pathlib import Path
 import click
 
 from recall_ls.app.recall import SEARCH_LIMIT, TOPIC_LIMIT, Hit, Recall
-from recall_ls.app.workspace import Scope, Workspace, require_existing
+from recall_ls.app.workspace import Workspace
 from recall_ls.cli import options
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.terminal import say, say_json, short, styled, warn
 from recall_ls.core.memory.review import Status
 from recall_ls.core.text.wording import counted, plain
+from recall_ls.disk.discovery import Scope
+from recall_ls.disk.listing import require_existing
 
 _MOST_LINES = 6
 _MOST_CHARACTERS = 600

@@ -7,12 +7,13 @@ import click
 
 from recall_ls.app import status as app
 from recall_ls.app.recall import Recall
-from recall_ls.app.workspace import Workspace, require_existing
+from recall_ls.app.workspace import Workspace
 from recall_ls.cli import options
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.terminal import say_json, short, styled, warn
+from recall_ls.core.hosts.registry import HOSTS
 from recall_ls.core.text.wording import counted, one_line
-from recall_ls.core.topics.folder import Host
+from recall_ls.disk.listing import require_existing
 
 _BAR_WIDTH = 30
 
@@ -68,5 +69,6 @@ def _store(store: dict[str, Any]) -> list[str]:
 
 def _folder(folder: dict[str, Any]) -> str:
     content = counted(folder["files"], "topic") if folder["exists"] else "not there"
-    line = f"  {Host(folder['host']).label:<13}{content:<12}{short(Path(folder['path']))}"
+    label = next(host.label for host in HOSTS if host.id == folder["host"])
+    line = f"  {label:<13}{content:<12}{short(Path(folder['path']))}"
     return styled(line, dim=not folder["exists"])

@@ -1,14 +1,25 @@
-"""What a check reports."""
+"""What a rule reports."""
 
 from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from recall_ls.core.rules import RULES, Severity
-from recall_ls.core.text.edits import Edit, Span
+from recall_ls.core.text.edits import Span
+
+if TYPE_CHECKING:
+    from recall_ls.core.rules.definition import Fixes
 
 FILE_START = Span(0, 0, 0)
+
+
+class Severity(StrEnum):
+    """Gravest first."""
+
+    ERROR = "error"
+    WARNING = "warning"
+    INFORMATION = "information"
+    HINT = "hint"
 
 
 class Place(NamedTuple):
@@ -16,52 +27,35 @@ class Place(NamedTuple):
     span: Span
 
 
-class Resave(StrEnum):
-    """A change to how a file is stored, which an editor hides from its buffer and so no edit can make."""
+class Problem(NamedTuple):
+    """Why a file of records or settings cannot be used as it is."""
 
-    UTF_8 = "utf-8"
-    """Without a BOM."""
-    LF = "lf"
-
-
-class Fix(NamedTuple):
-    """A repair that is nothing but text edits to one file, which need not be the finding's."""
-
-    title: str
-    path: Path
-    edits: tuple[Edit, ...]
-    automatic: bool = False
-    """Whether `recall check --fix` applies it: it invents no text, and there is nothing to choose."""
-    resave: Resave | None = None
-    """In place of edits."""
+    span: Span
+    message: str
 
 
 class Finding(NamedTuple):
     """One fault in a file. The message says what is wrong and what to do."""
 
     code: str
+    severity: Severity
     span: Span
     message: str
+    fixes: "Fixes | None" = None
     related: tuple[Place, ...] = ()
-    fixes: tuple[Fix, ...] = ()
-    configured: Severity | None = None
-
-    @property
-    def severity(self) -> Severity:
-        return self.configured or RULES[self.code].severity
 
     def moved(self, lines: int) -> "Finding":
-        line, start, end = self.span
-        return Finding(self.code, Span(line + lines, start, end), *self[2:])
+        code, severity, (line, start, end), message, fixes, related = self
+        return Finding(code, severity, Span(line + lines, start, end), message, fixes, related)
 
 
 def graded(findings: Iterable[Finding], severities: Mapping[str, Severity | None]) -> list[Finding]:
     """The findings in file order, with the severities that the user set; None turns a code off."""
     if severities:
         findings = (
-            finding._replace(configured=severities.get(finding.code))
+            finding._replace(severity=severity)
             for finding in findings
-            if severities.get(finding.code, True)
+            if (severity := severities.get(finding.code, finding.severity))
         )
     return sorted(findings, key=lambda finding: finding.span)
 

@@ -11,8 +11,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.memory.collection import ARCHIVE, METADATA, REGISTERS
-from recall_ls.disk.layout import list_store
+from recall_ls.core.hosts.host import Location
+from recall_ls.disk.discovery import Discovery
 from recall_ls.disk.listing import real
 from recall_ls.disk.lock import locked
 
@@ -58,16 +58,13 @@ def remove_drafts(folders: Iterable[Path]) -> None:
             draft.unlink()
 
 
-def sweep(home: Path, files: Iterable[Path]) -> None:
-    """Removes such drafts from `home` and from beside its `files`, unless another process is writing there."""
-    folders = {home, *(real(file).parent for file in files)}
+def sweep(location: Location) -> None:
+    """Removes such drafts from all of a collection, unless another process is writing there."""
+    files = [*Discovery().listing(location).files, *filter(None, [location.records])]
+    folders = {*(location.path / name for name in location.host.folders), *(real(file).parent for file in files)}
     if any(_drafts_in(folders)):
-        with suppress(RecallError), locked(home, wait=0):
+        with suppress(RecallError), locked(location.path, wait=0):
             remove_drafts(folders)
-
-
-def sweep_store(root: Path) -> None:
-    sweep(root, [*list_store(root).files, root / METADATA, root / ARCHIVE / "*", root / REGISTERS / "*"])
 
 
 def _drafts_in(folders: Iterable[Path]) -> Iterator[Path]:

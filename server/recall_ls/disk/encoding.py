@@ -1,19 +1,12 @@
 """The encodings that memory files come in. Decoding and encoding again gives the same bytes."""
 
 import codecs
-from typing import NamedTuple
 
 from recall_ls.core.text.lines import count_line_ends
 
 UTF_8 = "utf-8"
 
 _BOMS = {"utf-8-sig": codecs.BOM_UTF8, "utf-16-le": codecs.BOM_UTF16_LE, "utf-16-be": codecs.BOM_UTF16_BE}
-
-
-class Decoded(NamedTuple):
-    text: str
-    """Without the BOM."""
-    encoding: str
 
 
 class Undecodable(Exception):
@@ -24,7 +17,8 @@ def encoding_of(data: bytes) -> str:
     return next((name for name, bom in _BOMS.items() if data.startswith(bom)), UTF_8)
 
 
-def decode(data: bytes) -> Decoded:
+def decode(data: bytes) -> tuple[str, str]:
+    """The text without its BOM, and the encoding."""
     encoding = encoding_of(data)
     codec, body = encoding.removesuffix("-sig"), data[len(_BOMS.get(encoding, b"")) :]
     try:
@@ -35,7 +29,7 @@ def decode(data: bytes) -> Decoded:
         raise Undecodable(f"is not valid {codec[:6].upper()} ({cause}); save it as UTF-8") from None
     if "\0" in text:
         raise Undecodable("holds NUL bytes, as UTF-32 and UTF-16 with no BOM do; save it as UTF-8")
-    return Decoded(text, encoding)
+    return text, encoding
 
 
 def encode(text: str, encoding: str) -> bytes:

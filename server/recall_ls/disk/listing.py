@@ -3,10 +3,10 @@
 import errno
 import os
 import stat
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from recall_ls.core.errors import RecallError
 from recall_ls.disk.reader import cause_of
 
 _NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EINVAL, errno.ENAMETOOLONG)
@@ -28,6 +28,14 @@ def home_folder() -> Path | None:
     return home if home.is_absolute() else None
 
 
+def require_existing(path: Path) -> Path:
+    try:
+        path.lstat()
+    except (OSError, ValueError) as error:
+        raise RecallError(f"{path}: {cause_of(error) if isinstance(error, OSError) else error}.") from None
+    return path
+
+
 def real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
@@ -40,7 +48,7 @@ class Listing:
     unreadable: dict[Path, str] = field(default_factory=dict)
     """Folders, each with its reason as a clause."""
 
-    def add(self, folder: Path, wanted: Callable[[str], bool] = is_markdown, *, deep: bool = False) -> None:
+    def add(self, folder: Path, *, deep: bool = False) -> None:
         pending = [folder]
         seen: set[Path] = set()
         while pending:
@@ -53,7 +61,7 @@ class Listing:
             for entry in self._entries(current):
                 if deep and not entry.name.startswith(".") and os.path.isdir(entry):  # noqa: PTH112
                     pending.append(current / entry.name)
-                elif wanted(entry.name):
+                elif is_markdown(entry.name):
                     self._add_file(current / entry.name, location / entry.name, entry)
 
     def distinct(self) -> dict[Path, Path]:

@@ -4,11 +4,11 @@ import os
 import stat
 import time
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from recall_ls.disk.encoding import UTF_8, Undecodable, decode
+from recall_ls.core.memory.file import Content
+from recall_ls.disk.encoding import Undecodable, decode
 
 MIB = 1024 * 1024
 MARKDOWN_LIMIT = 16 * MIB
@@ -17,15 +17,6 @@ CONFIG_LIMIT = MIB
 
 _SETTLED_SECONDS = 2
 """A file that changed more recently may change again without its times showing it."""
-
-
-@dataclass(frozen=True)
-class Content:
-    text: str = ""
-    encoding: str = UTF_8
-    modified: float = 0
-    problem: str | None = None
-    """Why there is no text, as a clause about the file."""
 
 
 def too_large(limit: int) -> str:

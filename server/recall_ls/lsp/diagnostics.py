@@ -4,8 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from recall_ls.core.findings import Finding
-from recall_ls.core.rules import Severity
+from recall_ls.core.findings import Finding, Severity
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.wording import counted
 from recall_ls.lsp.positions import Positions

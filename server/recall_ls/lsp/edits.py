@@ -15,7 +15,7 @@ from recall_ls.core.text.edits import Edit, apply_edits
 from recall_ls.core.text.lines import split_lines
 from recall_ls.disk.writer import Conflict
 from recall_ls.lsp.capabilities import Capabilities
-from recall_ls.lsp.documents import Document, Documents
+from recall_ls.lsp.documents import Documents, OpenDocument
 
 _REPLY_SECONDS = 30
 _SYNC_SECONDS = 4
@@ -79,7 +79,7 @@ class LspEditor:
         if not await _until_shown(document, before, apply_edits(before, edits)):
             raise _not_made(path, "the text changed before the edit arrived")
 
-    def _workspace_edit(self, document: Document, edits: Sequence[Edit]) -> types.WorkspaceEdit:
+    def _workspace_edit(self, document: OpenDocument, edits: Sequence[Edit]) -> types.WorkspaceEdit:
         """For one document, since Neovim checks the version of the first only."""
         at = self._documents.positions(document, document.text).position
         changes = [types.TextEdit(types.Range(at(*edit[:2]), at(*edit[2:4])), edit.text) for edit in edits]
@@ -89,7 +89,7 @@ class LspEditor:
         return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(versioned, changes)])
 
 
-async def _until_shown(document: Document, before: str, after: str) -> bool:
+async def _until_shown(document: OpenDocument, before: str, after: str) -> bool:
     """Waits for the lines that the edit changes. The user may be typing on others."""
     old, new, seen = _lines(before), _lines(after), before
     gained, lost = new - old, old - new

@@ -2,10 +2,8 @@
 
 from pathlib import Path
 
-from recall_ls.app.workspace import Scope, require_existing, require_root
-from recall_ls.disk.hosts import TopicLocation
-from recall_ls.disk.layout import root_of
-from recall_ls.disk.listing import absolute
+from recall_ls.disk.discovery import Scope
+from recall_ls.disk.listing import absolute, require_existing
 from recall_ls.lsp.arguments import Arguments, WrongArgument
 from recall_ls.lsp.documents import path_of
 from recall_ls.lsp.session import Session
@@ -19,26 +17,23 @@ def named_path(session: Session, spelled: str) -> Path:
     return path_of(spelled) or absolute(spelled if spelled.startswith("~") else base / spelled)
 
 
-def named_root(session: Session, given: Arguments) -> Path:
-    return require_root(_start(session, given))
-
-
-def named_scope(session: Session, given: Arguments) -> Scope:
-    start = _start(session, given)
-    memories = [named_path(session, folder) for folder in given.items("memories", str)]
-    home = session.workspace.home_of(start)
-    if not isinstance(home, TopicLocation):
-        return session.workspace.scope(start, memories)
-    # A topic file tells nothing of its project, so the question is about the workspace and that file's folder.
-    root, folders = session.workspace.scope(session.documents.start, memories)
-    return Scope(root, folders if memories or home in folders else [home, *folders])
-
-
-def _start(session: Session, given: Arguments) -> Path:
+def named_start(session: Session, given: Arguments) -> Path:
     spelled = given.optional("root", str)
     if not spelled:
         return session.documents.start
     path = named_path(session, spelled)
-    if session.documents.at(path):  # It may not have been saved yet.
-        return root_of(path) or path
-    return require_existing(path)
+    document = session.documents.at(path)  # It may not have been saved yet.
+    if document and document.home and document.home.records:
+        return document.home.path
+    return path if document else require_existing(path)
+
+
+def named_scope(session: Session, given: Arguments) -> Scope:
+    start = named_start(session, given)
+    memories = [named_path(session, folder) for folder in given.items("memories", str)]
+    home = session.documents.owner(start)
+    if home is None or home.records:
+        return session.workspace.scope(start, memories)
+    # A topic file tells nothing of its project, so the question is about the workspace and that file's folder.
+    store, locations = session.workspace.scope(session.documents.start, memories)
+    return Scope(store, locations if memories or home in locations else [*locations, home])

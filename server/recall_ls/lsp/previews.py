@@ -8,7 +8,7 @@ from typing import Any
 from recall_ls.app.proposal import Proposal
 from recall_ls.core.errors import RecallError
 from recall_ls.lsp.arguments import Arguments
-from recall_ls.lsp.places import named_root
+from recall_ls.lsp.places import named_start
 from recall_ls.lsp.session import Session
 
 ARGUMENTS = ("dryRun", "yes", "plan")
@@ -46,7 +46,7 @@ class Previews:
     async def _proposal(self, given: Arguments, propose: Callable[[Path], Proposal]) -> Proposal:
         plan = given.optional("plan", str)
         if plan is None:
-            root = named_root(self._session, given)
+            root = named_start(self._session, given)
             return await self._session.read(lambda: propose(root))
         if not plan.startswith(given.command) or plan not in self._kept:
             raise RecallError("That preview has expired. Ask for a new one.")

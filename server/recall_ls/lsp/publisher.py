@@ -5,33 +5,26 @@ import logging
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import cache
+from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
-from weakref import WeakSet
 
 from lsprotocol import types
 
-from recall_ls.app.buffers import Sync
 from recall_ls.app.checking import Checker
-from recall_ls.app.workspace import Home, Workspace
-from recall_ls.core.findings import Finding, graded, whole_line
-from recall_ls.core.memory.collection import Store
-from recall_ls.core.text.lines import count_line_ends, normalized, split_lines
-from recall_ls.core.topics.folder import TopicFolder
+from recall_ls.app.workspace import Look, Workspace
+from recall_ls.core.findings import Finding
+from recall_ls.core.hosts.host import Location
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.rules.files.changed_on_disk import changed_on_disk
 from recall_ls.lsp.diagnostics import Locate, diagnostics
-from recall_ls.lsp.documents import Document, Documents
-from recall_ls.lsp.positions import Positions
+from recall_ls.lsp.documents import Documents, OpenDocument
 
 POLL_SECONDS = 1
 """The disk is polled, since not every editor watches files, and none watches those outside its workspace."""
 _PAUSE_SECONDS = 0.05
 _RECHECK_SECONDS = 10
 """Entries turn stale, and the targets of links appear, with no change to a snapshot."""
-_DIVERGED = (
-    "Another program changed this file on disk while you had unsaved edits, and saving would erase its changes. "
-    "Compare the two, or copy your edits and reload."
-)
 
 _log = logging.getLogger(__name__)
 
@@ -39,11 +32,6 @@ _log = logging.getLogger(__name__)
 class _Shown(NamedTuple):
     uri: str
     findings: list[Finding]
-
-
-class _Checked(NamedTuple):
-    snapshot: Store | TopicFolder
-    at: float
 
 
 class Publisher:
@@ -61,10 +49,9 @@ class Publisher:
         self._documents = documents
         self._send = send
         self._warn = warn
-        self._warned = WeakSet[Document]()
-        self._typed: dict[Document, None] = {}
-        self._shown: dict[Home, dict[Path, _Shown]] = {}
-        self._checked: dict[Home, _Checked] = {}
+        self._typed: dict[OpenDocument, None] = {}
+        self._shown: dict[Location, dict[Path, _Shown]] = {}
+        self._checked: dict[Location, tuple[Collection, float]] = {}
         self._wake = asyncio.Event()
         self._task: asyncio.Task[None] | None = None
 
@@ -75,7 +62,7 @@ class Publisher:
         if self._task:
             self._task.cancel()
 
-    def typed(self, document: Document) -> None:
+    def typed(self, document: OpenDocument) -> None:
         """Notes a document for `check_typed`, which sees only its latest version."""
         self._typed[document] = None
 
@@ -85,24 +72,14 @@ class Publisher:
             self._checked.clear()
         self._wake.set()
 
-    def locator(self, snapshot: Store | TopicFolder) -> Locate:
-        @cache
-        def locate(path: Path) -> tuple[str, Positions]:
-            document, file = self._documents.at(path), snapshot.files.get(path)
-            positions = self._documents.positions(document, file.text if file else "")
-            return document.uri if document else path.as_uri(), positions
-
-        return locate
-
     def check_typed(self) -> None:
         typed, self._typed = self._typed, {}
         for document in typed:
-            if (home := document.home) and self._documents.get(document.uri) is document:
-                project = self._documents.project
-                findings = self._checker.file(home, project, document.path)
-                locate = self.locator(self._workspace.snapshot(home, project, fresh=False))
-                findings, positions = self._as_shown(document, findings), locate(document.path)[1]
-                self._publish(home, document.path, findings, document.uri, document.version, positions, locate)
+            if document.home and self._documents.get(document.uri) is document:
+                collection = self._workspace.collection(document.home, Look.NOTHING)
+                file = collection.files.get(document.path)
+                findings = self._checker.file(collection, file) if file else []
+                self._publish(document.home, document.path, findings, self._documents.locator(collection), document)
                 self.wake()
 
     async def _follow(self) -> None:
@@ -122,64 +99,52 @@ class Publisher:
 
     async def _settle(self) -> None:
         self._documents.rediscover()
-        homes, project = self._documents.homes(), self._documents.project
+        homes = self._documents.homes()
         for home in self._shown.keys() - homes:
-            self._show(home, {})
+            self._show(self._workspace.collection(home, Look.NOTHING), {})
             del self._shown[home]
             self._checked.pop(home, None)
+            self._checker.forget(home)
         for home in homes:
-            snapshot = await asyncio.to_thread(self._workspace.snapshot, home, project)
-            last = self._checked.get(home)
-            if last and last.snapshot is snapshot and time.monotonic() - last.at < _RECHECK_SECONDS:
+            snapshot = await asyncio.to_thread(self._workspace.collection, home)
+            last, when = self._checked.get(home, (None, 0))
+            if last is snapshot and time.monotonic() - when < _RECHECK_SECONDS:
                 continue
-            self._checked[home] = _Checked(snapshot, time.monotonic())
+            self._checked[home] = snapshot, time.monotonic()
             self._documents.adopt_linked()
-            if isinstance(snapshot, Store):
-                await asyncio.to_thread(self._checker.update_twins, snapshot)
-            self._show(home, self._checker.home(home, project, fresh=False))
+            await asyncio.to_thread(self._checker.update_twins, snapshot)
+            snapshot = self._workspace.collection(home, Look.NOTHING)
+            self._show(snapshot, self._checker.all_files(snapshot))
         for callback in self.on_settled:
             callback()
 
-    def _show(self, home: Home, found: dict[Path, list[Finding]]) -> None:
+    def _show(self, collection: Collection, found: dict[Path, list[Finding]]) -> None:
         """Publishes what differs from what the editor has."""
-        shown = self._shown.setdefault(home, {})
-        locate = self.locator(self._workspace.snapshot(home, self._documents.project, fresh=False))
-        opened = {document.path: document for document in self._documents.memory()}
+        shown, locate = self._shown.setdefault(collection.location, {}), self._documents.locator(collection)
         for path in [*found, *(shown.keys() - found.keys())]:
-            findings = self._as_shown(opened[path], found.get(path, [])) if path in opened else found.get(path, [])
+            findings = found.get(path, [])
             if findings != (shown[path].findings if path in shown else []):
-                document, (uri, positions) = self._documents.at(path), locate(path)
-                self._publish(home, path, findings, uri, document.version if document else None, positions, locate)
-
-    def _as_shown(self, document: Document, findings: list[Finding]) -> list[Finding]:
-        """Warns of a save that would erase another program's changes. Lines that the editor lacks get no finding."""
-        if self._workspace.sync(document.location) is not Sync.DIVERGED:
-            self._warned.discard(document)
-            return findings
-        last = count_line_ends(normalized(document.text))
-        span = whole_line(0, split_lines(document.text)[0])
-        warning = graded([Finding("changed-on-disk", span, _DIVERGED)], self._workspace.user_settings.severity)
-        if warning and document not in self._warned:
-            self._warned.add(document)
-            self._warn(f"{document.opened_as.name}: {_DIVERGED}")
-        return [*warning, *(finding for finding in findings if finding.span.line <= last)]
+                self._publish(collection.location, path, findings, locate, self._documents.at(path))
 
     def _publish(
-        self,
-        home: Home,
-        path: Path,
-        findings: list[Finding],
-        uri: str,
-        version: int | None,
-        positions: Positions,
-        locate: Locate,
+        self, home: Location, path: Path, findings: list[Finding], locate: Locate, document: OpenDocument | None
     ) -> None:
-        shown = self._shown.setdefault(home, {})
-        if (before := shown.pop(path, None)) and before.uri != uri:
+        shown, (uri, positions) = self._shown.setdefault(home, {}), locate(path)
+        uri = document.uri if document else uri
+        before = shown.pop(path, _Shown(uri, []))
+        if before.uri != uri:
             self._send(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": before.uri, "diagnostics": []})
         if findings:
             shown[path] = _Shown(uri, findings)
+        if (warning := _warning_of_save(findings)) and not _warning_of_save(before.findings):
+            self._warn(f"{path.name}: {warning}")
         params = {"uri": uri, "diagnostics": diagnostics(findings, positions, locate)}
         self._send(
-            types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params if version is None else params | {"version": version}
+            types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params | {"version": document.version} if document else params
         )
+
+
+def _warning_of_save(findings: list[Finding]) -> str | None:
+    """A squiggle on the first line may be out of sight, so this finding is also shown as a message."""
+    on_top = takewhile(lambda finding: finding.span.line == 0, findings)
+    return next((finding.message for finding in on_top if finding.code == changed_on_disk.code), None)

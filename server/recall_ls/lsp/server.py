@@ -1,26 +1,16 @@
 """Puts the server together."""
 
+from importlib import import_module
+from pkgutil import iter_modules
+
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from recall_ls import __version__
 from recall_ls.app.workspace import Workspace
-from recall_ls.lsp.requests import (
-    code_actions,
-    commands,
-    completion,
-    hover,
-    inlay_hints,
-    lifecycle,
-    links,
-    navigation,
-    symbols,
-    sync,
-)
+from recall_ls.lsp import requests
 from recall_ls.lsp.session import Session
 from recall_ls.lsp.transport import Protocol
-
-_FEATURES = (lifecycle, sync, code_actions, commands, hover, inlay_hints, navigation, symbols, links, completion)
 
 
 def create_server(workspace: Workspace) -> Session:
@@ -28,6 +18,6 @@ def create_server(workspace: Workspace) -> Session:
     sync_kind = types.TextDocumentSyncKind.Full
     server = LanguageServer("recall-ls", __version__, text_document_sync_kind=sync_kind, protocol_cls=Protocol)
     session = Session(server, workspace)
-    for feature in _FEATURES:
-        feature.register(server, session)
+    for module in iter_modules(requests.__path__):
+        import_module(f"{requests.__name__}.{module.name}").register(server, session)
     return session

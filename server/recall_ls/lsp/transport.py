@@ -129,8 +129,9 @@ class Protocol(LanguageServerProtocol):
 
     def _typed(self, method: str, message: dict[str, Any]) -> Any:
         params = None if method == types.SHUTDOWN else messages.params_of(message)
+        kind = self.get_message_type(method) or JsonRPCNotification
         try:
-            call: Any = self.structure(message | {"params": params}, types.METHOD_TO_TYPES[method][0])
+            call: Any = self.structure(message | {"params": params}, kind)
         except Exception as error:  # The hooks of lsprotocol raise whatever a wrong value leads to.
             raise JsonRpcInvalidParams(f"Bad params: {'; '.join(transform_error(error))}.") from None
         if method == types.WORKSPACE_EXECUTE_COMMAND and call.params.command not in self.fm.commands:

@@ -6,10 +6,10 @@ from typing import Any
 from mcp.types import CallToolResult, TextContent
 from pydantic import BaseModel, Field
 
-from recall_ls.app.checking import Coverage, Reported
+from recall_ls.app.checking import CheckReport
 from recall_ls.app.recall import Hit, SearchAnswer, TopicAnswer
+from recall_ls.core.findings import Severity
 from recall_ls.core.memory.review import Status
-from recall_ls.core.rules import Severity
 from recall_ls.core.text.wording import counted, one_line, plain
 from recall_ls.search.excerpts.shorten import GAP, shorten
 
@@ -92,8 +92,8 @@ def search_result(answer: SearchAnswer) -> CallToolResult:
     return _result(data, "\n\n".join(map(_hit_as_text, data.hits)) or "No hits.")
 
 
-def check_result(reported: Sequence[Reported], coverage: Coverage) -> CallToolResult:
-    gravest = sorted(reported, key=lambda one: list(Severity).index(one.finding.severity))[:MOST_FINDINGS]
+def check_result(report: CheckReport) -> CallToolResult:
+    gravest = sorted(report.findings, key=lambda one: list(Severity).index(one.finding.severity))[:MOST_FINDINGS]
     findings = [
         FindingData.model_validate(
             one.to_json() | {"path": _name(one.path), "message": _cut(one_line(one.finding.message))}
@@ -102,14 +102,14 @@ def check_result(reported: Sequence[Reported], coverage: Coverage) -> CallToolRe
     ]
     data = CheckResult(
         findings=findings,
-        omitted=len(reported) - len(findings),
-        files=coverage.files,
-        unchecked=_warnings(coverage.unchecked),
+        omitted=len(report.findings) - len(findings),
+        files=report.files,
+        unchecked=_warnings(report.unchecked),
     )
     lines = [f"{one.path}:{one.line}: {one.severity}: {one.message} [{one.code}]" for one in findings]
     if data.omitted:
         lines.append(f"{counted(data.omitted, 'more finding')} left out. Mend these, and call again.")
-    return _result(data, "\n".join([*(lines or [coverage.verdict]), *data.unchecked]))
+    return _result(data, "\n".join([*(lines or [report.verdict]), *data.unchecked]))
 
 
 def _result(data: BaseModel, text: str) -> CallToolResult:

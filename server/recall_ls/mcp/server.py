@@ -15,7 +15,7 @@ from mcp.types import CallToolResult, ToolAnnotations
 from pydantic import Field
 
 from recall_ls import __version__
-from recall_ls.app.checking import Checker, targets
+from recall_ls.app.checking import Checker
 from recall_ls.app.recall import SEARCH_LIMIT, Recall, SearchAnswer, TopicAnswer
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
@@ -77,8 +77,7 @@ def create_server(workspace: Workspace, recall: Recall, start: Path, memories: S
         what to do. It changes nothing.
         """
         with _as_tool_error(), checking:
-            chosen = targets(workspace, start, (), memories)
-            return results.check_result(checker.report(chosen), checker.coverage(chosen, (), memories))
+            return results.check_result(checker.report(start, memories=memories))
 
     server = _Server("recall", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools: dict[str, Callable[..., CallToolResult]] = {

@@ -3,11 +3,10 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_ls.core.findings import Resave
 from recall_ls.core.markdown.header.reading import read_header
+from recall_ls.core.plans import Resave
 from recall_ls.core.text.lines import split_lines
-from recall_ls.core.topics.folder import Host
-from tests.core.topics.folders import check, fixed, placed
+from tests.core.topics.folders import CLACKY, CLAUDE_CODE, check, fixed, placed
 
 
 def with_fields(fields):
@@ -19,7 +18,7 @@ def loaded(text):
     return yaml.safe_load("\n".join(lines[1 : lines.index("---", 1)]))
 
 
-@pytest.mark.parametrize("host", Host)
+@pytest.mark.parametrize("host", [CLAUDE_CODE, CLACKY], ids=lambda host: host.id)
 @pytest.mark.parametrize(
     "fields",
     [
@@ -142,7 +141,7 @@ def test_a_missing_field_is_added_once(before, after):
 
 def test_each_host_has_its_own_title_key():
     text = "---\nname: Tea\ndescription: Green\n---\n"
-    (finding,) = check(text, Host.CLACKY)
+    (finding,) = check(text, CLACKY)
     assert loaded(fixed(text, finding))["topic"] == "Tea"
     assert placed(check(text.replace("name", "topic"))) == [("missing-field", 1)]
 
@@ -168,11 +167,11 @@ def test_rules_and_examples_in_the_body_are_no_second_header(body):
 @pytest.mark.parametrize("form", ["updated_at: {}", "updated_at: {} # note", "seen:\n  - {}"])
 def test_clacky_drops_a_header_with_an_unquoted_date(date, form):
     text = with_fields("description: Tea\n" + form.format(date))
-    (finding,) = check(text, Host.CLACKY)
+    (finding,) = check(text, CLACKY)
     assert finding.code == "host-ignores-header"
     assert finding.fixes[0].automatic
     assert fixed(text, finding) == text.replace(date, f'"{date}"')
-    assert check(text, Host.CLAUDE_CODE) == []
+    assert check(text, CLAUDE_CODE) == []
 
 
 @pytest.mark.parametrize(
@@ -181,16 +180,16 @@ def test_clacky_drops_a_header_with_an_unquoted_date(date, form):
 )
 def test_clacky_drops_a_header_with_a_bom_or_crlf(encoding, line_end, resave):
     text = with_fields("description: Tea").replace("\n", line_end)
-    (finding,) = check(text, Host.CLACKY, encoding)
+    (finding,) = check(text, CLACKY, encoding)
     assert finding.code == "host-ignores-header"
     assert [(fix.resave, fix.automatic) for fix in finding.fixes] == [(resave, False)]
-    assert check(text, Host.CLAUDE_CODE, encoding) == []
+    assert check(text, CLAUDE_CODE, encoding) == []
 
 
 def test_crlf_does_no_harm_on_windows_or_in_the_body():
     text = with_fields("description: Tea")
-    assert check(text.replace("\n", "\r\n"), Host.CLACKY, windows=True) == []
-    assert check(text + "More\r\n", Host.CLACKY) == []
+    assert check(text.replace("\n", "\r\n"), CLACKY, windows=True) == []
+    assert check(text + "More\r\n", CLACKY) == []
 
 
 @pytest.mark.parametrize(
@@ -200,7 +199,7 @@ def test_crlf_does_no_harm_on_windows_or_in_the_body():
 def test_a_header_that_the_host_does_not_find_is_put_right(form, after):
     fields = "topic: Tea\ndescription: Green\n"
     text = form.format(fields) + "Body"
-    (finding,) = check(text, Host.CLACKY)
+    (finding,) = check(text, CLACKY)
     assert finding.code == "host-ignores-header"
     assert fixed(text, finding) == f"---\n{fields}---\n{after}Body"
 
@@ -223,7 +222,7 @@ def test_automatic_fixes_end_in_yaml_and_lose_no_field_word_or_line(marks, line_
     body = "---\nBody: as it was #1\n"
     text = before = "\n".join(["---", *lines, body]).replace("\n", line_end)
     for _ in range(8):
-        findings = check(text, Host.CLACKY, windows=True)
+        findings = check(text, CLACKY, windows=True)
         automatic = [finding for finding in findings if finding.fixes and finding.fixes[0].automatic]
         if not automatic:
             break
@@ -241,7 +240,11 @@ LINES = ["---", "---", "...", "", "# T", "name: a", "Topic: b", "description:", 
 
 
 @settings(max_examples=400)
-@given(st.lists(st.sampled_from(LINES), max_size=8), st.sampled_from(Host), st.sampled_from(["\n", "\r\n", "\r"]))
+@given(
+    st.lists(st.sampled_from(LINES), max_size=8),
+    st.sampled_from([CLAUDE_CODE, CLACKY]),
+    st.sampled_from(["\n", "\r\n", "\r"]),
+)
 def test_every_fix_keeps_the_words_and_the_fixes_come_to_an_end(lines, host, line_end):
     text = line_end.join(["---", *lines])
     for _ in range(10):

@@ -2,11 +2,10 @@ import pytest
 
 from recall_ls.core.ide.completion import complete
 from recall_ls.core.text.edits import apply_edits, replace
-from recall_ls.core.topics.folder import Host
-from tests.core.topics.folders import TOP, folder_with, topic
+from tests.core.topics.folders import CLACKY, CLAUDE_CODE, TOP, folder_with, topic
 
 
-def completed(marked, host=Host.CLAUDE_CODE, name="new.md"):
+def completed(marked, host=CLAUDE_CODE, name="new.md"):
     """The text after each completion at `‸`, by label."""
     before, after = marked.split("‸")
     folder = folder_with({name: before + after, "green tea.md": topic("sencha")}, host)
@@ -32,7 +31,7 @@ def test_a_target_is_completed_and_closed_once(marked, result):
 
 def test_targets_are_relative_to_the_file_and_named_as_the_host_does():
     assert list(completed("[a](‸", name="sub/new.md")) == ["../green%20tea.md"]
-    assert list(completed("[[‸", Host.CLACKY)) == ["green tea"]
+    assert list(completed("[[‸", CLACKY)) == ["green tea"]
 
 
 @pytest.mark.parametrize(
@@ -46,11 +45,11 @@ def test_nothing_is_offered_elsewhere(marked):
 @pytest.mark.parametrize(
     ("marked", "host", "keys"),
     [
-        ("---\nname: a\n‸\n---\n", Host.CLAUDE_CODE, ["description", "type", "metadata"]),
-        ("---\nname: a\nde‸", Host.CLAUDE_CODE, ["description", "type", "metadata"]),
-        ("---\nmetadata:\n  ‸\n---\n", Host.CLAUDE_CODE, ["type"]),
-        ("---\nmetadata:\n  type: user\n‸\n---\n", Host.CLAUDE_CODE, ["name", "description"]),
-        ("---\n‸", Host.CLACKY, ["topic", "description", "updated_at"]),
+        ("---\nname: a\n‸\n---\n", CLAUDE_CODE, ["description", "type", "metadata"]),
+        ("---\nname: a\nde‸", CLAUDE_CODE, ["description", "type", "metadata"]),
+        ("---\nmetadata:\n  ‸\n---\n", CLAUDE_CODE, ["type"]),
+        ("---\nmetadata:\n  type: user\n‸\n---\n", CLAUDE_CODE, ["name", "description"]),
+        ("---\n‸", CLACKY, ["topic", "description", "updated_at"]),
     ],
 )
 def test_the_keys_that_the_header_lacks_are_offered(marked, host, keys):

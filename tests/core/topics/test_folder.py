@@ -1,8 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recall_ls.core.topics.folder import TopicFile, TopicFolder
-from tests.core.topics.folders import TOP, findings_in, folder_with, topic
+from recall_ls.core.memory.collection import Collection
+from tests.core.topics.folders import file_with, findings_in, folder_with, topic
 
 NAMES = ["MEMORY.md", "a.md", "b.md"]
 texts = st.builds(topic, st.sampled_from("xy"), st.sampled_from(["", "[[x]]", "[[y]]", "[[X-]]", "[a](a.md)", "b.md"]))
@@ -12,12 +12,12 @@ texts = st.builds(topic, st.sampled_from("xy"), st.sampled_from(["", "[[x]]", "[
 def test_an_edited_folder_has_the_findings_of_one_that_is_read_afresh(edits):
     folder = folder_with(dict.fromkeys(NAMES, topic("x")))
     for name, text in edits:
-        folder = folder.edited([TopicFile(TOP / name, text, "utf-8", 0)])
-        afresh = TopicFolder(folder.path, folder.host, folder.files)
+        folder = folder.revised([file_with(name, text)], frozenset())
+        afresh = Collection(folder.location, folder.files)
         assert [findings_in(folder, name) for name in NAMES] == [findings_in(afresh, name) for name in NAMES]
 
 
 def test_typing_prose_does_not_follow_the_links_again():
     folder = folder_with({"MEMORY.md": "[[tea]]", "tea.md": topic()})
     indexed = folder.indexed
-    assert folder.edited([TopicFile(TOP / "tea.md", topic(body="Other words"), "utf-8", 0)]).indexed is indexed
+    assert folder.revised([file_with("tea.md", topic(body="Other words"))], frozenset()).indexed is indexed

@@ -4,8 +4,7 @@ from hypothesis import strategies as st
 
 from recall_ls.core.markdown.header.quoting import quoted
 from recall_ls.core.text.edits import apply_edits
-from recall_ls.core.topics.folder import Host
-from tests.core.topics.folders import TOP, findings_in, fixed, folder_with, placed, topic
+from tests.core.topics.folders import CLACKY, TOP, findings_in, fixed, folder_with, placed, topic
 
 
 def on_index(text):
@@ -85,7 +84,7 @@ def test_a_topic_that_no_index_reaches_gets_its_line(files):
     index = fixed(files.get("MEMORY.md", ""), finding)
     assert "- [tea](tea.md) — About tea" in index.split("\n")
     assert findings_in(folder_with({**files, "MEMORY.md": index}), "tea.md") == []
-    assert findings_in(folder_with(files, Host.CLACKY), "tea.md") == []
+    assert findings_in(folder_with(files, CLACKY), "tea.md") == []
 
 
 def test_nothing_is_said_of_an_index_that_is_excluded():
@@ -117,6 +116,6 @@ def test_index_lines_keep_the_index_and_reach_their_files_whatever_they_are_call
 
 def test_clacky_lists_the_20_files_last_modified():
     files = {f"{number}.md": topic() for number in range(22)}
-    folder = folder_with(files, Host.CLACKY)
+    folder = folder_with(files, CLACKY)
     found = {name: placed(findings) for name in files if (findings := findings_in(folder, name))}
     assert found == {"0.md": [("beyond-host-limit", 1)], "1.md": [("beyond-host-limit", 1)]}

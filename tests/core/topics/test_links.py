@@ -1,6 +1,6 @@
 import pytest
 
-from recall_ls.core.ide.navigation import follow_links, target_at
+from recall_ls.core.ide.navigation import definitions, follow_links
 from recall_ls.core.markdown.links import read_links
 from tests.core.topics.folders import TOP, findings_in, fixed, folder_with, topic
 
@@ -78,5 +78,5 @@ def test_links_lead_to_their_heading():
 
 def test_a_link_is_found_from_its_text_too():
     folder = folder_with({"MEMORY.md": "- [Tea](a.md) [[b]] c", "a.md": "", "b.md": ""})
-    targets = [target_at(folder, folder.index, 0, column, lambda _: False) for column in range(21)]
-    assert "".join(target.path.stem if target else "." for target in targets) == "..aaaaaaaaaaa.bbbbb.."
+    targets = [definitions(folder, folder.index, 0, column, lambda _: False) for column in range(21)]
+    assert "".join(target[0].path.stem if target else "." for target in targets) == "..aaaaaaaaaaa.bbbbb.."

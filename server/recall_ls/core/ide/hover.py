@@ -5,11 +5,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from recall_ls.core.findings import whole_line
-from recall_ls.core.ide.symbols import mention_at
+from recall_ls.core.ide.navigation import mention_at
 from recall_ls.core.markdown.nodes import Entry, Prose
-from recall_ls.core.memory.collection import MemoryFile, Store, Tag, Tier
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import MemoryFile, Tier
 from recall_ls.core.memory.records import Record
 from recall_ls.core.memory.review import Status, days_since_review, status_of
+from recall_ls.core.memory.tags import Tag
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.wording import clipped, counted
@@ -29,7 +31,7 @@ class Description(NamedTuple):
     """What the entry says, where it is only mentioned."""
 
 
-def describe(store: Store, file: MemoryFile, line: int, column: int, now: datetime) -> Description | None:
+def describe(store: Collection, file: MemoryFile, line: int, column: int, now: datetime) -> Description | None:
     """The ID under the cursor, or else the entry or heading there."""
     if (mention := mention_at(file.document, line, column)) and (tags := store.tags([mention.id])):
         here = (file.path, mention.span)
@@ -37,7 +39,7 @@ def describe(store: Store, file: MemoryFile, line: int, column: int, now: dateti
         if tag.place != here:
             quote = clipped(mask_secrets(tag.node.text), _QUOTE_WIDTH)
             return Description(mention.span, mention.id, store.where(tag.place), _facts(store, tag, now), quote)
-    for first, node, headings in file.document.nodes_between(line, line) if file.tier.gets_ids else ():
+    for first, node, headings in file.document.nodes_between(line, line) if file.gets_ids else ():
         if not isinstance(node, Prose) and node.tags:
             mark = next((mark for mark in node.tags if first + mark.row == line), node.tags[0])
             facts = _facts(store, Tag(file, first, node, headings, mark), now)
@@ -45,9 +47,9 @@ def describe(store: Store, file: MemoryFile, line: int, column: int, now: dateti
     return None
 
 
-def hints(store: Store, file: MemoryFile, first: int, last: int, now: datetime) -> Iterator[tuple[Span, str]]:
+def hints(store: Collection, file: MemoryFile, first: int, last: int, now: datetime) -> Iterator[tuple[Span, str]]:
     """A few words for each entry that is pinned, snoozed or superseded."""
-    for line, node, headings in file.document.nodes_between(first, last) if file.tier.is_live else ():
+    for line, node, headings in file.document.nodes_between(first, last) if file.is_live else ():
         if isinstance(node, Entry) and line >= first:
             record = store.records.get(node.id) or Record()
             if states := _states(record, status_of(node, headings, file.tier, store.records), now):
@@ -60,12 +62,12 @@ def days_ago(days: int | None) -> str:
     return {0: "today", 1: "yesterday"}.get(days, f"{counted(days, 'day')} ago")
 
 
-def _facts(store: Store, tag: Tag, now: datetime) -> str:
+def _facts(store: Collection, tag: Tag, now: datetime) -> str:
     record = store.records.get(tag.mark.word)
     status = status_of(tag.node, tag.headings, tag.file.tier, store.records)
     facts = _states(record or Record(), status, now)
     if record is None:
-        return "; ".join([*facts, "metadata.json cannot be read" if store.records.finding else "no record yet"])
+        return "; ".join([*facts, "metadata.json cannot be read" if store.records.problem else "no record yet"])
     if record.status not in tuple(Status):
         facts.append(f"status “{clipped(mask_secrets(record.status), 40)}”")
     facts = [*(facts or ["active"]), f"reviewed {days_ago(days_since_review(record, now))}"]

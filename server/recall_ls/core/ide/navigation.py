@@ -1,14 +1,19 @@
-"""Where the links of a topic file lead. `exists` answers for targets that are not among the folder's files."""
+"""Where links and mentions of IDs lead. `exists` answers for targets that are not among a collection's files."""
 
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_ls.core.findings import Place
+from recall_ls.core.markdown.document import Document
 from recall_ls.core.markdown.links import Link
-from recall_ls.core.markdown.nodes import Heading
+from recall_ls.core.markdown.nodes import Heading, Prose
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.names import folded
-from recall_ls.core.topics.folder import TopicFile, TopicFolder
+from recall_ls.core.text.edits import Span
+from recall_ls.core.text.ids import MENTION, respelled
 
 _NOT_IN_ANCHOR = re.compile(r"[\W_]+")
 
@@ -20,25 +25,64 @@ class Followed(NamedTuple):
     """Of the heading that the link names, or else 0."""
 
 
-def follow_links(folder: TopicFolder, file: TopicFile, exists: Callable[[Path], bool]) -> Iterator[Followed]:
+class Mention(NamedTuple):
+    id: str
+    span: Span
+
+
+def definitions(
+    collection: Collection, file: MemoryFile, line: int, column: int, exists: Callable[[Path], bool]
+) -> list[Place]:
+    """Where the link at a position leads, or else the entry whose ID is mentioned there."""
+    for link, path, first in follow_links(collection, file, exists):
+        if link.span.line == line and column in range(*link.columns):
+            return [Place(path, Span(first, 0, 0))]
+    mention = mention_at(file.document, line, column)
+    return [tag.place for tag in collection.tags([mention.id]).get(mention.id, [])] if mention else []
+
+
+def references(collection: Collection, file: MemoryFile, line: int, column: int, *, with_own: bool) -> list[Place]:
+    """Every place that names the ID at a position, or the ID of the entry there."""
+    mention = mention_at(file.document, line, column)
+    nodes = (node for _, node, _ in file.document.nodes_between(line, line) if not isinstance(node, Prose))
+    id_ = mention.id if mention else next((node.tags[0].word for node in nodes if node.tags), None)
+    if id_ is None:
+        return []
+    own = set() if with_own else {tag.place for tag in collection.tags([id_]).get(id_, [])}
+    return [place for place in _mentions_of(collection, id_) if place not in own]
+
+
+def follow_links(folder: Collection, file: MemoryFile, exists: Callable[[Path], bool]) -> Iterator[Followed]:
     """The links that lead somewhere."""
     anchors: dict[Path, dict[str, int]] = {}
-    for link in file.links:
+    for link in folder.links(file):
         if path := folder.names.existing_target(file, link, exists):
             if link.fragment and path in folder.files and path not in anchors:
                 anchors[path] = _anchors(folder.files[path])
             yield Followed(link, path, anchors.get(path, {}).get(_anchor(link.fragment), 0) if link.fragment else 0)
 
 
-def target_at(
-    folder: TopicFolder, file: TopicFile, line: int, column: int, exists: Callable[[Path], bool]
-) -> Followed | None:
-    """Follows the link whose text or target holds this position."""
-    on_line = (one for one in follow_links(folder, file, exists) if one.link.span.line == line)
-    return next((one for one in on_line if column in range(*one.link.columns)), None)
+def mention_at(document: Document, line: int, column: int) -> Mention | None:
+    mentions = _mentions(line, document.line(line))
+    return next((mention for mention in mentions if mention.span.start <= column <= mention.span.end), None)
 
 
-def _anchors(file: TopicFile) -> dict[str, int]:
+def _mentions_of(store: Collection, id_: str) -> Iterator[Place]:
+    """Every place that names the ID, its own entry and the daily logs included."""
+    for file in store.files.values():
+        for first, chunk, _ in file.document.sections:
+            if id_[2:] in chunk.text.lower():
+                found = (mention for row, line in enumerate(chunk.lines) for mention in _mentions(first + row, line))
+                yield from (Place(file.path, mention.span) for mention in found if mention.id == id_)
+
+
+def _mentions(number: int, line: str) -> Iterator[Mention]:
+    for found in MENTION.finditer(line):
+        if id_ := respelled(found[1]):
+            yield Mention(id_, Span(number, *found.span()))
+
+
+def _anchors(file: MemoryFile) -> dict[str, int]:
     """The line of each heading; of the first, where two read alike."""
     headings = [(line, node) for line, node, _ in file.document.nodes() if isinstance(node, Heading)]
     return {_anchor(heading.text): line for line, heading in reversed(headings)}

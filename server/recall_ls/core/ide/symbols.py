@@ -1,24 +1,16 @@
-"""Where an ID is mentioned, and how a file is outlined."""
+"""Headings and entries as symbols."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
-from recall_ls.core.findings import Place
 from recall_ls.core.markdown.document import Document
 from recall_ls.core.markdown.nodes import Entry, Heading
-from recall_ls.core.memory.collection import MemoryFile, Store
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.secrets import mask_secrets
-from recall_ls.core.text.edits import Span
-from recall_ls.core.text.ids import MENTION, respelled
 from recall_ls.core.text.wording import clipped
 
 _NAME_WIDTH = 100
-
-
-class Mention(NamedTuple):
-    id: str
-    span: Span
 
 
 @dataclass
@@ -33,20 +25,6 @@ class Symbol:
     @property
     def name(self) -> str:
         return clipped(mask_secrets(self.node.text), _NAME_WIDTH) or "(no text)"
-
-
-def mention_at(document: Document, line: int, column: int) -> Mention | None:
-    mentions = _mentions(line, document.line(line))
-    return next((mention for mention in mentions if mention.span.start <= column <= mention.span.end), None)
-
-
-def mentions_of(store: Store, id_: str) -> Iterator[Place]:
-    """Every place that names the ID, its own entry and the daily logs included."""
-    for file in store.files.values():
-        for first, chunk, _ in file.document.sections:
-            if id_[2:] in chunk.text.lower():
-                found = (mention for row, line in enumerate(chunk.lines) for mention in _mentions(first + row, line))
-                yield from (Place(file.path, mention.span) for mention in found if mention.id == id_)
 
 
 def outline(document: Document) -> list[Symbol]:
@@ -72,7 +50,7 @@ def flattened(symbols: list[Symbol], parent: Symbol | None = None) -> Iterator[t
         yield from flattened(symbol.children, symbol)
 
 
-def find_symbols(store: Store, query: str) -> Iterator[tuple[MemoryFile, Symbol, Symbol | None]]:
+def find_symbols(store: Collection, query: str) -> Iterator[tuple[MemoryFile, Symbol, Symbol | None]]:
     """The symbols whose text and ID hold every word of the query, each with its file and its parent."""
     words = query.casefold().replace("^", "").split()
     for file in store.files.values():
@@ -80,9 +58,3 @@ def find_symbols(store: Store, query: str) -> Iterator[tuple[MemoryFile, Symbol,
             text = " ".join([symbol.node.text, *(tag.word for tag in symbol.node.tags)]).casefold()
             if all(word in text for word in words):
                 yield file, symbol, parent
-
-
-def _mentions(number: int, line: str) -> Iterator[Mention]:
-    for found in MENTION.finditer(line):
-        if id_ := respelled(found[1]):
-            yield Mention(id_, Span(number, *found.span()))

@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property, wraps
-from typing import Any, Generic, NamedTuple, TypeVar, TypeVarTuple
+from typing import Any, Generic, NamedTuple, TypeVar, TypeVarTuple, cast
 
 from recall_ls.core.markdown.attributes import DEFAULT_LABELS, label_pattern
 from recall_ls.core.markdown.blocks import frontmatter_end
@@ -44,6 +44,7 @@ class Chunk:
     def __post_init__(self) -> None:
         self.height = count_line_ends(self.text)
         self.headings = [node for _, node in self.nodes if isinstance(node, Heading)]
+        self.entries = cast(list[tuple[int, Entry]], [pair for pair in self.nodes if isinstance(pair[1], Entry)])
         self.ids = [tag.word for _, node in self.nodes if not isinstance(node, Prose) for tag in node.tags]
         self.settled_ids = self.ids
         """The two sides of a merge conflict are not duplicates of each other."""

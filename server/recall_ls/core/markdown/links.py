@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
+from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -32,6 +33,13 @@ _FILE_NAME = re.compile(r"(?<![\w./(\[-])[\w./-]++")
 _SHORT_RUN = 500
 
 
+class Syntax(Enum):
+    PATH = auto()
+    """`[text](file.md)`"""
+    WIKI = auto()
+    """`[[name]]`"""
+
+
 class Link(NamedTuple):
     span: Span
     """Of the target as written, without its `#fragment`."""
@@ -40,7 +48,7 @@ class Link(NamedTuple):
     fragment: str
     columns: tuple[int, int]
     """Of the whole link, as far as it lies on the target's line."""
-    is_wiki: bool = False
+    syntax: Syntax = Syntax.PATH
 
 
 def read_links(text: str, start: int = 0) -> list[Link]:
@@ -54,10 +62,10 @@ def read_links(text: str, start: int = 0) -> list[Link]:
 def named_files(text: str, start: int = 0) -> list[str]:
     """The Markdown files that the prose names without a link, as in "see `deploys.md`"."""
     words = (word for _, run in prose_runs(text, start) for word in _FILE_NAME.findall(strip_comments(run)))
-    return [name for word in words if is_markdown(name := word.rstrip("."))]
+    return [name for word in words if has_md_suffix(name := word.rstrip("."))]
 
 
-def is_markdown(name: str) -> bool:
+def has_md_suffix(name: str) -> bool:
     return name[-3:].lower() == ".md"
 
 
@@ -107,7 +115,7 @@ def _links_in(first_line: int, run: str) -> Iterator[Link]:
             if is_wiki_name(name):
                 fragment = token["rest"].partition("|")[0].removeprefix("#")
                 span, columns = place(token.start("wiki"), name, opening)
-                yield Link(span, name, fragment, columns, is_wiki=True)
+                yield Link(span, name, fragment, columns, Syntax.WIKI)
             continue
         if token["defined"]:
             start, written = token.start("defined"), token["defined"]
@@ -123,9 +131,9 @@ def _links_in(first_line: int, run: str) -> Iterator[Link]:
             continue
         if written.startswith("<"):
             start, written = start + 1, written[1:].removesuffix(">")
-        elif not is_markdown(written):
+        elif not has_md_suffix(written):
             written = _TITLE.split(written, maxsplit=1)[0].rstrip()
         path, _, fragment = written.partition("#")
-        if is_markdown(path) and "\0" not in path and not _NOT_RELATIVE.match(path):
+        if has_md_suffix(path) and "\0" not in path and not _NOT_RELATIVE.match(path):
             span, columns = place(start, path, opening)
             yield Link(span, unquote(_ESCAPE.sub(r"\1", path)), unquote(fragment), columns)

@@ -6,6 +6,8 @@ A node does not know its place in the file, so that an edit above it leaves it a
 from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
+from recall_ls.core.text.edits import Span
+
 
 class Mark(NamedTuple):
     """A word that starts with a caret. `row` counts from the node's first line; `word` has no caret."""
@@ -17,6 +19,10 @@ class Mark(NamedTuple):
     @property
     def end(self) -> int:
         return self.start + 1 + len(self.word)
+
+    def span(self, line: int) -> Span:
+        """`line` is where its node starts."""
+        return Span(line + self.row, self.start, self.end)
 
 
 class State(StrEnum):

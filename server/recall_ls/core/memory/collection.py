@@ -1,103 +1,87 @@
-"""A project store at one moment: the disk, with the editor's unsaved text laid over it."""
+"""One place that holds memory, at one moment: the disk, with the editor's unsaved text laid over it."""
 
-from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field
-from enum import StrEnum
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from pathlib import Path, PurePath
-from typing import NamedTuple
+from pathlib import Path
 
 from recall_ls.core.findings import Place
-from recall_ls.core.markdown.document import Document, Headings
-from recall_ls.core.markdown.nodes import Entry, Heading, Mark, Prose
+from recall_ls.core.hosts.host import Host, Location
+from recall_ls.core.markdown.links import Link, named_files
+from recall_ls.core.markdown.nodes import Entry
+from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.memory.names import Names, joined
 from recall_ls.core.memory.records import Records
 from recall_ls.core.memory.settings import Config, Settings
-from recall_ls.core.text.edits import Span
+from recall_ls.core.memory.tags import Tag, tags_in
 from recall_ls.core.text.wording import one_line
 
-WORKING = PurePath("CLAUDE.local.md")
-MEMORY = PurePath("memory")
-REGISTERS = MEMORY / "registers"
-ARCHIVE = MEMORY / "archive"
-DAILY = MEMORY / "daily"
-METADATA = MEMORY / ".recall" / "metadata.json"
-CONFIG = MEMORY / ".recall" / "config.toml"
-
-
-class Tier(StrEnum):
-    WORKING = "working"
-    REGISTER = "register"
-    ARCHIVE = "archive"
-    DAILY = "daily"
-    TOPIC = "topic"
-
-    @property
-    def gets_ids(self) -> bool:
-        return self.is_live or self is Tier.ARCHIVE
-
-    @property
-    def is_live(self) -> bool:
-        return self in (Tier.WORKING, Tier.REGISTER)
-
 
 @dataclass(frozen=True, eq=False)
-class MemoryFile:
-    path: Path
-    tier: Tier
-    document: Document
-    problem: str | None = None
-    """Why it is unreadable, as a clause. Its document is then empty."""
+class Collection:
+    """Records and an index are optional parts: where its host has none, they are empty."""
 
-    @property
-    def text(self) -> str:
-        return self.document.text
-
-
-class Tag(NamedTuple):
-    """An ID where it stands. `line` is the first line of its entry or heading."""
-
-    file: MemoryFile
-    line: int
-    node: Entry | Heading
-    headings: Headings
-    mark: Mark
-
-    @property
-    def place(self) -> Place:
-        return Place(self.file.path, Span(self.line + self.mark.row, self.mark.start, self.mark.end))
-
-
-@dataclass(frozen=True, eq=False)
-class Store:
-    root: Path
+    location: Location
     files: Mapping[Path, MemoryFile]
-    records: Records
-    duplicates: frozenset[str]
+    excluded: Mapping[Path, MemoryFile] = field(default_factory=dict)
+    """Not checked, tagged or recalled. But their IDs are taken, links lead to them, and a move can end in one."""
+    records: Records = field(default_factory=Records)
+    duplicates: frozenset[str] = frozenset()
     settings: Settings = field(default_factory=Settings)
     config: Config = field(default_factory=Config)
-    excluded: Mapping[Path, MemoryFile] = field(default_factory=dict)
-    """Not checked, tagged or recalled, but their IDs are taken and a move can end in one."""
     skipped: Mapping[Path, str] = field(default_factory=dict)
     """What is named like a memory file and is none, with the reason."""
 
     @property
-    def id_files(self) -> list[MemoryFile]:
-        return [file for file in self.files.values() if file.tier.gets_ids]
+    def root(self) -> Path:
+        return self.location.path
+
+    @property
+    def host(self) -> Host:
+        return self.location.host
+
+    @property
+    def side_files(self) -> list[MemoryFile]:
+        """Stand-ins for the files of records and settings, so that rules can report on them."""
+        paths = filter(None, (self.location.records, self.location.config))
+        return [MemoryFile(path, Tier.TOPIC, Role.LOG, Content()) for path in paths]
+
+    def with_role(self, role: Role) -> list[MemoryFile]:
+        return [file for file in self.files.values() if file.role is role]
 
     def name(self, path: Path) -> str:
         """What a file is called in messages: `CLAUDE.local.md`, `registers/people.md`."""
-        memory = self.root / MEMORY
-        return one_line(path.relative_to(memory if path.is_relative_to(memory) else self.root).as_posix())
+        base = self.root / self.host.base
+        return one_line(path.relative_to(base if path.is_relative_to(base) else self.root).as_posix())
 
     def where(self, place: Place) -> str:
         return f"{self.name(place.path)}:{place.span.line + 1}"
+
+    def revised(self, changed: Iterable[MemoryFile], duplicates: frozenset[str]) -> "Collection":
+        """With new files, or new versions of some. It keeps the tables that the change leaves true."""
+        pairs = [(self.files.get(file.path), file) for file in changed]
+        collection = replace(self, files={**self.files, **{new.path: new for _, new in pairs}}, duplicates=duplicates)
+        if "names" in vars(self) and all(old and old.header.title == new.header.title for old, new in pairs):
+            vars(collection)["names"] = self.names
+            if "indexed" in vars(self) and all(old and _leads_alike(old, new) for old, new in pairs):
+                vars(collection)["indexed"] = self.indexed
+        if "newest_first" in vars(self) and all(
+            old and old.content.modified == new.content.modified for old, new in pairs
+        ):
+            vars(collection)["newest_first"] = self.newest_first
+        return collection
+
+    # IDs
+
+    @property
+    def id_files(self) -> list[MemoryFile]:
+        return self.with_role(Role.ENTRIES)
 
     def inline_ids(self) -> set[str]:
         """Every ID that is an entry's or a heading's own."""
         return {id_ for file in self.id_files for section in file.document.sections for id_ in section.chunk.ids}
 
-    def tags(self, ids: Collection[str]) -> dict[str, list[Tag]]:
+    def tags(self, ids: Iterable[str]) -> dict[str, list[Tag]]:
         """Every place where one of `ids` is an entry's or a heading's own."""
         wanted = frozenset(ids)
         found: dict[str, list[Tag]] = {}
@@ -120,35 +104,53 @@ class Store:
         alike = (ids for ids in pairs.values() if len({tag.node.lines for tag in self.copies[ids[0]]}) == 1)
         return frozenset(id_ for ids in alike for id_ in ids)
 
+    def moved_copy(self, tag: Tag) -> Tag | None:
+        """The other copy, if the ID stands on the very same entry in one other file: what half a move leaves."""
+        if tag.mark.word not in self.half_moved:
+            return None
+        return next(copy for copy in self.copies[tag.mark.word] if copy.file is not tag.file)
 
-def tags_in(file: MemoryFile, ids: frozenset[str]) -> Iterator[Tag]:
-    for section in file.document.sections:
-        if not ids.isdisjoint(section.chunk.ids):
-            for line, node, headings in section.chunk.place(section.line, section.headings):
-                if not isinstance(node, Prose):
-                    yield from (Tag(file, line, node, headings, mark) for mark in node.tags if mark.word in ids)
+    # Links
+
+    def links(self, file: MemoryFile) -> list[Link]:
+        """Those of the kinds that the host has."""
+        return [link for link in file.links if link.syntax in self.host.links] if self.host.links else []
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.root, self.files, self.excluded)
+
+    @cached_property
+    def index(self) -> MemoryFile | None:
+        """The index at the top, which is the one that the host loads."""
+        return next((file for file in self.with_role(Role.INDEX) if file.folder == self.root), None)
+
+    @cached_property
+    def indexed(self) -> frozenset[Path]:
+        """The files that an index leads to, directly or through other files."""
+        indexes, reached = self.with_role(Role.INDEX), set[Path]()
+        self._reach([index.path for index in indexes], reached)
+        if len(reached) < len(self.files):
+            named = ((index, name) for index in indexes for name in named_files(index.text, index.header.body_start))
+            self._reach([joined(index.folder, name) for index, name in named], reached)
+        return frozenset(reached)
+
+    @cached_property
+    def newest_first(self) -> dict[Path, int]:
+        """Each file's place, from 0, by the time it was last modified."""
+        files = sorted(self.files.values(), key=lambda file: (-file.content.modified, file.path.name))
+        return {file.path: place for place, file in enumerate(files)}
+
+    def _reach(self, pending: list[Path], reached: set[Path]) -> None:
+        while pending:
+            # A link in other letter case works on some systems, and is a `broken-link` on the rest.
+            path = self.names.path_like(pending.pop())
+            if path and path not in reached:
+                reached.add(path)
+                file = self.files[path]
+                pending += filter(None, (self.names.target_of(file, link) for link in self.links(file)))
 
 
-class IdCounter:
-    """Keeps track of duplicate IDs as documents change, at the cost of the chunks that changed."""
-
-    def __init__(self) -> None:
-        self._counts: Counter[str] = Counter()
-        self._duplicates: set[str] = set()
-
-    @property
-    def duplicates(self) -> frozenset[str]:
-        return frozenset(self._duplicates)
-
-    def replace(self, old: Document | None, new: Document | None) -> None:
-        before, after = ({section.chunk for section in side.sections} if side else set() for side in (old, new))
-        removed = [id_ for chunk in before - after for id_ in chunk.settled_ids]
-        added = [id_ for chunk in after - before for id_ in chunk.settled_ids]
-        self._counts.update(added)
-        for id_ in removed:
-            self._counts[id_] -= 1
-            if self._counts[id_] < 2:
-                self._duplicates.discard(id_)
-            if not self._counts[id_]:
-                del self._counts[id_]
-        self._duplicates.update(id_ for id_ in added if self._counts[id_] > 1)
+def _leads_alike(old: MemoryFile, new: MemoryFile) -> bool:
+    targets = ([(link.target, link.syntax) for link in file.links] for file in (old, new))
+    return new.role is not Role.INDEX and next(targets) == next(targets)

@@ -1,33 +1,96 @@
-"""One version of a file in a topic folder. What follows from its text is remembered on it."""
+"""One version of one memory file. What follows from its text is worked out when it is first needed."""
 
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from dataclasses import dataclass, field, replace
+from enum import Enum, StrEnum, auto
+from functools import cached_property
 from pathlib import Path
+from typing import Any, NamedTuple
 
+from recall_ls.core.markdown.attributes import DEFAULT_LABELS
 from recall_ls.core.markdown.blocks import frontmatter_end
 from recall_ls.core.markdown.document import Document, parse
 from recall_ls.core.markdown.header.reading import Header, read_header
-from recall_ls.core.markdown.links import Link, named_files, read_links
-from recall_ls.core.text.measure import tokens
+from recall_ls.core.markdown.links import Link, read_links
+from recall_ls.core.text.offsets import Offsets
+
+
+class Tier(StrEnum):
+    """How near to hand a host keeps a file."""
+
+    WORKING = "working"
+    REGISTER = "register"
+    ARCHIVE = "archive"
+    DAILY = "daily"
+    TOPIC = "topic"
+
+    @property
+    def is_live(self) -> bool:
+        return self in (Tier.WORKING, Tier.REGISTER)
+
+
+class Role(Enum):
+    """What a file is to its host, which decides the rules that it gets and how it is recalled."""
+
+    ENTRIES = auto()
+    """Bullets that get IDs and records."""
+    TOPIC = auto()
+    """One subject, recalled as a whole."""
+    INDEX = auto()
+    """Links to the topics, and perhaps notes."""
+    LOG = auto()
+    """Searched, and never given to an assistant."""
+
+
+class Content(NamedTuple):
+    """A file as it was read."""
+
+    text: str = ""
+    encoding: str = "utf-8"
+    """On disk: `utf-8`, `utf-8-sig`, `utf-16-le` or `utf-16-be`."""
+    modified: float = 0
+    problem: str | None = None
+    """Why there is no text, as a clause about the file."""
+    editor_lines: int | None = None
+    """Set if `text` merges changes on disk into unsaved edits: how many of its lines the editor has."""
 
 
 @dataclass(frozen=True, eq=False)
-class TopicFile:
+class MemoryFile:
     path: Path
-    text: str
-    encoding: str
-    """On disk: `utf-8`, `utf-8-sig`, `utf-16-le` or `utf-16-be`."""
-    modified: float
-    problem: str | None = None
-    """Why it is unreadable. `text` is then empty."""
+    tier: Tier
+    role: Role
+    content: Content
+    labels: tuple[str, ...] = DEFAULT_LABELS
+    memo: dict[object, Any] = field(default_factory=dict)
+
+    @property
+    def text(self) -> str:
+        return self.content.text
+
+    @property
+    def problem(self) -> str | None:
+        return self.content.problem
+
+    @property
+    def gets_ids(self) -> bool:
+        return self.role is Role.ENTRIES
+
+    @property
+    def is_live(self) -> bool:
+        """Whether its entries are in use, and so come up for review."""
+        return self.gets_ids and self.tier.is_live
+
+    @cached_property
+    def document(self) -> Document:
+        return parse(self.text, self.labels)
+
+    @property
+    def is_parsed(self) -> bool:
+        return "document" in vars(self)
 
     @cached_property
     def header(self) -> Header:
         return read_header(self.text)
-
-    @cached_property
-    def document(self) -> Document:
-        return parse(self.text)
 
     @property
     def body(self) -> str:
@@ -36,33 +99,19 @@ class TopicFile:
         return self.text[self.header.body_start if is_header else 0 :]
 
     @cached_property
-    def body_tokens(self) -> int:
-        return tokens(self.body.strip())
-
-    @cached_property
     def links(self) -> list[Link]:
         return read_links(self.text, self.header.body_start)
 
     @cached_property
-    def named_paths(self) -> list[Path]:
-        return [self.beside(name) for name in named_files(self.text, self.header.body_start)]
-
-    def beside(self, relative: str) -> Path:
-        """Where a relative link in this file points."""
-        return _joined(self._parent, relative)
+    def offsets(self) -> Offsets:
+        return Offsets(self.text)
 
     @cached_property
-    def _parent(self) -> Path:
+    def folder(self) -> Path:
         return self.path.parent
 
-
-@lru_cache(maxsize=8192)
-def _joined(folder: Path, relative: str) -> Path:
-    """Building a path costs more than all else in following a link, and an index holds the same ones at each edit."""
-    parts = list(folder.parts)
-    for part in relative.replace("\\", "/").split("/"):
-        if part == ".." and len(parts) > 1:
-            parts.pop()
-        elif part not in ("", ".", ".."):
-            parts.append(part)
-    return Path(*parts)
+    def revised(self, content: Content) -> "MemoryFile":
+        """The next version, for which only the chunks that changed are parsed."""
+        file = replace(self, content=content, memo={})
+        vars(file)["document"] = parse(content.text, self.labels, self.document)
+        return file

@@ -1,13 +1,13 @@
-"""Which file of a topic folder a link means."""
+"""Which file of a collection a link means."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from unicodedata import normalize
 
-from recall_ls.core.markdown.links import Link, is_markdown
-from recall_ls.core.memory.file import TopicFile
+from recall_ls.core.markdown.links import Link, Syntax, has_md_suffix
+from recall_ls.core.memory.file import MemoryFile
 
 
 @dataclass(frozen=True, eq=False)
@@ -15,14 +15,14 @@ class Names:
     """It goes by paths and titles alone, so it stays true while those do."""
 
     top: Path
-    files: Mapping[Path, TopicFile]
-    excluded: frozenset[Path]
+    files: Mapping[Path, MemoryFile]
+    excluded: Mapping[Path, MemoryFile]
 
-    def target_of(self, file: TopicFile, link: Link) -> Path | None:
+    def target_of(self, file: MemoryFile, link: Link) -> Path | None:
         """Where a link in `file` points. A path need not exist; a wiki link that names no file gives None."""
-        return self.wiki_target(link.target) if link.is_wiki else file.beside(link.target)
+        return self.wiki_target(link.target) if link.syntax is Syntax.WIKI else joined(file.folder, link.target)
 
-    def existing_target(self, file: TopicFile, link: Link, exists: Callable[[Path], bool]) -> Path | None:
+    def existing_target(self, file: MemoryFile, link: Link, exists: Callable[[Path], bool]) -> Path | None:
         path = self.target_of(file, link)
         return path if path and (path in self.files or path in self.excluded or exists(path)) else None
 
@@ -33,7 +33,7 @@ class Names:
     def spelled_like(self, target: str) -> Path | None:
         """The one file that a broken link names, if folders, letter case and punctuation are set aside."""
         name = target.rpartition("/")[2]
-        paths = self._by_spelling.get(_spelling(name[:-3] if is_markdown(name) else name), [])
+        paths = self._by_spelling.get(_spelling(name[:-3] if has_md_suffix(name) else name), [])
         return paths[0] if len(paths) == 1 else None
 
     def path_like(self, path: Path) -> Path | None:
@@ -59,6 +59,18 @@ class Names:
             for spelling in {_spelling(path.stem), _spelling(file.header.title or "")} - {""}:
                 paths.setdefault(spelling, []).append(path)
         return paths
+
+
+@lru_cache(maxsize=8192)
+def joined(folder: Path, relative: str) -> Path:
+    """Building a path costs more than all else in following a link, and an index holds the same ones at each edit."""
+    parts = list(folder.parts)
+    for part in relative.replace("\\", "/").split("/"):
+        if part == ".." and len(parts) > 1:
+            parts.pop()
+        elif part not in ("", ".", ".."):
+            parts.append(part)
+    return Path(*parts)
 
 
 def folded(name: str) -> str:

@@ -6,7 +6,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from recall_ls.core.findings import FILE_START, Finding
+from recall_ls.core.findings import FILE_START, Problem
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text import exact_json
 from recall_ls.core.text.dates import read_date, timestamp
@@ -44,7 +44,7 @@ class RecordChange(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Records:
     data: Mapping[str, Any] = field(default_factory=dict)
-    finding: Finding | None = None
+    problem: Problem | None = None
     """Why the file cannot be used. It then counts as empty, and must not be written."""
     _read: dict[str, Record] = field(default_factory=dict)
 
@@ -88,7 +88,7 @@ def read_records(text: str) -> Records:
 
 def unusable_records(cause: str, span: Span = FILE_START) -> Records:
     message = f"metadata.json {cause}. Mend it: until then nothing is written."
-    return Records({}, Finding("invalid-metadata", span, message))
+    return Records({}, Problem(span, message))
 
 
 def patched(records: Records, changes: Iterable[RecordChange], now: datetime) -> dict[str, Any]:

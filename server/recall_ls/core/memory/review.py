@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from recall_ls.core.markdown.document import Chunk, Document, Headings, per_chunk
 from recall_ls.core.markdown.nodes import Entry, Node, Prose
-from recall_ls.core.memory.collection import MemoryFile, Store, Tier
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import MemoryFile, Tier
 from recall_ls.core.memory.records import Record, Records
 from recall_ls.core.text.measure import words
 
@@ -48,7 +49,7 @@ def status_of(node: Node, headings: Headings, tier: Tier, records: Records) -> S
     for part in (node, *headings):
         if isinstance(part, Prose):
             continue
-        record = records.get(part.tags[0].word) if part.tags and tier.gets_ids else None
+        record = records.get(part.tags[0].word) if part.tags and tier is not Tier.DAILY else None
         if part.superseded or (record and record.status == Status.SUPERSEDED):
             return Status.SUPERSEDED
         # A record that was written for the archive is out of date once its entry is back in another file.
@@ -69,7 +70,7 @@ def file_words(document: Document) -> int:
     return sum(_all_words(section.chunk) for section in document.sections)
 
 
-def working_words(store: Store) -> int:
+def working_words(store: Collection) -> int:
     return sum(budgeted_words(file.document) for file in store.files.values() if file.tier is Tier.WORKING)
 
 
@@ -77,9 +78,9 @@ def days_since_review(record: Record | None, now: datetime) -> int | None:
     return max(0, (now - record.last_reviewed_at).days) if record and record.last_reviewed_at else None
 
 
-def stale_lines(store: Store, file: MemoryFile, now: datetime) -> list[int]:
+def stale_lines(store: Collection, file: MemoryFile, now: datetime) -> list[int]:
     """The first lines of the entries in `file` that are due for review."""
-    if file.tier is not Tier.REGISTER:
+    if file.tier is not Tier.REGISTER or not file.gets_ids:
         return []
     cutoff = now - timedelta(days=store.settings.stale_days)
     lines = []
@@ -90,10 +91,10 @@ def stale_lines(store: Store, file: MemoryFile, now: datetime) -> list[int]:
     return lines
 
 
-def candidates(store: Store, now: datetime) -> list[Candidate]:
+def candidates(store: Collection, now: datetime) -> list[Candidate]:
     """Working entries until the rest fit the budget, then superseded entries, then stale ones. Each comes once."""
     movable, superseded, stale = [], [], []
-    for file in (file for file in store.files.values() if file.tier.is_live):
+    for file in (file for file in store.files.values() if file.is_live):
         due = set(stale_lines(store, file, now))
         for line, entry, headings in file.document.entries():
             if entry.id is None or entry.unsettled:

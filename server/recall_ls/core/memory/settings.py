@@ -2,13 +2,12 @@
 
 import difflib
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from recall_ls.core.findings import FILE_START, Finding, whole_line
+from recall_ls.core.findings import FILE_START, Problem, Severity, whole_line
 from recall_ls.core.markdown.attributes import DEFAULT_LABELS
-from recall_ls.core.rules import RULES, Severity
 from recall_ls.core.secrets import find_secrets, mask_secrets
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.lines import split_lines
@@ -33,13 +32,9 @@ class Config(NamedTuple):
     """What a project's `config.toml` says."""
 
     values: Mapping[str, Any] = {}
-    findings: tuple[Finding, ...] = ()
-    blocker: Finding | None = None
-    """The first finding that leaves it unknown which files are excluded, or which lines are attributes."""
-
-    @property
-    def blocks_writes(self) -> bool:
-        return self.blocker is not None
+    problems: tuple[Problem, ...] = ()
+    blocker: Problem | None = None
+    """The first problem that leaves it unknown which files are excluded, or which lines are attributes."""
 
 
 class Complaint(NamedTuple):
@@ -49,12 +44,14 @@ class Complaint(NamedTuple):
 
 _MOST_COMPLAINTS = 50
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')[ \t]*+){32}""")
-"""What `tomllib` needs time and memory for by the square of its length."""
+"""A dotted key of many parts, which `tomllib` parses in quadratic time and memory."""
 _USER_ONLY = ("memories", "model")
 _SEVERITIES = {"off": None, "info": Severity.INFORMATION, "warn": Severity.WARNING} | {str(s): s for s in Severity}
 
 
-def read_settings(raw: Mapping[str, object], *, from_user: bool) -> tuple[dict[str, Any], list[Complaint]]:
+def read_settings(
+    raw: Mapping[str, object], codes: Collection[str], *, from_user: bool
+) -> tuple[dict[str, Any], list[Complaint]]:
     """The usable values of `raw` as arguments for `Settings.overridden`, and what is wrong with the others."""
     values: dict[str, Any] = {}
     complaints: list[Complaint] = []
@@ -63,7 +60,7 @@ def read_settings(raw: Mapping[str, object], *, from_user: bool) -> tuple[dict[s
         if value is None:
             continue
         if key == "severity" and isinstance(value, Mapping):
-            values[key] = _read_severities(value, complaints)
+            values[key] = _read_severities(value, codes, complaints)
         elif key in _USER_ONLY and not from_user:
             complaints.append(Complaint(spelled, f"A project cannot set `{key}`, so it is ignored. Remove it."))
         elif key in _READERS:
@@ -79,7 +76,7 @@ def read_settings(raw: Mapping[str, object], *, from_user: bool) -> tuple[dict[s
     return values, complaints
 
 
-def read_config(text: str) -> Config:
+def read_config(text: str, codes: Collection[str]) -> Config:
     import tomllib
 
     lines = split_lines(text)
@@ -92,29 +89,30 @@ def read_config(text: str) -> Config:
         place = re.search(r"at line (\d+)", str(error))
         number = int(place[1]) - 1 if place else len(lines) - 1
         return unusable_config(f"is not valid TOML: {mask_secrets(str(error))}", whole_line(number, lines[number]))
-    values, complaints = read_settings(raw, from_user=False)
+    values, complaints = read_settings(raw, codes, from_user=False)
 
-    def finding(complaint: Complaint) -> Finding:
-        return Finding("invalid-config", _span_of(complaint.key, lines), complaint.message)
+    def placed(complaint: Complaint) -> Problem:
+        return Problem(_span_of(complaint.key, lines), complaint.message)
 
     vital = (one for one in complaints if difflib.get_close_matches(one.key.lower(), ("exclude", "attribute_labels")))
-    return Config(values, tuple(map(finding, complaints[:_MOST_COMPLAINTS])), next(map(finding, vital), None))
+    return Config(values, tuple(map(placed, complaints[:_MOST_COMPLAINTS])), next(map(placed, vital), None))
 
 
 def unusable_config(cause: str, span: Span = FILE_START) -> Config:
     message = f"config.toml {cause}. Mend it: until then the default settings apply, and nothing is written."
-    finding = Finding("invalid-config", span, message)
-    return Config({}, (finding,), finding)
+    return Config({}, (Problem(span, message),), Problem(span, message))
 
 
-def _read_severities(raw: Mapping[str, object], complaints: list[Complaint]) -> dict[str, Severity | None]:
+def _read_severities(
+    raw: Mapping[str, object], codes: Collection[str], complaints: list[Complaint]
+) -> dict[str, Severity | None]:
     severities = {}
     for spelled, level in raw.items():
         code, name = spelled.lower().replace("_", "-"), "off" if level is False else str(level).lower()
         if level is None:
             continue
-        if code not in RULES:
-            complaints.append(Complaint(spelled, _unknown("finding code", spelled, RULES)))
+        if code not in codes:
+            complaints.append(Complaint(spelled, _unknown("finding code", spelled, codes)))
         elif name not in _SEVERITIES:
             complaints.append(Complaint(spelled, f"The severity of `{code}` must be {', '.join(Severity)} or off."))
         else:

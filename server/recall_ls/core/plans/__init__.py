@@ -1,13 +1,19 @@
 """What is to be written, as plain data. A plan can be previewed; only `app.commit` carries one out."""
 
+from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.core.findings import Resave
 from recall_ls.core.memory.records import RecordChange
 from recall_ls.core.text.edits import Edit
 
-__all__ = ["FileChange", "Plan"]
+
+class Resave(StrEnum):
+    """A change to how a file is stored, which an editor hides from its buffer and so no edit can make."""
+
+    UTF_8 = "utf-8"
+    """Without a BOM."""
+    LF = "lf"
 
 
 class FileChange(NamedTuple):

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from recall_ls.core.findings import Place
 from recall_ls.core.markdown.blocks import BlockScanner, Kind, frontmatter_end
 from recall_ls.core.markdown.inline import mask_literals
-from recall_ls.core.memory.collection import MemoryFile, Store
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.records import RecordChange
 from recall_ls.core.plans import FileChange, Plan
 from recall_ls.core.text.edits import Span, replace
@@ -36,7 +37,7 @@ class Migration(NamedTuple):
     """What is left alone, and why."""
 
 
-def survey_drift(store: Store) -> Migration:
+def survey_drift(store: Collection) -> Migration:
     drifts = [drift for file in store.id_files for drift in _drifts(file)]
     inline = store.inline_ids()
     owners = Counter(drift.id for drift in drifts if drift.is_own)
@@ -56,7 +57,7 @@ def survey_drift(store: Store) -> Migration:
     )
 
 
-def plan_migration(store: Store, previewed: Migration) -> Plan:
+def plan_migration(store: Collection, previewed: Migration) -> Plan:
     """Respells the IDs of a preview, wherever they stand now."""
     approved = {drift.id for drift in previewed.drifts} | previewed.keys.keys()
     current = survey_drift(store)

@@ -11,16 +11,12 @@ from recall_ls.core.markdown.attributes import label_pattern
 from recall_ls.core.markdown.conflicts import conflicts
 from recall_ls.core.markdown.document import Document, parse
 from recall_ls.core.markdown.nodes import Entry, Node
-from recall_ls.core.memory.collection import ARCHIVE, REGISTERS, MemoryFile, Store, Tier
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import MemoryFile, Tier
 from recall_ls.core.memory.review import Status, status_of
 from recall_ls.core.plans import FileChange
 from recall_ls.core.text.edits import Edit, apply_edits, insert
 from recall_ls.core.text.lines import count_line_ends, line_end_of, split_lines
-
-_DESTINATIONS = {
-    Tier.ARCHIVE: (ARCHIVE / "ARCHIVE.md", "# Archive"),
-    Tier.REGISTER: (REGISTERS / "_inbox.md", "# Inbox"),
-}
 
 
 class Move(NamedTuple):
@@ -34,19 +30,19 @@ def can_move(source: Tier, to: Tier) -> bool:
     return source is Tier.WORKING or (source is Tier.REGISTER and to is Tier.ARCHIVE)
 
 
-def destination(store: Store, tier: Tier) -> tuple[Path, MemoryFile | None]:
+def destination(store: Collection, tier: Tier) -> tuple[Path, MemoryFile | None]:
     """Where a move to `tier` ends, and that file if it exists in any letter case."""
-    path = store.root / _DESTINATIONS[tier][0]
+    path = store.root / store.host.destinations[tier][0]
     files = {**store.files, **store.excluded}
     alike = (file for file in files.values() if str(file.path).lower() == str(path).lower())
     file = files.get(path) or next(alike, None)
     return (file.path if file else path), file
 
 
-def plan_moves(store: Store, moves: Sequence[Move]) -> tuple[FileChange, ...]:
+def plan_moves(store: Collection, moves: Sequence[Move]) -> tuple[FileChange, ...]:
     changes = []
     extended: dict[Path, Document] = {}
-    for tier in _DESTINATIONS:
+    for tier in store.host.destinations:
         if arriving := [move for move in moves if move.to is tier]:
             change, extended_document = _append(store, tier, arriving)
             changes.append(change)
@@ -58,7 +54,9 @@ def plan_moves(store: Store, moves: Sequence[Move]) -> tuple[FileChange, ...]:
     return tuple(changes)
 
 
-def remove_entries(store: Store, path: Path, document: Document, entries: Sequence[tuple[int, Entry]]) -> FileChange:
+def remove_entries(
+    store: Collection, path: Path, document: Document, entries: Sequence[tuple[int, Entry]]
+) -> FileChange:
     for line, entry in entries:
         if entry.unsettled or _goes_on_in_conflict(document, line + len(entry.lines)):
             raise RecallError(f"{store.name(path)}:{line + 1} is part of a merge conflict. Settle that first.")
@@ -91,7 +89,7 @@ def _to_end(line: int, entry: Entry) -> Edit:
     return Edit(line, 0, line + len(entry.lines) - 1, len(entry.lines[-1]), "")
 
 
-def _append(store: Store, tier: Tier, moves: Sequence[Move]) -> tuple[FileChange, Document]:
+def _append(store: Collection, tier: Tier, moves: Sequence[Move]) -> tuple[FileChange, Document]:
     path, file = destination(store, tier)
     if file and file.problem:
         raise RecallError(f"{store.name(path)} {file.problem}.")
@@ -106,7 +104,9 @@ def _append(store: Store, tier: Tier, moves: Sequence[Move]) -> tuple[FileChange
     # Under a superseded heading, the entries would be superseded too.
     last = max(document.nodes(), key=lambda placed: placed.line, default=None)
     inherits = last and any(status_of(one, (), tier, store.records) is Status.SUPERSEDED for one in last.headings)
-    lines = _lines_to_add(document, existing, entries, _DESTINATIONS[tier][1], bool(inherits or not document.text))
+    lines = _lines_to_add(
+        document, existing, entries, store.host.destinations[tier][1], bool(inherits or not document.text)
+    )
     line_end = line_end_of(document.text, line_end_of(moves[0].source.text))
     edits = (insert(len(existing) - 1, len(existing[-1]), line_end.join([*lines, ""])),) if entries else ()
     after = parse(apply_edits(document.text, edits), document.labels, document)

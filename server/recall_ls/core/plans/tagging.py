@@ -1,16 +1,15 @@
 """Gives entries IDs, and IDs records."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.core.checks.text import entry_findings, with_conflicts
-from recall_ls.core.findings import Finding
 from recall_ls.core.markdown.document import Chunk, per_chunk
 from recall_ls.core.markdown.nodes import Entry, State
-from recall_ls.core.memory.collection import MemoryFile, Store
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.records import RecordChange
 from recall_ls.core.plans import FileChange, Plan
 from recall_ls.core.text.edits import insert
@@ -34,12 +33,11 @@ class Survey:
     paths: list[Path]
     states: Counter[State] = field(default_factory=Counter)
     taggings: list[Tagging] = field(default_factory=list)
-    skipped: list[tuple[Path, Finding]] = field(default_factory=list)
     untagged_attributes: int = 0
     unrecorded: int = 0
 
 
-def id_source(store: Store, random_hex: Callable[[int], str]) -> NewId:
+def id_source(store: Collection, random_hex: Callable[[int], str]) -> NewId:
     """Hands out IDs that differ from each other, from every record's, and from any that the store's text mentions."""
     taken = set(store.records.keys)
     for file in (*store.files.values(), *store.excluded.values()):
@@ -54,7 +52,7 @@ def id_source(store: Store, random_hex: Callable[[int], str]) -> NewId:
     return new_id
 
 
-def count_untagged(store: Store) -> int:
+def count_untagged(store: Collection) -> int:
     """How many entries bulk tagging would tag."""
     return sum(map(untagged_in, store.id_files))
 
@@ -68,23 +66,20 @@ def _untagged(chunk: Chunk) -> int:
     return sum(isinstance(node, Entry) and node.state is State.UNTAGGED for _, node in chunk.nodes)
 
 
-def survey(store: Store, files: Sequence[MemoryFile], new_id: NewId) -> Survey:
+def survey(store: Collection, files: Sequence[MemoryFile], new_id: NewId) -> Survey:
     result = Survey([file.path for file in files])
     for file in files:
-        result.skipped += ((file.path, finding) for finding in with_conflicts(file.document, []))
-        for line, entry, _ in file.document.entries():
+        for _, entry, _ in file.document.entries():
             state = entry.state
             result.states[state] += 1
             result.untagged_attributes += entry.untagged_attributes
             if state is State.UNTAGGED:
                 result.taggings.append(Tagging(file.path, entry.lines[0], new_id()))
-            elif state not in (State.TAGGED, State.UNSETTLED):
-                result.skipped += ((file.path, finding) for finding in entry_findings(line, entry))
     result.unrecorded = len(missing_records(store, files))
     return result
 
 
-def plan_tagging(store: Store, paths: Collection[Path], taggings: Iterable[Tagging]) -> Plan:
+def plan_tagging(store: Collection, paths: Iterable[Path], taggings: Iterable[Tagging]) -> Plan:
     """Tags those of the surveyed entries that are still there and still untagged, and no others."""
     files = [store.files[path] for path in paths if path in store.files]
     written = store.inline_ids()
@@ -112,7 +107,7 @@ def tag_entries(file: MemoryFile, chosen: Sequence[tuple[int, Entry, str]]) -> F
     return FileChange(file.path, file.text, edits, records)
 
 
-def missing_records(store: Store, files: Iterable[MemoryFile]) -> tuple[RecordChange, ...]:
+def missing_records(store: Collection, files: Iterable[MemoryFile]) -> tuple[RecordChange, ...]:
     missing: dict[str, RecordChange] = {}
     for file in files:
         for _, entry, _ in file.document.entries():

@@ -5,12 +5,13 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
-from recall_ls.core.checks.ids import moved_copy
 from recall_ls.core.errors import RecallError
 from recall_ls.core.markdown.nodes import Entry
-from recall_ls.core.memory.collection import METADATA, Store, Tag, Tier
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import Tier
 from recall_ls.core.memory.records import Record, RecordChange
 from recall_ls.core.memory.review import Status, status_of
+from recall_ls.core.memory.tags import Tag
 from recall_ls.core.plans import Plan
 from recall_ls.core.plans.moves import Move, can_move, destination, plan_moves
 from recall_ls.core.text.dates import timestamp
@@ -62,7 +63,7 @@ def useful_actions(tier: Tier, status: Status, record: Record | None) -> list[Ac
     return [action for action, applies in useful.items() if applies]
 
 
-def plan_upkeep(store: Store, decisions: Iterable[Decision], now: datetime, days: int = SNOOZE_DAYS) -> Plan:
+def plan_upkeep(store: Collection, decisions: Iterable[Decision], now: datetime, days: int = SNOOZE_DAYS) -> Plan:
     """Plans all of the decisions, or refuses all of them."""
     if not 1 <= days <= MOST_SNOOZE_DAYS:
         raise RecallError(f"A snooze lasts from 1 to {MOST_SNOOZE_DAYS:,} days, not {days}.")
@@ -91,11 +92,11 @@ def plan_upkeep(store: Store, decisions: Iterable[Decision], now: datetime, days
             moves.append(Move(tag.file, tag.line, entry, to))
     for change in records:
         if not store.records.is_editable(change.id):
-            raise RecallError(f"The record of {change.id} in {METADATA.as_posix()} is not an object. Mend it first.")
+            raise RecallError(f"The record of {change.id} in metadata.json is not an object. Mend it first.")
     return Plan(plan_moves(store, moves), tuple(records))
 
 
-def _locate(store: Store, id_: str, action: Action, tags: list[Tag]) -> tuple[Tag, Entry]:
+def _locate(store: Collection, id_: str, action: Action, tags: list[Tag]) -> tuple[Tag, Entry]:
     if not tags:
         if respelled(id_) and not is_id(id_):
             raise RecallError(f"{id_} is a drifted ID. Run `recall migrate` first.")
@@ -103,7 +104,7 @@ def _locate(store: Store, id_: str, action: Action, tags: list[Tag]) -> tuple[Ta
         raise RecallError(f"No entry in {store.root} has the ID {clipped(id_, 40)}.{unread}")
     if unsettled := next((tag for tag in tags if tag.node.unsettled), None):
         raise RecallError(f"{id_} is inside a merge conflict, at {store.where(unsettled.place)}. Settle that first.")
-    if action in MOVES_TO and moved_copy(store, tags[0]):  # Finish a move that was cut short.
+    if action in MOVES_TO and store.moved_copy(tags[0]):  # Finish a move that was cut short.
         tags = [tag for tag in tags if tag.file.path != destination(store, MOVES_TO[action])[0]]
     if len(tags) > 1:
         places = " and ".join(store.where(tag.place) for tag in tags[:2])
@@ -118,7 +119,7 @@ def _locate(store: Store, id_: str, action: Action, tags: list[Tag]) -> tuple[Ta
     return tag, tag.node
 
 
-def _needs_moving(store: Store, tag: Tag, action: Action) -> bool:
+def _needs_moving(store: Collection, tag: Tag, action: Action) -> bool:
     """False where the entry has moved and only its record has not."""
     tier, to = tag.file.tier, MOVES_TO[action]
     if can_move(tier, to):
@@ -130,7 +131,7 @@ def _needs_moving(store: Store, tag: Tag, action: Action) -> bool:
     raise RecallError(f"Cannot {action} {tag.mark.word}: it {why}, at {store.where(tag.place)}.")
 
 
-def _status_after_demotion(store: Store, tag: Tag) -> Mapping[str, str]:
+def _status_after_demotion(store: Collection, tag: Tag) -> Mapping[str, str]:
     """The entry leaves its heading and its old tier behind, and its status must not change with them."""
     status = status_of(tag.node, tag.headings, tag.file.tier, store.records)
     record = store.records.get(tag.mark.word) or Record()

@@ -28,5 +28,10 @@ def words(text: str) -> int:
     return len(spaced.split()) + (dense + 1) // 2
 
 
+def utf16_units(text: str) -> int:
+    """The length that JavaScript gives a string."""
+    return len(text) if text.isascii() else len(text.encode("utf-16-le", "replace")) // 2
+
+
 def _count_cjk(text: str) -> int:
     return 0 if text.isascii() else sum(map(len, _CJK_RUN.findall(text)))

@@ -8,20 +8,17 @@ from recall_ls.core.text.lines import iter_lines, line_starts
 
 
 class Offsets:
-    """For the offsets of `text` up to `limit`."""
-
-    def __init__(self, text: str, limit: int) -> None:
+    def __init__(self, text: str) -> None:
         self._text = text
-        self._limit = limit
 
     def span(self, start: int, end: int | None = None) -> Span:
         """From `start` to `end`, or to the end of its line if that comes first."""
-        line, column = self._at(start)
+        line, column = self._at(start) if start else (0, 0)
         rest = next(iter_lines(self._text, start), (0, ""))[1].rstrip()
         return Span(line, column, column + (len(rest) if end is None else min(len(rest), end - start)))
 
     def line(self, offset: int) -> Span:
-        return self.span(offset - self._at(offset)[1])
+        return self.span(offset and offset - self._at(offset)[1])
 
     def edit(self, start: int, end: int, text: str) -> Edit:
         return Edit(*self._at(start), *self._at(end), text)
@@ -32,4 +29,4 @@ class Offsets:
 
     @cached_property
     def _starts(self) -> list[int]:
-        return line_starts(self._text[: self._limit + 1])
+        return line_starts(self._text)

@@ -16,8 +16,6 @@ _LONGER_TEXT = 5
 """The fewest words, fillers aside, to which one can be added harmlessly."""
 _LONGEST_TEXT = 300
 """Past this many words, no extra word is looked for: that takes a key for each word."""
-_CROWD = 200
-"""A larger group comes from a template, and its keys are kept."""
 
 
 class _Keys(NamedTuple):
@@ -33,8 +31,8 @@ class TwinFinder:
         self._groups: dict[int, list[str]] = {}
         self._keys: dict[str, _Keys] = {}
         """Only for the texts that have a twin other than an exact copy."""
-        self._crowds: dict[str, _Keys] = {}
-        """All the keys of the texts in crowded groups, which are too many to read again when one changes."""
+        self._all_keys: dict[str, _Keys] = {}
+        """Of the texts that share their group, which may be too large to read again when one of them changes."""
 
     def find(self, texts: Sequence[str]) -> dict[int, int]:
         """For the index of each text that has twins, the index of the first of them."""
@@ -60,7 +58,7 @@ class TwinFinder:
         if len(self._fingerprints) + len(new) > len(texts):
             for text in [text for text in self._fingerprints if text not in texts]:
                 changed.add(self._fingerprints.pop(text))
-                self._crowds.pop(text, None)
+                self._all_keys.pop(text, None)
                 self._keys.pop(text, None)
         for text in new:
             shape = self._fingerprints[text] = fingerprint(text)
@@ -76,12 +74,8 @@ class TwinFinder:
                 self._keys.update(self._match(group, shape))
 
     def _match(self, group: list[str], shape: int) -> dict[str, _Keys]:
-        if len(group) > _CROWD:
-            for text in group:
-                if text not in self._crowds:
-                    self._crowds[text] = _wording_keys(terms(text), shape)
-            return _met({text: self._crowds[text] for text in group})
-        return _met({text: _wording_keys(terms(text), shape) for text in group})
+        self._all_keys |= {text: _wording_keys(terms(text), shape) for text in group if text not in self._all_keys}
+        return _met({text: self._all_keys[text] for text in group})
 
 
 def _wording_keys(words: list[Term], shape: int) -> _Keys:

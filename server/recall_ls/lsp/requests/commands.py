@@ -22,12 +22,8 @@ from recall_ls.core.plans.anchor import Anchor
 from recall_ls.core.plans.upkeep import SNOOZE_DAYS, Action, Decision
 from recall_ls.lsp import previews
 from recall_ls.lsp.arguments import Arguments, WrongArgument
-from recall_ls.lsp.places import named_path, named_root, named_scope
+from recall_ls.lsp.places import named_path, named_scope, named_start
 from recall_ls.lsp.session import Session
-
-FIX = "recall.fix"
-INIT_IDS = "recall.initIds"
-MIGRATE = "recall.migrate"
 
 Result = dict[str, Any]
 Handler = Callable[[Arguments], Awaitable[Result]]
@@ -46,9 +42,9 @@ def register(server: LanguageServer, session: Session) -> None:
         ("recall.status", commands.status, ("memories",)),
         ("recall.maintain", commands.maintain, ()),
         ("recall.upkeep", commands.upkeep, ("decisions", "days")),
-        (INIT_IDS, commands.init_ids, (*previews.ARGUMENTS, "everyBullet")),
-        (MIGRATE, commands.migrate, previews.ARGUMENTS),
-        (FIX, commands.fix, ("path", "key", "decisions", *Anchor._fields)),
+        ("recall.initIds", commands.init_ids, (*previews.ARGUMENTS, "everyBullet")),
+        ("recall.migrate", commands.migrate, previews.ARGUMENTS),
+        ("recall.fix", commands.fix, ("path", "key", "decisions", *Anchor._fields)),
     ]
     for name, handler, known in table:
         server.command(name)(_adapted(session, name, handler, known))
@@ -92,19 +88,19 @@ class _Commands:
         return await self._session.read(lambda: status(self._workspace, scope, self._session.recall.model()))
 
     async def maintain(self, given: Arguments) -> Result:
-        root = named_root(self._session, given)
+        root = named_start(self._session, given)
         return await self._session.read(lambda: review(self._workspace, root).to_json())
 
     async def upkeep(self, given: Arguments) -> Result:
         decisions = [_decision(given, item) for item in given.items("decisions", dict)]
         if not decisions:
             raise given.wrong("needs at least one of `decisions`")
-        request = self._workspace, named_root(self._session, given), decisions, given.number("days", SNOOZE_DAYS)
+        request = self._workspace, named_start(self._session, given), decisions, given.number("days", SNOOZE_DAYS)
         return {"applied": True, "message": await self._session.write(lambda editor: decide(*request, editor))}
 
     async def init_ids(self, given: Arguments) -> Result:
         return await self._bulk(
-            given, partial(propose_tagging, self._workspace, every_bullet=given.flag("everyBullet"))
+            given, partial(propose_tagging, self._workspace, whole_store=True, every_bullet=given.flag("everyBullet"))
         )
 
     async def migrate(self, given: Arguments) -> Result:
@@ -124,11 +120,11 @@ class _Commands:
         path, key = named_path(self._session, given.required("path", str)), given.required("key", str)
         digest = given.optional("digest", str)
         at = Anchor(digest, given.required("nth", int), given.required("among", int)) if digest else None
-        home, project = self._workspace.home_of(path), self._session.documents.project
+        home = self._session.documents.owner(path)
         if home is None:
             raise given.wrong(f"needs a memory file, and {path} is none")
-        await self._session.write(lambda editor: self._session.actions.run(home, project, path, key, at, editor))
-        return {"applied": True}
+        done = await self._session.write(lambda editor: self._session.actions.run(home, path, key, at, editor))
+        return {"applied": True} | ({"message": done} if done else {})
 
     async def _telling_the_user(self, job: Awaitable[Result]) -> Result:
         """For what a code action runs: no client code reads its answer."""

@@ -15,7 +15,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]()<>!#|~&$@]|:(?=\S\S)|(?<=www)\.", re.IGNORECA
 def register(server: LanguageServer, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def hover(params: types.HoverParams) -> types.Hover | None:
-        opened = session.documents.store_file(params.text_document.uri)
+        opened = session.documents.file(params.text_document.uri)
         if opened is None:
             return None
         store, file, positions = opened

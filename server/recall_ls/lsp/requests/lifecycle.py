@@ -1,15 +1,16 @@
 """Start and end, settings, workspace folders, and the status notification."""
 
 from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from recall_ls.app.workspace import Look
 from recall_ls.core.memory.settings import read_settings
 from recall_ls.core.plans.tagging import count_untagged
+from recall_ls.core.rules.registry import RULES
 from recall_ls.lsp.capabilities import read_capabilities
 from recall_ls.lsp.documents import path_of
 from recall_ls.lsp.session import Session
@@ -53,11 +54,13 @@ def register(server: LanguageServer, session: Session) -> None:
         session.documents.rediscover()
 
     def send_status() -> None:
-        roots = [home for home in session.documents.homes() if isinstance(home, Path)]
-        counts = {root: count_untagged(session.workspace.store(root, fresh=False)) for root in roots}
+        stores = (
+            session.workspace.collection(home, Look.NOTHING) for home in session.documents.homes() if home.records
+        )
+        counts = {store.root: count_untagged(store) for store in stores}
         state = session.recall.model().state
         status = {
-            "stores": [{"root": str(root), "untagged": counts[root]} for root in sorted(roots)],
+            "stores": [{"root": str(root), "untagged": counts[root]} for root in sorted(counts)],
             "mode": "hybrid" if state == "ready" else "keyword",
             "model": state,
         }
@@ -102,4 +105,4 @@ def _section(settings: object) -> dict[str, Any] | None:
         return None
     if SECTION in settings:
         return settings[SECTION] if isinstance(settings[SECTION], dict) else {}
-    return settings if any(read_settings(settings, from_user=True)) else None
+    return settings if any(read_settings(settings, RULES, from_user=True)) else None

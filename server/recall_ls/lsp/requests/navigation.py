@@ -1,38 +1,41 @@
-"""Go to definition and find references, on an ID. In a topic file, a definition is where a link leads."""
+"""Links to click, go to definition, and find references."""
+
+import os
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.core.ide.symbols import mention_at, mentions_of
-from recall_ls.core.markdown.nodes import Prose
-from recall_ls.lsp.requests.links import link_definition
+from recall_ls.core.ide.navigation import definitions, follow_links, references
 from recall_ls.lsp.session import Session
 
 
 def register(server: LanguageServer, session: Session) -> None:
     documents = session.documents
 
+    @server.feature(types.TEXT_DOCUMENT_DOCUMENT_LINK)
+    def document_links(params: types.DocumentLinkParams) -> list[types.DocumentLink] | None:
+        if (opened := documents.file(params.text_document.uri)) is None:
+            return None
+        collection, file, positions = opened
+        return [
+            types.DocumentLink(positions.range(link.span), path.as_uri() + (f"#L{line + 1}" if line else ""))
+            for link, path, line in follow_links(collection, file, os.path.exists)
+        ]
+
     @server.feature(types.TEXT_DOCUMENT_DEFINITION)
     def definition(params: types.DefinitionParams) -> list[types.Location] | None:
-        opened = documents.store_file(params.text_document.uri)
-        if opened is None:
-            return link_definition(session, params)
-        store, file, positions = opened
-        mention = mention_at(file.document, params.position.line, positions.column(params.position))
-        tags = store.tags([mention.id]).get(mention.id, []) if mention else []
-        return documents.locations(store, [tag.place for tag in tags]) or None
+        if (opened := documents.file(params.text_document.uri)) is None:
+            return None
+        collection, file, positions = opened
+        places = definitions(collection, file, params.position.line, positions.column(params.position), os.path.exists)
+        return documents.locations(collection, places) or None
 
     @server.feature(types.TEXT_DOCUMENT_REFERENCES)
-    def references(params: types.ReferenceParams) -> list[types.Location] | None:
-        opened = documents.store_file(params.text_document.uri)
-        if opened is None:
+    def find_references(params: types.ReferenceParams) -> list[types.Location] | None:
+        if (opened := documents.file(params.text_document.uri)) is None:
             return None
-        store, file, positions = opened
-        line = params.position.line
-        mention = mention_at(file.document, line, positions.column(params.position))
-        nodes = (node for _, node, _ in file.document.nodes_between(line, line) if not isinstance(node, Prose))
-        id_ = mention.id if mention else next((node.tags[0].word for node in nodes if node.tags), None)
-        if id_ is None:
-            return None
-        own = set() if params.context.include_declaration else {tag.place for tag in store.tags([id_]).get(id_, [])}
-        return documents.locations(store, [place for place in mentions_of(store, id_) if place not in own])
+        collection, file, positions = opened
+        at = params.position.line, positions.column(params.position)
+        return documents.locations(
+            collection, references(collection, file, *at, with_own=params.context.include_declaration)
+        )

@@ -1,7 +1,6 @@
 """Headings and entries as symbols, of a document and of the workspace."""
 
 from itertools import islice
-from pathlib import Path
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
@@ -9,7 +8,8 @@ from pygls.lsp.server import LanguageServer
 from recall_ls.core.findings import Place, whole_line
 from recall_ls.core.ide.symbols import Symbol, find_symbols, flattened, outline
 from recall_ls.core.markdown.nodes import Heading
-from recall_ls.core.memory.collection import MemoryFile, Store
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import MemoryFile
 from recall_ls.lsp.positions import Positions
 from recall_ls.lsp.session import Session
 
@@ -17,7 +17,9 @@ MOST_SYMBOLS = 200
 
 
 def register(server: LanguageServer, session: Session) -> None:
-    def listed(store: Store, found: list[tuple[MemoryFile, Symbol, Symbol | None]]) -> list[types.SymbolInformation]:
+    def listed(
+        store: Collection, found: list[tuple[MemoryFile, Symbol, Symbol | None]]
+    ) -> list[types.SymbolInformation]:
         places = [Place(file.path, whole_line(symbol.line, symbol.node.lines[0])) for file, symbol, _ in found]
         return [
             types.SymbolInformation(
@@ -30,7 +32,7 @@ def register(server: LanguageServer, session: Session) -> None:
     def document_symbol(
         params: types.DocumentSymbolParams,
     ) -> list[types.DocumentSymbol] | list[types.SymbolInformation] | None:
-        opened = session.documents.store_file(params.text_document.uri)
+        opened = session.documents.file(params.text_document.uri)
         if opened is None:
             return None
         store, file, positions = opened
@@ -41,10 +43,10 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.WORKSPACE_SYMBOL)
     async def workspace_symbol(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
-        roots = [home for home in session.documents.homes() if isinstance(home, Path)]
+        homes = session.documents.homes()
 
-        def search() -> list[tuple[Store, list[tuple[MemoryFile, Symbol, Symbol | None]]]]:
-            stores = map(session.workspace.store, roots)
+        def search() -> list[tuple[Collection, list[tuple[MemoryFile, Symbol, Symbol | None]]]]:
+            stores = map(session.workspace.collection, homes)
             return [(store, list(islice(find_symbols(store, params.query), MOST_SYMBOLS))) for store in stores]
 
         return [symbol for store, found in await session.read(search) for symbol in listed(store, found)]

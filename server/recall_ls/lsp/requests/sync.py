@@ -6,7 +6,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from recall_ls.app.buffers import Buffer
-from recall_ls.lsp.documents import Document
+from recall_ls.lsp.documents import OpenDocument
 from recall_ls.lsp.session import Session
 
 UNMODIFIED = "recall/unmodified"
@@ -16,7 +16,7 @@ UNMODIFIED = "recall/unmodified"
 def register(server: LanguageServer, session: Session) -> None:
     documents, publisher = session.documents, session.publisher
 
-    def check_soon(document: Document) -> None:
+    def check_soon(document: OpenDocument) -> None:
         publisher.typed(document)
         session.transport.when_idle(publisher.check_typed)
 
@@ -42,14 +42,14 @@ def register(server: LanguageServer, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
         if document := documents.get(params.text_document.uri):
-            session.workspace.tell_buffer(document.location, Buffer.saved)
+            session.workspace.tell_buffer(document.target, Buffer.saved)
         publisher.wake()
 
     @server.feature(UNMODIFIED)
     def unmodified(params: Any) -> None:
         document = documents.get(params.uri)
         if document and document.version == params.version:
-            session.workspace.tell_buffer(document.location, Buffer.unmodified)
+            session.workspace.tell_buffer(document.target, Buffer.unmodified)
             check_soon(document)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)

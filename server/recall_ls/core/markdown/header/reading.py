@@ -70,6 +70,12 @@ def read_header(text: str, position: int = 0) -> Header:
     return Header(topic or name, description, frame.after, frame, tuple(fields), tuple(faults))
 
 
+def second_header(text: str, first: Header) -> Header | None:
+    """A header directly below the first, as a model leaves when it adds one to a file that has one."""
+    second = read_header(text, first.body_start) if first.frame and first.frame.closed else Header()
+    return second if second.frame and not text[first.body_start : second.frame.opening].strip() else None
+
+
 def uncut_end(text: str, field: Field) -> int | None:
     """Where a value would end if YAML did not take its tail for a comment. None if no tail is lost.
 

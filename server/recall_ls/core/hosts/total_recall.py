@@ -1,0 +1,40 @@
+"""Total Recall: a project store of tagged entries in tiers, with their records in `metadata.json`."""
+
+from pathlib import Path, PurePath
+
+from recall_ls.core.hosts.host import Host, Part, System
+from recall_ls.core.memory.file import Role, Tier
+
+_METADATA = PurePath("memory/.recall/metadata.json")
+_CONFIG = PurePath("memory/.recall/config.toml")
+_REGISTERS = PurePath("memory/registers")
+
+
+def _rank(system: System, folder: Path, part: Part) -> int:
+    """Other hosts have a `memory` folder too, and may well keep an `archive` in it."""
+    is_certain = part.tier is Tier.WORKING or any(
+        system.exists(folder / mark) for mark in (_METADATA, _CONFIG, _REGISTERS)
+    )
+    return 2 if is_certain else 0
+
+
+HOST = Host(
+    id="total-recall",
+    label="Total Recall",
+    order=0,
+    in_project=("",),
+    rank=_rank,
+    layout=(
+        Part("CLAUDE.local.md", Role.ENTRIES, Tier.WORKING),
+        Part("memory/registers/*.md", Role.ENTRIES, Tier.REGISTER),
+        Part("memory/daily/*.md", Role.LOG, Tier.DAILY),
+        Part("memory/archive/**/*.md", Role.ENTRIES, Tier.ARCHIVE),
+    ),
+    base="memory",
+    records=_METADATA,
+    config=_CONFIG,
+    destinations={
+        Tier.ARCHIVE: (PurePath("memory/archive/ARCHIVE.md"), "# Archive"),
+        Tier.REGISTER: (_REGISTERS / "_inbox.md", "# Inbox"),
+    },
+)

@@ -1,0 +1,22 @@
+from collections.abc import Iterator
+
+from recall_ls.core.markdown.conflicts import conflicts
+from recall_ls.core.rules import Context, Finding, MemoryFile, Severity, file_rule, whole_line
+
+_MESSAGE = (
+    "This is a git merge conflict, and a model reads both sides as true. Keep what is right, and remove the markers."
+)
+
+
+def _hide_the_rest(file: MemoryFile, findings: list[Finding]) -> list[Finding]:
+    """Inside a conflict, nothing but a secret is worth mending before the conflict is."""
+    inside = {line for first, last in conflicts(file.document) for line in range(first, last + 1)}
+    shown = ("merge-conflict", "secret", "changed-on-disk")
+    return [finding for finding in findings if finding.code in shown or finding.span.line not in inside]
+
+
+@file_rule("merge-conflict", Severity.ERROR, adjust=_hide_the_rest)
+def merge_conflict(file: MemoryFile, _: Context) -> Iterator[Finding]:
+    """A file holds the markers of a git merge conflict."""
+    for first, _last in conflicts(file.document) if "<" * 7 in file.text or ">" * 7 in file.text else ():
+        yield merge_conflict.at(whole_line(first, file.document.line(first)), _MESSAGE)

@@ -1,0 +1,15 @@
+from collections.abc import Iterator
+
+from recall_ls.core.findings import FILE_START
+from recall_ls.core.rules import Context, Finding, MemoryFile, Severity, file_rule
+
+
+def _alone(_: MemoryFile, findings: list[Finding]) -> list[Finding]:
+    return [finding for finding in findings if finding.code == "unreadable-file"]
+
+
+@file_rule("unreadable-file", Severity.ERROR, adjust=_alone)
+def unreadable_file(file: MemoryFile, _: Context) -> Iterator[Finding]:
+    """A file cannot be opened, is neither UTF-8 nor UTF-16, or is over 16 MiB."""
+    if file.problem:
+        yield unreadable_file.at(FILE_START, f"This file {file.problem}. It is left alone until that is mended.")

@@ -1,0 +1,1 @@
+"""Indexes, links and what a host loads"""

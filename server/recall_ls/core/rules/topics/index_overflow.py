@@ -1,0 +1,12 @@
+from collections.abc import Iterator
+
+from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, file_rule, whole_line
+from recall_ls.core.text.lines import split_lines
+
+
+@file_rule("index-overflow", Severity.WARNING, Role.INDEX)
+def index_overflow(file: MemoryFile, context: Context) -> Iterator[Finding]:
+    """A file is longer than what its host loads of it."""
+    collection = context.collection
+    if file.folder == collection.root and (over := collection.host.overflow(file.text)):
+        yield index_overflow.at(whole_line(over.line, split_lines(file.text)[over.line]), over.message)

@@ -1,0 +1,50 @@
+from collections.abc import Iterator
+
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.index import append_line, index_line
+from recall_ls.core.memory.superseded import calls_itself_superseded
+from recall_ls.core.plans import FileChange, Plan
+from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
+from recall_ls.core.text.wording import is_unicode
+
+_SUPERSEDED = "it calls itself superseded"
+
+
+@collection_rule("not-in-index", Severity.WARNING, Role.TOPIC)
+def not_in_index(file: MemoryFile, context: Context) -> Iterator[Finding]:
+    """The index does not lead to this topic. Fix: add its line, and the index if there is none."""
+    folder = context.collection
+    name, index = folder.host.index, folder.index
+    if name is None or file.path in folder.indexed or (index and index.problem):
+        return
+    if index is None and any(other.role is Role.INDEX for other in folder.excluded.values()):
+        return
+    cause = f"Nothing in {name} leads here" if index else f"This folder has no {name}"
+    obstacle = _obstacle(file, folder)
+    advice = f"It gets no line from us: {obstacle}" if obstacle else "Add its line to the index"
+    message = f"{cause}, so {folder.host.label} starts a session without knowing of this memory. {advice}."
+    finding = not_in_index.at(file.offsets.line(0), message, _fixes)
+    yield finding._replace(severity=Severity.HINT) if obstacle == _SUPERSEDED else finding
+
+
+def _fixes(site: Site) -> Iterator[Fix]:
+    file, folder = site.file, site.context.collection
+    path, text = (
+        (folder.index.path, folder.index.text) if folder.index else (folder.root / str(folder.host.index), None)
+    )
+    plan = Plan(
+        (FileChange(path, text, tuple(filter(None, [append_line(text or "", index_line(folder.root, file))]))),)
+    )
+    yield Fix(f"Add a line to {path.name}", lambda: plan, True, automatic=True, obstacle=_obstacle(file, folder))
+
+
+def _obstacle(file: MemoryFile, folder: Collection) -> str:
+    text, line = folder.index.text if folder.index else "", index_line(folder.root, file)
+    if calls_itself_superseded(file):
+        return _SUPERSEDED
+    if not is_unicode(line):
+        return "its file name is not UTF-8, so no link can name it"
+    if (edit := append_line(text, line)) is None:
+        return f"{folder.host.index} ends inside a fence, a comment or a merge conflict"
+    is_full = folder.host.overflow(text + edit.text)
+    return f"{folder.host.index} is full, and one more line would not be loaded" if is_full else ""

@@ -1,1 +1,0 @@
-"""Topic folders: one Markdown file per topic, as Claude Code and Clacky keep them."""

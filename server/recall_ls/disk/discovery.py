@@ -1,0 +1,152 @@
+"""Finds the places that hold memory, and the one owner of each file, from what the hosts say."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_ls.core.hosts.host import Host, Location
+from recall_ls.core.hosts.registry import HOSTS
+from recall_ls.disk.listing import Listing, absolute, is_markdown, real
+from recall_ls.disk.system import LocalSystem
+
+_NEVER_SEARCHED = ("node_modules", "__pycache__", "site-packages")
+_HIDDEN_PLACES = {place.partition("/")[0] for host in HOSTS for place in (*host.in_project, *host.in_home)}
+
+
+class Scope(NamedTuple):
+    """What a request made from some place is about."""
+
+    store: Location | None
+    """The nearest collection that keeps records and settings. It comes first in `locations`."""
+    locations: list[Location]
+
+
+class Discovery:
+    """One look at the disk. `given` are the folders that the user named in place of the default ones."""
+
+    def __init__(self, given: Sequence[str | Path] = ()) -> None:
+        self.system = LocalSystem()
+        self.given = _distinct(self._named(absolute(path)) for path in given)
+
+    def scope(self, start: Path) -> Scope:
+        store = self.store(start)
+        found = self.given
+        if not found:
+            here = start.parent if start.is_file() else start
+            around = self._owner(here / "any.md")
+            starts = [here, store.path] if store else [here]
+            if around and around != store and not around.host.project_of(around.path):
+                found, starts = [around], starts[1:]  # An assistant's own folder is no project.
+            found = [*found, *(one for place in dict.fromkeys(starts) for one in self._defaults(real(place)))]
+        return Scope(store, [*filter(None, [store]), *(self.with_settings(one, store) for one in _distinct(found))])
+
+    def store(self, start: Path) -> Location | None:
+        """The nearest at or above `start`, no higher than the git top level."""
+        for folder in (start, *start.parents):
+            for location in (Location(folder, host) for host in HOSTS if host.records):
+                if self.holds_memory(location):
+                    return location
+            if self.system.exists(folder / ".git"):
+                break
+        return self.store(target) if (target := real(start)) != start else None
+
+    def owner(self, file: Path, store: Location | None = None) -> Location | None:
+        """What a file belongs to, if it is memory, records or settings. It need not exist."""
+        location = self._owner(file)
+        return location and self.with_settings(location, store)
+
+    def within(self, top: Path) -> list[Location]:
+        """Every collection that has files in a folder: those around it, and those below it."""
+        found = [self.store(top), self._owner(top / "any.md")]
+        found += (one for one in self.given if one.path.is_relative_to(top))
+        for folder, folders, files in os.walk(top):
+            folders[:] = sorted(n for n in folders if n not in _NEVER_SEARCHED and (n[0] != "." or n in _HIDDEN_PLACES))
+            # Any folder may be a store, so only a likely one is listed.
+            is_likely = any(map(is_markdown, files)) or any(host.base in folders for host in HOSTS)
+            claimants = (one for one in self._claimants(Path(folder)) if is_likely or not one.host.records)
+            found += (one for one in claimants if self.holds_memory(one))
+        return list(dict.fromkeys(filter(None, found)))
+
+    def with_settings(self, location: Location, store: Location | None) -> Location:
+        """Those of the project that it lies in apply, if that has any, and else those of `store`."""
+        if location.config:
+            return location
+        project = location.host.project_of(location.path)
+        own = (Location(project, host) for host in HOSTS if project)
+        return replace(
+            location, settings_from=next((o for o in own if o.config and self.system.exists(o.config)), store)
+        )
+
+    def holds_memory(self, location: Location) -> bool:
+        host, folder = location.host, location.path
+        if not host.records:
+            return self.system.is_folder(folder)
+        if host.rank(self.system, folder, host.layout[-1]) > 1:  # It is marked as a store.
+            return True
+        listing = self.listing(location)
+        return bool(listing.files or (listing.unreadable and self.system.exists(folder / host.layout[0].glob)))
+
+    def listing(self, location: Location) -> Listing:
+        listing = Listing()
+        for folder, deep in location.host.folders.items():
+            listing.add(location.path / folder, deep=deep)
+        rivals = self._rivals(location) if listing.files else []
+        listing.files = {
+            path: at for path, at in listing.files.items() if self._strongest([location, *rivals], path) is location
+        }
+        listing.skipped = {path: reason for path, reason in listing.skipped.items() if location.part_of(path)}
+        return listing
+
+    def owns(self, location: Location, file: Path) -> bool:
+        return bool(location.part_of(file)) and self._strongest([location, *self._rivals(location)], file) is location
+
+    def _owner(self, file: Path) -> Location | None:
+        candidates = [*self.given, *(one for folder in file.parents for one in self._claimants(folder))]
+        by_side_file = (one for one in candidates if file in (one.records, one.config))
+        return next(by_side_file, None) or self._strongest(candidates, file)
+
+    def _strongest(self, candidates: list[Location], file: Path) -> Location | None:
+        """Of equals, the first."""
+        holders = [(one, part) for one in candidates if (part := one.part_of(file))]
+        if len(holders) > 1:
+            holders.sort(key=lambda pair: -pair[0].host.rank(self.system, pair[0].path, pair[1]))
+        return holders[0][0] if holders else None
+
+    def _rivals(self, location: Location) -> list[Location]:
+        """Layouts overlap only where one host's folder is another's, or a folder in it."""
+        near = dict.fromkeys([location.path.parent, location.path, location.path / location.host.base])
+        return [one for folder in near for one in self._claimants(folder) if one.host is not location.host]
+
+    def _claimants(self, folder: Path) -> Iterator[Location]:
+        return (Location(folder, host) for host in HOSTS if host.is_named(folder) or host.claims(self.system, folder))
+
+    def _named(self, folder: Path) -> Location:
+        return Location(folder, next(host for host in HOSTS if host.adopts(self.system, folder)))
+
+    def _defaults(self, start: Path) -> Iterator[Location]:
+        top, home = self.system.git_top(start), real(self.system.home or Path(start.anchor))
+        outward = [
+            start,
+            *(up for up in start.parents if (up.is_relative_to(top) if top else not home.is_relative_to(up))),
+        ]
+        for host in (host for host in HOSTS if not host.records):
+            yield from (Location(folder, host) for folder in host.find(self.system, start))
+            for folder in reversed(outward):
+                yield from self._in_project(host, folder)
+
+    def _in_project(self, host: Host, project: Path) -> Iterator[Location]:
+        for place in host.in_project:
+            parent = project / place.removesuffix("*")
+            for folder in [parent / name for name in self.system.names(parent)] if place.endswith("*") else [parent]:
+                if self.system.is_folder(folder):
+                    yield Location(folder, host)
+
+
+def _distinct(locations: Iterable[Location]) -> list[Location]:
+    """Each folder once, however many links lead to it."""
+    unique: dict[Path, Location] = {}
+    for location in locations:
+        unique.setdefault(real(location.path), location)
+    return list(unique.values())

@@ -1,0 +1,53 @@
+"""The machine, as hosts see it."""
+
+import os
+import sys
+from functools import cache
+from pathlib import Path
+
+from recall_ls.core.hosts.host import System
+from recall_ls.disk.listing import absolute, home_folder, real
+
+_MOST_BYTES = 1024 * 1024
+
+
+class LocalSystem(System):
+    """It remembers what it has read, so each look at the disk makes a new one."""
+
+    def __init__(self) -> None:
+        self.home, self.platform = home_folder(), sys.platform
+        self.read, self.names, self.exists = cache(_read), cache(_names), cache(os.path.lexists)
+        self.is_folder, self.real = os.path.isdir, real
+        self.normal = lambda path: Path(os.path.normpath(path))
+
+    def variable(self, name: str) -> str:
+        return os.environ.get(name, "").strip()
+
+    def folder_in(self, variable: str, *in_home: str) -> Path | None:
+        return absolute(named) if (named := self.variable(variable)) else self.home and self.home.joinpath(*in_home)
+
+    def is_same(self, one: Path, other: Path | None) -> bool:
+        try:
+            return other is not None and (one == other or one.samefile(other))
+        except (OSError, ValueError):
+            return False
+
+    def git_top(self, path: Path) -> Path | None:
+        return next((folder for folder in (path, *path.parents) if self.exists(folder / ".git")), None)
+
+
+def _read(file: Path) -> str:
+    try:
+        if not file.is_file():
+            return ""
+        with file.open("rb") as stream:
+            return stream.read(_MOST_BYTES).decode("utf-8-sig", "surrogateescape")
+    except (OSError, ValueError):
+        return ""
+
+
+def _names(folder: Path) -> list[str]:
+    try:
+        return sorted(path.name for path in folder.iterdir())
+    except (OSError, ValueError):
+        return []
