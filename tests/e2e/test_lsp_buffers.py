@@ -113,6 +113,61 @@ async def test_typing_on_after_a_save_is_no_change_on_disk(editor, root):
     assert (await found(editor, "b"), await found(editor, "c"), editor.messages) == ([], ["c"], [])
 
 
+async def test_a_save_that_is_seen_on_disk_before_the_editor_tells_of_it_keeps_later_edits(editor, root):
+    write(root, {WORKING: "- plum\n"})
+    await opened(editor, WORKING)
+    editor.type(WORKING, "- pear\n")
+    write(root, {WORKING: "- pear\n"})
+    assert await found(editor, "pear") == ["pear"]
+    editor.type(WORKING, "- quince\n")
+    editor.client.text_document_did_save(t.DidSaveTextDocumentParams(editor.identifier(WORKING)))
+    assert await found(editor, "quince") == ["quince"]
+    editor.type(WORKING, "- quince\n- fig\n")
+    await editor.sees(WORKING, (0, "untagged-entry"), (1, "untagged-entry"))
+    assert editor.messages == []
+
+
+async def test_a_file_that_is_appended_to_straight_after_a_save_counts_as_it_is_on_disk(editor, root):
+    write(root, {WORKING: "- plum\n"})
+    await opened(editor, WORKING)
+    editor.type(WORKING, "- pear\n")
+    assert await found(editor, "pear") == ["pear"]
+    write(root, {WORKING: "- pear\n- quince\n"})
+    editor.client.text_document_did_save(t.DidSaveTextDocumentParams(editor.identifier(WORKING)))
+    await editor.sees(WORKING, (0, "untagged-entry"), (1, "untagged-entry"))
+
+
+@pytest.mark.parametrize("added", [f"- **superseded_by**: ^{C}", "  - [superseded] since May", "and some prose"])
+async def test_a_line_from_the_disk_does_not_join_an_entry_that_it_is_no_part_of(editor, root, added):
+    write(root, {WORKING: f"- Old plum ^{A}\n- Pear ^{B}\n"})
+    await opened(editor, WORKING)
+    editor.type(WORKING, f"- Old plum ^{A}\n- Pear ^{B}\n- Typed quince\n")
+    write(root, {WORKING: f"- Old plum ^{A}\n{added}\n- Pear ^{B}\n"})
+    hits = (await editor.command("recall.search", {"query": "quince"}))["hits"]
+    assert [(hit["text"], hit["status"]) for hit in hits] == [("Typed quince", "active")]
+
+
+async def test_a_reload_that_the_disk_has_overtaken_is_no_unsaved_edit(editor, root):
+    write(root, {WORKING: "- plum\n"})
+    await opened(editor, WORKING)
+    write(root, {WORKING: "- plum\n- pear\n- fig\n- quince\n"})
+    for reloaded in ("- plum\n- pear\n", "- plum\n- pear\n- fig\n"):
+        editor.type(WORKING, reloaded)
+        assert await found(editor, "quince") == ["quince"]
+    await editor.sees(WORKING, *((line, "untagged-entry") for line in range(4)))
+    assert editor.messages == []
+
+
+@pytest.mark.parametrize("typed", ["- plum\n- pear\n\n", "- plum\n- pear\n- f", "- plum\n", "- plum\n- fig\n"])
+async def test_the_first_edit_of_an_outdated_document_is_warned_of(editor, root, typed):
+    write(root, {WORKING: "- plum\n- pear\n"})
+    await opened(editor, WORKING)
+    write(root, {WORKING: "- plum\n- pear\n\n- fig\n- quince\n"})
+    editor.type(WORKING, typed)
+    await until(lambda: editor.messages)
+    assert "saving would erase" in editor.messages[0]
+
+
 async def test_a_file_that_is_put_back_after_a_save_counts_as_it_is_on_disk(editor, root):
     write(root, {WORKING: "- plum\n"})
     await opened(editor, WORKING)

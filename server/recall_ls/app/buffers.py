@@ -10,8 +10,8 @@ from pathlib import Path
 
 from recall_ls.core.memory.file import Content
 from recall_ls.core.text.lines import normalized
-from recall_ls.core.text.merging import LineChanges, line_changes
-from recall_ls.disk.reader import MARKDOWN_LIMIT, too_large
+from recall_ls.core.text.merging import LineChanges, lies_between, line_changes
+from recall_ls.disk.reader import MARKDOWN_LIMIT, read, too_large
 
 _REMEMBERED_VERSIONS = 1000
 
@@ -46,11 +46,19 @@ class Buffer:
         return Sync.DIVERGED if self._disk is not None and self._merged() != self._normal else Sync.CURRENT
 
     def typed(self, text: str) -> None:
+        was_unmodified = self._normal == self._base
         self.text, self._normal = text, normalized(text)
-        if hash(self._normal) in self._stored:
+        if hash(self._normal) in self._stored or (was_unmodified and self._is_reload()):
             self.unmodified()
         else:
             self._typed.append(hash(self._normal))
+
+    def _is_reload(self) -> bool:
+        """A reload arrives like typing, and can be of a version that came and went between two looks at the disk."""
+        self.seen(read(self.path, MARKDOWN_LIMIT))
+        if self._disk == self._normal:
+            return True
+        return self._disk != self._base and lies_between(self._base or "", self._normal, self._disk or "")
 
     def unmodified(self) -> None:
         """The editor's text is one that it read from disk."""
@@ -60,8 +68,11 @@ class Buffer:
             self._stored.clear()
 
     def saved(self) -> None:
-        self._base = self._disk = self._normal
-        self._stored.clear()
+        """Word of a save can come after more typing, so the file tells what was saved, unless it has changed again."""
+        self.seen(read(self.path, MARKDOWN_LIMIT))
+        if self._disk != self._base:
+            self._stored.clear()
+            self.unmodified()
 
     def seen(self, on_disk: Content | None) -> None:
         if on_disk is None or on_disk.problem:
