@@ -6,6 +6,7 @@ import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { serverSettings } from "./settings";
 import { inert, messageOf } from "./text";
+import { cancellableWrite } from "./ui/writes";
 
 /** Code actions that run a bulk command get the same full preview as the palette. */
 const PREVIEWED: Partial<Record<string, string>> = {
@@ -56,8 +57,11 @@ async function runCodeAction(client: Client, command: string, args: unknown[]): 
   const [options] = args as [{ yes?: boolean; dryRun?: boolean } | undefined];
   if (withPreview && !options?.yes && !options?.dryRun) return vscode.commands.executeCommand(withPreview, options);
   try {
-    return (await client.sendRequest(lsp.ExecuteCommandRequest.type, { command, arguments: args })) as unknown;
+    return await cancellableWrite<unknown>("Recall", (token) =>
+      client.sendRequest(lsp.ExecuteCommandRequest.type, { command, arguments: args }, token),
+    );
   } catch (error) {
+    if (error instanceof vscode.CancellationError) return undefined;
     throw new Error(inert(messageOf(error)), { cause: error });
   }
 }

@@ -41,7 +41,9 @@ export async function previewAndApply(
     await pages.close(title);
     return;
   }
-  const { summary } = await reportingWrite(title, () => server.execute(command, { ...args, yes: true, plan }));
+  const { summary } = await reportingWrite(title, (token) =>
+    server.execute(command, { ...args, yes: true, plan }, token),
+  );
   await pages.show(title, summary);
 }
 

@@ -39,7 +39,7 @@ export async function review(server: Server): Promise<void> {
     action ? candidates.map(({ id }) => ({ id, action })) : [],
   );
   if (decisions.length === 0 || !(await confirm(decisions.map(({ action }) => action)))) return;
-  await reportingWrite("Review Entries", () => server.execute("recall.upkeep", { root, decisions }));
+  await reportingWrite("Review Entries", (token) => server.execute("recall.upkeep", { root, decisions }, token));
 }
 
 /** The answers given until the candidates run out or the user leaves. */
