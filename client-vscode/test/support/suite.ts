@@ -36,6 +36,14 @@ export function useEditor(options: EditorOptions = {}) {
     }
   }
 
+  async function restart(window: Window): Promise<void> {
+    const starts = () => editor.log().split("Using recall-ls").length;
+    const earlier = starts();
+    await window.run("Recall: Restart Server");
+    await eventually(() => assert.ok(starts() > earlier, "the server did not start"));
+    await window.see(STATUS, "keyword");
+  }
+
   async function stage(window: Window, { files, open, settings = {} }: Scene): Promise<void> {
     await window.clear();
     for (const name of fs.readdirSync(window.root)) {
@@ -43,11 +51,7 @@ export function useEditor(options: EditorOptions = {}) {
     }
     writeFiles(window.root, files);
     await window.configure(settings);
-    const starts = () => editor.log().split("Using recall-ls").length;
-    const earlier = starts();
-    await window.run("Recall: Restart Server");
-    await eventually(() => assert.ok(starts() > earlier, "the server did not start"));
-    await window.see(STATUS, "keyword");
+    await restart(window);
     if (open) await window.openFile(open);
   }
 
@@ -70,5 +74,5 @@ export function useEditor(options: EditorOptions = {}) {
     });
   };
 
-  return { editor, test, testStart };
+  return { editor, restart, test, testStart };
 }

@@ -115,6 +115,32 @@ export class Window {
     });
   }
 
+  /** Waits until the Problems view lists exactly these findings, each as `file:line code`. */
+  async seeProblems(...expected: string[]): Promise<void> {
+    if (!(await this.find(".markers-panel").isVisible())) {
+      await this.run("Problems: Focus on Problems View");
+      await this.see(".markers-panel");
+      await this.run("View: Focus Active Editor Group");
+    }
+    await eventually(async () => {
+      const rows = await this.page
+        .locator(".markers-panel .monaco-list-row")
+        .evaluateAll((nodes: HTMLElement[]) =>
+          nodes
+            .sort((a, b) => a.offsetTop - b.offsetTop)
+            .map((node) =>
+              [".label-name", ".marker-line", ".marker-code"].map((part) => node.querySelector(part)?.textContent),
+            ),
+        );
+      let file = "";
+      const listed = rows.flatMap(([name, place, code]) => {
+        file = name ?? file;
+        return place ? `${file}:${String(/\d+/.exec(place))} ${String(code).replace(/[()]/g, "")}` : [];
+      });
+      assert.deepEqual(listed.sort(), expected.sort());
+    });
+  }
+
   async save(): Promise<void> {
     await this.see(".tab.active.dirty");
     await this.press("ControlOrMeta+s");
