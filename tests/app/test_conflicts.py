@@ -81,3 +81,25 @@ def test_recall_marks_both_sides_as_unsettled(root):
     hits = json.loads(run(root, "search budget --json").stdout)["hits"]
     assert {(hit["text"], hit["status"]) for hit in hits} == {(f"The budget is {n}k", "unsettled") for n in (4, 5)}
     assert run(root, "topic 'the budget'").stdout.count("[unsettled") == 3
+
+
+def test_an_entry_whose_attributes_are_in_conflict_is_unsettled_with_all_of_them(root):
+    text = f"- Rent is 4k ^{A}\n" + conflict("- **confidence**: low\n", "") + "- **evidence**: a letter\n"
+    write(root, {WORKING: f"{text}- Plums\n"})
+    tag(root)
+    assert ID.sub("", read(root, WORKING).removeprefix(text)) == "- Plums\n"
+    assert "[unsettled" in run(root, "topic 'rent is 4k'").stdout
+
+
+def test_the_separator_that_a_hasty_merge_left_is_reported_and_not_moved(root):
+    write(root, {WORKING: f"- a ^{A}\n=======\n"})
+    act(root, "archive", A)
+    assert (read(root, WORKING), read(root, ARCHIVE)) == ("=======\n", f"# Archive\n\n- a ^{A}\n")
+    assert codes(write(root, {WORKING: "- b\n=======\n"}))[-1] == (WORKING, 2, "merge-conflict")
+
+
+def test_neither_side_of_a_header_goes_into_the_index(root):
+    header = "---\nname: tea\n" + conflict("description: 5k\n", "description: 4k\n") + "---\n"
+    write(root, {".claude/memory/MEMORY.md": "", ".claude/memory/tea.md": header})
+    assert "tea.md: it holds a merge conflict" in run(root, "check --fix --yes").stdout
+    assert read(root, ".claude/memory/MEMORY.md") == ""

@@ -35,6 +35,12 @@ def test_mdformat_leaves_the_same_entries(options):
     assert [(id_, superseded) for id_, _, superseded, _, _ in meaning(STORE)] == [(A, True), (B, False), (C, True)]
 
 
+def test_tagged_entries_stay_entries_when_a_formatter_gives_them_stars():
+    formatted = mdformat.text(STORE.replace("\n\n", "\n\n* Another list\n", 1))
+    assert "* **claim**" in formatted
+    assert meaning(formatted)[1:] == meaning(STORE)
+
+
 def test_escaped_brackets_are_brackets():
     assert meaning(STORE.replace("[", "\\[").replace("]", "\\]")) == meaning(STORE)
 

@@ -35,19 +35,22 @@ class Buffer:
         # The hashes of each side's versions since the base. Word of a save or a reload can come after the next change.
         self._typed = deque([hash(self._normal)] if self._normal != self._base else [], _REMEMBERED_VERSIONS)
         self._stored = deque[int]([], _REMEMBERED_VERSIONS)
+        self._had_cr = bool(on_disk and "\r" in on_disk.text)
+        self._resaved = False
+        """Whether the file got other line ends behind an unmodified document."""
         self._changes: tuple[str | None, str | None, LineChanges] | None = None
 
     @property
     def sync(self) -> Sync:
         if self._disk == self._base:
-            return Sync.CURRENT
+            return Sync.OUTDATED if self._resaved else Sync.CURRENT
         if self._normal == (self._base or ""):
             return Sync.OUTDATED
         return Sync.DIVERGED if self._disk is not None and self._merged() != self._normal else Sync.CURRENT
 
     def typed(self, text: str) -> None:
         was_unmodified = self._normal == self._base
-        self.text, self._normal = text, normalized(text)
+        self.text, self._normal, self._resaved = text, normalized(text), False
         if hash(self._normal) in self._stored or (was_unmodified and self._is_reload()):
             self.unmodified()
         else:
@@ -79,7 +82,9 @@ class Buffer:
             self._disk = self._base if on_disk else None
             return
         self._disk = normalized(on_disk.text)
-        version = hash(self._disk)
+        version, has_cr = hash(self._disk), "\r" in on_disk.text
+        if has_cr != self._had_cr:
+            self._had_cr, self._resaved = has_cr, self._disk == self._normal and has_cr != ("\r" in self.text)
         if version in self._typed or self._disk == self._normal:
             self._base = self._disk
             self._stored.clear()

@@ -34,7 +34,7 @@ def label_pattern(labels: tuple[str, ...]) -> re.Pattern[str]:
     names = "|".join(spellings) or "(?!)"
     label = rf"(?P<emphasis>\*{{1,3}}|_{{1,3}})(?:{names})"
     ending = r"(?:\s*[:：](?P=emphasis)?|(?P=emphasis)(?!\w)\s*[:：]?)"
-    return re.compile(rf"\s*-\s+{label}{ending}\s*", re.IGNORECASE)
+    return re.compile(rf"\s*[-*]\s+{label}{ending}\s*", re.IGNORECASE)
 
 
 SUPERSEDED_BY = label_pattern(("superseded_by",))

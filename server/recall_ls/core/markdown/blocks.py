@@ -120,9 +120,17 @@ class BlockScanner:
         """A marker of a merge conflict ends every block. In a fence or comment, it is an example."""
         if not _CONFLICT_MARKER.match(line):
             return False
-        if not self.in_conflict and (self.hiding or line[0] in "=|" or not line.strip("<>")):
+        if not self.in_conflict and self.hiding:
             return False
-        self.in_conflict = line[0] != ">"
+        if (
+            not self.in_conflict and line[0] in "=|"
+        ):  # Alone, it counts only where it underlines nothing.
+            if line != "=======" or not (self.in_item and self._leaf is Kind.TEXT):
+                return False
+        elif self.in_conflict or line.strip("<>"):
+            self.in_conflict = line[0] != ">"
+        else:
+            return False
         if self.hiding and not self.in_conflict:  # Both sides opened it, and it closes below.
             return False
         self._containers = []

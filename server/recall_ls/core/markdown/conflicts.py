@@ -14,6 +14,10 @@ class MergeConflict(NamedTuple):
     last: int
 
 
+def may_hold_conflict(text: str) -> bool:
+    return "<" * 7 in text or ">" * 7 in text or "=" * 7 in text
+
+
 def conflicts(document: Document) -> list[MergeConflict]:
     sections = document.sections
     return [MergeConflict(line + a, line + b) for line, chunk, _ in sections for a, b in _conflicts(chunk)]
@@ -22,7 +26,7 @@ def conflicts(document: Document) -> list[MergeConflict]:
 @per_chunk
 def _conflicts(chunk: Chunk) -> list[tuple[int, int]]:
     """The rows of each. No chunk ends inside a conflict."""
-    if "<" * 7 not in chunk.text and ">" * 7 not in chunk.text:
+    if not may_hold_conflict(chunk.text):
         return []
     scanner, found = BlockScanner(), list[tuple[int, int]]()
     for row, (_, line) in enumerate(iter_lines(chunk.text)):

@@ -48,7 +48,7 @@ class Chunk:
         self.ids = [tag.word for _, node in self.nodes if not isinstance(node, Prose) for tag in node.tags]
         self.settled_ids = self.ids
         """The two sides of a merge conflict are not duplicates of each other."""
-        if self.ids and "<" * 7 in self.text:
+        if self.ids and any(node.unsettled for _, node in self.nodes):
             settled = (node for _, node in self.nodes if not isinstance(node, Prose) and not node.unsettled)
             self.settled_ids = [tag.word for node in settled for tag in node.tags]
 

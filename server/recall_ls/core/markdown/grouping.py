@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from recall_ls.core.markdown.blocks import BlockScanner, Kind
 from recall_ls.core.text.lines import iter_lines
 
 _NOT_A_WRAPPED_LINE = re.compile(r"</?[A-Za-z][A-Za-z0-9]*[\s/>]|\|")
 """HTML and table rows, which end the bullet above them even with no blank line between."""
+_TAGGED_STAR = re.compile(r"\* .* \^tr[0-9a-f]{10}\s*")
 _EMPTY_BULLET = re.compile(r"-\s*(?:\\?\[[^\[\]]*\]\s*(?:\^\S+\s*)?)?")
 
 
@@ -28,12 +30,43 @@ class Group:
 
     @property
     def is_dashed(self) -> bool:
-        """Whether it opens as an entry does."""
-        return self.is_item and self.lines[0].startswith("- ") and self.kinds[0] is not Kind.FENCE
+        """Whether it opens as an entry does. Formatters turn the dashes of a list that follows another into stars."""
+        first = self.lines[0]
+        is_bullet = first.startswith("- ") or _TAGGED_STAR.fullmatch(first) is not None
+        return self.is_item and is_bullet and self.kinds[0] is not Kind.FENCE
 
 
 def group_lines(text: str, start: int, attribute: re.Pattern[str]) -> Iterator[Group]:
     """The groups of `text` from offset `start` on, with rows counted from there."""
+    held: list[Group] = []  # The last group, or a conflict and the group above it.
+    for group in _groups(text, start, attribute):
+        if held and held[-1].unsettled and not group.unsettled and _continues_entry(group, attribute):
+            group.unsettled, group.independent = True, False
+        if held and not group.unsettled:
+            yield from _settled_or_not(held, attribute)
+            held = []
+        held.append(group)
+    yield from _settled_or_not(held, attribute)
+
+
+def _settled_or_not(groups: list[Group], attribute: re.Pattern[str]) -> list[Group]:
+    """An entry above a conflict is part of it if either side opens with more of that entry."""
+    if len(groups) > 1 and groups[0].is_dashed and groups[1].lines[0][0] == "<":
+        groups[1].independent = False
+        sides = (
+            below
+            for above, below in pairwise(groups)
+            if above.kinds[0] is Kind.CONFLICT_MARKER and above.lines[0][0] != ">"
+        )
+        groups[0].unsettled |= any(_continues_entry(group, attribute) for group in sides)
+    return groups
+
+
+def _continues_entry(group: Group, attribute: re.Pattern[str]) -> bool:
+    return group.lines[0].startswith(" ") or attribute.match(group.lines[0]) is not None
+
+
+def _groups(text: str, start: int, attribute: re.Pattern[str]) -> Iterator[Group]:
     scanner = BlockScanner()
     group: Group | None = None
     blanks: list[str] = []
@@ -51,7 +84,7 @@ def group_lines(text: str, start: int, attribute: re.Pattern[str]) -> Iterator[G
             group = Group(offset, row, [line], [kind], is_item, independent)
             group.unsettled = in_conflict or kind is Kind.CONFLICT_MARKER
         else:
-            if scanner.fresh and line.startswith("- "):
+            if scanner.fresh and line[0] in "-*":
                 group.attribute_rows.add(len(group.lines) + len(blanks))
             group.lines += *blanks, line
             group.kinds += *(Kind.BLANK for _ in blanks), kind
@@ -69,6 +102,6 @@ def _joins(group: Group, line: str, fresh: bool, after_blank: bool, attribute: r
     if line.startswith(" "):  # Indented too little for CommonMark, but meant as a child.
         return not after_blank
     # Blank lines do not part an attribute from its entry: formatters put them between all the items of a list.
-    if not line.startswith("- ") or not attribute.match(line):
+    if line[:2] != group.lines[0][:2] or not attribute.match(line):
         return False
     return len(group.lines) > 1 or not _EMPTY_BULLET.fullmatch(group.lines[0])

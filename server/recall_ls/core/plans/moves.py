@@ -2,13 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.errors import RecallError
 from recall_ls.core.markdown.attributes import label_pattern
-from recall_ls.core.markdown.conflicts import conflicts
 from recall_ls.core.markdown.document import Document, parse
 from recall_ls.core.markdown.nodes import Entry, Node
 from recall_ls.core.memory.collection import Collection
@@ -58,7 +56,7 @@ def remove_entries(
     store: Collection, path: Path, document: Document, entries: Sequence[tuple[int, Entry]]
 ) -> FileChange:
     for line, entry in entries:
-        if entry.unsettled or _goes_on_in_conflict(document, line + len(entry.lines)):
+        if entry.unsettled:
             raise RecallError(f"{store.name(path)}:{line + 1} is part of a merge conflict. Settle that first.")
     last = count_line_ends(document.text)
     edits = tuple(
@@ -72,17 +70,6 @@ def remove_entries(
             "Put a blank line below it, and try again."
         )
     return FileChange(path, document.text, edits)
-
-
-def _goes_on_in_conflict(document: Document, end: int) -> bool:
-    """Whether a conflict directly below an entry has a side that opens with more of that entry."""
-    attribute = label_pattern(document.labels)
-    for first, last in conflicts(document):
-        if end <= first and not any(document.line(number).strip() for number in range(end, first)):
-            lines = [node.lines[0] for _, node, _ in document.nodes_between(first, last)]
-            openings = (line for above, line in pairwise(lines) if above[0] in "<=|" and line[0] not in "=|>#")
-            return any(not line.startswith("- ") or attribute.match(line) for line in openings)
-    return False
 
 
 def _to_end(line: int, entry: Entry) -> Edit:

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from recall_ls.core.markdown.conflicts import conflicts
+from recall_ls.core.markdown.conflicts import conflicts, may_hold_conflict
 from recall_ls.core.rules import Context, Finding, MemoryFile, Severity, file_rule, whole_line
 
 _MESSAGE = (
@@ -18,5 +18,5 @@ def _hide_the_rest(file: MemoryFile, findings: list[Finding]) -> list[Finding]:
 @file_rule("merge-conflict", Severity.ERROR, adjust=_hide_the_rest)
 def merge_conflict(file: MemoryFile, _: Context) -> Iterator[Finding]:
     """A file holds the markers of a git merge conflict."""
-    for first, _last in conflicts(file.document) if "<" * 7 in file.text or ">" * 7 in file.text else ():
+    for first, _last in conflicts(file.document) if may_hold_conflict(file.text) else ():
         yield merge_conflict.at(whole_line(first, file.document.line(first)), _MESSAGE)
