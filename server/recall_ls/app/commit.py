@@ -18,8 +18,8 @@ from recall_ls.core.text.lines import line_end_of, same_lines
 from recall_ls.disk import reader
 from recall_ls.disk.drafts import remove_drafts
 from recall_ls.disk.encoding import UTF_8
-from recall_ls.disk.listing import real
 from recall_ls.disk.lock import locked
+from recall_ls.disk.paths import real
 from recall_ls.disk.writer import Conflict, check_writable, make_durable, write
 
 ATTEMPTS = 8

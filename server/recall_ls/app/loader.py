@@ -15,7 +15,8 @@ from recall_ls.core.memory.tags import IdCounter
 from recall_ls.core.rules.registry import RULES
 from recall_ls.disk.discovery import Discovery
 from recall_ls.disk.exclusion import is_excluded
-from recall_ls.disk.listing import Listing, real
+from recall_ls.disk.listing import Listing
+from recall_ls.disk.paths import real
 from recall_ls.disk.reader import CONFIG_LIMIT, MARKDOWN_LIMIT, METADATA_LIMIT, FileCache
 
 _T = TypeVar("_T")

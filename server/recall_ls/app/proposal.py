@@ -12,7 +12,7 @@ from recall_ls.core.hosts.host import Location
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.wording import one_line
 from recall_ls.disk.drafts import sweep
-from recall_ls.disk.listing import real
+from recall_ls.disk.paths import real
 from recall_ls.disk.writer import check_writable
 
 _SHOWN_WIDTH = 400

@@ -21,7 +21,8 @@ from recall_ls.core.rules.definition import Context
 from recall_ls.core.rules.registry import check_file
 from recall_ls.core.text.wording import counted
 from recall_ls.disk.discovery import Discovery
-from recall_ls.disk.listing import real, require_existing
+from recall_ls.disk.listing import require_existing
+from recall_ls.disk.paths import real
 from recall_ls.disk.writer import check_writable
 
 EXAMPLES = 5

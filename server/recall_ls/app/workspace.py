@@ -19,7 +19,8 @@ from recall_ls.core.memory.settings import Settings, read_settings
 from recall_ls.core.rules.registry import RULES
 from recall_ls.disk import reader
 from recall_ls.disk.discovery import Discovery, Scope
-from recall_ls.disk.listing import real, require_existing
+from recall_ls.disk.listing import require_existing
+from recall_ls.disk.paths import real
 
 _IDLE_SECONDS = 3600
 """A collection that no one has asked for in so long is forgotten."""

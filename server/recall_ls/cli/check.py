@@ -16,7 +16,7 @@ from recall_ls.cli.terminal import say_json, short, styled, warn
 from recall_ls.core.findings import Severity
 from recall_ls.core.rules.registry import RULES
 from recall_ls.core.text.wording import counted, one_line
-from recall_ls.disk.listing import absolute, real
+from recall_ls.disk.paths import absolute, real
 from recall_ls.disk.system import LocalSystem
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFORMATION: "blue", Severity.HINT: "cyan"}

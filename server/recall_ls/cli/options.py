@@ -5,6 +5,8 @@ from pathlib import Path
 
 import click
 
+from recall_ls.disk.paths import absolute
+
 
 class AbsolutePath(click.Path):
     """A path as it was typed, made absolute with its links left in place."""
@@ -13,8 +15,6 @@ class AbsolutePath(click.Path):
         super().__init__(readable=False)
 
     def convert(self, value: object, param: click.Parameter | None, ctx: click.Context | None) -> Path:
-        from recall_ls.disk.listing import absolute  # Late, so that `--version` loads next to nothing.
-
         return absolute(str(value))
 
 

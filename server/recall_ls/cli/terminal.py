@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from recall_ls.core.text.wording import one_line, plain
-from recall_ls.disk.listing import home_folder
+from recall_ls.disk.paths import home_folder
 
 
 def styled(text: object, **style: Any) -> str:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from recall_ls.core.hosts.host import Host, Location
 from recall_ls.core.hosts.registry import HOSTS
-from recall_ls.disk.listing import Listing, absolute, is_markdown, real
+from recall_ls.disk.listing import Listing, is_markdown
+from recall_ls.disk.paths import absolute, real
 from recall_ls.disk.system import LocalSystem
 
 _NEVER_SEARCHED = ("node_modules", "__pycache__", "site-packages")

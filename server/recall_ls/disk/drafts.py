@@ -13,8 +13,8 @@ from pathlib import Path
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
 from recall_ls.disk.discovery import Discovery
-from recall_ls.disk.listing import real
 from recall_ls.disk.lock import locked
+from recall_ls.disk.paths import real
 
 _NAME = re.compile(r"\.recall-[0-9a-f]{16}\.tmp")
 _NOT_OFFERED = (errno.EACCES, errno.EPERM, errno.EINVAL, errno.ENOTSUP, errno.EOPNOTSUPP, errno.EBADF, errno.ENOSYS)

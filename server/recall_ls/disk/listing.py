@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from recall_ls.core.errors import RecallError
+from recall_ls.disk.paths import real
 from recall_ls.disk.reader import cause_of
 
 _NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EINVAL, errno.ENAMETOOLONG)
@@ -17,27 +18,12 @@ def is_markdown(name: str) -> bool:
     return name[-3:].lower() == ".md" and not name.startswith(".")
 
 
-def absolute(path: str | Path) -> Path:
-    """The path from the root, with `~` and `..` worked out and its links left in place."""
-    return Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
-
-
-def home_folder() -> Path | None:
-    """None for a user who has none, as in many containers."""
-    home = Path(os.path.expanduser("~"))  # noqa: PTH111 (Path.home raises)
-    return home if home.is_absolute() else None
-
-
 def require_existing(path: Path) -> Path:
     try:
         path.lstat()
     except (OSError, ValueError) as error:
         raise RecallError(f"{path}: {cause_of(error) if isinstance(error, OSError) else error}.") from None
     return path
-
-
-def real(path: Path) -> Path:
-    return Path(os.path.realpath(path))
 
 
 @dataclass

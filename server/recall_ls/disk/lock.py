@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from recall_ls.core.errors import RecallError
-from recall_ls.disk.listing import real
+from recall_ls.disk.paths import real
 from recall_ls.disk.reader import cause_of
 from recall_ls.disk.user_cache import cache_folder
 

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from recall_ls.core.hosts.host import System
-from recall_ls.disk.listing import absolute, home_folder, real
+from recall_ls.disk.paths import absolute, home_folder, real
 
 _MOST_BYTES = 1024 * 1024
 

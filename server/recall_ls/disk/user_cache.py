@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from recall_ls.disk.listing import absolute
+from recall_ls.disk.paths import absolute
 
 _NOWHERE = Path(os.devnull)
 

@@ -12,8 +12,8 @@ from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.lines import split_lines
 from recall_ls.disk.drafts import drafted, sync
 from recall_ls.disk.encoding import UTF_8, encode, encoding_of
-from recall_ls.disk.listing import real
 from recall_ls.disk.other_writers import has_writer, outlast_changes, outlast_writers
+from recall_ls.disk.paths import real
 from recall_ls.disk.reader import MARKDOWN_LIMIT, cause_of, open_regular, too_large
 from recall_ls.disk.renaming import rename_if_free, replace_if_same
 

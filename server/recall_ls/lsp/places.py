@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from recall_ls.disk.discovery import Scope
-from recall_ls.disk.listing import absolute, require_existing
+from recall_ls.disk.listing import require_existing
+from recall_ls.disk.paths import absolute
 from recall_ls.lsp.arguments import Arguments, WrongArgument
 from recall_ls.lsp.documents import path_of
 from recall_ls.lsp.session import Session

@@ -122,9 +122,7 @@ class BlockScanner:
             return False
         if not self.in_conflict and self.hiding:
             return False
-        if (
-            not self.in_conflict and line[0] in "=|"
-        ):  # Alone, it counts only where it underlines nothing.
+        if not self.in_conflict and line[0] in "=|":  # Alone, it counts only where it underlines nothing.
             if line != "=======" or not (self.in_item and self._leaf is Kind.TEXT):
                 return False
         elif self.in_conflict or line.strip("<>"):
