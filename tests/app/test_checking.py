@@ -1,29 +1,14 @@
 import codecs
 import os
-import re
 
 import pytest
 
-from recall_ls.core.rules.registry import RULES
-from tests.support.files import CONFIG, METADATA, WORKING, A, B, C, D, record, split, write, write_records
+from tests.support.files import CONFIG, METADATA, WORKING, A, B, C, D, record, write, write_records
+from tests.support.markers import expect
 from tests.support.stores import check, codes
 
 PEOPLE = "memory/registers/people.md"
-MARKER = re.compile(r" *<< (.+)$", re.MULTILINE)
 TOKEN = "ghp_" + "a1B2" * 9
-
-
-def expect(root, spec):
-    """Requires exactly the findings that are marked `<< code` in the files."""
-    files = split(spec)
-    write(root, {name: MARKER.sub("", text) for name, text in files.items()})
-    marked = [
-        (name, text.count("\n", 0, marker.start()) + 1, code)
-        for name, text in files.items()
-        for marker in MARKER.finditer(text)
-        for code in marker[1].split()
-    ]
-    assert sorted(codes(root)) == sorted(marked)
 
 
 def test_which_files_are_checked_for_what(root):
@@ -196,9 +181,3 @@ def test_no_message_repeats_a_secret(root):
     write(root, {WORKING: f"- token ^{TOKEN}\n"})
     assert [one.finding.code for one in check(root)] == ["malformed-id", "secret"]
     assert not any(TOKEN[4:20] in one.finding.message for one in check(root))
-
-
-def test_the_docs_list_every_rule(request):
-    docs = (request.config.rootpath / "docs/findings.md").read_text(encoding="utf-8")
-    rows = re.findall(r"^\| `([a-z-]+)` \| (\w+) \| (.+?) \|", docs, re.MULTILINE)
-    assert rows == [tuple(rule) for rule in RULES.values()]

@@ -103,15 +103,19 @@ def test_any_other_git_file_marks_a_checkout_of_its_own(home, project, content):
 
 
 def test_the_key_counts_as_javascript_does():
-    assert project_key(Path("a_é 茶😀e\u0301.b")) == "a--------b"
+    assert project_key(Path("a_é 茶😀e\u0301.b")) == "a------e--b"
 
 
-def test_a_long_key_is_matched_by_its_start(home, project):
-    deep = project / ("x" * 200)
-    deep.mkdir()
-    folder = home / ".claude" / "projects" / f"{project_key(deep)[:200]}-1a2b3c" / "memory"
-    folder.mkdir(parents=True)
-    assert paths(deep)[0] == folder
+def test_a_long_key_ends_in_a_hash_of_the_whole_path():
+    deep = "/" + "a" * 200
+    assert [project_key(path)[198:] for path in (deep, f"{deep}/b")] == ["aa-b6ymvl", "aa-v6kdmm"]
+
+
+def test_a_decomposed_path_is_tried_as_it_is_spelled_and_composed(home, tmp_path):
+    project = tmp_path / "cafe\u0301"
+    project.mkdir()
+    own(home / ".claude", tmp_path / "café").mkdir(parents=True)
+    assert paths(project)[:2] == [own(home / ".claude", project), own(home / ".claude", tmp_path / "café")]
 
 
 def test_the_folder_name_counts_only_with_a_config_folder(home, project, tmp_path, monkeypatch):

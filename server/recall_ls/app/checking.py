@@ -3,6 +3,7 @@
 import os
 import secrets
 import sys
+import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,10 +17,14 @@ from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.rules.definition import Context
 from recall_ls.core.rules.entries.duplicate_entry import duplicate_entry
 from recall_ls.core.rules.registry import check_file
+from recall_ls.core.rules.topics.broken_link import lost_names
 from recall_ls.core.text.wording import counted
 from recall_ls.core.twins.entries import Twin, find_twins
 from recall_ls.core.twins.finder import TwinFinder
-from recall_ls.disk.listing import require_existing
+from recall_ls.disk.listing import markdown_names, require_existing
+
+_WALK_SECONDS = 30
+"""How long the names of a project's files are trusted."""
 
 
 class Target(NamedTuple):
@@ -59,6 +64,8 @@ class CheckReport(NamedTuple):
     """How many were read."""
     unchecked: list[str]
     """For each path or folder that was named and gave no file, a sentence that says why."""
+    notes: Sequence[str]
+    """What hosts have to say about where their memory is."""
 
     @property
     def verdict(self) -> str:
@@ -73,12 +80,14 @@ class Checker:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._twins: dict[Location, tuple[TwinFinder, Collection, Mapping[str, list[Twin]]]] = {}
+        self._project_files: dict[Location, tuple[frozenset[str] | None, float]] = {}
 
     def context(self, collection: Collection) -> Context:
-        """With the twins that `update_twins` last found."""
+        """With what `update` last found."""
         known = self._twins.get(collection.location)
         windows, twins = sys.platform == "win32", known[2] if known else {}
-        return Context(collection, self._workspace.now(), os.path.exists, secrets.token_hex, windows, twins)
+        names, _ = self._project_files.get(collection.location, (None, 0))
+        return Context(collection, self._workspace.now(), os.path.exists, secrets.token_hex, windows, twins, names)
 
     def file(self, collection: Collection, file: MemoryFile) -> list[Finding]:
         return graded(check_file(file, self.context(collection)), collection.settings.severity)
@@ -87,14 +96,19 @@ class Checker:
         context, files = self.context(collection), (*collection.files.values(), *collection.side_files)
         return {file.path: graded(check_file(file, context), collection.settings.severity) for file in files}
 
-    def update_twins(self, collection: Collection) -> None:
-        """Slow for a large store. One thread may call it while others check."""
+    def update(self, collection: Collection) -> None:
+        """Finds what is too slow for a keystroke. One thread may call it while others check."""
         finder, last, _ = self._twins.get(collection.location) or (TwinFinder(), None, None)
         if last is not collection and collection.settings.severity.get(duplicate_entry.code, True):
             self._twins[collection.location] = finder, collection, find_twins(collection, finder)
+        project, index = collection.location.project, collection.index
+        _, until = self._project_files.get(collection.location, (None, 0))
+        if project and index and time.monotonic() > until and lost_names(collection, index):
+            self._project_files[collection.location] = markdown_names(project), time.monotonic() + _WALK_SECONDS
 
     def forget(self, location: Location) -> None:
         self._twins.pop(location, None)
+        self._project_files.pop(location, None)
 
     def report(self, start: Path, paths: Sequence[Path] = (), memories: Sequence[Path] = ()) -> CheckReport:
         found: dict[Path, list[Finding]] = {}  # A store within another's archive has files in both.
@@ -102,10 +116,10 @@ class Checker:
         reasons: dict[Path, str] = {}
         for target in targets(self._workspace, start, paths, memories):
             collection = self._workspace.collection(target.location)
-            self.update_twins(collection)
+            self.update(collection)
             found |= {path: some for path, some in self.all_files(collection).items() if target.covers(path)}
             read.update(filter(target.covers, collection.files), found.keys() & set(paths))
-            reasons |= dict.fromkeys(collection.excluded, "the setting `exclude` leaves it out")
+            reasons |= dict.fromkeys(collection.excluded, "the setting `exclude` leaves it out, or its host ignores it")
             reasons |= {path: f"it {reason}" for path, reason in collection.skipped.items()}
         named = paths or [folder.path for folder in self._workspace.discovery(memories).given]
         reached = {*read, *(up for folder in {path.parent for path in read} for up in (folder, *folder.parents))}
@@ -114,6 +128,7 @@ class Checker:
             [Reported(path, finding) for path, findings in found.items() for finding in findings],
             len(read),
             [f"{path} was not checked: {reasons.get(path) or _why_not(path)}." for path in missed],
+            () if paths else self._workspace.scope(start, memories).notes,
         )
 
 
@@ -123,19 +138,21 @@ def targets(workspace: Workspace, start: Path, paths: Sequence[Path], memories: 
         if not require_existing(folder).is_dir():
             raise RecallError(f"{folder} is not a folder.")
     discovery = workspace.discovery(memories)
-    store, locations = discovery.scope(start)
+    scope = discovery.scope(start)
     if not paths:
-        return [Target(one) for one in _some([one for one in locations if discovery.system.is_folder(one.path)], start)]
+        existing = [one for one in scope.locations if discovery.system.is_folder(one.path)]
+        return [Target(one) for one in _some(existing, start, *scope.notes)]
     within: dict[Location, list[Path]] = {}
     for path in map(require_existing, paths):
         for location in _some(discovery.within(path), path) if path.is_dir() else filter(None, [discovery.owner(path)]):
-            within.setdefault(discovery.with_settings(location, store), []).append(path)
+            within.setdefault(discovery.seen_from(location, scope), []).append(path)
     return [Target(location, tuple(named)) for location, named in within.items()]
 
 
-def _some(locations: list[Location], path: Path) -> list[Location]:
+def _some(locations: list[Location], path: Path, *notes: str) -> list[Location]:
     if not locations:
-        raise RecallError(f"No memory store or topic folder found for {path}. `recall status` shows where it looked.")
+        message = f"No memory store or topic folder found for {path}. `recall status` shows where it looked."
+        raise RecallError(" ".join([message, *notes]))
     return locations
 
 

@@ -11,7 +11,7 @@ from recall_ls.app.proposal import Proposal, Report, links_out, shown, titled
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import Content, MemoryFile
+from recall_ls.core.memory.file import Content, MemoryFile, Role
 from recall_ls.core.plans import FileChange, Plan
 from recall_ls.core.rules.registry import fixes_of
 from recall_ls.core.text.edits import Edit, apply_edits
@@ -63,7 +63,7 @@ def _plan(workspace: Workspace, target: Target, original: Collection) -> tuple[P
     obstacles: dict[Path, str] = {}
     for _ in range(_ROUNDS):
         start, obstacles = collection, {}
-        for path, file in start.files.items():
+        for path, file in sorted(start.files.items(), key=lambda item: item[1].role is not Role.INDEX):
             if not target.covers(path) or collection.files[path] is not file:
                 continue
             edits: defaultdict[Path, list[Edit]] = defaultdict(list)
@@ -78,6 +78,8 @@ def _plan(workspace: Workspace, target: Target, original: Collection) -> tuple[P
                 collection = collection.revised(
                     (_edited(collection, *item) for item in edits.items()), start.duplicates
                 )
+                if file.role is Role.INDEX:  # A mended link may lead to a topic that would get a second line.
+                    break
         if collection is start:
             break
     changed = (file for path, file in collection.files.items() if file is not original.files.get(path))

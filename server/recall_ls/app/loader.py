@@ -1,12 +1,13 @@
 """Builds the snapshots of one collection, reusing all that has not changed since the last."""
 
+import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from threading import Lock
 from typing import Any, Generic, TypeVar
 
 from recall_ls.app.buffers import Buffer
-from recall_ls.core.hosts.host import Location
+from recall_ls.core.hosts.host import Location, Tuning
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import Content, MemoryFile
 from recall_ls.core.memory.records import Records, read_records, unusable_records
@@ -20,8 +21,8 @@ from recall_ls.disk.paths import real
 from recall_ls.disk.reader import CONFIG_LIMIT, MARKDOWN_LIMIT, METADATA_LIMIT, FileCache
 
 _T = TypeVar("_T")
-Scan = tuple[Listing, dict[Path, Path], dict[Path, Content | None]]
-"""A listing, where each of its files really is, and what each holds."""
+Scan = tuple[Listing, dict[Path, Path], dict[Path, Content | None], Tuning]
+"""A listing, where each of its files really is, what each holds, and the host's settings."""
 
 
 class SideFile(Generic[_T]):
@@ -54,7 +55,7 @@ class Loader:
         self.last: Collection | None = None
         self._config = SideFile(CONFIG_LIMIT, lambda text: read_config(text, RULES), unusable_config, Config())
         self._buffers = buffers
-        self._listing = Listing()
+        self._listing, self._tuning = Listing(), Tuning()
         self._on_disk: dict[Path, Content | None] = {}
         self._all_files, self._open_files = FileCache(), FileCache()
         self._opened: dict[Path, Buffer] = {}
@@ -63,14 +64,18 @@ class Loader:
 
     def scan(self) -> Scan:
         """Lists and reads every file, which is too slow to keep a keystroke waiting for."""
-        listing = Discovery().listing(self.location)
+        discovery = Discovery()
+        listing, tuning = (
+            discovery.listing(self.location),
+            self.location.host.tune(discovery.system, self.location.path),
+        )
         files = listing.distinct()
         self._all_files.retain(files.keys())
-        return listing, files, {path: self._all_files.read(path, MARKDOWN_LIMIT) for path in files}
+        return listing, files, {path: self._all_files.read(path, MARKDOWN_LIMIT) for path in files}, tuning
 
     def take(self, location: Location, scan: Scan) -> None:
         self.location, self._rescanned = location, True
-        self._listing, files, self._on_disk = scan
+        self._listing, files, self._on_disk, self._tuning = scan
         self._on_disk |= {path: Content(problem=problem) for path, problem in self._listing.unreadable.items()}
         self.paths = {target: path for path, target in files.items()}
         self.glance()
@@ -94,8 +99,15 @@ class Loader:
         settings = Settings().overridden(config.values).overridden(overrides)
         were_open = self._opened
         self._opened = {self.paths[target]: one for target, one in self._buffers.items() if target in self.paths}
-        parts = settings, records, config, self._listing.skipped
-        if last and parts == (last.settings, last.records, last.config, last.skipped):
+        parts = settings, records, config, self._listing.skipped, self._tuning, self.location.project
+        if last and parts == (
+            last.settings,
+            last.records,
+            last.config,
+            last.skipped,
+            last.tuning,
+            last.location.project,
+        ):
             paths = (
                 self._on_disk.keys() | last.files.keys() | last.excluded.keys()
                 if self._rescanned
@@ -116,13 +128,18 @@ class Loader:
         excluded: dict[Path, MemoryFile] = {}
         for path in self._on_disk:
             if file := self._file(path, settings):
-                (excluded if is_excluded(path, settings.exclude, bases) else files)[path] = file
+                is_left_out = is_excluded(path, settings.exclude, bases) or self._is_ignored(path)
+                (excluded if is_left_out else files)[path] = file
         duplicates = self._count_ids({**dict.fromkeys(self.last.files if self.last else ()), **files})
         self._rescanned = False
         self.last = Collection(
-            self.location, files, excluded, records, duplicates, settings, config, self._listing.skipped
+            self.location, files, excluded, records, duplicates, settings, config, self._listing.skipped, self._tuning
         )
         return self.last
+
+    def _is_ignored(self, path: Path) -> bool:
+        name = path.relative_to(self.location.path).as_posix()[:-3] if self._tuning.ignored else ""
+        return any(re.fullmatch(pattern, name) for pattern in self._tuning.ignored)
 
     def _old(self, path: Path) -> MemoryFile | None:
         return (self.last.files.get(path) or self.last.excluded.get(path)) if self.last else None

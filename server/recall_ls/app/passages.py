@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.markdown.document import parse
-from recall_ls.core.markdown.nodes import Entry, Form, Heading, Prose
+from recall_ls.core.markdown.nodes import Entry, Form, Heading
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile, Role, Tier
 from recall_ls.core.memory.records import Records
@@ -31,7 +31,7 @@ def passages_of(collection: Collection, file: MemoryFile) -> FilePassages:
     """The same object for as long as they are the same, so that ranking can cache by identity."""
     known: tuple[Records, FilePassages] | None = file.memo.get(passages_of)
     if known is None or known[0] is not collection.records:
-        found = _passages(file, collection.records, subject_of(file).topic if file.role is Role.TOPIC else _title(file))
+        found = _passages(file, collection.records, subject_of(file).topic if file.is_topic else _title(file))
         known = file.memo[passages_of] = collection.records, known[1] if known and known[1] == found else found
     return known[1]
 
@@ -50,7 +50,7 @@ def subject_of(file: MemoryFile) -> Subject:
 def _passages(file: MemoryFile, records: Records, title: str) -> FilePassages:
     # The whole text is masked, because a private key can span several paragraphs.
     document = parse(mask_secrets(file.text), file.labels, file.document)
-    first_line = count_line_ends(file.text.removesuffix(file.body)) if file.role is Role.TOPIC else 0
+    first_line = count_line_ends(file.text.removesuffix(file.body)) if file.is_topic else 0
     # An index's links say nothing that their topics do not.
     linking = {link.span.line for link in file.links} if file.role is Role.INDEX else set()
     title = mask_secrets(title)
@@ -61,7 +61,8 @@ def _passages(file: MemoryFile, records: Records, title: str) -> FilePassages:
         status = status_of(node, headings, file.tier, records)
         is_entry = isinstance(node, Entry) and file.gets_ids
         heading = headings[-1].text if headings else ""
-        is_note = isinstance(node, Prose) and file.is_live and node.form is not Form.CODE and node.text[0] != ">"
+        is_prose = isinstance(node, Entry) or (node.form is not Form.CODE and node.text[0] != ">")
+        is_note = is_prose and (file.is_live or file.role is Role.NOTES)
         live = status in (Status.ACTIVE, Status.UNSETTLED)
         passages.append(Passage(node.text, heading, title, live=live, entry=is_entry or is_note))
         origins.append(Origin(line, node.id if is_entry and isinstance(node, Entry) else None, status))

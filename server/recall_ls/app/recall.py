@@ -108,8 +108,8 @@ class Recall:
             engine = self._engine()
             engine.warm_up()
             collections, owned = self._read(scope)
-            files = [passages_of(collection, file) for collection, file in owned if file.role is not Role.TOPIC]
-            readable = [file for _, file in owned if file.role is Role.TOPIC and file.text.strip()]
+            files = [passages_of(collection, file) for collection, file in owned if not file.is_topic]
+            readable = [file for _, file in owned if file.is_topic and file.text.strip()]
             subjects = [subject_of(file) for file in readable]
             relevant = engine.relevant([file.passages for file in files], subjects, task)
             chosen = [(readable[n], n, score) for n, score in relevant.topics[:limit]]
@@ -150,7 +150,8 @@ class Recall:
         owned: dict[Path, tuple[Collection, MemoryFile]] = {}
         for collection in collections:
             for path, file in collection.files.items():
-                owned.setdefault(path, (collection, file))
+                if file.role is not Role.GENERATED:
+                    owned.setdefault(path, (collection, file))
         return collections, list(owned.values())
 
 

@@ -10,7 +10,7 @@ from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import Role, Tier
 from recall_ls.core.memory.review import Status, file_words, stale_lines, status_of, working_words
 from recall_ls.core.plans.tagging import count_untagged
-from recall_ls.disk.discovery import Scope
+from recall_ls.disk.discovery import Discovery, Scope
 from recall_ls.search.engine import ModelStatus
 
 STATES = ("total", "tagged", "untagged", "multi-line", "malformed", "pinned", "snoozed", "stale", "superseded")
@@ -24,13 +24,21 @@ def status(workspace: Workspace, scope: Scope, model: ModelStatus) -> dict[str, 
             "path": str(location.path),
             "host": location.host.id,
             "exists": os.path.isdir(location.path),  # noqa: PTH112
-            "files": sum(file.role is not Role.INDEX for file in collection.files.values()),
+            "files": sum(file.role not in (Role.INDEX, Role.GENERATED) for file in collection.files.values()),
         }
+        | ({"name": name} if (name := location.host.name(location.path)) else {})
         for location, collection in collections.items()
     ]
+    discovery = Discovery([one.path for one in scope.locations if not one.records])
+    unread = (
+        f"{folder} has notes that {one.host.label} does not read, so they are not searched."
+        for one in scope.locations
+        for folder in discovery.unread(one)
+    )
     return {
         "store": store and _store_status(store, workspace.now()),
         "topic_folders": folders,
+        "notes": [*scope.notes, *unread],
         "model": {"name": model.name, "state": model.state, "detail": model.detail},
     }
 

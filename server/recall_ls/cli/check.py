@@ -27,7 +27,7 @@ _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}
 @click.argument("paths", metavar="[PATH]...", type=options.AbsolutePath(), nargs=-1)
 @options.memories
 @click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text", show_default=True)
-@click.option("--fix", is_flag=True, help="Quote header values and add index lines, after a preview.")
+@click.option("--fix", is_flag=True, help="Quote header values, mend links and add index lines, after a preview.")
 @options.yes
 @options.dry_run
 def check(paths: tuple[Path, ...], memories: tuple[Path, ...], form: str, fix: bool, yes: bool, dry_run: bool) -> None:
@@ -52,7 +52,7 @@ def check(paths: tuple[Path, ...], memories: tuple[Path, ...], form: str, fix: b
             click.echo()
     report = Checker(workspace).report(Path.cwd(), paths, memories)
     reported = report.findings
-    for reason in report.unchecked:
+    for reason in (*report.notes, *report.unchecked):
         warn(reason, "note")
     if form == "json":
         say_json(report.to_json())

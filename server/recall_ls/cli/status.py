@@ -1,5 +1,6 @@
 """`recall status`."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from recall_ls.app.workspace import Workspace
 from recall_ls.cli import options
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.terminal import say_json, short, styled, warn
+from recall_ls.core.hosts.host import Location
 from recall_ls.core.hosts.registry import HOSTS
 from recall_ls.core.text.wording import counted, one_line
 from recall_ls.disk.listing import require_existing
@@ -37,11 +39,13 @@ def status(path: Path, memories: tuple[Path, ...], as_json: bool) -> None:
         return
     store = found["store"]
     lines = _store(store) if store else [f"{styled('Store', bold=True)}  none at or above {one_line(path)}"]
-    lines += "", styled("Topic folders", bold=True), *map(_folder, found["topic_folders"])
+    lines += "", styled("Topic folders", bold=True), *_folders(found["topic_folders"])
     lines += "", f"{styled('Model', bold=True)}  {one_line(model.name)}: {one_line(model.detail or model.state)}"
     click.echo("\n".join(lines))
     for problem in store["problems"] if store else ():
         warn(problem)
+    for note in found["notes"]:
+        warn(note, "note")
 
 
 def budget_bar(used: int, budget: int) -> str:
@@ -67,8 +71,10 @@ def _store(store: dict[str, Any]) -> list[str]:
     ]
 
 
-def _folder(folder: dict[str, Any]) -> str:
-    content = counted(folder["files"], "topic") if folder["exists"] else "not there"
-    label = next(host.label for host in HOSTS if host.id == folder["host"])
-    line = f"  {label:<13}{content:<12}{short(Path(folder['path']))}"
-    return styled(line, dim=not folder["exists"])
+def _folders(folders: list[dict[str, Any]]) -> Iterator[str]:
+    hosts = {host.id: host for host in HOSTS}
+    labels = [Location(Path(folder["path"]), hosts[folder["host"]]).label for folder in folders]
+    for folder, label in zip(folders, labels, strict=True):
+        content = counted(folder["files"], "topic") if folder["exists"] else "not there"
+        line = f"  {label:<{max(map(len, labels)) + 2}}{content:<12}{short(Path(folder['path']))}"
+        yield styled(line, dim=not folder["exists"])

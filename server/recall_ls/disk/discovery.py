@@ -3,16 +3,16 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.hosts.host import Host, Location
 from recall_ls.core.hosts.registry import HOSTS
-from recall_ls.disk.listing import Listing, is_markdown
+from recall_ls.disk.listing import NEVER_SEARCHED, Listing, is_markdown
 from recall_ls.disk.paths import absolute, real
 from recall_ls.disk.system import LocalSystem
 
-_NEVER_SEARCHED = ("node_modules", "__pycache__", "site-packages")
 _HIDDEN_PLACES = {place.partition("/")[0] for host in HOSTS for place in (*host.in_project, *host.in_home)}
 
 
@@ -22,6 +22,8 @@ class Scope(NamedTuple):
     store: Location | None
     """The nearest collection that keeps records and settings. It comes first in `locations`."""
     locations: list[Location]
+    notes: tuple[str, ...] = ()
+    """What hosts have to say about where their memory is."""
 
 
 class Discovery:
@@ -33,15 +35,21 @@ class Discovery:
 
     def scope(self, start: Path) -> Scope:
         store = self.store(start)
-        found = self.given
+        here = real(start.parent if start.is_file() else start)
+        found, notes = self.given, []
         if not found:
-            here = start.parent if start.is_file() else start
-            around = self._owner(here / "any.md")
-            starts = [here, store.path] if store else [here]
+            around = self.owner(start if start.is_file() else start / "any.md")
+            starts = [here, real(store.path)] if store else [here]
             if around and around != store and not around.host.project_of(around.path):
                 found, starts = [around], starts[1:]  # An assistant's own folder is no project.
-            found = [*found, *(one for place in dict.fromkeys(starts) for one in self._defaults(real(place)))]
-        return Scope(store, [*filter(None, [store]), *(self.with_settings(one, store) for one in _distinct(found))])
+            found = [*found, *(one for place in dict.fromkeys(starts) for one in self._defaults(place))]
+            notes = [note for place in starts[:1] for host in HOSTS for note in host.notes(self.system, place)]
+        # A store may have taken over some of a folder's files.
+        rivals = (rival for one in found for rival in self._rivals(one) if rival.path / rival.host.base == one.path)
+        found = [*found, *filter(self._is_marked, rivals)]
+        project = self.system.git_top(here) or here
+        placed = (self._placed(one, store, project) for one in _distinct(found) if one != store)
+        return Scope(store, [*filter(None, [store]), *placed], tuple(notes))
 
     def store(self, start: Path) -> Location | None:
         """The nearest at or above `start`, no higher than the git top level."""
@@ -53,41 +61,43 @@ class Discovery:
                 break
         return self.store(target) if (target := real(start)) != start else None
 
-    def owner(self, file: Path, store: Location | None = None) -> Location | None:
+    def owner(self, file: Path) -> Location | None:
         """What a file belongs to, if it is memory, records or settings. It need not exist."""
-        location = self._owner(file)
-        return location and self.with_settings(location, store)
+        candidates = [*self.given, *(one for folder in file.parents for one in self._claimants(folder))]
+        by_side_file = (one for one in candidates if file in (one.records, one.config))
+        return next(by_side_file, None) or self._strongest(candidates, file)
+
+    def seen_from(self, location: Location, scope: Scope) -> Location:
+        """With the settings and the project that it has for a request in that scope."""
+        known = (one for one in scope.locations if one == location)
+        return next(known, None) or self._placed(location, scope.store, None)
 
     def within(self, top: Path) -> list[Location]:
         """Every collection that has files in a folder: those around it, and those below it."""
-        found = [self.store(top), self._owner(top / "any.md")]
+        found = [self.store(top), self.owner(top / "any.md")]
         found += (one for one in self.given if one.path.is_relative_to(top))
         for folder, folders, files in os.walk(top):
-            folders[:] = sorted(n for n in folders if n not in _NEVER_SEARCHED and (n[0] != "." or n in _HIDDEN_PLACES))
+            folders[:] = sorted(n for n in folders if n not in NEVER_SEARCHED and (n[0] != "." or n in _HIDDEN_PLACES))
             # Any folder may be a store, so only a likely one is listed.
             is_likely = any(map(is_markdown, files)) or any(host.base in folders for host in HOSTS)
             claimants = (one for one in self._claimants(Path(folder)) if is_likely or not one.host.records)
             found += (one for one in claimants if self.holds_memory(one))
         return list(dict.fromkeys(filter(None, found)))
 
-    def with_settings(self, location: Location, store: Location | None) -> Location:
-        """Those of the project that it lies in apply, if that has any, and else those of `store`."""
-        if location.config:
-            return location
-        project = location.host.project_of(location.path)
-        own = (Location(project, host) for host in HOSTS if project)
-        return replace(
-            location, settings_from=next((o for o in own if o.config and self.system.exists(o.config)), store)
-        )
-
     def holds_memory(self, location: Location) -> bool:
-        host, folder = location.host, location.path
-        if not host.records:
-            return self.system.is_folder(folder)
-        if host.rank(self.system, folder, host.layout[-1]) > 1:  # It is marked as a store.
-            return True
-        listing = self.listing(location)
-        return bool(listing.files or (listing.unreadable and self.system.exists(folder / host.layout[0].glob)))
+        if not location.records or self._is_marked(location):
+            return self.system.is_folder(location.path)
+        listing, first = self.listing(location), location.path / location.host.layout[0].glob
+        return bool(listing.files or (listing.unreadable and self.system.exists(first)))
+
+    def unread(self, location: Location) -> Iterator[Path]:
+        """The subfolders with Markdown files that the layout passes over."""
+        host = location.host
+        if host.base or host.part_of("any.md"):
+            for name in self.system.names(location.path / host.base):
+                folder = location.path / host.base / name
+                if name[0] != "." and not self.owner(folder / "any.md") and next(folder.rglob("*.md"), None):
+                    yield folder
 
     def listing(self, location: Location) -> Listing:
         listing = Listing()
@@ -103,10 +113,18 @@ class Discovery:
     def owns(self, location: Location, file: Path) -> bool:
         return bool(location.part_of(file)) and self._strongest([location, *self._rivals(location)], file) is location
 
-    def _owner(self, file: Path) -> Location | None:
-        candidates = [*self.given, *(one for folder in file.parents for one in self._claimants(folder))]
-        by_side_file = (one for one in candidates if file in (one.records, one.config))
-        return next(by_side_file, None) or self._strongest(candidates, file)
+    def _placed(self, location: Location, store: Location | None, project: Path | None) -> Location:
+        """The settings of the project that it lies in apply, if that has any, and else those of `store`."""
+        if location.config:
+            return location
+        inside = location.host.project_of(location.path)
+        own = (Location(inside, host) for host in HOSTS if inside)
+        settings_from = next((one for one in own if one.config and self.system.exists(one.config)), store)
+        return replace(location, settings_from=settings_from, project=inside or project)
+
+    def _is_marked(self, location: Location) -> bool:
+        """Whether it is a store even with no files."""
+        return bool(location.records) and location.host.rank(self.system, location.path, location.host.layout[-1]) > 1
 
     def _strongest(self, candidates: list[Location], file: Path) -> Location | None:
         """Of equals, the first."""
@@ -121,10 +139,12 @@ class Discovery:
         return [one for folder in near for one in self._claimants(folder) if one.host is not location.host]
 
     def _claimants(self, folder: Path) -> Iterator[Location]:
-        return (Location(folder, host) for host in HOSTS if host.is_named(folder) or host.claims(self.system, folder))
+        return (Location(folder, host) for host in HOSTS if host.has(self.system, folder))
 
     def _named(self, folder: Path) -> Location:
-        return Location(folder, next(host for host in HOSTS if host.adopts(self.system, folder)))
+        around = (one for one in self._claimants(folder.parent) if one.host.base == folder.name)
+        adopted = (Location(folder, host) for host in HOSTS if host.adopts(self.system, folder))
+        return next(one for one in chain(self._claimants(folder), around, adopted) if not one.records)
 
     def _defaults(self, start: Path) -> Iterator[Location]:
         top, home = self.system.git_top(start), real(self.system.home or Path(start.anchor))
@@ -141,13 +161,13 @@ class Discovery:
         for place in host.in_project:
             parent = project / place.removesuffix("*")
             for folder in [parent / name for name in self.system.names(parent)] if place.endswith("*") else [parent]:
-                if self.system.is_folder(folder):
+                if self.system.is_folder(folder) and host.has(self.system, folder):
                     yield Location(folder, host)
 
 
 def _distinct(locations: Iterable[Location]) -> list[Location]:
     """Each folder once, however many links lead to it."""
-    unique: dict[Path, Location] = {}
+    unique: dict[tuple[Path, bool], Location] = {}
     for location in locations:
-        unique.setdefault(real(location.path), location)
+        unique.setdefault((real(location.path), bool(location.records)), location)
     return list(unique.values())

@@ -10,12 +10,25 @@ from recall_ls.core.errors import RecallError
 from recall_ls.disk.paths import real
 from recall_ls.disk.reader import cause_of
 
+NEVER_SEARCHED = ("node_modules", "__pycache__", "site-packages", ".git")
+_MOST_FOLDERS = 20_000
 _NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EINVAL, errno.ENAMETOOLONG)
 
 
 def is_markdown(name: str) -> bool:
     """Hidden files are not: editors and macOS keep locks and attributes in `.#notes.md` and `._notes.md`."""
     return name[-3:].lower() == ".md" and not name.startswith(".")
+
+
+def markdown_names(project: Path) -> frozenset[str] | None:
+    """The names of all Markdown files in a project, in lower case. None for a tree too large to walk."""
+    names: set[str] = set()
+    for count, (_, folders, files) in enumerate(os.walk(project)):
+        if count > _MOST_FOLDERS:
+            return None
+        folders[:] = (name for name in folders if name not in NEVER_SEARCHED)
+        names.update(name.lower() for name in files if is_markdown(name))
+    return frozenset(names)
 
 
 def require_existing(path: Path) -> Path:

@@ -88,7 +88,13 @@ class Documents:
             self.adopt_linked()
 
     def owner(self, path: Path) -> Location | None:
-        return self._workspace.discovery().owner(path, self.project)
+        discovery = self._workspace.discovery()
+        location = discovery.owner(path)
+        return (
+            location
+            if location is None or location.config
+            else discovery.seen_from(location, discovery.scope(self.start))
+        )
 
     def adopt_linked(self) -> None:
         """Gives each document the name that a store has for it, where links make that another than the editor's."""

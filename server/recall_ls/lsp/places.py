@@ -36,5 +36,5 @@ def named_scope(session: Session, given: Arguments) -> Scope:
     if home is None or home.records:
         return session.workspace.scope(start, memories)
     # A topic file tells nothing of its project, so the question is about the workspace and that file's folder.
-    store, locations = session.workspace.scope(session.documents.start, memories)
-    return Scope(store, locations if memories or home in locations else [*locations, home])
+    store, locations, notes = session.workspace.scope(session.documents.start, memories)
+    return Scope(store, locations if memories or home in locations else [*locations, home], notes)

@@ -112,7 +112,7 @@ class Publisher:
                 continue
             self._checked[home] = snapshot, time.monotonic()
             self._documents.adopt_linked()
-            await asyncio.to_thread(self._checker.update_twins, snapshot)
+            await asyncio.to_thread(self._checker.update, snapshot)
             snapshot = self._workspace.collection(home, Look.NOTHING)
             self._show(snapshot, self._checker.all_files(snapshot))
         for callback in self.on_settled:

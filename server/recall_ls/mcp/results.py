@@ -104,7 +104,7 @@ def check_result(report: CheckReport) -> CallToolResult:
         findings=findings,
         omitted=len(report.findings) - len(findings),
         files=report.files,
-        unchecked=_warnings(report.unchecked),
+        unchecked=_warnings([*report.notes, *report.unchecked]),
     )
     lines = [f"{one.path}:{one.line}: {one.severity}: {one.message} [{one.code}]" for one in findings]
     if data.omitted:

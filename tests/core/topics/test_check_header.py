@@ -204,10 +204,10 @@ def test_a_header_that_the_host_does_not_find_is_put_right(form, after):
     assert fixed(text, finding) == f"---\n{fields}---\n{after}Body"
 
 
-def test_a_long_body_is_reported_past_the_budget_only():
-    header = "---\nname: tea\ndescription: Green\n---\n\n"
-    assert check(header + "x" * 4000 + "\n") == []
-    assert placed(check(header + "x" * 4001)) == placed(check(header + "茶" * 1001)) == [("long-topic", 1)]
+def test_a_long_body_is_reported_only_for_a_host_that_shortens_it():
+    header = "---\nname: tea\ntopic: Tea\ndescription: Green\n---\n\n"
+    assert check(header + "x" * 4000 + "\n", CLACKY) == check(header + "x" * 4001) == []
+    assert [placed(check(header + body, CLACKY)) for body in ("x" * 4001, "茶" * 1001)] == [[("long-topic", 1)]] * 2
 
 
 MARKS = [*" :#\"'-[]{},&*!|>%@`\\?\té😀", ": ", " #", "2026-01-02"]

@@ -57,7 +57,8 @@ def test_a_comment_in_a_fence_or_without_an_end_counts(text):
         {"MEMORY.md": "- For drinks, read `tea.md`."},
         {"MEMORY.MD": "- [Tea](tea.md)"},
         {"MEMORY.md": "[More](sub/a.md)", "sub/a.md": topic("a", "[Back](../MEMORY.md) [Tea](../tea.md)")},
-        {"sub/MEMORY.md": "[Tea](../tea.md)"},
+        {"MEMORY.md": "[More](sub/MEMORY.md)", "sub/MEMORY.md": "See ../tea.md"},
+        {"MEMORY.md": "- Drinks: `tea`"},
     ],
 )
 def test_a_topic_that_an_index_reaches_is_clean(files):
@@ -70,6 +71,7 @@ def test_a_topic_that_an_index_reaches_is_clean(files):
         {"MEMORY.md": "- Likes tea, and has a green-tea.md"},
         {"MEMORY.md": "`[Tea](tea.md)` <!-- tea.md -->\n```\n[Tea](tea.md)\n```\n"},
         {"MEMORY.md": "", "a.md": topic("a", "[[tea]]")},
+        {"MEMORY.md": "", "sub/MEMORY.md": "[Tea](../tea.md)"},
         {},
     ],
 )

@@ -2,7 +2,7 @@ import pytest
 
 from recall_ls.core.ide.navigation import definitions, follow_links
 from recall_ls.core.markdown.links import read_links
-from tests.core.topics.folders import TOP, findings_in, fixed, folder_with, topic
+from tests.core.topics.folders import TOP, findings_in, folder_with, topic
 
 OTHERS = {"green_tea.md": topic("Sencha", "Intro\n\n## Water heat\n"), "sub/my café.md": topic("cafe")}
 
@@ -52,17 +52,6 @@ def test_a_broken_link_is_marked_at_its_target(text, marked):
 
 def test_a_target_outside_the_folder_is_looked_up():
     assert on_index("[a](../notes.md)", outside={TOP.parent / "notes.md"}) == []
-
-
-@pytest.mark.parametrize(
-    ("before", "after"),
-    [("[[green-tea|x]]", "[[green_tea|x]]"), ("[a](My-Café.md#x)", "[a](sub/my%20café.md#x)")],
-)
-def test_a_near_miss_is_mended_on_request(before, after):
-    (finding,) = on_index(before)
-    assert not finding.fixes[0].automatic
-    assert fixed(before, finding) == after
-    assert on_index(after) == []
 
 
 @pytest.mark.parametrize("piece", ["[", "[[a", "[a](", "[a](<", "[a](b(c)", "[a](\\)", "[a]: ", "`", "[](\\", "[[1 "])

@@ -1,1 +1,1 @@
-"""The assistants whose memory we read. Each file here but `host.py` and `registry.py` describes one as `HOST`."""
+"""The assistants whose memory we read. Each file here that defines `HOST` describes one."""

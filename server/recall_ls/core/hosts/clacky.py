@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from recall_ls.core.findings import Severity
-from recall_ls.core.hosts.host import HeaderFormat, Host, Objection, Part, System
+from recall_ls.core.hosts.host import BodyLimit, HeaderFormat, Host, Objection, Part, System
+from recall_ls.core.hosts.objections import inexact_opening
 from recall_ls.core.markdown.header.reading import uncut_end
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.memory.file import MemoryFile, Role
-from recall_ls.core.plans import Resave
-from recall_ls.core.plans.fixes import Rewrite, quoting
+from recall_ls.core.plans.fixes import quoting
+from recall_ls.core.text.measure import tokens
 
 # Ruby's `YAML.safe_load` raises on a value that it would make a Date, a Time or a Symbol of.
 _DATE = re.compile(
@@ -19,6 +20,12 @@ _DATE = re.compile(
     re.ASCII,
 )
 _SYMBOL = re.compile(r":.+")
+_BASE_60 = re.compile(r"[-+]?[0-9][0-9_]*(?::[0-5]?[0-9]){1,2}(?:\.[0-9_]*)?")
+_NUMBER = re.compile(
+    r"[-+]?(?:0b[01_,]+|0x[0-9a-fA-F_,]+|0[0-7_,]*|[1-9](?:[,_]?[0-9])*|(?:[0-9][0-9_,]*\.|\.(?=[0-9]))[0-9]*(?:[eE][-+][0-9]+)?)"
+)
+_SHOWN_AS_WRITTEN = re.compile(r"true|0|-?[1-9][0-9]*|-?(?:0|[1-9][0-9]*)\.(?:[0-9]*[1-9]|0)")
+_NO_MAPPING = re.compile(rf"(?:#.*\n|\s)*+(?:-\s|\[|(?:{_NUMBER.pattern}|(?i:true|yes|on))\s*\Z)")
 _BY_NAME = "Clacky lists the file by its name, with no description"
 
 
@@ -26,31 +33,47 @@ def _folder(system: System) -> Path | None:
     return system.home and system.home / ".clacky" / "memories"
 
 
+def _if_unread(file: MemoryFile) -> str:
+    """Clacky catches the errors of YAML, but not that of looking up a key in a list or a number."""
+    frame = file.header.frame
+    if frame and not frame.opening and _NO_MAPPING.match(file.text, frame.start, frame.end):
+        return "Clacky fails on it, and its model gets no list of memories at all"
+    return _BY_NAME
+
+
 def _objections(file: MemoryFile, windows: bool) -> Iterator[Objection]:
-    text, at, frame = file.text, file.offsets, file.header.frame
-    if frame is None:
-        return
-    if (encoding := file.content.encoding) != "utf-8":
-        cause = "The file starts with a byte order mark (BOM)" if "8" in encoding else "The file is UTF-16"
-        fix = Rewrite("Save as UTF-8 without a BOM", resave=Resave.UTF_8)
-        yield Objection(at.line(frame.opening), cause, fix.title, fix)
-    lines = text[frame.opening : frame.end]
-    if "\r" in (lines.replace("\r\n", "") if windows else lines):
-        fix = Rewrite("Save with LF line ends", resave=Resave.LF)
-        yield Objection(
-            at.line(frame.opening), f"The header has {'CRLF' if chr(10) in lines else 'CR'} line ends", fix.title, fix
-        )
-    opening = text[frame.opening : frame.start].rstrip("\r\n")
-    if opening != "---":
-        fix = Rewrite("Remove the white space", (at.edit(frame.opening + 3, frame.opening + len(opening), ""),))
-        yield Objection(at.line(frame.opening), "White space follows the opening `---`", "Remove it", fix)
+    yield from inexact_opening(file, takes_crlf=windows)
+    text, at = file.text, file.offsets
     for field in file.header.fields:
-        kind = "date" if _DATE.fullmatch(field.text) else "symbol" if _SYMBOL.fullmatch(field.text) else None
-        if kind and field.plain and text[field.start] not in "!&" and not uncut_end(text, field):
-            fix = quoting(file, field.start, field.end)
+        key, key_end = field.path[-1], field.key_start + len(field.path[-1])
+        if (kind := _refused(key)) and text.startswith(key, field.key_start):
+            cause = f"This key is an unquoted {kind}"
             yield Objection(
-                at.span(field.start, field.end), f"This value is an unquoted {kind}", "Put it in quotes", fix
+                at.span(field.key_start, key_end), cause, "Put it in quotes", quoting(file, field.key_start, key_end)
             )
+        if not field.plain or not field.text or text[field.start] in "!&" or uncut_end(text, field):
+            continue
+        span, fix = at.span(field.start, field.end), quoting(file, field.start, field.end)
+        if kind := _refused(field.text):
+            yield Objection(span, f"This value is an unquoted {kind}", "Put it in quotes", fix)
+        elif field.path in (("topic",), ("description",)) and (change := _changed(field.text)):
+            yield Objection(span, f"YAML takes this value for {change[0]}", "Put it in quotes", fix, change[1])
+
+
+def _refused(word: str) -> str | None:
+    return "date" if _DATE.fullmatch(word) else "symbol" if _SYMBOL.fullmatch(word) else None
+
+
+def _changed(value: str) -> tuple[str, str] | None:
+    """What Ruby makes of a value that it does not show as it is written, and what follows."""
+    if _SHOWN_AS_WRITTEN.fullmatch(value):
+        return None
+    if value.lower() in ("no", "false", "off"):
+        return "false", "Clacky shows nothing in its place"
+    if value.lower() in ("yes", "true", "on"):
+        return "true", "Clacky shows `true`"
+    is_number = _NUMBER.fullmatch(value) or _BASE_60.fullmatch(value)
+    return ("a number", "Clacky shows it with other digits") if is_number else None
 
 
 HOST = Host(
@@ -72,10 +95,12 @@ HOST = Host(
             "topic": "Clacky lists the file by its name",
             "description": "Clacky's model has only the topic to choose the file by",
         },
-        if_unread=_BY_NAME,
+        if_unread=_if_unread,
         if_absent=_BY_NAME,
         objections=_objections,
     ),
-    links={Syntax.PATH: Severity.WARNING, Syntax.WIKI: Severity.WARNING},
+    links={Syntax.PATH: Severity.WARNING, Syntax.WIKI: Severity.INFORMATION},
+    needs_lower_case_suffix=True,
+    body_limit=BodyLimit(1000, "tokens", tokens, "has it summarised if it is over"),
     most_topics=20,
 )

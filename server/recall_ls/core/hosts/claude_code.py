@@ -2,16 +2,22 @@
 
 import json
 import re
+import shlex
+import string
+import struct
+from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
+from itertools import accumulate
 from pathlib import Path
 from unicodedata import normalize
 
 from recall_ls.core.findings import Severity
 from recall_ls.core.hosts.host import HeaderFormat, Host, Overflow, Part, System
-from recall_ls.core.markdown.blocks import BlockScanner, Kind, frontmatter_end
+from recall_ls.core.markdown.blocks import BlockScanner, Kind
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.memory.file import Role
-from recall_ls.core.text.lines import count_line_ends, line_end_of, split_lines
+from recall_ls.core.text.lines import count_line_ends, split_lines
 from recall_ls.core.text.measure import utf16_units
 from recall_ls.core.text.wording import counted
 
@@ -20,14 +26,26 @@ _KEY_LENGTH = 200
 _FOLDER_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _MAX_LINES = 200
 _MAX_UNITS = 25_000
+_FRONTMATTER = re.compile(r"---[^\S\n]*+\n.*?---\s*", re.DOTALL)
+"""The client takes the next three dashes for its end, wherever they stand."""
 
 
 # Where it is
 
 
-def project_key(folder: Path) -> str:
+def project_key(folder: Path | str) -> str:
     """Claude Code's name for a project. It counts in UTF-16, so an emoji makes two dashes."""
-    return re.sub("[^A-Za-z0-9]", lambda found: "-" * utf16_units(found[0]), normalize("NFC", str(folder)))
+    key = re.sub("[^A-Za-z0-9]", lambda found: "-" * utf16_units(found[0]), str(folder))
+    if len(key) <= _KEY_LENGTH:
+        return key
+    number, digits = 0, ""
+    for (unit,) in struct.iter_unpack("<H", str(folder).encode("utf-16-le", "surrogatepass")):
+        number = (31 * number + unit + 2**31) % 2**32 - 2**31
+    number = abs(number)
+    while number:
+        number, digit = divmod(number, 36)
+        digits = (string.digits + string.ascii_lowercase)[digit] + digits
+    return f"{key[:_KEY_LENGTH]}-{digits or 0}"
 
 
 def policy_folder(system: System) -> Path:
@@ -50,10 +68,10 @@ def _find(system: System, start: Path) -> Iterator[Path]:
     elif projects and system.variable("CLAUDE_CONFIG_DIR") and _FOLDER_NAME.fullmatch(name):
         yield projects / name / "memory"
     elif projects:
-        for key in map(project_key, tops):
-            cut = key[:_KEY_LENGTH]
-            matches = [name for name in system.names(projects) if name.startswith(cut)] if key != cut else []
-            yield from (projects / name / "memory" for name in matches or [cut])
+        for top in tops:
+            # On macOS, the client may have been given the accents composed where the disk keeps them apart.
+            spelled, composed = (projects / project_key(name) / "memory" for name in (top, normalize("NFC", str(top))))
+            yield from (spelled, composed) if system.is_folder(composed) else (spelled,)
     yield tops[-1] / _IN_PROJECT
 
 
@@ -91,42 +109,64 @@ def _main_checkout(system: System, checkout: Path) -> Path:
 
 def _configured_folder(system: System) -> Path | None:
     """`autoMemoryDirectory`, from the policy's settings or else the user's. A project's own are not trusted."""
-    policy, home = policy_folder(system), system.home
-    drop_ins = [
-        name for name in system.names(policy / "managed-settings.d") if name.endswith(".json") and name[0] != "."
-    ]
-    files = [policy / "managed-settings.d" / name for name in reversed(drop_ins)]
-    for file in filter(None, (*files, policy / "managed-settings.json", in_config(system, "settings.json"))):
-        try:
-            value = json.loads(system.read(file))["autoMemoryDirectory"]
-        except (ValueError, KeyError, TypeError, RecursionError):
-            continue
-        if isinstance(value, str) and "\0" not in value:
-            path = system.normal(home / value[2:] if home and value.startswith(("~/", "~\\")) else Path(value))
-            if path.is_absolute() and not (home or Path(path.anchor)).is_relative_to(path):
-                return path
-    return None
+    folders = (_usable_folder(system, value) for _, value in _values(system, "autoMemoryDirectory", []))
+    return next(filter(None, folders), None)
+
+
+def _notes(system: System, start: Path) -> Iterator[str]:
+    tops = dict.fromkeys([start, system.git_top(start) or _top_outside_git(system, start)])
+    own = [top / ".claude" / name for top in tops for name in ("settings.local.json", "settings.json")]
+    own = [file for file in own if file != in_config(system, "settings.json")]
+    file, value = next(_values(system, "autoMemoryDirectory", own), (None, None))
+    if file in own and (folder := _usable_folder(system, value)) and folder != _configured_folder(system):
+        yield (
+            f"{file} moves Claude Code's memory to {folder}. A project's settings are not followed: "
+            f"to read that folder, add `--memories {shlex.quote(str(folder))}`."
+        )
+    switch = system.variable("CLAUDE_CODE_DISABLE_AUTO_MEMORY").lower()
+    file, value = next(_values(system, "autoMemoryEnabled", own), (None, None))
+    if switch in ("1", "true", "yes", "on"):
+        yield "CLAUDE_CODE_DISABLE_AUTO_MEMORY turns Claude Code's memory off, so it loads and saves none."
+    elif value is False and switch not in ("0", "false", "no", "off"):
+        yield f"{file} turns Claude Code's memory off with `autoMemoryEnabled`, so it loads and saves none."
+
+
+def _values(system: System, key: str, of_project: list[Path]) -> Iterator[tuple[Path, object]]:
+    """Each settings file that sets a key, the strongest first."""
+    drop_ins = policy_folder(system) / "managed-settings.d"
+    files = [drop_ins / name for name in reversed(system.names(drop_ins)) if name.endswith(".json") and name[0] != "."]
+    for file in filter(None, (*files, drop_ins.with_suffix(".json"), *of_project, in_config(system, "settings.json"))):
+        with suppress(ValueError, KeyError, TypeError, RecursionError):
+            if (value := json.loads(system.read(file))[key]) is not None:
+                yield file, value
+
+
+def _usable_folder(system: System, value: object) -> Path | None:
+    if not isinstance(value, str) or "\0" in value:
+        return None
+    home = system.home
+    path = system.normal(home / value[2:] if home and value.startswith(("~/", "~\\")) else Path(value))
+    return path if path.is_absolute() and not (home or Path(path.anchor)).is_relative_to(path) else None
 
 
 # What it loads
 
 
-def _overflow(text: str) -> Overflow | None:
+def overflow(text: str, *, is_cleaned: bool) -> Overflow | None:
+    """`is_cleaned` says whether the frontmatter and the comments are removed before the index is measured."""
     if len(text) <= _MAX_UNITS // 2 and count_line_ends(text) < _MAX_LINES:
         return None
-    lines = list(_loaded_lines(text))
-    while lines and not lines[-1][1].strip():
-        lines.pop()
-    lines = lines[next((place for place, (_, line) in enumerate(lines) if line.strip()), 0) :]
-    line_end = len(line_end_of(text))
-    units, cut = -line_end, None
-    for place, (_, line) in enumerate(lines):
-        units += line_end + utf16_units(line)
-        if cut is None and (place == _MAX_LINES or units > _MAX_UNITS):
-            cut = place
-    if cut is None:
+    start = found.end() if is_cleaned and (found := _FRONTMATTER.match(text)) else 0
+    has_comments = is_cleaned and "<!--" in text[start:]
+    lines = list((_without_comments if has_comments else _at_line_feeds)(text[start:], count_line_ends(text[:start])))
+    filled = [place for place, (_, line) in enumerate(lines) if line.strip()] or [0]
+    lines = lines[filled[0] : filled[-1] + 1]
+    parts = "\n".join(line for _, line in lines).strip().split("\n")
+    ends = [end - 1 for end in accumulate(utf16_units(part) + 1 for part in parts)]
+    cut = min(bisect_right(ends, _MAX_UNITS), _MAX_LINES)
+    if cut >= len(lines):
         return None
-    limit, size = (f"{_MAX_UNITS:,} characters", units) if cut < _MAX_LINES else (f"{_MAX_LINES} lines", len(lines))
+    limit, size = (f"{_MAX_UNITS:,} characters", ends[-1]) if cut < _MAX_LINES else (f"{_MAX_LINES} lines", len(lines))
     message = (
         f"Claude Code loads the first {limit} of the index, which has {size:,}. From here on it loses "
         f"{counted(len(lines) - cut, 'line')}. Keep one short line for each topic, and move the detail into topics."
@@ -134,25 +174,30 @@ def _overflow(text: str) -> Overflow | None:
     return Overflow(lines[cut][0], message)
 
 
-def _loaded_lines(text: str) -> Iterator[tuple[int, str]]:
-    """The numbered lines that are left without the frontmatter and the comments that stand as blocks."""
-    start = frontmatter_end(text)
-    lines = enumerate(split_lines(text[start:]), count_line_ends(text[:start]))
-    if "<!--" not in text:
-        yield from lines
-        return
-    scanner = BlockScanner()
+def _at_line_feeds(text: str, number: int) -> Iterator[tuple[int, str]]:
+    """The lines as the client splits them, each with its number in an editor. A CR is part of its line."""
+    for line in text.split("\n"):
+        yield number, line
+        number += count_line_ends(f"{line}\n")
+
+
+def _without_comments(text: str, first: int) -> Iterator[tuple[int, str]]:
+    """The client's Markdown parser ends lines at CR too. A comment at the top level takes the empty lines below it."""
+    scanner, kind, is_below_comment = BlockScanner(), Kind.BLANK, False
     comment: list[tuple[int, str]] = []
-    for number, line in lines:
-        was_hiding = scanner.hiding
-        if scanner.feed(line) is not Kind.COMMENT or not (was_hiding or line.lstrip().startswith("<!--")):
-            yield number, line
+    for number, line in enumerate(split_lines(text), first):
+        in_paragraph = kind is Kind.TEXT and not scanner.in_item and line.startswith(" ")
+        kind = scanner.feed("text" if in_paragraph and line.lstrip().startswith("<!--") else line)
+        if not comment and not (kind is Kind.COMMENT and scanner.fresh and line.lstrip().startswith("<!--")):
+            if line or not is_below_comment:
+                is_below_comment = False
+                yield number, line
         elif "-->" not in line:
             comment.append((number, line))
         else:
-            comment.clear()
-            if rest := line.partition("-->")[2].strip():
-                yield number, rest
+            rest, comment = re.sub("<!--.*?-->", "", line.partition("-->")[2]), []
+            is_below_comment = not rest.strip()
+            yield from [] if is_below_comment else [(number, rest)]
     yield from comment  # It never closed.
 
 
@@ -166,10 +211,15 @@ HOST = Host(
     in_home=(".claude/projects/*/memory",),
     find=_find,
     claims=_claims,
+    notes=_notes,
     adopts=lambda system, folder: any(
         name[:-3] == "MEMORY" and name[-3:].lower() == ".md" for name in system.names(folder)
     ),
-    layout=(Part("**/MEMORY.md", Role.INDEX), Part("**/*.md", Role.TOPIC)),
+    layout=(
+        Part("**/MEMORY.md", Role.INDEX),
+        *(Part(f"**/{name}.md", Role.EXTRA) for name in ("README", "readme", "CLAUDE", "AGENTS")),
+        Part("**/*.md", Role.TOPIC),
+    ),
     index="MEMORY.md",
     header=HeaderFormat(
         keys={
@@ -179,7 +229,7 @@ HOST = Host(
             "metadata": "Holds `type`, where Claude Code now writes it",
         },
         required={"name": "Claude Code knows this memory by its file name only", "description": _NO_DESCRIPTION},
-        if_unread="Claude Code may be left without the description by which it picks this memory",
+        if_unread=lambda file: "Claude Code may be left without the description by which it picks this memory",
         if_absent=_NO_DESCRIPTION,
         types={
             "user": "Who the user is",
@@ -188,6 +238,9 @@ HOST = Host(
             "reference": "Where to find something outside the project",
         },
     ),
-    links={Syntax.PATH: Severity.WARNING, Syntax.WIKI: Severity.WARNING},
-    overflow=_overflow,
+    links={
+        Syntax.PATH: Severity.WARNING,
+        Syntax.WIKI: Severity.INFORMATION,
+    },  # Its model links to what it has yet to write.
+    overflow=lambda name, text, tuning: overflow(text, is_cleaned=True),
 )

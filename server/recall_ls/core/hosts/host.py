@@ -48,6 +48,8 @@ class Objection(NamedTuple):
     cause: str
     advice: str
     fix: Rewrite | None
+    effect: str = ""
+    """What follows, if that is less than the loss of the header."""
 
 
 class HeaderFormat(NamedTuple):
@@ -55,12 +57,33 @@ class HeaderFormat(NamedTuple):
     """Each with its description, for completion. The first is the topic's title."""
     required: Mapping[str, str]
     """Each key with what follows from its absence, as a clause."""
-    if_unread: str
+    if_unread: Callable[[MemoryFile], str]
     """What follows from a header that the host cannot read, as a clause."""
     if_absent: str
     types: Mapping[str, str] = {}
     """The values of `type`, each with its description."""
+    is_yaml: bool = True
     objections: Callable[[MemoryFile, bool], Iterable[Objection]] = lambda file, windows: ()
+
+
+class Tuning(NamedTuple):
+    """What the host's own settings say about one of its folders."""
+
+    ignored: tuple[str, ...] = ()
+    """Regular expressions for the paths, without `.md`, of the files that it hides from its model."""
+    limits: Mapping[str, int] = {}
+    """How much it loads of each file at the top."""
+    roots: Mapping[str, Path] = {}
+    """Where a reference leads, by the first of these prefixes that it has."""
+
+
+class BodyLimit(NamedTuple):
+    """How much of a topic the host passes on."""
+
+    size: int
+    unit: str
+    measure: Callable[[str], int]
+    verb: str
 
 
 class Overflow(NamedTuple):
@@ -80,6 +103,8 @@ class Host:
     # Where its memory is. `*` stands for any one name.
     in_project: tuple[str, ...] = ()
     """Folders from the top of a project, which is "" itself."""
+    signs: tuple[str, ...] = ()
+    """If there are any, such a folder counts only with one of these files in it."""
     in_home: tuple[str, ...] = ()
     """Folders from the user's home. They are known by these names wherever they lie."""
     find: Callable[[System, Path], Iterable[Path]] = lambda system, start: ()
@@ -90,6 +115,11 @@ class Host:
     """Whether a folder that the user named, and that no host claims, looks like one of its own."""
     rank: Callable[[System, Path, Part], int] = lambda system, folder, part: 1
     """A file that two hosts would read belongs to the one with the higher rank."""
+    tune: Callable[[System, Path], Tuning] = lambda system, folder: Tuning()
+    notes: Callable[[System, Path], Iterable[str]] = lambda system, start: ()
+    """What a user who works in this folder should know about where its memory is."""
+    name: Callable[[Path], str] = lambda folder: ""
+    """What tells one of its folders from the others."""
 
     # What is in it
     layout: tuple[Part, ...]
@@ -105,9 +135,14 @@ class Host:
     header: HeaderFormat | None = None
     links: Mapping[Syntax, Severity] = field(default_factory=dict)
     """The kinds of link that it has, and how grave it is when one leads nowhere."""
+    reference: str = ""
+    """What opens a link of `Syntax.REFERENCE`."""
 
     # What it loads
-    overflow: Callable[[str], Overflow | None] = lambda text: None
+    needs_lower_case_suffix: bool = False
+    overflow: Callable[[str, str, Tuning], Overflow | None] = lambda name, text, tuning: None
+    """Of a file at the top."""
+    body_limit: BodyLimit | None = None
     most_topics: int | None = None
     """It lists only so many, the last modified first."""
 
@@ -120,18 +155,19 @@ class Host:
         places = (place for place in self.in_project if _ends_in(folder, place))
         return next(([folder, *folder.parents][len(PurePath(place).parts)] for place in places), None)
 
-    def is_named(self, folder: Path) -> bool:
-        return any(_ends_in(folder, place) for place in (*self.in_project, *self.in_home))
+    def has(self, system: System, folder: Path) -> bool:
+        """Whether a folder is one of its own."""
+        if self.project_of(folder) and (not self.signs or any(system.exists(folder / sign) for sign in self.signs)):
+            return True
+        return any(_ends_in(folder, place) for place in self.in_home) or self.claims(system, folder)
 
     @cached_property
     def folders(self) -> dict[str, bool]:
         """The subfolders to list, and whether to list those below each."""
-        folders: dict[str, bool] = {}
-        for part in self.layout:
-            folder = part.glob.partition("*")[0].rpartition("/")[0]
-            if not any(deep and PurePath(folder).is_relative_to(outer) for outer, deep in folders.items()):
-                folders[folder] = "**" in part.glob
-        return folders
+        listed = {(part.glob.partition("*")[0].rpartition("/")[0], "**" in part.glob) for part in self.layout}
+        deep = [folder for folder, is_deep in listed if is_deep]
+        below = {folder for folder, _ in listed for outer in deep if PurePath(outer) in PurePath(folder).parents}
+        return {folder: folder in deep for folder, _ in sorted(listed) if folder not in below}
 
     @cached_property
     def _layout(self) -> re.Pattern[str]:
@@ -148,6 +184,12 @@ class Location:
     host: Host
     settings_from: "Location | None" = field(default=None, compare=False)
     """The collection whose `config.toml` applies."""
+    project: Path | None = field(default=None, compare=False)
+    """The project that it is the memory of, where that is known."""
+
+    @property
+    def label(self) -> str:
+        return f"{self.host.label} ({name})" if (name := self.host.name(self.path)) else self.host.label
 
     def part_of(self, file: Path) -> Part | None:
         top, name = self.path.as_posix().rstrip("/") + "/", file.as_posix()

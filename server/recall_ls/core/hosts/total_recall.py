@@ -2,6 +2,7 @@
 
 from pathlib import Path, PurePath
 
+from recall_ls.core.hosts import claude_code
 from recall_ls.core.hosts.host import Host, Part, System
 from recall_ls.core.memory.file import Role, Tier
 
@@ -11,11 +12,10 @@ _REGISTERS = PurePath("memory/registers")
 
 
 def _rank(system: System, folder: Path, part: Part) -> int:
-    """Other hosts have a `memory` folder too, and may well keep an `archive` in it."""
-    is_certain = part.tier is Tier.WORKING or any(
-        system.exists(folder / mark) for mark in (_METADATA, _CONFIG, _REGISTERS)
-    )
-    return 2 if is_certain else 0
+    """Other hosts have a `memory` folder too. Any may keep an `archive` in it, and Claude Code's model any name."""
+    if part.tier is Tier.WORKING or system.exists(folder / _METADATA) or system.exists(folder / _CONFIG):
+        return 2
+    return 2 if system.is_folder(folder / _REGISTERS) and not claude_code.HOST.has(system, folder / "memory") else 0
 
 
 HOST = Host(
@@ -27,7 +27,8 @@ HOST = Host(
     layout=(
         Part("CLAUDE.local.md", Role.ENTRIES, Tier.WORKING),
         Part("memory/registers/*.md", Role.ENTRIES, Tier.REGISTER),
-        Part("memory/daily/*.md", Role.LOG, Tier.DAILY),
+        Part("memory/registers/**/*.md", Role.NOTES, Tier.REGISTER),
+        Part("memory/daily/**/*.md", Role.LOG, Tier.DAILY),
         Part("memory/archive/**/*.md", Role.ENTRIES, Tier.ARCHIVE),
     ),
     base="memory",

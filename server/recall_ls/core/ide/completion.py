@@ -47,6 +47,8 @@ def complete(folder: Collection, file: MemoryFile, line: int, column: int) -> li
     column = min(column, len(lines[line]))
     if folder.host.header and file.role is Role.TOPIC and _in_header(file, line):
         return list(_header_words(folder.host.header, file, lines[line], line, column))
+    if folder.host.reference and (references := list(_references(folder, file, lines[line], line, column))):
+        return references
     return list(_targets(folder, file, lines[line], line, column))
 
 
@@ -69,6 +71,18 @@ def _header_words(form: HeaderFormat, file: MemoryFile, text: str, line: int, co
             if key not in present and (not typed[1] or (key == "type" and "metadata" in present)):
                 ending = "" if has_colon else ":" if key == "metadata" else ": "
                 yield Completion(Completes.KEY, key, detail, Span(line, *typed.span(2)), key + ending)
+
+
+def _references(folder: Collection, file: MemoryFile, text: str, line: int, column: int) -> Iterator[Completion]:
+    typed = re.finditer(rf"(?<![\w/:-]){re.escape(folder.host.reference)}([\w/-]*)", text)
+    span = next((Span(line, *found.span(1)) for found in typed if found.start(1) <= column <= found.end()), None)
+    prefix = next((prefix for prefix, root in folder.tuning.roots.items() if root == folder.root), "")
+    for other in folder.files.values() if span else ():
+        if span and other is not file:
+            name = prefix + other.path.relative_to(folder.root).as_posix()[:-3]
+            yield Completion(
+                Completes.FILE, name, excerpt(other.body[:400].strip("# \n").partition("\n")[0], 120), span, name
+            )
 
 
 def _targets(folder: Collection, file: MemoryFile, text: str, line: int, column: int) -> Iterator[Completion]:

@@ -20,6 +20,12 @@ def strip_comments(text: str) -> str:
     return _replace(text, ((start, end, "") for start, end in _literals(text) if text[start] == "<"))
 
 
+def blank_comments(text: str) -> str:
+    """With spaces in place of its comments, so that lines and columns still hold."""
+    comments = ((start, end) for start, end in _literals(text) if text[start] == "<") if "<!--" in text else ()
+    return _replace(text, ((start, end, re.sub(".", " ", text[start:end])) for start, end in comments))
+
+
 def _literals(text: str) -> Iterator[tuple[int, int]]:
     """The spans of code and comments, in one pass however many of them never close."""
     runs: defaultdict[int, deque[int]] = defaultdict(deque)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from recall_ls.core.markdown.blocks import BlockScanner, Kind
-from recall_ls.core.markdown.inline import mask_literals, strip_comments
+from recall_ls.core.markdown.inline import blank_comments, mask_literals
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.lines import count_line_ends, line_starts, split_lines
 
@@ -29,7 +29,9 @@ _ESCAPE = re.compile(r"\\([^\w\s]|_)")
 _NOT_RELATIVE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*+:|[/\\~$]|www\.")
 _WIKI_NAME = re.compile(r"(?![\d\s,.]+$)(?=.*\w)[^\s\[\]|#:`\0][^\[\]|#`\0]*|\d{4,}")
 _ITEM = re.compile(r"[\s>]*+(?:[-+*|]|[0-9]{1,9}[.)])\s")
-_FILE_NAME = re.compile(r"(?<![\w./(\[-])[\w./-]++")
+_MENTION = re.compile(
+    r"(?<![\w./(\[*}>~$\\:-])(?:[\w.-]+/){0,20}+\w[\w.-]{0,200}\.(?i:md)(?![\w-]|\.\w)|(?<=`)\w[\w-]*+(?=`)"
+)
 _SHORT_RUN = 500
 
 
@@ -38,6 +40,10 @@ class Syntax(Enum):
     """`[text](file.md)`"""
     WIKI = auto()
     """`[[name]]`"""
+    REFERENCE = auto()
+    """A host's prefix and a path from the top of the collection, as in `mem:auth/login`."""
+    FILE_NAME = auto()
+    """No link, but a name in prose or code: "see deploys.md"."""
 
 
 class Link(NamedTuple):
@@ -59,10 +65,27 @@ def read_links(text: str, start: int = 0) -> list[Link]:
     return [link for line, run in runs for link in (_remembered if len(run) < _SHORT_RUN else _links_in)(line, run)]
 
 
-def named_files(text: str, start: int = 0) -> list[str]:
-    """The Markdown files that the prose names without a link, as in "see `deploys.md`"."""
-    words = (word for _, run in prose_runs(text, start) for word in _FILE_NAME.findall(strip_comments(run)))
-    return [name for word in words if has_md_suffix(name := word.rstrip("."))]
+def read_mentions(text: str, start: int) -> list[Link]:
+    """What may name a memory with no link: a Markdown file's name, and a word that is all of a code span."""
+    return [
+        Link(span, found[0], "", span[1:], Syntax.FILE_NAME if has_md_suffix(found[0]) else Syntax.WIKI)
+        for span, found in _in_prose(_MENTION, text, start)
+    ]
+
+
+def read_references(text: str, start: int, prefix: str) -> list[Link]:
+    """They count in code spans too. After a colon, as in `jdbc:h2:mem:test`, the prefix is something else."""
+    pattern = re.compile(rf"(?<![\w/:-]){re.escape(prefix)}(?!\d+[kmgKMG]\b)(\w(?:[\w/-]|\.(?=\w))*+)(?<!/)(?![*<{{])")
+    return [
+        Link(Span(line, begin + len(prefix), end), found[1], "", (begin, end), Syntax.REFERENCE)
+        for (line, begin, end), found in (_in_prose(pattern, text, start) if prefix in text else ())
+    ]
+
+
+def _in_prose(pattern: re.Pattern[str], text: str, start: int) -> Iterator[tuple[Span, re.Match[str]]]:
+    for first, run in prose_runs(text, start):
+        for row, line in enumerate(blank_comments(run).split("\n")):
+            yield from ((Span(first + row, *found.span()), found) for found in pattern.finditer(line))
 
 
 def has_md_suffix(name: str) -> bool:

@@ -6,11 +6,11 @@ from functools import cached_property
 from pathlib import Path
 
 from recall_ls.core.findings import Place
-from recall_ls.core.hosts.host import Host, Location
-from recall_ls.core.markdown.links import Link, named_files
+from recall_ls.core.hosts.host import Host, Location, Tuning
+from recall_ls.core.markdown.links import Link, read_references
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
-from recall_ls.core.memory.names import Names, joined
+from recall_ls.core.memory.names import Names
 from recall_ls.core.memory.records import Records
 from recall_ls.core.memory.settings import Config, Settings
 from recall_ls.core.memory.tags import Tag, tags_in
@@ -31,6 +31,7 @@ class Collection:
     config: Config = field(default_factory=Config)
     skipped: Mapping[Path, str] = field(default_factory=dict)
     """What is named like a memory file and is none, with the reason."""
+    tuning: Tuning = field(default_factory=Tuning)
 
     @property
     def root(self) -> Path:
@@ -61,7 +62,7 @@ class Collection:
         """With new files, or new versions of some. It keeps the tables that the change leaves true."""
         pairs = [(self.files.get(file.path), file) for file in changed]
         collection = replace(self, files={**self.files, **{new.path: new for _, new in pairs}}, duplicates=duplicates)
-        if "names" in vars(self) and all(old and old.header.title == new.header.title for old, new in pairs):
+        if "names" in vars(self) and all(old and old.header.names == new.header.names for old, new in pairs):
             vars(collection)["names"] = self.names
             if "indexed" in vars(self) and all(old and _leads_alike(old, new) for old, new in pairs):
                 vars(collection)["indexed"] = self.indexed
@@ -114,11 +115,16 @@ class Collection:
 
     def links(self, file: MemoryFile) -> list[Link]:
         """Those of the kinds that the host has."""
-        return [link for link in file.links if link.syntax in self.host.links] if self.host.links else []
+        links = [link for link in file.links if link.syntax in self.host.links] if self.host.links else []
+        if self.host.reference:
+            if read_references not in file.memo:
+                file.memo[read_references] = read_references(file.text, 0, self.host.reference)
+            links += (link for link in file.memo[read_references] if self.names.targets(file, link))
+        return links
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.root, self.files, self.excluded)
+        return Names(self.root, self.files, self.excluded, self.location.project, self.tuning.roots)
 
     @cached_property
     def index(self) -> MemoryFile | None:
@@ -127,18 +133,20 @@ class Collection:
 
     @cached_property
     def indexed(self) -> frozenset[Path]:
-        """The files that an index leads to, directly or through other files."""
-        indexes, reached = self.with_role(Role.INDEX), set[Path]()
-        self._reach([index.path for index in indexes], reached)
-        if len(reached) < len(self.files):
-            named = ((index, name) for index in indexes for name in named_files(index.text, index.header.body_start))
-            self._reach([joined(index.folder, name) for index, name in named], reached)
+        """The files that the index leads to, directly or through other files."""
+        reached: set[Path] = set()
+        self._reach([self.index.path] if self.index else [], reached)
+        pending = self.with_role(Role.INDEX)
+        while len(reached) < len(self.files) and (index := next((i for i in pending if i.path in reached), None)):
+            pending.remove(index)
+            self._reach([path for name in index.mentions for path in self.names.targets(index, name)], reached)
         return frozenset(reached)
 
     @cached_property
     def newest_first(self) -> dict[Path, int]:
-        """Each file's place, from 0, by the time it was last modified."""
-        files = sorted(self.files.values(), key=lambda file: (-file.content.modified, file.path.name))
+        """Each file's place, from 0, by the time it was last modified. The host knows nothing of `exclude`."""
+        listed = (file for file in (*self.files.values(), *self.excluded.values()) if file.path.suffix == ".md")
+        files = sorted(listed, key=lambda file: (-file.content.modified, file.path.name))
         return {file.path: place for place, file in enumerate(files)}
 
     def _reach(self, pending: list[Path], reached: set[Path]) -> None:
@@ -148,7 +156,7 @@ class Collection:
             if path and path not in reached:
                 reached.add(path)
                 file = self.files[path]
-                pending += filter(None, (self.names.target_of(file, link) for link in self.links(file)))
+                pending += (path for link in self.links(file) for path in self.names.targets(file, link))
 
 
 def _leads_alike(old: MemoryFile, new: MemoryFile) -> bool:

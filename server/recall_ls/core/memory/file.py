@@ -10,7 +10,7 @@ from recall_ls.core.markdown.attributes import DEFAULT_LABELS
 from recall_ls.core.markdown.blocks import frontmatter_end
 from recall_ls.core.markdown.document import Document, parse
 from recall_ls.core.markdown.header.reading import Header, read_header
-from recall_ls.core.markdown.links import Link, read_links
+from recall_ls.core.markdown.links import Link, read_links, read_mentions
 from recall_ls.core.text.offsets import Offsets
 
 
@@ -37,6 +37,12 @@ class Role(Enum):
     """One subject, recalled as a whole."""
     INDEX = auto()
     """Links to the topics, and perhaps notes."""
+    NOTES = auto()
+    """Bullets and paragraphs on any subject, each recalled by itself."""
+    EXTRA = auto()
+    """Lies among the topics and is recalled like one, but the host expects nothing of it: a README."""
+    GENERATED = auto()
+    """The host writes it anew from other files, so it is neither searched nor ever changed."""
     LOG = auto()
     """Searched, and never given to an assistant."""
 
@@ -76,6 +82,10 @@ class MemoryFile:
         return self.role is Role.ENTRIES
 
     @property
+    def is_topic(self) -> bool:
+        return self.role in (Role.TOPIC, Role.EXTRA)
+
+    @property
     def is_live(self) -> bool:
         """Whether its entries are in use, and so come up for review."""
         return self.gets_ids and self.tier.is_live
@@ -101,6 +111,10 @@ class MemoryFile:
     @cached_property
     def links(self) -> list[Link]:
         return read_links(self.text, self.header.body_start)
+
+    @cached_property
+    def mentions(self) -> list[Link]:
+        return read_mentions(self.text, self.header.body_start)
 
     @cached_property
     def offsets(self) -> Offsets:

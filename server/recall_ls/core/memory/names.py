@@ -1,13 +1,18 @@
 """Which file of a collection a link means."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from pathlib import Path
 from unicodedata import normalize
 
 from recall_ls.core.markdown.links import Link, Syntax, has_md_suffix
 from recall_ls.core.memory.file import MemoryFile
+
+_TYPE_PREFIX = re.compile(r"(?:user|feedback|project|reference)-(?=.)")
+"""Claude Code's model often starts a file's name with its type, and then leaves that out of links."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,24 +22,52 @@ class Names:
     top: Path
     files: Mapping[Path, MemoryFile]
     excluded: Mapping[Path, MemoryFile]
+    project: Path | None
+    roots: Mapping[str, Path]
 
-    def target_of(self, file: MemoryFile, link: Link) -> Path | None:
-        """Where a link in `file` points. A path need not exist; a wiki link that names no file gives None."""
-        return self.wiki_target(link.target) if link.syntax is Syntax.WIKI else joined(file.folder, link.target)
+    def targets(self, file: MemoryFile, link: Link) -> list[Path]:
+        """Where a link in `file` may point, the likeliest first. These need not exist."""
+        name = link.target
+        if link.syntax is Syntax.WIKI:
+            is_relative = name.startswith(("./", "../"))
+            found = self.path_like(joined(file.folder, _with_suffix(name))) if is_relative else self.wiki_target(name)
+            return [found] if found else []
+        if link.syntax is Syntax.REFERENCE:
+            roots = [
+                (root, name.removeprefix(prefix)) for prefix, root in self.roots.items() if name.startswith(prefix)
+            ]
+            # Serena's own pattern ends a name at a dot, and its tool for reading does not.
+            return [
+                joined(root, _with_suffix(one)) for root, rest in roots[:1] for one in (rest, rest.partition(".")[0])
+            ]
+        # A model works in the project, and writes paths from there too.
+        return [joined(folder, name) for folder in (file.folder, self.project) if folder]
 
     def existing_target(self, file: MemoryFile, link: Link, exists: Callable[[Path], bool]) -> Path | None:
-        path = self.target_of(file, link)
-        return path if path and (path in self.files or path in self.excluded or exists(path)) else None
+        for path in self.targets(file, link):
+            if path in self.files or path in self.excluded or exists(path):
+                return path
+        return None
 
     def wiki_target(self, name: str) -> Path | None:
         key = folded(name)
-        return self._by_wiki_name.get(key.removesuffix(".md")) or self._by_wiki_name.get(key)
+        bare = key.removesuffix(".md")
+        return self._by_wiki_name.get(bare) or self._by_wiki_name.get(key) or self._by_slug.get(_slug(bare))
 
-    def spelled_like(self, target: str) -> Path | None:
-        """The one file that a broken link names, if folders, letter case and punctuation are set aside."""
-        name = target.rpartition("/")[2]
-        paths = self._by_spelling.get(_spelling(name[:-3] if has_md_suffix(name) else name), [])
-        return paths[0] if len(paths) == 1 else None
+    def spelled_like(self, target: str) -> list[Path]:
+        """The files that a broken link names, if folders, punctuation, a type in front and a plural are set aside."""
+        return self._by_spelling.get(_spelling(target), [])
+
+    def misspelled_as(self, target: str) -> list[Path]:
+        """The files whose names are a slip away from it. Names that differ in a number are different names."""
+        wanted = _spelling(target)
+        close = get_close_matches(wanted, self._by_spelling, cutoff=0.85)
+        return [
+            path
+            for one in close
+            if re.findall(r"\d", one) == re.findall(r"\d", wanted)
+            for path in self._by_spelling[one]
+        ]
 
     def path_like(self, path: Path) -> Path | None:
         """The file whose path differs from this one at most in letter case or in how accents are encoded."""
@@ -48,15 +81,20 @@ class Names:
     def _by_wiki_name(self) -> dict[str, Path]:
         """A path from the top of the folder wins over a file name, and that over a header's name."""
         top = len(folded(self.top.as_posix()).rstrip("/")) + 1
-        names = {folded(file.header.title): path for path, file in self.files.items() if file.header.title}
+        names = {folded(name): path for path, file in self.files.items() for name in file.header.names}
         names |= {folded(path.stem): path for path in (*self.excluded, *self.files)}
         return names | {key[top:-3]: path for key, path in self._by_folded_path.items()}
+
+    @cached_property
+    def _by_slug(self) -> dict[str, Path]:
+        """Claude Code turns a `name` into such a slug when it saves a file, and leaves the links to it as they were."""
+        return {slug: path for name, path in self._by_wiki_name.items() if (slug := _slug(name))}
 
     @cached_property
     def _by_spelling(self) -> dict[str, list[Path]]:
         paths: dict[str, list[Path]] = {}
         for path, file in self.files.items():
-            for spelling in {_spelling(path.stem), _spelling(file.header.title or "")} - {""}:
+            for spelling in {_spelling(name) for name in (path.stem, *file.header.names)} - {""}:
                 paths.setdefault(spelling, []).append(path)
         return paths
 
@@ -85,5 +123,14 @@ def relative_link(source: Path, target: Path) -> str:
     return "../" * (len(source.parts) - len(shared.parts) - 1) + target.relative_to(shared).as_posix()
 
 
+def _with_suffix(name: str) -> str:
+    return name if has_md_suffix(name) else f"{name}.md"
+
+
+def _slug(name: str) -> str:
+    return re.sub(r"[^\w/]+|_+", "-", name).strip("-")
+
+
 def _spelling(name: str) -> str:
-    return "".join(filter(str.isalnum, folded(name)))
+    slug = _slug(folded(_with_suffix(name.rpartition("/")[2])[:-3]))
+    return slug[found.end() if (found := _TYPE_PREFIX.match(slug)) else 0 :].replace("-", "").removesuffix("s")

@@ -25,6 +25,8 @@ class Context(NamedTuple):
     windows: bool = False
     twins: Mapping[str, list[Twin]] = {}
     """By an entry's text. They are found off the keystroke path, so their places may lag behind an edit."""
+    project_files: frozenset[str] | None = None
+    """The names of the project's Markdown files, where they are known. They too are found off the keystroke path."""
 
     def new_ids(self) -> NewId:
         return id_source(self.collection, self.random_hex)

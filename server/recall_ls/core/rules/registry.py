@@ -19,7 +19,7 @@ RULES = {one.code: one for name in _names for one in vars(import_module(name)).v
 def check_file(file: MemoryFile, context: Context) -> list[Finding]:
     """With each rule's own severity, and in no order."""
     by_chunk, by_file, by_collection = _rules_for(file.role)
-    key = context.collection.host, context.windows
+    key = context.collection.host, context.collection.tuning, context.windows
     if (known := file.memo.get(check_file)) is None or known[0] != key:
         known = file.memo[check_file] = key, [finding for rule in by_file for finding in rule.check(file, context)]
     findings: list[Finding] = [*known[1]]

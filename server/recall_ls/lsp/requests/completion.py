@@ -14,7 +14,7 @@ _KINDS = {
 
 
 def register(server: LanguageServer, session: Session) -> None:
-    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["[", "("]))
+    @server.feature(types.TEXT_DOCUMENT_COMPLETION, types.CompletionOptions(trigger_characters=["[", "(", ":"]))
     def completion(params: types.CompletionParams) -> list[types.CompletionItem] | None:
         opened = session.documents.file(params.text_document.uri)
         if opened is None:

@@ -10,7 +10,10 @@ MAX_BYTES = 64 * 1024
 
 _END = r"(?:\r\n|\r|\n)"
 _BLANKS = rf"(?:[^\S\r\n]*+{_END})*+"
-_OPENING = re.compile(rf"{_BLANKS}(?:(?:#{{1,6}} |<!--)[^\r\n]*+{_END}{_BLANKS}){{0,3}}(---[^\S\r\n]*+{_END})")
+_COMMENTS = rf"(?:<!--(?>(?s:.*?)-->)[^\r\n]*+{_END}{_BLANKS})*+"
+_OPENING = re.compile(
+    rf"{_BLANKS}{_COMMENTS}(?:#{{1,6}} [^\r\n]*+{_END}{_BLANKS}{_COMMENTS}){{0,3}}(---[^\S\r\n]*+{_END})"
+)
 _CLOSING = re.compile(rf"(?<=[\r\n])(?:---|\.\.\.)[^\S\r\n]*+(?:{_END}|\Z)")
 
 
@@ -28,7 +31,7 @@ class Frame(NamedTuple):
 
 
 def find_frame(text: str, position: int = 0) -> Frame | None:
-    """The header at `position`, or below blank lines or a title there."""
+    """The header at `position`, or below blank lines, comments or a title there."""
     opening = _OPENING.match(text, position)
     if not opening:
         return None

@@ -50,6 +50,8 @@ class Header:
     """None in a file without a header."""
     fields: tuple[Field, ...] = ()
     faults: tuple[Fault, ...] = ()
+    names: tuple[str, ...] = ()
+    """Both `topic` and `name`, for links."""
 
     def field(self, key: str) -> Field | None:
         """The top-level field with this key, or else with this key in other letter case."""
@@ -67,7 +69,9 @@ def read_header(text: str, position: int = 0) -> Header:
         return Header()
     frame, fields, faults = _read_frame(text, frame)
     topic, name, description = (_meaning(text, fields, key) for key in TEXT_KEYS)
-    return Header(topic or name, description, frame.after, frame, tuple(fields), tuple(faults))
+    return Header(
+        topic or name, description, frame.after, frame, tuple(fields), tuple(faults), tuple(filter(None, (topic, name)))
+    )
 
 
 def second_header(text: str, first: Header) -> Header | None:

@@ -10,7 +10,7 @@ from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, f
 def cut_value(file: MemoryFile, context: Context) -> Iterator[Finding]:
     """YAML takes the end of a header value for a comment. Fix: quote the value."""
     host, text, at = context.collection.host, file.text, file.offsets
-    fields = file.header.fields if host.header else ()
+    fields = file.header.fields if host.header and host.header.is_yaml else ()
     parents = {field.path[:-1] for field in fields}
     for field in fields:
         end = uncut_end(text, field)

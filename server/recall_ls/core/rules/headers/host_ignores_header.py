@@ -9,8 +9,8 @@ from recall_ls.core.text.lines import line_end_of
 def host_ignores_header(file: MemoryFile, context: Context) -> Iterator[Finding]:
     """The host passes over this header, or misreads a value. Fix: move it up, quote the value, or save it plainly."""
     if form := context.collection.host.header:
-        for span, cause, advice, fix in (*_misframed(file), *form.objections(file, context.windows)):
-            yield host_ignores_header.at(span, f"{cause}, so {form.if_unread}. {advice}.", fix)
+        for span, cause, advice, fix, effect in (*_misframed(file), *form.objections(file, context.windows)):
+            yield host_ignores_header.at(span, f"{cause}, so {effect or form.if_unread(file)}. {advice}.", fix)
 
 
 def _misframed(file: MemoryFile) -> Iterator[Objection]:

@@ -12,11 +12,13 @@ from recall_ls.core.text.lines import line_end_of
 def invalid_frontmatter(file: MemoryFile, context: Context) -> Iterator[Finding]:
     """A topic's header does not parse or close, or a second one follows it. Fix: quote, close or join."""
     host = context.collection.host
-    if host.header is None:
+    if host.header is None or not host.header.is_yaml:
         return
     for fault in file.header.faults:
         span, advice, fix = _mending(file, fault)
-        yield invalid_frontmatter.at(span, f"The header {fault.reason}, so {host.header.if_unread}. {advice}.", fix)
+        yield invalid_frontmatter.at(
+            span, f"The header {fault.reason}, so {host.header.if_unread(file)}. {advice}.", fix
+        )
     if (second := second_header(file.text, file.header)) and second.frame:
         message = f"This is a second header, which {host.label} takes for text. Move its fields into the first."
         yield invalid_frontmatter.at(file.offsets.line(second.frame.opening), message, _joining(file, second))

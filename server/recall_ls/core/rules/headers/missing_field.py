@@ -21,7 +21,7 @@ def missing_field(file: MemoryFile, context: Context) -> Iterator[Finding]:
         yield missing_field.at(
             file.offsets.line(0), f"There is no header, so {form.if_absent}. Add one with {keys}.", fix
         )
-    elif form and not file.header.faults and not second_header(file.text, file.header):
+    elif form and not (form.is_yaml and (file.header.faults or second_header(file.text, file.header))):
         for key in form.required:
             yield from _missing(file, form, key)
 
@@ -31,7 +31,10 @@ def _missing(file: MemoryFile, form: HeaderFormat, key: str) -> Iterator[Finding
     assert header.frame
     field = header.field(key)
     if field is None:
-        span, message = at.line(header.frame.opening), f"The header has no `{key}`, so {effect}. Add one."
+        span, message = (
+            at.line(header.frame.opening),
+            f"The header has no {'top-level ' * bool(_nested(file, key))}`{key}`, so {effect}. Add one.",
+        )
         first = header.fields[0].key_start if header.fields else header.frame.end
         line = f"{' ' * at.span(first).start}{key}: {as_value(_draft(file, key))}{line_end_of(text)}"
         start = end = first - at.span(first).start if key == next(iter(form.keys)) else header.frame.end
@@ -48,12 +51,21 @@ def _missing(file: MemoryFile, form: HeaderFormat, key: str) -> Iterator[Finding
     else:
         return
     # A header in an unusual style, such as `{name: x}`, takes no new line.
-    works = not read_header(text[:start] + new + text[end : header.body_start]).faults
-    yield missing_field.at(span, message, Rewrite(title, (at.edit(start, end, new),)) if works else None)
+    works = len(read_header(text[:start] + new + text[end : header.body_start]).faults) <= len(header.faults)
+    is_copy = field is None and _nested(file, key) in form.types
+    yield missing_field.at(
+        span, message, Rewrite(title, (at.edit(start, end, new),), automatic=is_copy) if works else None
+    )
+
+
+def _nested(file: MemoryFile, key: str) -> str:
+    return next((field.text for field in file.header.fields if field.path[1:] == (key,)), "")
 
 
 def _draft(file: MemoryFile, key: str) -> str:
     """A first value for a field, in the file's own words."""
+    if key == "type":
+        return _nested(file, key) or "project"
     heading = prose = ""
     for _, node, _ in parse(file.body[:4096]).nodes():
         if isinstance(node, Heading):

@@ -7,7 +7,7 @@ from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, c
 def beyond_host_limit(file: MemoryFile, context: Context) -> Iterator[Finding]:
     """The host lists only the topics last modified, and this is not one of them."""
     host = context.collection.host
-    if host.most_topics and context.collection.newest_first[file.path] >= host.most_topics:
+    if host.most_topics and context.collection.newest_first.get(file.path, 0) >= host.most_topics:
         message = (
             f"{host.label} lists only the {host.most_topics} files last modified for its model, and this is not one "
             "of them. recall-ls still recalls it. Merge or remove topics to bring it back."

@@ -1,29 +1,84 @@
 from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
 
 from recall_ls.core.markdown.header.quoting import excerpt
-from recall_ls.core.markdown.links import Syntax
+from recall_ls.core.markdown.links import Link, Syntax
+from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.index import as_destination
 from recall_ls.core.memory.names import relative_link
-from recall_ls.core.rules import Context, Finding, MemoryFile, Rewrite, Role, Severity, collection_rule
-from recall_ls.core.text.edits import replace
+from recall_ls.core.plans.fixes import editing
+from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
+from recall_ls.core.text.edits import Edit, replace
+from recall_ls.core.text.lines import count_line_ends
 from recall_ls.core.text.wording import is_unicode
 
 
-@collection_rule("broken-link", Severity.WARNING, Role.TOPIC, Role.INDEX)
+@collection_rule("broken-link", Severity.WARNING, Role.TOPIC, Role.INDEX, Role.NOTES)
 def broken_link(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """A link to a memory file leads nowhere. Fix: point it at the one file that is spelled almost so."""
+    """A link to a memory file leads nowhere. Fix: point it at a file of almost that name; remove the index line."""
     folder = context.collection
     for link in folder.links(file):
-        if folder.names.existing_target(file, link, context.exists):
-            continue
-        shown, is_wiki = excerpt(link.target, 80), link.syntax is Syntax.WIKI
-        cause = f"No memory has `{shown}` as its name or file name" if is_wiki else f"`{shown}` does not exist"
-        advice, fix = "Mend the link, or write that memory", None
-        if (meant := folder.names.spelled_like(link.target)) and is_unicode(str(meant.relative_to(folder.root))):
-            written = meant.stem if is_wiki else as_destination(relative_link(file.path, meant))
-            advice, fix = (
-                f"`{written}` may be what is meant",
-                Rewrite(f"Link to {written}", (replace(link.span, written),)),
+        if not folder.names.existing_target(file, link, context.exists):
+            shown, meant = (
+                excerpt(link.target, 80),
+                _written(folder, file, link, folder.names.spelled_like(link.target)),
             )
-        message = f"{cause}, so {folder.host.label} finds nothing when it follows this link. {advice}."
-        yield broken_link.at(link.span, message, fix)
+            cause = f"`{shown}` does not exist" if link.syntax is Syntax.PATH else f"No memory is called `{shown}`"
+            advice = f"`{meant[0]}` may be what is meant" if meant else "Mend the link, or write that memory"
+            message = f"{cause}, so {folder.host.label} finds nothing when it follows this link. {advice}."
+            yield broken_link.at(link.span, message, _fixes)._replace(severity=_severity(folder, file, link))
+    for name in lost_names(folder, file) if context.project_files is not None else ():
+        if name.target.rpartition("/")[2].lower() not in (context.project_files or ()):
+            message = f"Neither this folder nor the project has `{excerpt(name.target, 80)}`. Mend or remove the name."
+            yield broken_link.at(name.span, message)._replace(severity=Severity.INFORMATION)
+
+
+def lost_names(folder: Collection, file: MemoryFile) -> list[Link]:
+    """The files that the index names in prose, and that the folder does not have."""
+    if file is not folder.index:
+        return []
+    named = (name for name in file.mentions if name.syntax is Syntax.FILE_NAME and "YYYY" not in name.target)
+    links: dict[int, list[range]] = {}
+    for link in file.links:
+        links.setdefault(link.span.line, []).append(range(*link.columns))
+    unlinked = (name for name in named if not any(name.span.start in one for one in links.get(name.span.line, ())))
+    return [name for name in unlinked if not folder.names.wiki_target(name.target.rpartition("/")[2])]
+
+
+def _severity(folder: Collection, file: MemoryFile, link: Link) -> Severity:
+    if file.role is Role.INDEX:
+        return Severity.WARNING
+    # What lies outside the project may well exist on its owner's machine.
+    homes = folder.root, folder.location.project or folder.root
+    is_outside = any(not any(map(path.is_relative_to, homes)) for path in folder.names.targets(file, link)[:1])
+    return Severity.INFORMATION if is_outside else folder.host.links[link.syntax]
+
+
+def _written(folder: Collection, file: MemoryFile, link: Link, paths: list[Path]) -> list[str]:
+    """How such a link names each of those files."""
+
+    def name_of(path: Path) -> str:
+        if link.syntax is Syntax.PATH:
+            return as_destination(relative_link(file.path, path))
+        is_clear = link.syntax is Syntax.WIKI and folder.names.wiki_target(path.stem) == path
+        return path.stem if is_clear else path.relative_to(folder.root).as_posix()[:-3]
+
+    return [name for path in paths if path != file.path and is_unicode(name := name_of(path))]
+
+
+def _fixes(site: Site) -> Iterator[Fix]:
+    file, span, folder = site.file, site.span, site.context.collection
+    links = folder.links(file)
+    link = next(link for link in links if link.span == span)
+    close = folder.names.spelled_like(link.target)
+    # If the index lists the candidate elsewhere, or the link leaves the folder, it may well mean another file.
+    others = (path for other in links for path in folder.names.targets(file, other))
+    is_listed = file.role is Role.INDEX and bool(close) and close[0] in others
+    is_sure = len(close) == 1 and not is_listed and "/" not in link.target.removeprefix("./")
+    for name in _written(folder, file, link, close or folder.names.misspelled_as(link.target))[:5]:
+        yield Fix(f"Link to {name}", partial(editing, file, replace(span, name)), is_sure, automatic=is_sure)
+    if file.role is Role.INDEX and sum(other.span.line == span.line for other in links) == 1:
+        is_last = span.line == count_line_ends(file.text)
+        end = (span.line, len(file.document.line(span.line))) if is_last else (span.line + 1, 0)
+        yield Fix("Remove this line", partial(editing, file, Edit(span.line, 0, *end, "")))

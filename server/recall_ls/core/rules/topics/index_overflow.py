@@ -4,9 +4,11 @@ from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, f
 from recall_ls.core.text.lines import split_lines
 
 
-@file_rule("index-overflow", Severity.WARNING, Role.INDEX)
+@file_rule("index-overflow", Severity.WARNING, Role.INDEX, Role.NOTES)
 def index_overflow(file: MemoryFile, context: Context) -> Iterator[Finding]:
     """A file is longer than what its host loads of it."""
     collection = context.collection
-    if file.folder == collection.root and (over := collection.host.overflow(file.text)):
+    if file.folder == collection.root and (
+        over := collection.host.overflow(file.path.name, file.text, collection.tuning)
+    ):
         yield index_overflow.at(whole_line(over.line, split_lines(file.text)[over.line]), over.message)

@@ -18,7 +18,9 @@ def not_in_index(file: MemoryFile, context: Context) -> Iterator[Finding]:
     name, index = folder.host.index, folder.index
     if name is None or file.path in folder.indexed or (index and index.problem):
         return
-    if index is None and any(other.role is Role.INDEX for other in folder.excluded.values()):
+    if index is None and any(
+        other.role is Role.INDEX and other.folder == folder.root for other in folder.excluded.values()
+    ):
         return
     cause = f"Nothing in {name} leads here" if index else f"This folder has no {name}"
     obstacle = _obstacle(file, folder)
@@ -49,5 +51,5 @@ def _obstacle(file: MemoryFile, folder: Collection) -> str:
         return "its file name is not UTF-8, so no link can name it"
     if (edit := append_line(text, line)) is None:
         return f"{folder.host.index} ends inside a fence, a comment or a merge conflict"
-    is_full = folder.host.overflow(text + edit.text)
+    is_full = folder.host.overflow(str(folder.host.index), text + edit.text, folder.tuning)
     return f"{folder.host.index} is full, and one more line would not be loaded" if is_full else ""
