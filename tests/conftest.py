@@ -26,7 +26,8 @@ def home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(name, str(folder))
     for name in ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "RECALL_CACHE_DIR"):
         monkeypatch.setenv(name, str(folder / f".{name.lower()}"))
-    for name in ("CLAUDE_CONFIG_DIR", "CLAUDE_CODE_PROJECT_DIR_NAME", "FORCE_COLOR", "GITHUB_WORKSPACE"):
+    of_hosts = [name for name in os.environ if name.startswith(("CLAUDE_", "QWEN_", "OPENCLAW_", "SERENA_"))]
+    for name in (*of_hosts, "FORCE_COLOR", "GITHUB_WORKSPACE"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("RECALL_MODEL", "off")
     return folder

@@ -50,7 +50,11 @@ def test_what_is_no_fault_gives_no_warning(root):
         - [Gone](gone.md) << broken-link
         - [[gone]] << broken-link
         === {MEMORY}/a_b.md
-        {topic("first", "A", "[[Never mock the DB]] [[./old-plan]] [[Second title]]").replace(chr(10), chr(10) + " " * 8)}
+        ---
+        name: first
+        description: A
+        ---
+        [[Never mock the DB]] [[./old-plan]] [[Second title]]
         [[not-written-yet]] << broken-link:information
         [elsewhere](../../../other/x.md) << broken-link:information
         [here](x.md) << broken-link

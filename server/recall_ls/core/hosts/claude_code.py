@@ -21,6 +21,13 @@ from recall_ls.core.text.lines import count_line_ends, split_lines
 from recall_ls.core.text.measure import utf16_units
 from recall_ls.core.text.wording import counted
 
+TYPES = {
+    "user": "Who the user is",
+    "feedback": "How the user wants the work done",
+    "project": "Goals and constraints that the code does not show",
+    "reference": "Where to find something outside the project",
+}
+
 _IN_PROJECT = ".claude/memory"
 _KEY_LENGTH = 200
 _FOLDER_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
@@ -33,9 +40,14 @@ _FRONTMATTER = re.compile(r"---[^\S\n]*+\n.*?---\s*", re.DOTALL)
 # Where it is
 
 
+def dashed(path: str) -> str:
+    """It counts in UTF-16, so an emoji makes two dashes."""
+    return re.sub("[^A-Za-z0-9]", lambda found: "-" * utf16_units(found[0]), path)
+
+
 def project_key(folder: Path | str) -> str:
-    """Claude Code's name for a project. It counts in UTF-16, so an emoji makes two dashes."""
-    key = re.sub("[^A-Za-z0-9]", lambda found: "-" * utf16_units(found[0]), str(folder))
+    """Claude Code's name for a project. A long one is cut, and ends in a 32-bit hash of the path, in base 36."""
+    key = dashed(str(folder))
     if len(key) <= _KEY_LENGTH:
         return key
     number, digits = 0, ""
@@ -231,12 +243,7 @@ HOST = Host(
         required={"name": "Claude Code knows this memory by its file name only", "description": _NO_DESCRIPTION},
         if_unread=lambda file: "Claude Code may be left without the description by which it picks this memory",
         if_absent=_NO_DESCRIPTION,
-        types={
-            "user": "Who the user is",
-            "feedback": "How the user wants the work done",
-            "project": "Goals and constraints that the code does not show",
-            "reference": "Where to find something outside the project",
-        },
+        types=TYPES,
     ),
     links={
         Syntax.PATH: Severity.WARNING,

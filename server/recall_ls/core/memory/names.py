@@ -61,7 +61,7 @@ class Names:
     def misspelled_as(self, target: str) -> list[Path]:
         """The files whose names are a slip away from it. Names that differ in a number are different names."""
         wanted = _spelling(target)
-        close = get_close_matches(wanted, self._by_spelling, cutoff=0.85)
+        close = get_close_matches(wanted, self._by_spelling, cutoff=0.8)
         return [
             path
             for one in close
