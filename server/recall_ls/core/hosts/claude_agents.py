@@ -1,0 +1,29 @@
+"""Claude Code's subagents: each agent keeps a folder like the main one, for the user, the project or one checkout."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from recall_ls.core.hosts import claude_code
+from recall_ls.core.hosts.host import System
+
+
+def _find(system: System, start: Path) -> Iterator[Path]:
+    if agents := claude_code.in_config(system, "agent-memory"):
+        yield from filter(system.is_folder, (agents / name for name in system.names(agents) if name[0] != "."))
+
+
+HOST = replace(
+    claude_code.HOST,
+    id="claude-code-agent",
+    label="Claude Code's subagent",
+    order=2,
+    in_project=(".claude/agent-memory/*", ".claude/agent-memory-local/*"),
+    in_home=(),
+    find=_find,
+    claims=lambda system, folder: folder.parent == claude_code.in_config(system, "agent-memory"),
+    adopts=lambda system, folder: False,
+    notes=lambda system, start: (),
+    name=lambda folder: folder.name,
+    overflow=lambda name, text, tuning: claude_code.overflow(text, is_cleaned=False),
+)
