@@ -85,8 +85,10 @@ class Discovery:
         return list(dict.fromkeys(filter(None, found)))
 
     def holds_memory(self, location: Location) -> bool:
-        if not location.records or self._is_marked(location):
+        if not location.records:
             return self.system.is_folder(location.path)
+        if self._is_marked(location):
+            return True
         listing, first = self.listing(location), location.path / location.host.layout[0].glob
         return bool(listing.files or (listing.unreadable and self.system.exists(first)))
 
