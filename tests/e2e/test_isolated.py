@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from recall_ls.search.model_files import DEFAULT_MODEL, hub_cache, on_disk
+from recall_ls.search.embedding.files import DEFAULT_MODEL, hub_cache, on_disk
 from tests.support.files import WORKING, A, read, records, write, write_records
 from tests.support.namespace import AS_STRANGER, run_isolated, user_environment
 from tests.support.topics import topic
