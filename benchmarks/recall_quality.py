@@ -1,16 +1,18 @@
-"""Scores recall on a folder of labelled queries, beside plain BM25 and rank fusion.
+"""Scores recall on a folder of labelled queries, which recall_data.py describes.
 
-    python benchmarks/recall_quality.py entries FOLDER   search: hit@5 and MRR@10
-    python benchmarks/recall_quality.py topics FOLDER    topic recall on topic files: the share of exact answers
-    python benchmarks/recall_quality.py gate FOLDER --unrelated QUERIES   topic recall on entries
+    python benchmarks/recall_quality.py topics FOLDER [--clones 'clones/{}']   topic recall and search on topic files
+    python benchmarks/recall_quality.py entries FOLDER                        search, beside BM25 and rank fusion
+    python benchmarks/recall_quality.py gate FOLDER --unrelated QUERIES       topic recall on entries
 
-For `entries` and `gate`, each subfolder is a project store with a queries.jsonl of {"query", "relevant": [ID]}.
-For `topics`, the folder holds memories/ and a queries.jsonl of {"query", "kind", "relevant": [file name],
-"acceptable": [file name]}. An answer is exact when it has every relevant file, and else only acceptable ones.
+found      queries with a relevant file that have one among the first three given
+precision  files among those three, for all queries, that are relevant or acceptable
+quiet      tasks that no memory bears on that get no other file; chat is the same for follow-ups with no subject
+shortlist  as found, counting five related files too
+search@3   as found, for the first three files among ten hits
+exact      queries that get every relevant file, and else only acceptable ones
 """
 
 import argparse
-import json
 import math
 import os
 import sys
@@ -22,7 +24,9 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
+from recall_data import Case, Notices, read_cases, sets_in, topic_figures, topic_sets
 
+from recall_ls.app.answers import Hit, Topic
 from recall_ls.app.passages import passages_of
 from recall_ls.app.recall import Recall
 from recall_ls.app.workspace import Workspace, require_store
@@ -38,20 +42,12 @@ Table = dict[str, dict[str, list[float]]]
 """For each method and measure, a value for each query."""
 
 
-class Notices:
-    def progress(self, title: str, done: int, total: int) -> None:
-        print(f"{title}: {done}/{total}", end="\n" if done == total else "\r", file=sys.stderr)
-
-    def notice(self, message: str) -> None:
-        print(message, file=sys.stderr)
-
-
 @contextmanager
 def recall_in(mode: str) -> Iterator[Recall]:
     """Refuses to report figures of one mode under the name of the other."""
     workspace = Workspace()
     workspace.configure({"model": MODES[mode]})
-    with closing(Recall(workspace, Notices(), wait=True)) as recall:
+    with closing(Recall(workspace, Notices(), wait=True, budget=math.inf)) as recall:
         if recall.search(Scope(None, []), "ready").mode != mode:
             sys.exit(f"Recall does not run in {mode} mode.")
         yield recall
@@ -61,8 +57,7 @@ class Baselines:
     """BM25 over each entry and its heading, and that fused by reciprocal rank with mean-pooled vectors."""
 
     def __init__(self, root: Path, model: Model | None) -> None:
-        store = Workspace().collection(require_store(root))
-        files = [passages_of(store, file) for file in store.files.values()]
+        files = passages_of(Workspace().collection(require_store(root))).values()
         passages = [passage for file in files for passage in file.passages]
         self._ids = [origin.id for file in files for origin in file.origins]
         self._bags = [Counter(_words(f"{passage.text} {passage.heading}")) for passage in passages]
@@ -95,7 +90,7 @@ class Baselines:
 
 def score_entries(folder: Path, table: Table) -> None:
     def record(method: str, root: Path, rank: Callable[[str], Sequence[str | None]]) -> None:
-        for case in _cases(root / "queries.jsonl"):
+        for case in read_cases(root / "queries.jsonl"):
             found = (place for place, id_ in enumerate(rank(case["query"])[:10], 1) if id_ in case["relevant"])
             place = next(found, math.inf)
             table[method]["hit@5"].append(place <= 5)
@@ -103,37 +98,47 @@ def score_entries(folder: Path, table: Table) -> None:
 
     for mode in MODES:
         with recall_in(mode) as recall:
-            for root in _stores(folder):
+            for root in sets_in(folder):
                 record(mode, root, _searcher(recall, root))
     files = on_disk(MODEL) if "hybrid" in MODES else None
     model = Model(files) if files else None
-    for root in _stores(folder):
+    for root in sets_in(folder):
         baselines = Baselines(root, model)
         record("plain BM25", root, baselines.bm25)
         if model:
             record("rank fusion", root, baselines.fusion)
 
 
-def score_topics(folder: Path, table: Table) -> None:
-    scope = Scope(None, Workspace().discovery([folder / "memories"]).given)
+def score_topics(folder: Path, clones: str | None) -> None:
     for mode in MODES:
+        answers = []
         with recall_in(mode) as recall:
-            for case in _cases(folder / "queries.jsonl"):
-                given = {topic.path.name for topic in recall.topic(scope, case["query"]).topics}
-                exact = set(case["relevant"]) <= given <= {*case["relevant"], *case["acceptable"]}
-                table[mode]["exact"].append(exact)
-                table[mode][case["kind"]].append(exact)
+            for name, memories, cases in topic_sets(folder, clones):
+                own = [_topic_answer(recall, memories, case) for case in cases]
+                print(f"{mode:8} {name[:24]:24}  {topic_figures(own)}", flush=True)
+                answers += own
+        print(f"{mode:8} {'all':24}  {topic_figures(answers)}")
+
+
+def _topic_answer(recall: Recall, memories: Path, case: Case) -> Case:
+    def names(items: Sequence[Topic | Hit]) -> list[str]:
+        files = dict.fromkeys(item.path.relative_to(memories).as_posix() for item in items)
+        return [file for file in files if file != "MEMORY.md"]
+
+    scope = Scope(None, Workspace().discovery([memories]).given)
+    answer, hits = recall.topic(scope, case["query"]), recall.search(scope, case["query"]).hits
+    return case | {"passed": names(answer.topics), "related": names(answer.related), "searched": names(hits)}
 
 
 def score_gate(folder: Path, unrelated: Path | None, table: Table) -> None:
     for mode in MODES:
         with recall_in(mode) as recall:
-            for root in _stores(folder):
-                for case in _cases(root / "queries.jsonl"):
+            for root in sets_in(folder):
+                for case in read_cases(root / "queries.jsonl"):
                     entries = recall.topic(Scope(None, [require_store(root)]), case["query"]).entries
                     table[mode]["found"].append(any(entry.id in case["relevant"] for entry in entries))
                     table[mode]["entries"].append(len(entries))
-                for case in _cases(unrelated) if unrelated else ():
+                for case in read_cases(unrelated) if unrelated else ():
                     table[mode]["silent"].append(
                         not recall.topic(Scope(None, [require_store(root)]), case["query"]).entries
                     )
@@ -147,14 +152,6 @@ def _words(text: str) -> list[str]:
     return [term.text for term in terms(text) if term.kind not in (TermKind.STOP, TermKind.JOINED)]
 
 
-def _stores(folder: Path) -> list[Path]:
-    return sorted(queries.parent for queries in folder.glob("*/queries.jsonl"))
-
-
-def _cases(path: Path) -> list[dict[str, Any]]:
-    return [json.loads(line) for line in path.read_text("utf-8").split("\n") if line.strip()]
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("kind", choices=("entries", "topics", "gate"))
@@ -162,15 +159,16 @@ def main() -> None:
     parser.add_argument(
         "--unrelated", type=Path, help="for `gate`: queries about other things, which should get nothing"
     )
+    parser.add_argument("--clones")
     args = parser.parse_args()
     folder = args.folder.resolve()
-    if not ((folder / "queries.jsonl").is_file() if args.kind == "topics" else _stores(folder)):
-        parser.error(f"{folder} has no queries.jsonl where `{args.kind}` needs one")
     table: Table = defaultdict(lambda: defaultdict(list))
     if args.kind == "gate":
         score_gate(folder, args.unrelated, table)
+    elif args.kind == "entries":
+        score_entries(folder, table)
     else:
-        (score_entries if args.kind == "entries" else score_topics)(folder, table)
+        score_topics(folder, args.clones)
     for method, measures in table.items():
         print(f"{method:12}", *(f"{name} {fmean(values):.3f}" for name, values in measures.items()), sep="  ")
 

@@ -79,7 +79,10 @@ def test_recall_marks_both_sides_as_unsettled(root):
     write(root, {WORKING: f"{sides}- Plums ^{C}\n", ".claude/memory/b.md": topic("budget", "The budget", sides)})
     write_records(root, A, B, C)
     hits = json.loads(run(root, "search budget --json").stdout)["hits"]
-    assert {(hit["text"], hit["status"]) for hit in hits} == {(f"The budget is {n}k", "unsettled") for n in (4, 5)}
+    assert {(hit["text"], hit["status"]) for hit in hits} == {
+        ("The budget", "active"),
+        *((f"The budget is {n}k", "unsettled") for n in (4, 5)),
+    }
     assert run(root, "topic 'the budget'").stdout.count("[unsettled") == 3
 
 

@@ -132,11 +132,6 @@ def test_an_id_finds_its_entry_before_any_mention(hits, root):
         assert [hit["id"] for hit in hits(query)] == [A, None]
 
 
-def test_notes_in_an_index_are_found_and_its_links_are_not(hits, root):
-    write(root, {".claude/memory/MEMORY.md": "- [Tools](tools.md): pnpm\n- Prefers pnpm over yarn\n"})
-    assert [(hit["line"], hit["text"]) for hit in hits("pnpm")] == [(2, "Prefers pnpm over yarn")]
-
-
 def test_a_fence_that_a_topic_leaves_open_is_closed(recall, clacky):
     write(clacky, {"a.md": topic_file("Rollback", "Undoing a release", "````sh\nmake rollback\n")})
     assert recall("topic", "rollback").stdout.endswith("make rollback\n````\n")

@@ -10,6 +10,7 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from recall_ls.core.text.measure import tokens
+from recall_ls.mcp.results import MOST_TOKENS
 from tests.support.files import A, tree, write
 from tests.support.topics import TOKEN, rewrite_in_place, topic
 
@@ -149,3 +150,21 @@ async def test_escape_and_direction_characters_are_spelled_out_everywhere(root):
     assert f"Green {spelled}\nand hot" in recalled[0]
     assert f"a\\n{spelled}.md:2" in found[0]
     assert persian in found[0]
+
+
+@pytest.mark.parametrize("words", ["deploy staging ", "部署预发环境，"])
+async def test_each_part_of_a_result_is_whole_and_within_the_bound(root, words):
+    text = words * 600
+    files = {f".claude/memory/{n}.md": topic(f"{n} {words}", text, text) for n in range(12)}
+    entries = "".join(f"## {n} {text}\n- {text} {n}\n" for n in range(40))
+    write(root, {**files, "CLAUDE.local.md": entries, ".claude/memory/bad.md": b"\xe9"})
+    async with connected(root) as client:
+        recalled = await call(client, "recall_topic", task=words)
+        found = await call(client, "recall_search", query=words, limit=30)
+    for text, data in recalled, found:
+        assert max(tokens(text), tokens(json.dumps(data, ensure_ascii=False))) <= MOST_TOKENS
+        assert "bad.md" in data["warnings"][0]
+        assert data["warnings"][0] in text
+    text, data = recalled
+    assert len(data["related"]) == 5
+    assert all(part in text for part in [data["markdown"], *(one["path"] for one in data["related"]), "7 more"])

@@ -72,9 +72,11 @@ def test_search_finds_a_paraphrase_by_default_and_writes_nothing_in_the_store(re
     assert tree(root) == before
 
 
-def test_topic_gives_what_is_relevant_or_says_that_nothing_is(recall):
+def test_topic_gives_what_is_relevant_or_says_that_nothing_is(recall, root):
     assert recall("topic", "charge a client for last month").stdout == (
-        "## Recalled Memories: charge a client for last month\n\n### Invoices\n\nSend them on the first.\n"
+        "## Recalled Memories: charge a client for last month\n\n### Invoices\n\n"
+        "About: How customers are billed, VAT and payment reminders\n"
+        f"File: {root / '.claude/memory/invoices.md'}, today\n\nSend them on the first.\n"
     )
     assert recall("topic", "medieval falconry").stdout == "No relevant memories found for: medieval falconry\n"
 

@@ -41,6 +41,6 @@ def listener():
 def start(tmp_path, listener):
     """Makes engines that share one cache and one listener, as processes of one user would."""
     with ExitStack() as engines:
-        yield lambda model=None, wait=True: engines.enter_context(
-            closing(Engine(model and str(model), tmp_path / "cache", listener, wait=wait))
+        yield lambda model=None, wait=True, **options: engines.enter_context(
+            closing(Engine(model and str(model), tmp_path / "cache", listener, wait=wait, **options))
         )

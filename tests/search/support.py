@@ -5,7 +5,14 @@ import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from recall_ls.search.engine import Passage, Subject
+from recall_ls.search.engine import Passage
+
+
+def subject(name, description, *body):
+    """A topic's passages."""
+    header = Passage(f"{name}: {description}", title=name, purpose="header")
+    return header, *(Passage(text, title=name, purpose="body") for text in body)
+
 
 FACTS = tuple(
     Passage(text, heading, "Notes")
@@ -28,13 +35,13 @@ FACTS = tuple(
 )
 
 SUBJECTS = [
-    Subject("Invoices", "How customers are billed, VAT and payment reminders"),
-    Subject("Load tests", "k6 scripts, traffic profiles and latency targets"),
-    Subject("Translations", "Locale files, plural rules and the Crowdin workflow"),
-    Subject("Schema changes", "Writing and reviewing database migrations"),
-    Subject("House plants", "Watering and repotting the ferns and the monstera"),
-    Subject("会议室预订", "预订流程、投影仪和视频会议设备"),
-    Subject("年假规定", "年假天数、请假审批和调休"),
+    subject("Invoices", "How customers are billed, VAT and payment reminders"),
+    subject("Load tests", "k6 scripts, traffic profiles and latency targets"),
+    subject("Translations", "Locale files, plural rules and the Crowdin workflow"),
+    subject("Schema changes", "Writing and reviewing database migrations"),
+    subject("House plants", "Watering and repotting the ferns and the monstera"),
+    subject("会议室预订", "预订流程、投影仪和视频会议设备"),
+    subject("年假规定", "年假天数、请假审批和调休"),
 ]
 
 
@@ -61,7 +68,7 @@ def recalled(engine, passages, task):
 
 
 def topics(engine, task, subjects=SUBJECTS):
-    return [subjects[number].topic for number, _ in engine.relevant([], subjects, task).topics]
+    return [subjects[match.number][0].title for match in engine.relevant([], subjects, task).topics]
 
 
 def eventually(condition):

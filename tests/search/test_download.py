@@ -21,11 +21,11 @@ RECALL = """if True:
     listener = Listener()
     engine = Engine("acme/small", pathlib.Path(sys.argv[1]), listener, wait=sys.argv[3] == "True")
     before = engine.status().state
-    matches, mode = engine.search([FACTS], "redis", 1)
+    matches, mode, _ = engine.search([FACTS], "redis", 1)
     while engine.status().state == "loading":
         time.sleep(0.05)
     if mode == "keyword" and engine.status().state == "ready":
-        matches, mode = engine.search([FACTS], "redis", 1)
+        matches, mode, _ = engine.search([FACTS], "redis", 1)
     steps = [step[1:] for step in listener.steps if step[0].startswith("Downloading")]
     print(json.dumps(dict(before=before, hits=len(matches), mode=mode, notices=listener.notices, steps=steps)))
 """

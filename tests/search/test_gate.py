@@ -1,7 +1,7 @@
 import pytest
 
-from recall_ls.search.engine import Passage, Subject
-from tests.search.support import FACTS, SUBJECTS, recalled, topics
+from recall_ls.search.engine import Passage
+from tests.search.support import FACTS, SUBJECTS, recalled, subject, topics
 
 
 @pytest.mark.parametrize(
@@ -25,7 +25,7 @@ def test_relevant_topics(engine, task, expected):
 )
 def test_only_the_model_passes_a_paraphrase(hybrid, keyword, task, topic):
     assert topics(hybrid, task) == [topic]
-    assert topics(hybrid, task, [subject for subject in SUBJECTS if subject.topic == topic]) == [topic]
+    assert topics(hybrid, task, [one for one in SUBJECTS if one[0].title == topic]) == [topic]
     assert topics(keyword, task) == []
 
 
@@ -55,9 +55,9 @@ def test_by_keywords_a_long_task_that_names_a_topic_gets_it(keyword):
 
 def test_all_files_on_one_subject_pass(engine):
     subjects = [
-        Subject(f"Deploying {part}", f"How the {part} is released") for part in ("API", "site", "app", "worker")
+        subject(f"Deploying {part}", f"How the {part} is released") for part in ("API", "site", "app", "worker")
     ]
-    assert sorted(topics(engine, "deploy", [*SUBJECTS, *subjects])) == sorted(subject.topic for subject in subjects)
+    assert sorted(topics(engine, "deploy", [*SUBJECTS, *subjects])) == sorted(one[0].title for one in subjects)
 
 
 def test_entries_for_both_halves_of_a_task(engine):
@@ -73,7 +73,10 @@ def test_an_entry_by_paraphrase(hybrid):
 
 def test_only_live_entries_pass_and_others_do_not_crowd_them_out(engine):
     passages = (
-        *(Passage(f"Cache warming {number}", live=number % 2 == 0, entry=number % 2 == 1) for number in range(120)),
+        *(
+            Passage(f"Cache warming {number}", live=number % 2 == 0, purpose="entry" if number % 2 else "prose")
+            for number in range(120)
+        ),
         Passage("After a deploy, a script does the warming of the cache"),
     )
     assert recalled(engine, passages, "cache warming") == [passages[-1].text]

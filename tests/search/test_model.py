@@ -12,6 +12,7 @@ from contextlib import closing
 import pytest
 
 from recall_ls.search.embedding.cache import VectorCache
+from recall_ls.search.embedding.files import on_disk
 from recall_ls.search.embedding.model import Model
 from recall_ls.search.embedding.packing import Packed
 from recall_ls.search.engine import Passage
@@ -25,7 +26,7 @@ MANY = (*FACTS, *(Passage(f"Shelf {number} in the basement holds spare cables an
 def embedded(model_folder, monkeypatch):
     """The texts that the real model is run on."""
     texts, embed = [], Model.embed
-    monkeypatch.setattr(Model, "embed", lambda self, text: texts.append(text) or embed(self, text))
+    monkeypatch.setattr(Model, "embed", lambda self, text, **how: texts.append(text) or embed(self, text, **how))
     return texts
 
 
@@ -90,7 +91,7 @@ def test_an_unusable_model_is_refused_in_one_line(start, own_model, listener, ca
     write(own_model / file, content)
     engine = start(own_model)
     for _ in range(2):
-        matches, mode = engine.search([FACTS], "redis", 5)
+        matches, mode, _ = engine.search([FACTS], "redis", 5)
         assert (len(matches), mode) == (1, "keyword")
     [notice] = listener.notices
     assert reason in notice
@@ -138,11 +139,11 @@ def test_without_waiting_keywords_answer_until_the_index_is_ready(start, listene
     engine = start(wait=False)
     assert engine.search([MANY], "redis", 1).mode == "keyword"
     eventually(lambda: listener.steps)
-    matches, mode = engine.search([MANY], "redis", 5)
+    matches, mode, _ = engine.search([MANY], "redis", 5)
     assert (len(matches), mode, engine.status().state) == (1, "keyword", "loading")
     go_on.set()
     eventually(lambda: engine.status().state == "ready")
-    matches, mode = engine.search([MANY, (Passage("Owns a tabby kitten"),)], "my cat", 1)
+    matches, mode, _ = engine.search([MANY, (Passage("Owns a tabby kitten"),)], "my cat", 1)
     assert (matches[0].group, mode) == (1, "hybrid")
 
 
@@ -175,12 +176,12 @@ def test_processes_fill_one_cache_together(start, embedded, tmp_path):
         import pathlib, types
         from recall_ls.search.engine import Engine, Passage
         engine = Engine(None, pathlib.Path("cache"), types.SimpleNamespace(progress=lambda *step: 0), wait=True)
-        print(engine.search([tuple(Passage(f"Shelf {n}") for n in range(100))], "shelf 7", 3))
+        print(engine.search([tuple(Passage(f"Shelf {n}") for n in range(100))], "shelf 7", 3)[:2])
     """
     command = [sys.executable, "-c", code]
     processes = [subprocess.Popen(command, cwd=tmp_path, stdout=subprocess.PIPE, text=True) for _ in range(3)]
     outputs = {process.communicate()[0].strip() for process in processes}
-    assert outputs == {str(start().search([tuple(Passage(f"Shelf {n}") for n in range(100))], "shelf 7", 3))}
+    assert outputs == {str(start().search([tuple(Passage(f"Shelf {n}") for n in range(100))], "shelf 7", 3)[:2])}
     assert not [text for text in embedded if text.startswith("Shelf")]
 
 
@@ -247,3 +248,14 @@ def test_the_cache_forgets_what_is_long_unused(tmp_path):
         cache.put({"new": Packed(b"s", b"t")})
         cache.trim()
         assert (list(cache.summaries(["old", "new"])), list(tmp_path.iterdir())) == (["new"], [cache.path])
+
+
+def test_a_family_that_needs_prefixes_gets_them(own_model):
+    plain = Model(on_disk(str(own_model)))
+    write(own_model / "config.json", {"_name_or_path": "intfloat/e5-small-v2"})
+    prefixed = Model(on_disk(str(own_model)))
+    for prefix, query in ("query: ", True), ("passage: ", False):
+        embedding = prefixed.embed("green tea", query=query)
+        assert embedding.pooled.tolist() == plain.embed(f"{prefix}green tea").pooled.tolist()
+        assert embedding.ids.tolist() == plain.embed("green tea").ids.tolist()
+    assert prefixed.fingerprint != plain.fingerprint

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_ls.search.engine import Passage, Subject
+from recall_ls.search.engine import Passage
 from recall_ls.search.lexical.dates import Date, split_dates
-from tests.search.support import FACTS, found
+from tests.search.support import FACTS, found, subject
 
 
 @pytest.mark.parametrize(
@@ -72,6 +72,7 @@ def test_finds(engine, query, text):
         ("src/ui.ts", "A generator writes src/ui.ts on every build", ["src/api.ts", "ui/src.ts", "The UI is in TS"]),
         ("C++", "The engine is written in C++", ["Written in C", "Written in C#"]),
         ("v2.4.1", "The crash on resume was fixed in v2.4.1", ["v2.4.2", "v2.1.4"]),
+        ("1.21.3", "The build has used Go 1.21.3 since the spring", ["Go 12.1.3", "Go 1.2.13"]),
         ("绿茶", "我喜欢喝绿茶", ["茶是绿的"]),
         ("太阳", "下午的太阳很晒，记得拉窗帘", ["阳台"]),
         ("회의", "주간 회의는 월요일 아침에 한다", ["회사"]),
@@ -194,8 +195,8 @@ _TEXT = st.text(st.characters(codec=None) | st.sampled_from(" a1_-.'+#茶の"), 
 def test_any_text_gives_ordered_finite_scores(keyword, hybrid, texts, query):
     group = tuple(Passage(text, text[:3]) for text in [*texts, query])
     for engine in (keyword, hybrid):
-        relevance = engine.relevant([group], [Subject(text, "") for text in texts], query)
+        relevance = engine.relevant([group], [subject(text, "", text) for text in texts], query)
         for ranked in (engine.search([group], query, 10).matches, relevance.entries, relevance.topics):
-            scores = [item[-1] for item in ranked]
+            scores = [item.score for item in ranked]
             assert scores == sorted(scores, reverse=True)
             assert all(0 <= score < 10 for score in scores)

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from recall_ls.core.text.measure import TOPIC_TOKENS, tokens
-from recall_ls.search.excerpts.shorten import GAP, shorten
+from recall_ls.search.excerpts.shorten import GAP, shorten, shorten_topic
+from tests.search.support import subject
 
 FILLER = [f"Note {number}: the office kitchen is cleaned and the shelves are dusted." for number in range(150)]
 NEEDLE = "The signing certificate expires in spring."
@@ -48,10 +49,19 @@ def test_keeps_what_matters_and_fills_the_budget(engine, body):
     assert short.count("\n") == short.count("\r\n") or "\r" not in body
 
 
-def test_keeps_by_meaning(hybrid, keyword):
-    body = with_needle("\n\n", "We ship on Tuesdays.")
-    assert "Tuesdays" in hybrid.shorten(body, "which day is the release?")
-    assert "Tuesdays" not in keyword.shorten(body, "which day is the release?")
+def test_a_topic_keeps_what_fits_by_meaning(hybrid, keyword):
+    body = with_needle(
+        "\n\n",
+        "We ship on Tuesdays, once stand-up ends, reviews pass, support agrees and Ana gives word.",
+    )
+    topic = subject("Release day", "When a release goes out", *body.split("\n\n"))
+
+    def shortened(engine):
+        [match] = engine.relevant([], [topic], "which day is the release?").topics
+        return shorten_topic(body, topic, match.passages)
+
+    assert "Tuesdays" in shortened(hybrid)
+    assert "Tuesdays" not in shortened(keyword)
 
 
 def test_a_piece_brings_its_heading_and_a_short_fence_stays_whole(engine):

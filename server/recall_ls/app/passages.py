@@ -1,81 +1,182 @@
 """Turns memory files into the passages that recall ranks."""
 
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
-from recall_ls.core.markdown.document import parse
-from recall_ls.core.markdown.nodes import Entry, Form, Heading
+from recall_ls.core.markdown.document import Document, Placed, parse
+from recall_ls.core.markdown.nodes import Entry, Form, Heading, Node, Prose
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile, Role, Tier
 from recall_ls.core.memory.records import Records
 from recall_ls.core.memory.review import Status, status_of
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.lines import count_line_ends
-from recall_ls.search.engine import Passage, Subject
+from recall_ls.search.excerpts.snippets import windows
+from recall_ls.search.values import Passage, Purpose
+
+HEADING_SEPARATOR = " › "
+
+_LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
+_TAG = re.compile(r"[^\s\[\]\"',-][^\[\]\"',\r\n]*")
 
 
 class Origin(NamedTuple):
+    """Where a passage is written, and what a hit shows of it."""
+
+    path: Path
     line: int
-    id: str | None
-    status: Status
+    text: str
+    """All of the entry or paragraph, of which the passage is the part from `start` on."""
+    start: int = 0
+    headings: tuple[str, ...] = ()
+    id: str | None = None
+    status: Status = Status.ACTIVE
 
 
 class FilePassages(NamedTuple):
-    path: Path
-    tier: Tier
     passages: tuple[Passage, ...]
-    origins: list[Origin]
+    origins: tuple[Origin, ...]
+    description: str = ""
 
 
-def passages_of(collection: Collection, file: MemoryFile) -> FilePassages:
-    """The same object for as long as they are the same, so that ranking can cache by identity."""
-    known: tuple[Records, FilePassages] | None = file.memo.get(passages_of)
-    if known is None or known[0] is not collection.records:
-        found = _passages(file, collection.records, subject_of(file).topic if file.is_topic else _title(file))
-        known = file.memo[passages_of] = collection.records, known[1] if known and known[1] == found else found
-    return known[1]
+_Row = tuple[Passage, Origin]
+
+_of_collections: WeakKeyDictionary[Collection, dict[Path, FilePassages]] = WeakKeyDictionary()
 
 
-def subject_of(file: MemoryFile) -> Subject:
-    """What a topic is about: its header or, failing that, its first heading and its file name."""
-    subject: Subject | None = file.memo.get(subject_of)
-    if subject is None:
-        heading = None if file.header.title else _first_heading(file)
-        title = file.header.title or (heading and heading.text) or file.path.stem
-        description = file.header.description or (file.path.stem.replace("-", " ").replace("_", " ") if heading else "")
-        subject = file.memo[subject_of] = Subject(mask_secrets(title), mask_secrets(description))
-    return subject
+def passages_of(collection: Collection) -> dict[Path, FilePassages]:
+    """An unchanged file gives the same objects, so that ranking can cache by identity.
+
+    A line of an index that leads to a topic is among that topic's passages, and not the index's.
+    """
+    if collection not in _of_collections:
+        index_lines: dict[Path, list[_Row]] = defaultdict(list)
+        found = {file.path: _of_index(collection, file, index_lines) for file in collection.with_role(Role.INDEX)}
+        for path, file in collection.files.items():
+            if path not in found and file.role is not Role.GENERATED:
+                found[path] = _of_file(file, collection.records, index_lines[path])
+        _of_collections[collection] = found
+    return _of_collections[collection]
 
 
-def _passages(file: MemoryFile, records: Records, title: str) -> FilePassages:
+def _of_file(file: MemoryFile, records: Records, index_lines: list[_Row]) -> FilePassages:
+    known = file.memo.get(FilePassages)
+    if known is None or known[0] is not records or known[1] != index_lines:
+        found = _of_topic(file, index_lines) if file.is_topic else _gathered(list(_rows(file, records, _title(file))))
+        known = file.memo[FilePassages] = records, index_lines, known[2] if known and known[2] == found else found
+    passages: FilePassages = known[2]
+    return passages
+
+
+def _of_topic(file: MemoryFile, index_lines: list[_Row]) -> FilePassages:
+    """Without a header, a topic goes by its first heading, its file name and its opening passage."""
+    header, heading = file.header, next((heading.text for heading in _headings(file.document)), "")
+    title = mask_secrets(header.title or heading or file.path.stem)
+    description = mask_secrets(header.description or "")
+    name = mask_secrets(file.path.stem.replace("-", " ").replace("_", " ")) if heading and not header.title else ""
+
+    def row(start: int, text: str, shown: str, purpose: Purpose) -> _Row:
+        return Passage(text, title=title, purpose=purpose), Origin(file.path, count_line_ends(file.text[:start]), shown)
+
+    field = header.field("description")
+    summary = ": ".join(filter(None, (title, description or name)))
+    rows = [row(field.key_start if field else 0, summary, description or title, "header")]
+    fields = [field for field in header.fields if "tags" in map(str.lower, field.path)]
+    if tags := mask_secrets(
+        ", ".join(tag.strip() for one in fields for tag in _TAG.findall(file.text, one.start, one.end))
+    ):
+        rows.append(row(fields[0].key_start, tags, f"tags: {tags}", "alias"))
+    rows += [
+        (Passage(_LINK.sub(r"\1", passage.text), title=title, purpose="alias"), origin)
+        for passage, origin in index_lines
+    ]
+
+    first_line = count_line_ends(file.text.removesuffix(file.body))
+    body = [(passage, origin) for passage, origin in _rows(file, Records(), title) if origin.line >= first_line]
+    if body and not description:
+        body[0] = body[0][0]._replace(purpose="header"), body[0][1]
+    return _gathered([*rows, *body], description)
+
+
+def _of_index(collection: Collection, index: MemoryFile, index_lines: dict[Path, list[_Row]]) -> FilePassages:
+    """Its notes. The lines that lead to topics are added to `index_lines`."""
+    targets = defaultdict(list)
+    for link in collection.links(index):
+        targets[link.span.line].append(collection.names.existing_target(index, link, lambda path: False))
+    notes = []
+    whole = _of_file(index, collection.records, [])
+    for passage, origin in zip(whole.passages, whole.origins, strict=True):
+        first = origin.line + origin.text.count("\n", 0, origin.start)
+        lines = range(first, first + passage.text.rstrip().count("\n") + 1)
+        linked = dict.fromkeys(path for line in lines for path in targets.get(line, ()))
+        topics = [file for path in linked if path and (file := collection.files.get(path)) and is_written_topic(file)]
+        for topic in topics:
+            index_lines[topic.path].append((passage, origin))
+        if not topics and collection.excluded.keys().isdisjoint(linked):
+            notes.append((passage._replace(purpose="prose") if linked else passage, origin))
+    return _gathered(notes)
+
+
+def is_written_topic(file: MemoryFile) -> bool:
+    return file.is_topic and bool(file.text) and not file.text.isspace()
+
+
+def _rows(file: MemoryFile, records: Records, title: str) -> Iterator[_Row]:
     # The whole text is masked, because a private key can span several paragraphs.
     document = parse(mask_secrets(file.text), file.labels, file.document)
-    first_line = count_line_ends(file.text.removesuffix(file.body)) if file.is_topic else 0
-    # An index's links say nothing that their topics do not.
-    linking = {link.span.line for link in file.links} if file.role is Role.INDEX else set()
-    title = mask_secrets(title)
-    passages, origins = [], []
-    for line, node, headings in document.nodes():
-        if isinstance(node, Heading) or not node.text or line < first_line or line in linking:
-            continue
+    title, has_title = mask_secrets(title), _has_title(document)
+    for line, node, headings in _with_text(document):
         status = status_of(node, headings, file.tier, records)
-        is_entry = isinstance(node, Entry) and file.gets_ids
-        heading = headings[-1].text if headings else ""
-        is_prose = isinstance(node, Entry) or (node.form is not Form.CODE and node.text[0] != ">")
-        is_note = is_prose and (file.is_live or file.role is Role.NOTES)
-        live = status in (Status.ACTIVE, Status.UNSETTLED)
-        passages.append(Passage(node.text, heading, title, live=live, entry=is_entry or is_note))
-        origins.append(Origin(line, node.id if is_entry and isinstance(node, Entry) else None, status))
-    return FilePassages(file.path, file.tier, tuple(passages), origins)
+        live, purpose = status in (Status.ACTIVE, Status.UNSETTLED), _purpose(file, node)
+        # The file's title is left out above another heading, since it is the same for all.
+        names = tuple(heading.text for heading in headings[has_title and len(headings) > 1 :] if heading.text)
+        id_ = node.id if isinstance(node, Entry) and file.gets_ids else None
+        for start, end in [(0, len(node.text))] if file.gets_ids and purpose == "entry" else windows(node.text):
+            passage = Passage(node.text[start:end], HEADING_SEPARATOR.join(names), title, live, purpose, start > 0)
+            yield passage, Origin(file.path, line, node.text, start, names, id_, status)
+
+
+def _purpose(file: MemoryFile, node: Node) -> Purpose:
+    if file.is_topic:
+        return "body"
+    has_notes = file.role in (Role.INDEX, Role.NOTES)
+    if isinstance(node, Prose):
+        is_note = (file.is_live or has_notes) and node.form is not Form.CODE and node.text[0] != ">"
+        return "entry" if is_note else "prose"
+    return "entry" if isinstance(node, Entry) and (file.gets_ids or has_notes) else "prose"
+
+
+def _with_text(document: Document) -> Iterator[Placed[Node]]:
+    """A heading is matched through what stands under it. One with nothing there is a passage itself."""
+    nodes = [placed for placed in document.nodes() if placed.node.text]
+    for placed, following in zip_longest(nodes, nodes[1:]):
+        if not isinstance(placed.node, Heading):
+            yield placed
+        elif following is None or not any(heading is placed.node for heading in following.headings):
+            yield placed._replace(headings=placed.headings[:-1])
+
+
+def _gathered(rows: Sequence[_Row], description: str = "") -> FilePassages:
+    return FilePassages(tuple(passage for passage, _ in rows), tuple(origin for _, origin in rows), description)
 
 
 def _title(file: MemoryFile) -> str:
     """What all of a file is about. Working memory is about anything, and a daily log's name is its date."""
     if file.tier is Tier.WORKING or file.role is Role.INDEX:
         return ""
-    first = _first_heading(file)
-    return first.text if first and first.level == 1 and file.tier is not Tier.DAILY else file.path.stem
+    is_titled = _has_title(file.document) and file.tier is not Tier.DAILY
+    return _headings(file.document)[0].text if is_titled else file.path.stem
 
 
-def _first_heading(file: MemoryFile) -> Heading | None:
-    return next((heading for section in file.document.sections for heading in section.chunk.headings), None)
+def _has_title(document: Document) -> bool:
+    """Whether its first heading, and no other, is of level 1."""
+    return [at for at, heading in enumerate(_headings(document)) if heading.level == 1] == [0]
+
+
+def _headings(document: Document) -> list[Heading]:
+    return [heading for section in document.sections for heading in section.chunk.headings]

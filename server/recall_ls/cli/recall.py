@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import chain, pairwise
 from pathlib import Path
 
 import click
 
-from recall_ls.app.recall import SEARCH_LIMIT, TOPIC_LIMIT, Hit, Recall
+from recall_ls.app.answers import Hit, age_in_words
+from recall_ls.app.recall import SEARCH_LIMIT, TOPIC_LIMIT, Recall
 from recall_ls.app.workspace import Workspace
 from recall_ls.cli import options
 from recall_ls.cli.progress import TerminalReporter
@@ -15,9 +17,6 @@ from recall_ls.core.memory.review import Status
 from recall_ls.core.text.wording import counted, plain
 from recall_ls.disk.discovery import Scope
 from recall_ls.disk.listing import require_existing
-
-_MOST_LINES = 6
-_MOST_CHARACTERS = 600
 
 
 class _Querying(click.Command):
@@ -95,9 +94,11 @@ def _recall(root: Path, memories: tuple[Path, ...]) -> Iterator[tuple[Recall, Sc
 
 def _as_text(hit: Hit) -> str:
     header = [styled(f"{short(hit.path)}:{hit.line}", fg="cyan")]
-    header += [styled(hit.heading, bold=True)] if hit.heading else []
+    header += [styled(hit.section, bold=True)] if hit.headings else []
     header += [styled(f"[{hit.status}]", fg="yellow")] if hit.status is not Status.ACTIVE else []
     header += [styled(f"^{hit.id}", dim=True)] if hit.id else []
-    text = "\n".join(hit.text[:_MOST_CHARACTERS].split("\n")[:_MOST_LINES])
-    lines = plain(text if text == hit.text else f"{text} […]").split("\n")
-    return "\n  ".join(["  ".join(header), *lines])
+    header += [styled(note, dim=True) for note in (age_in_words(hit.age_days), hit.source.shown) if note]
+    text, marks = hit.excerpt()
+    parts = [plain(text[start:end]) for start, end in pairwise([0, *chain(*marks), len(text)])]
+    parts[1::2] = [click.style(part, fg="red", bold=True) for part in parts[1::2]]
+    return "\n  ".join(["  ".join(header), *"".join(parts).split("\n")])

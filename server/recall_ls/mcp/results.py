@@ -1,26 +1,33 @@
 """What the tools answer: text for the model and the same as data, both of a size that a context can take."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from mcp.types import CallToolResult, TextContent
 from pydantic import BaseModel, Field
 
+from recall_ls.app.answers import EXCERPT_WIDTH, Hit, SearchAnswer, Topic, TopicAnswer, age_in_words
 from recall_ls.app.checking import CheckReport
-from recall_ls.app.recall import Hit, SearchAnswer, TopicAnswer
+from recall_ls.app.passages import HEADING_SEPARATOR
+from recall_ls.app.recall import MOST_ENTRIES
 from recall_ls.core.findings import Severity
 from recall_ls.core.memory.review import Status
+from recall_ls.core.text.measure import tokens
 from recall_ls.core.text.wording import counted, one_line, plain
 from recall_ls.search.excerpts.shorten import GAP, shorten
 
 MOST_HITS = 30
 MOST_FINDINGS = 50
 MOST_TOKENS = 7000
-"""Of a topic recall. Five topics at their longest and ten ordinary entries fit."""
+"""Of each part of a recall's result. Five topics at their longest and a few entries fit."""
 
-_TEXT_WIDTH = 600
+_TEXT_WIDTH = EXCERPT_WIDTH
 _NAME_WIDTH = 120
+_LEAST_WIDTH = 60
 _MOST_WARNINGS = 5
+_SHRINKING_STEPS = 20
+_RELATED = "Possibly related. Read the file of any that bears on the task:"
 
 
 class HitData(BaseModel):
@@ -28,16 +35,22 @@ class HitData(BaseModel):
     line: int
     text: str
     heading: str | None
+    headings: list[str]
     id: str | None
     tier: str
     status: str
     score: float
+    age_days: int | None
+    source: str
 
 
 class TopicData(BaseModel):
     path: str
     topic: str
+    description: str
     score: float
+    age_days: int | None
+    source: str
 
 
 class FindingData(BaseModel):
@@ -53,6 +66,7 @@ class TopicResult(BaseModel):
     markdown: str
     topics: list[TopicData]
     entries: list[HitData]
+    related: list[TopicData] = Field(description="The next best topics. Read the file of any that bears on the task.")
     mode: str = Field(description="`hybrid`, or `keyword` while there is no embedding model")
     omitted: int = Field(description="Relevant topic files left out. A narrower task finds them.")
     warnings: list[str]
@@ -60,6 +74,7 @@ class TopicResult(BaseModel):
 
 class SearchResult(BaseModel):
     hits: list[HitData]
+    omitted: int = Field(description="Hits left out for lack of room")
     mode: str = Field(description="`hybrid`, or `keyword` while there is no embedding model")
     warnings: list[str]
 
@@ -72,24 +87,58 @@ class CheckResult(BaseModel):
 
 
 def topic_result(answer: TopicAnswer) -> CallToolResult:
-    markdown = shorten(spelled_out(answer.markdown), lambda pieces: [0.0] * len(pieces), MOST_TOKENS)
-    data = TopicResult(
-        markdown=markdown,
-        topics=[
-            TopicData(path=_name(path), topic=_cut(topic, _NAME_WIDTH), score=score)
-            for path, topic, score, _ in answer.topics
-        ],
-        entries=[_hit(hit) for hit in answer.entries],
-        mode=answer.mode,
-        omitted=answer.omitted,
-        warnings=_warnings(answer.warnings),
-    )
-    return _result(data, markdown)
+    whole = spelled_out(answer.markdown)
+
+    def build(share: float) -> CallToolResult:
+        width = int(_TEXT_WIDTH * share**3)  # The Markdown has the same text, so the data gives way first.
+        data = TopicResult(
+            markdown=shorten(whole, lambda pieces: [0.0] * len(pieces), int(MOST_TOKENS * share)),
+            topics=[_topic(topic, width) for topic in answer.topics],
+            entries=[_hit(hit, width) for hit in answer.entries[: _scaled(MOST_ENTRIES, share)]],
+            related=[_topic(topic, int(_TEXT_WIDTH * share)) for topic in answer.related],
+            mode=answer.mode,
+            omitted=answer.omitted,
+            warnings=_warnings(answer.warnings, share),
+        )
+        related = [f"- {one.path}: {': '.join(filter(None, (one.topic, one.description)))}" for one in data.related]
+        return _result(
+            data,
+            data.markdown,
+            "\n".join([_RELATED, *related]) if related else "",
+            f"{counted(data.omitted, 'more relevant file')} left out." if data.omitted else "",
+            *(f"Warning: {warning}" for warning in data.warnings),
+        )
+
+    return _within_bound(build)
 
 
 def search_result(answer: SearchAnswer) -> CallToolResult:
-    data = SearchResult(hits=[_hit(hit) for hit in answer.hits], mode=answer.mode, warnings=_warnings(answer.warnings))
-    return _result(data, "\n\n".join(map(_hit_as_text, data.hits)) or "No hits.")
+    def build(share: float) -> CallToolResult:
+        hits = [_hit(hit, int(_TEXT_WIDTH * share)) for hit in answer.hits[: _scaled(MOST_HITS, share)]]
+        warnings = _warnings(answer.warnings, share)
+        data = SearchResult(hits=hits, omitted=len(answer.hits) - len(hits), mode=answer.mode, warnings=warnings)
+        return _result(
+            data,
+            *(list(map(_hit_as_text, hits, (hit.source.shown for hit in answer.hits))) or ["No hits."]),
+            f"{counted(data.omitted, 'more hit')} left out." if data.omitted else "",
+            *(f"Warning: {warning}" for warning in warnings),
+        )
+
+    return _within_bound(build)
+
+
+def _within_bound(build: Callable[[float], CallToolResult]) -> CallToolResult:
+    """A host may show its model either part. The text says no more than the data, which is therefore measured."""
+    for step in range(_SHRINKING_STEPS):
+        result = build(0.8**step)
+        if tokens(json.dumps(result.structured_content, ensure_ascii=False)) <= MOST_TOKENS:
+            break
+    return result
+
+
+def _scaled(count: int, share: float) -> int:
+    """Items are dropped only once shortening them has not been enough."""
+    return max(int(count * min(5 * share, 1)), 1)
 
 
 def check_result(report: CheckReport) -> CallToolResult:
@@ -112,9 +161,9 @@ def check_result(report: CheckReport) -> CallToolResult:
     return _result(data, "\n".join([*(lines or [report.verdict]), *data.unchecked]))
 
 
-def _result(data: BaseModel, text: str) -> CallToolResult:
+def _result(data: BaseModel, *paragraphs: str) -> CallToolResult:
     """Spells out once more: that covers every field, and the tags of a flag that a cut has split."""
-    content = TextContent(type="text", text=spelled_out(text))
+    content = TextContent(type="text", text=spelled_out("\n\n".join(filter(None, paragraphs))))
     return CallToolResult(content=[content], structured_content=_all_spelled_out(data.model_dump()))
 
 
@@ -126,18 +175,43 @@ def _all_spelled_out(value: Any) -> Any:
     return spelled_out(value) if isinstance(value, str) else value
 
 
-def _hit(hit: Hit) -> HitData:
-    heading = hit.heading and _cut(hit.heading, _NAME_WIDTH)
-    return HitData.model_validate(hit.to_json() | {"path": _name(hit.path), "text": _cut(hit.text), "heading": heading})
+def _hit(hit: Hit, width: int) -> HitData:
+    headings = [_cut(heading, min(_NAME_WIDTH, max(width, _LEAST_WIDTH))) for heading in hit.headings]
+    return HitData(
+        path=_name(hit.path),
+        line=hit.line,
+        text=spelled_out(hit.excerpt(max(width, _LEAST_WIDTH)).text),
+        heading=headings[-1] if headings else None,
+        headings=headings,
+        id=hit.id,
+        tier=hit.tier,
+        status=hit.status,
+        score=hit.score,
+        age_days=hit.age_days,
+        source=_cut(hit.source.label, _NAME_WIDTH),
+    )
 
 
-def _hit_as_text(hit: HitData) -> str:
-    labels = [f"{hit.path}:{hit.line}", hit.heading, f"[{hit.status}]" if hit.status != Status.ACTIVE else None]
+def _topic(topic: Topic, width: int) -> TopicData:
+    texts = {"topic": _cut(topic.topic, _NAME_WIDTH), "description": _cut(topic.description, max(width, _LEAST_WIDTH))}
+    return TopicData.model_validate(topic.to_json() | texts | {"path": _name(topic.path)})
+
+
+def _hit_as_text(hit: HitData, source: str) -> str:
+    status = f"[{hit.status}]" if hit.status != Status.ACTIVE else ""
+    labels = [
+        f"{hit.path}:{hit.line}",
+        HEADING_SEPARATOR.join(hit.headings),
+        status,
+        age_in_words(hit.age_days),
+        source,
+    ]
     return "\n  ".join(["  ".join(filter(None, labels)), *hit.text.split("\n")])
 
 
-def _warnings(warnings: Sequence[str]) -> list[str]:
-    return [_cut(warning) for warning in warnings[:_MOST_WARNINGS]]
+def _warnings(warnings: Sequence[str], share: float = 1) -> list[str]:
+    shown = [_cut(warning) for warning in warnings[: _scaled(_MOST_WARNINGS, share)]]
+    return shown + [f"And {len(warnings) - len(shown)} more."] * (len(warnings) > len(shown))
 
 
 def _cut(text: str, width: int = _TEXT_WIDTH) -> str:

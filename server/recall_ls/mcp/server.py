@@ -15,8 +15,9 @@ from mcp.types import CallToolResult, ToolAnnotations
 from pydantic import Field
 
 from recall_ls import __version__
+from recall_ls.app.answers import SearchAnswer, TopicAnswer
 from recall_ls.app.checking import Checker
-from recall_ls.app.recall import SEARCH_LIMIT, Recall, SearchAnswer, TopicAnswer
+from recall_ls.app.recall import SEARCH_LIMIT, Recall
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.text.wording import one_line
@@ -52,7 +53,7 @@ def create_server(workspace: Workspace, recall: Recall, start: Path, memories: S
         """Loads the saved memories that are clearly relevant to a task: preferences, decisions and past lessons.
 
         Call it before you start a new task, and when the subject changes. It returns Markdown for your context,
-        or says that nothing is relevant.
+        or says that nothing is relevant. It also lists the next best topics: read those that bear on the task.
         """
         with _as_tool_error():
             return results.topic_result(patience.ask(lambda: recall.topic(workspace.scope(start, memories), task)))

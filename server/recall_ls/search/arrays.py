@@ -12,18 +12,18 @@ Rows = NDArray[np.intp]
 _PRIOR_PASSAGES = 30
 
 
-def idf(holders: NDArray[Any] | int, passages: int) -> Floats:
+def idf(holders: NDArray[Any] | int, passages: int, prior: int = _PRIOR_PASSAGES) -> Floats:
     """Inverse document frequency that also works in a store of three entries.
 
     It is smoothed by a prior of passages that hold no term, so a word that all three hold is still rare.
     """
-    weights: Floats = np.log((passages + _PRIOR_PASSAGES + 1) / (np.maximum(holders, 1) + 0.5)).astype(np.float32)
+    weights: Floats = np.log((passages + prior + 1) / (np.maximum(holders, 1) + 0.5)).astype(np.float32)
     return weights
 
 
-def unit(vectors: Floats) -> Floats:
+def unit(vectors: Floats, out: Floats | None = None) -> Floats:
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
-    scaled: Floats = vectors / np.maximum(lengths, 1e-9)[..., None]
+    scaled: Floats = np.divide(vectors, np.maximum(lengths, 1e-9)[..., None], out=out)
     return scaled
 
 

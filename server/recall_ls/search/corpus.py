@@ -27,12 +27,18 @@ _HALF_LIFE_DAYS = 7
 class Corpus:
     """`texts` holds each passage's text, a row each, and then the distinct labels: the headings and titles."""
 
-    def __init__(self, groups: Groups, vocabulary: Vocabulary) -> None:
-        self.groups = tuple(groups)
+    def __init__(self, groups: Groups, topics: Groups, vocabulary: Vocabulary) -> None:
+        self.topics: Rows = np.arange(len(topics)) + len(groups)
+        """The numbers of the groups that are topics, which are the last."""
+        self.groups = groups = (*groups, *topics)
         passages = [passage for group in groups for passage in group]
         self.size = len(passages)
         self.live: Flags = np.array([passage.live for passage in passages], bool)
-        self.entry: Flags = np.array([passage.entry for passage in passages], bool)
+        self.entry: Flags = np.array([passage.purpose == "entry" for passage in passages], bool)
+        self.header: Flags = np.array([passage.purpose in ("header", "alias") for passage in passages], bool)
+        self.alias: Flags = np.array([passage.purpose == "alias" for passage in passages], bool)
+        self.body: Flags = np.array([passage.purpose == "body" for passage in passages], bool)
+        self.paragraph_of: Rows = np.cumsum([not passage.continues for passage in passages])
 
         labels: dict[str, int] = {}
         runs = [
@@ -47,14 +53,23 @@ class Corpus:
         self.keywords = KeywordIndex(vocabulary, self.texts)
         self.vectors: VectorIndex | None = None
         self._sections = np.repeat(np.arange(len(runs)), lengths)
-        self._starts = np.cumsum([0, *map(len, groups)])
+        self.starts: Rows = np.cumsum([0, *map(len, groups)])
+        self.group_of: Rows = np.repeat(np.arange(len(groups)), np.diff(self.starts))
 
-    def is_of(self, groups: Groups) -> bool:
-        return self.groups == tuple(groups)  # Tuples compare by identity first, so unchanged files cost nothing.
+    def is_of(self, groups: Groups, topics: Groups) -> bool:
+        """Tuples compare by identity first, so unchanged files cost nothing."""
+        return len(self.topics) == len(topics) and self.groups == (*groups, *topics)
+
+    def max_by_topic(self, values: Floats) -> Floats:
+        """Reduces the last axis from passages to topics."""
+        return np.maximum.reduceat(values, self.starts[self.topics], axis=-1)
+
+    def sum_by_topic(self, values: Floats) -> Floats:
+        return np.add.reduceat(values, self.starts[self.topics], axis=-1)
 
     def match(self, row: int, score: float) -> Match:
-        group = int(np.searchsorted(self._starts, row, "right")) - 1
-        return Match(group, int(row - self._starts[group]), float(score))
+        group = int(self.group_of[row])
+        return Match(group, int(row - self.starts[group]), float(score))
 
     def with_neighbours(self, matches: Floats, rows: Rows) -> Floats:
         """Lets each passage (columns, for ascending `rows`) borrow matches from those next to it under its heading.

@@ -3,54 +3,59 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from recall_ls.core.text.measure import TOPIC_TOKENS
 from recall_ls.search.embedding.files import DEFAULT_MODEL
 from recall_ls.search.embedding.provider import Provider
 from recall_ls.search.excerpts.shorten import shorten
-from recall_ls.search.values import Groups, Match, ModelStatus, Passage, Ranking, Relevance, Reporter, Subject
+from recall_ls.search.values import Groups, Match, ModelStatus, Passage, Ranking, Relevance, Reporter, TopicMatch
 
 if TYPE_CHECKING:
     from recall_ls.search.library import Library
 
-__all__ = ["Engine", "Groups", "Match", "ModelStatus", "Passage", "Ranking", "Relevance", "Reporter", "Subject"]
+__all__ = ["Engine", "Groups", "Match", "ModelStatus", "Passage", "Ranking", "Relevance", "Reporter", "TopicMatch"]
+
+BODY_BUDGET = 40_000
 
 
 class Engine:
     """The caller serialises calls, except those of `status` and `close`."""
 
-    def __init__(self, model: str | None, cache: Path, reporter: Reporter, *, wait: bool) -> None:
+    def __init__(
+        self, model: str | None, cache: Path, reporter: Reporter, *, wait: bool, budget: float = BODY_BUDGET
+    ) -> None:
         """`model` is a name on the hub, a folder, "off", or None for the default; `cache` is our own folder.
 
         With `wait`, a call blocks until the model and the index are ready. Without, they are made ready in the
-        background, and calls are answered by keywords meanwhile.
+        background, and calls are answered by keywords meanwhile. A call that waits embeds at most `budget` characters
+        of the bodies of topics, and leaves the rest to later calls.
         """
         # Our matrices are small: more BLAS threads would only spin on the cores that the editor needs.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         name = (model or "").strip() or DEFAULT_MODEL
-        self._provider = None if name.lower() == "off" else Provider(name, cache, reporter, wait=wait)
+        self._provider = None if name.lower() == "off" else Provider(name, cache, reporter, wait=wait, budget=budget)
 
     def warm_up(self) -> None:
         """Starts loading the model, which then goes on while the caller reads its passages and we index their words."""
         if self._provider:
             self._provider.warm_up()
 
-    def search(self, groups: Groups, query: str, limit: int) -> Ranking:
+    def search(self, groups: Groups, query: str, limit: int, topics: Groups = ()) -> Ranking:
+        """In the matches, the topics are numbered after the other groups."""
         self.warm_up()
-        return self._library.search(groups, query, limit)
+        return self._library.search(groups, topics, query, limit)
 
-    def relevant(self, groups: Groups, subjects: Sequence[Subject], task: str) -> Relevance:
-        """All entries and topics that are clearly relevant, best first."""
+    def relevant(self, groups: Groups, topics: Groups, prompt: str) -> Relevance:
+        """All entries and topics that are clearly relevant to a prompt of any length, best first."""
         self.warm_up()
-        return self._library.relevant(groups, subjects, task)
+        return self._library.relevant(groups, topics, prompt)
 
-    def shorten(self, body: str, task: str) -> str:
-        """The body, cut to its budget if it is over, by dropping what matters least to the task."""
-        self.warm_up()
-        return shorten(body, lambda pieces: self._library.worth(pieces, task))
+    def shorten(self, text: str, task: str, budget: int = TOPIC_TOKENS) -> str:
+        """The text, cut to a budget of tokens if it is over, by dropping what has fewest words of the task."""
+        return shorten(text, lambda pieces: self._library.worth(pieces, task), budget)
 
     def status(self) -> ModelStatus:
         """Loads and downloads nothing."""

@@ -1,21 +1,26 @@
 """Keeps the indexes of the last few sets of passages, and answers queries from them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TypeVar
 
 import numpy as np
 
-from recall_ls.search.arrays import best_first
+from recall_ls.search.arrays import Floats, best_first
 from recall_ls.search.corpus import Corpus
 from recall_ls.search.embedding.files import ModelError
 from recall_ls.search.embedding.index import VectorIndex
 from recall_ls.search.embedding.provider import Provider
 from recall_ls.search.lexical.index import Vocabulary
-from recall_ls.search.lexical.query import parse
-from recall_ls.search.ranking import gate
-from recall_ls.search.ranking.comparison import CANDIDATES, compare
-from recall_ls.search.ranking.scores import best_matches, by_keywords, score
-from recall_ls.search.values import Groups, Mode, Passage, Ranking, Relevance, Subject
+from recall_ls.search.lexical.overlap import lexical_overlap
+from recall_ls.search.lexical.prompts import split_prompt
+from recall_ls.search.lexical.query import Query, parse
+from recall_ls.search.ranking.comparison import CANDIDATES, Comparison, compare
+from recall_ls.search.ranking.entry_gate import relevant_entries
+from recall_ls.search.ranking.scores import best_matches, by_keywords
+from recall_ls.search.ranking.signals import Evidence, topic_evidence
+from recall_ls.search.ranking.table import Table, read_tables, weighted
+from recall_ls.search.ranking.topic_gate import judge
+from recall_ls.search.values import Groups, Match, Mode, Passage, Ranking, Relevance, TopicMatch
 
 _T = TypeVar("_T")
 
@@ -23,8 +28,7 @@ _MOST_CORPORA = 6
 _MOST_PASSAGES = 45_000
 """In all corpora together, unless the newest alone has more."""
 _MOST_CANDIDATES = 1000
-_MOST_PIECES = 150
-"""Of a body with more pieces, only those that the keywords favour are embedded."""
+_RUNNERS_UP = 5
 
 
 class Library:
@@ -33,75 +37,116 @@ class Library:
         self._vocabulary = Vocabulary()
         self._recent: list[Corpus] = []
 
-    def search(self, groups: Groups, text: str, limit: int) -> Ranking:
-        corpus, query = self._corpus(groups), parse(text)
+    def search(self, groups: Groups, topics: Groups, text: str, limit: int) -> Ranking:
+        corpus = self._corpus(groups, topics)
+        query = parse(text, corpus.keywords.languages)
         candidates = min(max(CANDIDATES, limit), _MOST_CANDIDATES)
 
         def answer(mode: Mode) -> Ranking:
             comparison = compare(corpus, _vectors(corpus, mode), query, np.ones(corpus.size, bool), candidates)
-            return Ranking(best_matches(comparison, limit), mode)
+            topic_scores: Floats = np.zeros(len(topics))
+            if len(topics) > 1 and not query.vague:
+                topic_scores = weighted(_tables(corpus, mode)[mode]["rank"], _evidence(corpus, text, mode)[0].signals)
+            return Ranking(best_matches(comparison, topic_scores, limit), mode, comparison.overlap.terms)
 
-        return self._in_best_mode([corpus], answer)
+        return self._in_best_mode([corpus], text, answer)
 
-    def relevant(self, groups: Groups, subjects: Sequence[Subject], task: str) -> Relevance:
-        headers = self._corpus([(_header(subject),) for subject in subjects])
-        corpus, query = self._corpus(groups), parse(task)
-        among = corpus.live & corpus.entry
+    def relevant(self, groups: Groups, topics: Groups, prompt: str) -> Relevance:
+        of_entries, of_topics = self._corpus(groups, ()), self._corpus((), topics)
 
         def answer(mode: Mode) -> Relevance:
-            entries = gate.relevant_entries(compare(corpus, _vectors(corpus, mode), query, among), among)
-            topics = gate.relevant_topics(compare(headers, _vectors(headers, mode), query, headers.live))
-            return Relevance([corpus.match(row, score) for row, score in entries], topics, mode)
+            return Relevance(_entries(of_entries, prompt, mode), *_topics(of_topics, prompt, mode), mode)
 
-        return self._in_best_mode([headers, corpus], answer)
+        return self._in_best_mode([of_topics, of_entries], prompt, answer)
+
+    def evidence(self, topics: Groups, prompt: str) -> tuple[Evidence, Query]:
+        """What the gate on topics goes by, for fitting its table."""
+        corpus = self._corpus((), topics)
+        return self._in_best_mode([corpus], prompt, lambda mode: _evidence(corpus, prompt, mode))
+
+    def comparison(self, groups: Groups, prompt: str) -> Comparison:
+        """What the gate on entries goes by, for fitting its table."""
+        corpus = self._corpus(groups, ())
+        return self._in_best_mode([corpus], prompt, lambda mode: _comparison(corpus, prompt, mode))
 
     def worth(self, pieces: tuple[Passage, ...], task: str) -> list[float]:
-        """How much each piece of a body matters to a task."""
-        corpus, query = Corpus([pieces], Vocabulary()), parse(task)
-        scores = by_keywords(compare(corpus, None, query, corpus.live)).values.astype(np.float64)
-        rows = np.sort(best_first(scores, corpus.live, _MOST_PIECES))
-        favoured = Corpus([tuple(pieces[row] for row in rows)], Vocabulary())
+        """How much each piece of a text matters to a task, by keywords."""
+        corpus = Corpus([pieces], (), Vocabulary())
+        query = parse(split_prompt(task).request, corpus.keywords.languages)
+        return list(map(float, by_keywords(compare(corpus, None, query, corpus.live)).values))
 
-        def answer(mode: Mode) -> list[float]:
-            comparison = compare(favoured, _vectors(favoured, mode), query, favoured.live, _MOST_PIECES)
-            if comparison.meaning:
-                scores[rows] = scores.max() + score(comparison).values
-            return list(map(float, scores))
-
-        return self._in_best_mode([favoured], answer, blocking=True)
-
-    def _in_best_mode(self, corpora: list[Corpus], answer: Callable[[Mode], _T], *, blocking: bool = False) -> _T:
+    def _in_best_mode(self, corpora: list[Corpus], text: str, answer: Callable[[Mode], _T]) -> _T:
         if provider := self._provider:
             try:
-                ready = [
-                    _attach_vectors(corpus, provider, blocking) for corpus in corpora
-                ]  # A list, so that all start.
+                ready = [_attach_vectors(corpus, provider, text) for corpus in corpora]  # A list, so that all start.
                 if all(ready):
                     return answer("hybrid")
             except ModelError as error:
                 provider.fail(error)
         return answer("keyword")
 
-    def _corpus(self, groups: Groups) -> Corpus:
-        corpus = next((corpus for corpus in self._recent if corpus.is_of(groups)), None)
+    def _corpus(self, groups: Groups, topics: Groups) -> Corpus:
+        corpus = next((corpus for corpus in self._recent if corpus.is_of(groups, topics)), None)
         others = [other for other in self._recent if other is not corpus][: _MOST_CORPORA - 1]
-        size = sum(map(len, groups))
+        size = sum(map(len, (*groups, *topics)))
         while others and size + sum(other.size for other in others) > _MOST_PASSAGES:
             others.remove(max(others, key=lambda other: other.size))
         self._recent = others
         if corpus is None:
             if len(self._vocabulary) > _MOST_PASSAGES + 2 * size:
                 self._vocabulary = Vocabulary()
-            corpus = Corpus(groups, self._vocabulary)
+            corpus = Corpus(groups, topics, self._vocabulary)
         self._recent = [corpus, *others]
         return corpus
 
 
-def _attach_vectors(corpus: Corpus, provider: Provider, blocking: bool) -> bool:
-    if corpus.vectors is None:
-        embedder = provider.ready_for(corpus.texts, blocking=blocking)
-        if embedder and (summaries := embedder.summaries(corpus.texts)) is not None:
-            corpus.vectors = VectorIndex(corpus, embedder, summaries)
+def _entries(corpus: Corpus, prompt: str, mode: Mode) -> list[Match]:
+    among = corpus.live & corpus.entry
+    if not among.any():
+        return []
+    comparison = _comparison(corpus, prompt, mode)
+    return [corpus.match(row, score) for row, score in relevant_entries(_tables(corpus, mode), comparison, among)]
+
+
+def _comparison(corpus: Corpus, prompt: str, mode: Mode) -> Comparison:
+    request = parse(split_prompt(prompt).request, corpus.keywords.languages)
+    return compare(corpus, _vectors(corpus, mode), request, corpus.live & corpus.entry)
+
+
+def _topics(corpus: Corpus, prompt: str, mode: Mode) -> tuple[list[TopicMatch], list[TopicMatch]]:
+    """Those that pass the gate, and the next best."""
+    if not corpus.size:
+        return [], []
+    (signals, passages), request = _evidence(corpus, prompt, mode)
+    order, scores, passed = judge(_tables(corpus, mode)[mode], signals, request)
+    fits = (corpus.max_by_topic(passages) > 0) & bool(request.subject)
+
+    def match(number: int) -> TopicMatch:
+        own = passages[corpus.starts[number] : corpus.starts[number + 1]]
+        return TopicMatch(number, float(np.exp(-np.logaddexp(0, -scores[number]))), own.tolist())
+
+    return list(map(match, order[passed[order]].tolist())), list(
+        map(match, order[(fits & ~passed)[order]][:_RUNNERS_UP].tolist())
+    )
+
+
+def _evidence(corpus: Corpus, prompt: str, mode: Mode) -> tuple[Evidence, Query]:
+    request, pasted = (parse(part, corpus.keywords.languages) for part in split_prompt(prompt))
+    return topic_evidence(corpus, _vectors(corpus, mode), request, pasted if pasted.words else None), request
+
+
+def _attach_vectors(corpus: Corpus, provider: Provider, text: str) -> bool:
+    """Entries and headers are always embedded. The bodies of topics may come later, the likeliest first."""
+    if corpus.vectors is None or corpus.vectors.is_partial:
+
+        def deferrable() -> list[str]:
+            bm25 = lexical_overlap(corpus, parse(split_prompt(text).request, corpus.keywords.languages)).bm25
+            return [corpus.texts[row] for row in best_first(bm25, corpus.body, corpus.size)] + corpus.texts[
+                corpus.size :
+            ]
+
+        if embedder := provider.ready_for(corpus.texts, deferrable if corpus.body.any() else list):
+            corpus.vectors = VectorIndex(corpus, embedder)
     return corpus.vectors is not None
 
 
@@ -109,5 +154,6 @@ def _vectors(corpus: Corpus, mode: Mode) -> VectorIndex | None:
     return corpus.vectors if mode == "hybrid" else None
 
 
-def _header(subject: Subject) -> Passage:
-    return Passage(": ".join(filter(None, (subject.topic, subject.description))), title=subject.topic)
+def _tables(corpus: Corpus, mode: Mode) -> dict[str, Table]:
+    vectors = _vectors(corpus, mode)
+    return read_tables(vectors.model.profile.thresholds if vectors else None)

@@ -1,38 +1,32 @@
 """What goes into the engine and what comes out of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
 Mode = Literal["keyword", "hybrid"]
+Purpose = Literal["entry", "prose", "header", "alias", "body"]
+"""An entry can pass the gate, and prose is only searched. The others make a topic, whose first passage is a header
+with its name and description. An alias sums it up in other words, as its tags or its line in an index do."""
 ModelState = Literal["off", "not-downloaded", "downloaded", "loading", "ready", "failed"]
 
 
-@dataclass(frozen=True, slots=True)
-class Passage:
+class Passage(NamedTuple):
     """An entry, bullet or paragraph, with IDs and comments removed and secrets masked."""
 
     text: str
     heading: str = ""
-    """The nearest heading above."""
+    """The headings above, outermost first."""
     title: str = ""
     """The file's title or topic."""
     live: bool = True
     """False when superseded or archived: it ranks below a live equal, and never passes the gate."""
-    entry: bool = True
-    """False for paragraphs, code and topic bodies, which search finds and the gate never passes."""
+    purpose: Purpose = "entry"
+    continues: bool = False
+    """It is a further part of the paragraph before it, with which it makes one hit."""
 
 
 Groups = Sequence[tuple[Passage, ...]]
 """One tuple per file, in file order. Passing the same tuple object again says that the file is unchanged."""
-
-
-@dataclass(frozen=True, slots=True)
-class Subject:
-    """A topic file's header."""
-
-    topic: str
-    description: str
 
 
 class Match(NamedTuple):
@@ -46,13 +40,25 @@ class Match(NamedTuple):
 class Ranking(NamedTuple):
     matches: list[Match]
     mode: Mode
+    terms: frozenset[str]
+    """The terms that matched, by which `snippet` marks a hit."""
+
+
+class TopicMatch(NamedTuple):
+    number: int
+    """Its position among the topics."""
+    score: float
+    """From 0 to 1."""
+    passages: list[float]
+    """How well each of its passages fits."""
 
 
 class Relevance(NamedTuple):
-    """What passed the gate, best first. A topic is its position among the subjects, and its score."""
+    """What passed the gate, best first, and the next best topics."""
 
     entries: list[Match]
-    topics: list[tuple[int, float]]
+    topics: list[TopicMatch]
+    related: list[TopicMatch]
     mode: Mode
 
 

@@ -103,4 +103,5 @@ HOST = Host(
     needs_lower_case_suffix=True,
     body_limit=BodyLimit(1000, "tokens", tokens, "has it summarised if it is over"),
     most_topics=20,
+    recalls_bare_topics=True,
 )

@@ -145,6 +145,8 @@ class Host:
     body_limit: BodyLimit | None = None
     most_topics: int | None = None
     """It lists only so many, the last modified first."""
+    recalls_bare_topics: bool = False
+    """Its instructions say that a recalled topic is its title and its body, and nothing else."""
 
     def part_of(self, relative: str) -> Part | None:
         found = self._layout.fullmatch(relative)

@@ -19,7 +19,7 @@ from recall_ls.search.embedding.files import (
     ModelError,
     first_line,
     hub_cache,
-    pooling_of,
+    read_profile,
 )
 from recall_ls.search.values import Reporter
 
@@ -136,7 +136,7 @@ def _fetch(name: str, again: bool, report: Callable[[tuple[int, int]], None]) ->
 
     fetch = partial(hf_hub_download, name, cache_dir=hub_cache(), force_download=again, token=token)
     folder, *_ = [Path(fetch(file)).parent for file in sizes if file not in WEIGHTS]
-    pooling_of(folder)  # Refuses before the large file. That comes last, so a folder that has it is complete.
+    read_profile(folder, name)  # Refuses before the large file. That comes last, so a folder that has it is complete.
     report((0, size))
     fetch(weights, tqdm_class=Bar)
     return folder

@@ -66,12 +66,9 @@ class Embedder:
             if shown:
                 self._reporter.progress(_TITLE, len(texts), len(texts))
 
-    def summaries(self, texts: Sequence[str]) -> list[bytes] | None:
-        """None unless all are indexed."""
-        try:
-            return list(map(self._summaries.__getitem__, texts))
-        except KeyError:
-            return None
+    def summaries(self, texts: Sequence[str]) -> list[bytes | None]:
+        """None for a text that is not indexed."""
+        return list(map(self._summaries.get, texts))
 
     def tokens(self, texts: Sequence[str]) -> list[bytes]:
         found = self._cache.tokens(texts)

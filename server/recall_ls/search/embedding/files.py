@@ -5,25 +5,19 @@ import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+
+from recall_ls.search.embedding.profiles import Pooling, Profile, profile_of
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 
 TOKENIZER = "tokenizer.json"
+THRESHOLDS = "recall-gate.json"
 DESCRIPTIONS = ("config.json", "modules.json", "1_Pooling/config.json")
 WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 """In order of preference."""
 
-Pooling = Literal["mean", "cls"]
-
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _POOLINGS: dict[str, Pooling] = {"mean": "mean", "mean_tokens": "mean", "cls": "cls", "cls_token": "cls"}
-# ONNX conversions often lack the pooling file, but their config.json names the model that they were made from.
-_FAMILIES: dict[str, Pooling] = {
-    r"sentence-transformers/(all-|paraphrase-|multi-qa-.*-cos-)": "mean",
-    r"thenlper/gte-": "mean",
-    r"BAAI/bge-(small|base|large)-": "cls",
-}
 
 
 class ModelError(Exception):
@@ -38,7 +32,7 @@ class DamagedModelError(ModelError):
 class ModelFiles:
     tokenizer: Path
     weights: Path
-    pooling: Pooling
+    profile: Profile
 
 
 def is_hub_name(name: str) -> bool:
@@ -62,41 +56,40 @@ def on_disk(name: str) -> ModelFiles | None:
         return in_folder(Path(os.path.expanduser(name)))  # noqa: PTH111 (Path.expanduser can raise)
     repository = hub_cache() / f"models--{name.replace('/', '--')}"
     try:
-        return in_folder(repository / "snapshots" / (repository / "refs" / "main").read_text("ascii").strip())
+        return in_folder(repository / "snapshots" / (repository / "refs" / "main").read_text("ascii").strip(), name)
     except (OSError, ValueError, ModelError):
         return None
 
 
-def in_folder(folder: Path) -> ModelFiles:
+def in_folder(folder: Path, name: str = "") -> ModelFiles:
     try:
         if not folder.is_dir():
             raise ModelError(f"{folder} is neither a folder nor a model's name, such as {DEFAULT_MODEL}")
-        weights = next((folder / name for name in WEIGHTS if (folder / name).is_file()), None)
+        weights = next((folder / file for file in WEIGHTS if (folder / file).is_file()), None)
         if weights is None or not (folder / TOKENIZER).is_file():
             raise ModelError(f"{folder} holds no model: it needs {TOKENIZER} and {WEIGHTS[1]}")
     except OSError as error:
         raise ModelError(f"{folder} cannot be read: {error.strerror}") from error
-    return ModelFiles(folder / TOKENIZER, weights, pooling_of(folder))
+    return ModelFiles(folder / TOKENIZER, weights, read_profile(folder, name))
 
 
-def pooling_of(folder: Path) -> Pooling:
-    """How the model was trained to make one vector of its tokens'. A wrong guess would rank badly without a sign."""
-    config, modules, pooling = (_read_json(folder / name) for name in DESCRIPTIONS)
+def read_profile(folder: Path, name: str) -> Profile:
+    """A model whose pooling is unknown is refused, since a wrong guess would rank badly without a sign."""
+    config, modules, pooling = (_read_json(folder / file) for file in DESCRIPTIONS)
     for module in modules if isinstance(modules, list) else ():
         kind = str(module.get("type") if isinstance(module, dict) else module).rpartition(".")[2]
         if kind not in ("Transformer", "Pooling", "Normalize"):
             raise ModelError(f"the model has a {kind} layer, which is not supported")
+    profile = profile_of(name, str(config.get("_name_or_path")) if isinstance(config, dict) else "")
     if isinstance(pooling, dict):
         modes = [key.removeprefix("pooling_mode_") for key, on in pooling.items() if on is True and "_mode_" in key]
         mode = str(pooling.get("pooling_mode") or " and ".join(modes))
         if mode not in _POOLINGS:
             raise ModelError(f"the model's pooling is {mode or 'not set'}, and only mean and CLS pooling are supported")
-        return _POOLINGS[mode]
-    origin = str(config.get("_name_or_path")) if isinstance(config, dict) else ""
-    for family, known in _FAMILIES.items():
-        if re.match(family, origin):
-            return known
-    raise ModelError(f"the model does not say which pooling it was trained with: it needs a {DESCRIPTIONS[2]}")
+        profile = profile._replace(pooling=_POOLINGS[mode])
+    if profile.pooling is None:
+        raise ModelError(f"the model does not say which pooling it was trained with: it needs a {DESCRIPTIONS[2]}")
+    return profile._replace(thresholds=folder / THRESHOLDS) if (folder / THRESHOLDS).is_file() else profile
 
 
 def _read_json(path: Path) -> object:

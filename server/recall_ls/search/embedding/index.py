@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -24,18 +23,28 @@ _PRIOR_PASSAGES = 100
 class VectorIndex:
     """Similarities are rescaled so that unrelated texts are near 0 and equal ones near 1, whatever the model."""
 
-    def __init__(self, corpus: Corpus, embedder: Embedder, summaries: Sequence[bytes]) -> None:
+    def __init__(self, corpus: Corpus, embedder: Embedder) -> None:
         self.model = embedder.model
         self._embedder = embedder
         self._texts, self._size = corpus.texts, corpus.size
         self._labels = np.stack([corpus.headings, corpus.titles])
-        self._pooled, ids = unpack_summaries(summaries, self.model.width)
+        summaries = embedder.summaries(corpus.texts)
+        self.is_partial = None in summaries
+        self._pooled, ids = unpack_summaries([summary or b"" for summary in summaries], self.model.width)
         self._holders = np.bincount(ids, minlength=1)
         passages = self._pooled[: corpus.size]
         self.hubness: Floats = self._rescaled(
             passages @ (passages.sum(0) / max(corpus.size, 1)), self.model.baseline.pooled
         ) * (corpus.size / (corpus.size + _PRIOR_PASSAGES))
         """How close each passage is to the centroid. A hub is close to every query, whatever that asks."""
+        whole = unit(corpus.sum_by_topic(passages.T).T)
+        headers = np.zeros_like(whole)
+        np.add.at(headers, corpus.group_of[corpus.header] - (len(corpus.groups) - len(whole)), passages[corpus.header])
+        self._topics = unit(whole + unit(headers))
+
+    def topic_cosines(self, query: Embedding) -> Floats:
+        """To the mean of each topic's header and of all its passages."""
+        return self._rescaled(self._topics @ query.pooled, self.model.baseline.pooled)
 
     def cosines(self, query: Embedding) -> Floats:
         return self._rescaled(self._pooled[: self._size] @ query.pooled, self.model.baseline.pooled)

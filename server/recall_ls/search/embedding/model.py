@@ -4,7 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -15,7 +15,8 @@ from tokenizers import Tokenizer, Truncation
 
 from recall_ls.search.arrays import Floats, unit
 from recall_ls.search.embedding.files import DamagedModelError, ModelError, ModelFiles, first_line
-from recall_ls.search.lexical.terms import is_foreign
+from recall_ls.search.lexical.languages import ENGLISH
+from recall_ls.search.lexical.terms import normalized
 
 _MOST_TOKENS = 256
 _MOST_CHARACTERS = 8 * _MOST_TOKENS
@@ -52,7 +53,7 @@ class Model:
     """Safe to use from several threads."""
 
     def __init__(self, files: ModelFiles) -> None:
-        self._pooling = files.pooling
+        self.profile = files.profile
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = options.inter_op_num_threads = 1
         options.log_severity_level = 4
@@ -67,6 +68,8 @@ class Model:
             self._session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no narrower base.
             raise DamagedModelError(f"{path} cannot be loaded: {first_line(error)}") from error
+        self.embed_query = lru_cache(32)(lambda text: self.embed(text, query=True))
+        """Entries and topics are compared with the same query, and it is embedded once."""
         self._markers = self._tokenizer.encode("").ids
         self._inputs = [given.name for given in self._session.get_inputs()]
         outputs = [output.name for output in self._session.get_outputs() if len(output.shape) == 3]
@@ -79,7 +82,7 @@ class Model:
         self.width = len(samples[0].pooled)
         self.baseline = _baseline(samples)
 
-    def embed(self, text: str) -> Embedding | None:
+    def embed(self, text: str, *, query: bool = False) -> Embedding | None:
         """None if the text has nothing that the model can read.
 
         One text a run: a quantised model scales by the whole batch, so batching would make a text's vector depend on
@@ -89,8 +92,10 @@ class Model:
         if not any(map(str.isalnum, readable)):
             return None
         readable = _CAMEL_CASE.sub(lambda name: _HUMP.sub(" ", name[0]), readable).replace("_", " ")
-        ids = np.array([self._tokenizer.encode(readable, encode_special_tokens=True).ids], np.int64)
+        prefix = self.profile.query_prefix if query else self.profile.passage_prefix
+        ids = np.array([self._tokenizer.encode(prefix + readable, encode_special_tokens=True).ids], np.int64)
         words = ~np.isin(ids[0], self._markers)
+        words[: len(self._tokenizer.encode(prefix.strip()).ids) - 1 if prefix else 0] = False
         if not words.any():
             return None
         given = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
@@ -99,22 +104,24 @@ class Model:
         except Exception as error:
             raise ModelError(f"the model does not run: {first_line(error)}") from error
         states = states.astype(np.float32)
-        pooled = states.mean(0) if self._pooling == "mean" else states[0]
+        pooled = states.mean(0) if self.profile.pooling == "mean" else states[0]
         return Embedding(unit(pooled), states[words], ids[0][words].astype(np.int32))
 
     def readable(self, text: str) -> str:
         """The text without the scripts that the model does not know: it finds any two texts in them alike."""
         if text.isascii():
             return text
-        plain = unicodedata.normalize("NFKC", text)
+        plain = normalized(text)
         return "".join(char if char.isascii() or self._reads(char) else " " for char in plain)
 
     def knows_all_of(self, text: str) -> bool:
-        return all(self._reads(char) for char in unicodedata.normalize("NFKC", text) if char.isalpha())
+        return all(self._reads(char) for char in normalized(text) if char.isalpha())
 
-    def knows_language_of(self, text: str) -> bool:
-        """A model that knows one script only is taken to know English only. It finds any two German texts alike."""
-        return not is_foreign(text) or any(
+    def knows_language(self, language: str | None) -> bool:
+        """An English model finds any two German texts alike."""
+        if language in (None, ENGLISH) or self.profile.english_only is not None:
+            return language in (None, ENGLISH) or not self.profile.english_only
+        return any(
             count >= _TOKENS_OF_A_KNOWN_SCRIPT for script, count in self._tokens_by_script.items() if script != "LATIN"
         )
 
@@ -143,7 +150,8 @@ def _script(char: str) -> str:
 
 def _fingerprint(files: ModelFiles) -> str:
     """Changes when the model does. In the hub's cache, a file's real name is its content's hash."""
+    profile = files.profile
     marks = [
         (str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns) for path in (files.weights, files.tokenizer)
     ]
-    return hashlib.sha256(repr((marks, files.pooling)).encode()).hexdigest()[:16]
+    return hashlib.sha256((repr((marks, profile.pooling)) + profile.passage_prefix).encode()).hexdigest()[:16]

@@ -36,7 +36,8 @@ def unpack_summaries(summaries: Sequence[bytes], width: int) -> tuple[Floats, ND
     nothing = bytes(width)
     pooled = np.frombuffer(b"".join(summary[:width] or nothing for summary in summaries), np.int8)
     ids = np.frombuffer(b"".join(summary[width:] for summary in summaries), "<i4")
-    return unit(pooled.reshape(-1, width).astype(np.float32)), ids
+    vectors = pooled.reshape(-1, width).astype(np.float32)
+    return unit(vectors, out=vectors), ids
 
 
 def unpack_tokens(packed: bytes, width: int) -> Floats:

@@ -6,8 +6,10 @@ import atexit
 import os
 import threading
 import time
-from collections.abc import Sequence
+from bisect import bisect_right
+from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,7 +31,8 @@ _STOP_SECONDS = 2
 class Provider:
     """With `wait`, texts are indexed in the caller's time, on several cores; without, on one in the background."""
 
-    def __init__(self, name: str, cache: Path, reporter: Reporter, *, wait: bool) -> None:
+    def __init__(self, name: str, cache: Path, reporter: Reporter, *, wait: bool, budget: float) -> None:
+        self._budget = budget
         self._name, self._cache, self._reporter, self._wait = name, cache, reporter, wait
         self._embedder: Embedder | None = None
         self._failure = ""
@@ -44,8 +47,11 @@ class Provider:
         if self._embedder is None and not self._is_backing_off():
             self._index_later(())
 
-    def ready_for(self, texts: Sequence[str], *, blocking: bool = False) -> Embedder | None:
-        """An embedder that has indexed the texts, or None for now. `blocking` waits for the texts, if not the model."""
+    def ready_for(self, texts: Sequence[str], deferrable: Callable[[], list[str]]) -> Embedder | None:
+        """An embedder that has indexed the texts, or None for now.
+
+        A caller who waits gets only the first of the `deferrable` texts indexed, as many as the budget allows.
+        """
         if self._wait and (worker := self._worker):
             worker.join()
         if self._is_backing_off():
@@ -54,16 +60,25 @@ class Provider:
             self._index_later(texts)
             return None
         missing = embedder.missing(texts)
-        if (
-            not (self._wait or blocking)
-            and sum(min(len(text), _INLINE_CHARACTERS // 4) for text in missing) > _INLINE_CHARACTERS
-        ):
+        if not self._wait and sum(min(len(text), _INLINE_CHARACTERS // 4) for text in missing) > _INLINE_CHARACTERS:
             self._index_later(missing)
             return None
+        if self._wait and sum(map(len, missing)) > self._budget:
+            missing = self._within_budget(missing, deferrable())
         if missing:
             embedder.index(missing, min(os.cpu_count() or 1, _MOST_THREADS) if self._wait else 1)
         self._failure = ""
         return embedder
+
+    def _within_budget(self, missing: list[str], deferrable: list[str]) -> list[str]:
+        wanted = set(missing)
+        queue = [text for text in dict.fromkeys(deferrable) if text in wanted]
+        deferred = set(queue[bisect_right(list(accumulate(map(len, queue))), self._budget) :])
+        if deferred:
+            self._reporter.notice(
+                f"{len(deferred):,} passages are not yet indexed by meaning. Each recall indexes more."
+            )
+        return [text for text in missing if text not in deferred]
 
     def fail(self, error: Exception) -> None:
         """Falls back to keywords for a while. Each reason is told once."""
@@ -141,7 +156,7 @@ class Provider:
         backoff = Backoff(self._cache, self._name)
         cached = on_disk(self._name)
         fetch = partial(download, self._name, backoff, self._reporter, awaited=self._wait)
-        files = cached or in_folder(fetch())
+        files = cached or in_folder(fetch(), self._name)
         from recall_ls.search.embedding.model import Model
 
         try:
@@ -150,7 +165,7 @@ class Provider:
             except DamagedModelError:
                 if not (cached and is_hub_name(self._name)):
                     raise
-                return Model(in_folder(fetch(again=True)))
+                return Model(in_folder(fetch(again=True), self._name))
         except DamagedModelError as error:
             if is_hub_name(self._name):
                 backoff.begin(str(error))

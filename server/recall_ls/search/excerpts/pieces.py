@@ -1,10 +1,12 @@
 """Divides a Markdown body into the pieces that shortening keeps or drops."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from recall_ls.core.markdown.blocks import BlockScanner, Kind
+from recall_ls.core.markdown.inline import strip_comments
 from recall_ls.core.text.lines import iter_lines
 from recall_ls.core.text.measure import tokens
 
@@ -15,6 +17,7 @@ _HEADING_TOKENS = 50
 
 # Where a long line may be cut, the best places first: after a sentence, after a word, anywhere.
 _CUTS = [re.compile(cut) for cut in (r"[.!?;]\s+|[。！？；]", r"\s+|[，、]", rf"(?s:.){{{_PROSE_TOKENS}}}")]
+_LINE_ENDS = re.compile(r"\n*")
 
 
 class Piece(NamedTuple):
@@ -27,7 +30,8 @@ class Piece(NamedTuple):
     """The opening line of the fence that the piece starts inside of, if any."""
 
 
-def pieces(body: str) -> list[Piece]:
+@lru_cache(maxsize=64)
+def pieces(body: str) -> Sequence[Piece]:
     """Headings, list items, paragraphs and fences, in order; long ones in several pieces."""
     found: list[Piece] = []
     for block in _blocks(body):
@@ -42,6 +46,22 @@ def pieces(body: str) -> list[Piece]:
         else:
             found.extend(_packed(body, [part for line in block for part in _cut(body, line)]))
     return found
+
+
+def without_comments(body: str, *, inline: bool) -> str:
+    """The body, whose lines end in LF, without its HTML comments. Those within a line go only with `inline`."""
+    if "<!--" not in body:
+        return body
+    kept: list[str] = []
+    position = 0
+    for block in _blocks(body):
+        start, end, kind = block[0].start, block[-1].end, block[0].kind
+        if kind is Kind.COMMENT or (inline and kind in (Kind.TEXT, Kind.HEADING)):
+            text = strip_comments(body[start:end])
+            text = text.partition("<!--")[0] if kind is Kind.COMMENT else text
+            kept += body[position:start], text if text.strip() else ""
+            position = end if text.strip() else _LINE_ENDS.match(body, end).end()  # type: ignore[union-attr]
+    return "".join([*kept, body[position:]])
 
 
 def _blocks(body: str) -> Iterator[list[Piece]]:

@@ -1,6 +1,6 @@
 """Cuts a body to its budget by dropping the pieces that matter least. What stays is as written, and in order."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
@@ -21,7 +21,29 @@ def shorten(body: str, score: Callable[[tuple[Passage, ...]], Sequence[float]], 
     if tokens(body) <= budget:
         return body
     parts = pieces(body)
-    wanted = _in_order_of_worth(body, parts, score)
+    wanted, passages = _candidates(body, parts)
+    return _fitted(body, parts, wanted, score(passages), budget)
+
+
+def shorten_topic(body: str, passages: Sequence[Passage], scores: Sequence[float], budget: int = TOPIC_TOKENS) -> str:
+    """Goes by the scores that the topic's passages have from the gate, so that nothing is embedded anew."""
+    if tokens(body) <= budget:
+        return body
+    parts = pieces(body)
+    ends, worth, position = [part.end for part in parts], [0.0] * len(parts), 0
+    for passage, score in zip(passages, scores, strict=True):
+        if passage.purpose != "alias" and (start := body.find(passage.text.partition("\n")[0], position)) >= 0:
+            position = start
+            first, last = bisect_right(ends, start), bisect_left(ends, start + len(passage.text))
+            worth[first : last + 1] = [max(score, known) for known in worth[first : last + 1]]
+    wanted, _ = _candidates(body, parts)
+    return _fitted(body, parts, wanted, [worth[numbers[-1]] for numbers in wanted], budget)
+
+
+def _fitted(
+    body: str, parts: Sequence[Piece], wanted: list[tuple[int, ...]], scores: Sequence[float], budget: int
+) -> str:
+    wanted = [wanted[number] for number in sorted(range(len(wanted)), key=lambda number: -scores[number])]
     line_end = line_end_of(body)
 
     def render(chosen: Sequence[tuple[int, ...]]) -> str:
@@ -36,10 +58,8 @@ def shorten(body: str, score: Callable[[tuple[Passage, ...]], Sequence[float]], 
     return render(chosen)
 
 
-def _in_order_of_worth(
-    body: str, parts: list[Piece], score: Callable[[tuple[Passage, ...]], Sequence[float]]
-) -> list[tuple[int, ...]]:
-    """The number of each piece that can be kept, together with its heading's."""
+def _candidates(body: str, parts: Sequence[Piece]) -> tuple[list[tuple[int, ...]], tuple[Passage, ...]]:
+    """The number of each piece that can be kept, together with its heading's, and its text."""
     candidates: list[tuple[int, ...]] = []
     passages: list[Passage] = []
     heading: tuple[int, ...] = ()
@@ -53,11 +73,10 @@ def _in_order_of_worth(
         if part.kind is not Kind.COMMENT:
             candidates.append((*heading, number))
             passages.append(Passage(text, title))
-    scores = score(tuple(passages))
-    return [candidates[number] for number in sorted(range(len(candidates)), key=lambda number: -scores[number])]
+    return candidates, tuple(passages)
 
 
-def _render(body: str, parts: list[Piece], kept: set[int], line_end: str) -> str:
+def _render(body: str, parts: Sequence[Piece], kept: set[int], line_end: str) -> str:
     blocks = [] if 0 in kept else [GAP]
     for _, run in groupby(enumerate(sorted(kept)), key=lambda pair: pair[1] - pair[0]):
         numbers = [number for _, number in run]

@@ -3,6 +3,8 @@
 Stop words are words of grammar. They are indexed, but count only in a query that has nothing else.
 """
 
+import re
+
 _ENGLISH = """
 a about above after again against all also although am an and another any anything are around as at be because been
 before being below between both but by can cannot could did do does doing done down during each either else ever every
@@ -17,22 +19,21 @@ _CHINESE = """
 关于 以及 帮我 帮忙 请问 看看 没有
 """
 
-# German, French, Spanish, Portuguese, Italian and Dutch, without accents, and without words that English notes use.
-_EUROPEAN = """
-der das dem ein eine einen einer und ist sind wird werden nicht ich wir sie wie wann warum welche fur von zu auf im bei
-mein meine oder auch nach kann soll le les une et sont dans avec pas je nous vous qui que quel quelle quand pourquoi sur
-au aux el los las una unos es esta estan como cual cuando donde por para pero uma nao sao qual quando onde em il gli
-che di della sono perche het een niet zijn wat hoe voor ik la de en un du
-"""
-
 ENGLISH_STOP_WORDS = frozenset(_ENGLISH.split())
-EUROPEAN_STOP_WORDS = frozenset(_EUROPEAN.split())
-STOP_WORDS = ENGLISH_STOP_WORDS | EUROPEAN_STOP_WORDS | frozenset(_CHINESE.split())
+STOP_WORDS = ENGLISH_STOP_WORDS | frozenset(_CHINESE.split())
+
+INTERJECTIONS = frozenset(("ok", "okay", "yes", "yeah", "yep", "nope", "hm", "hmm"))
+"""Typed in many languages, and missing from lists that were made from edited prose."""
 
 STOP_CHARACTERS = frozenset(
     "的了是在和与及或我你他她它们这那个吗呢吧啊呀么什怎哪谁就都也还又把被给让该不有很太得着之而从请帮"
     "のはがをにでともへかやですまたてしいるな"
     "은는이가을를에의와과도"
+)
+
+# The particles of Korean nouns, and the endings of verbs that are made from nouns.
+KOREAN_ENDING = re.compile(
+    "(?<=[가-힣]{2})(?:[하합했해한할함되됩됐돼된될입][가-힣]{0,4}|(?:에서|에게|으로|부터|까지|처럼|보다|로|들)[은는을도의이]?)$"
 )
 
 # Forms that no stemmer brings back to their word. Those that are also another word (`left`, `saw`) are not listed.

@@ -1,7 +1,5 @@
 """How well the words of each passage match those of a query."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,6 +7,8 @@ import numpy as np
 
 from recall_ls.search.arrays import Flags, Floats, idf
 from recall_ls.search.corpus import Corpus
+from recall_ls.search.lexical.index import KeywordIndex
+from recall_ls.search.lexical.languages import LATIN_STEMMERS, stemmers_for
 from recall_ls.search.lexical.query import Query, Word
 
 _K1, _B = 1.2, 0.5
@@ -17,8 +17,11 @@ _LABEL = 0.5
 """What a word in the heading or title is worth, against one in the text."""
 _PARTIAL = 0.5
 """What an abbreviation is worth, or a character without its neighbour."""
-_MOST_TERMS = 96
-"""Of a very long query only the rarest terms are looked up."""
+_SHORTEST_GUESSED_STEM = 4
+_SHORTEST_PREFIX, _LONGEST_ENDING = 5, 3
+"""For the endings that a stemmer misses, and the languages that have none."""
+_MOST_WORDS = 96
+"""Of a very long query only the rarest words are counted."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,51 +40,66 @@ class Overlap:
     """The share of the query's identifiers that it holds."""
     named: Floats
     """The share of its heading, or of its title, that is in the query."""
+    heading_named: Floats
     date_match: Floats
+    present: list[Word]
+    """The words of the query that the corpus has. The two arrays below have a row for each."""
+    counts: Floats
+    """How often each of the corpus's texts holds the word."""
     held: Floats
-    """A row for each word of the query that the corpus has: 1 where a passage holds it, less where in part."""
+    """1 where a passage holds it, less where in part or in a label."""
+    terms: frozenset[str]
+    """The terms of the corpus that matched."""
 
 
 def lexical_overlap(corpus: Corpus, query: Query) -> Overlap:
     size, index = corpus.size, corpus.keywords
     table = _Counts(corpus, query)
-    words = [word for word in query.words if table.has_any(word)]
+    words = table.present
     counts = np.zeros((len(words), len(corpus.texts)), np.float32)
     for row, word in enumerate(words):
         counts[row] = table.of_word(word)
     held = counts[:, :size] + _LABEL * np.maximum(counts.take(corpus.headings, 1), counts.take(corpus.titles, 1))
 
-    weights = idf(np.count_nonzero(held, axis=1), size) * _sizes(words)
+    weights = idf(np.count_nonzero(held, axis=1), size) * sizes(words)
     unique = idf(1, size)
-    total = max(float(weights.sum() + unique * (_sizes(query.words).sum() - _sizes(words).sum())), 1e-6)
-    lengths = index.lengths[:size]
-    norms = _K1 * (1 - _B + _B * lengths / max(float(lengths.sum()) / max(size, 1), 1))
-    saturated = held * (_K1 + 1) / (held + norms)
+    total = max(float(weights.sum() + unique * (sizes(query.words).sum() - sizes(words).sum())), 1e-6)
     found = weights @ np.minimum(held, 1)
     named = np.minimum(np.minimum(counts[:, size:], 1).sum(0) / np.maximum(index.lengths[size:], 1), 1)
     fragments = np.array([word.fragment for word in words], bool)
     return Overlap(
-        bm25=weights @ corpus.with_neighbours(saturated, np.arange(size)) / total,
+        bm25=weights @ corpus.with_neighbours(saturated(held, index.lengths[:size]), np.arange(size)) / total,
         coverage=found / total,
         words=found / unique,
-        whole=(held[~fragments] > 0).any(0) | (held[fragments] >= 1).any(0),
+        whole=(held > 0)[~fragments].any(0) | (held >= 1)[fragments].any(0),
         exact=_exact(table, query)[:size],
         named=np.maximum(named[corpus.headings - size], named[corpus.titles - size]),
+        heading_named=named[corpus.headings - size],
         date_match=corpus.date_match(query.dates),
+        present=words,
+        counts=counts,
         held=np.minimum(held, 1),
+        terms=frozenset(table.postings),
     )
 
 
-def _sizes(words: Sequence[Word]) -> Floats:
+def saturated(counts: Floats, lengths: Floats, b: float = _B) -> Floats:
+    """BM25's term frequency, for a row of counts for each word."""
+    norms = _K1 * (1 - b + b * lengths / max(float(lengths.sum()) / max(len(lengths), 1), 1))
+    frequency: Floats = counts * (_K1 + 1) / (counts + norms)
+    return frequency
+
+
+def sizes(words: Sequence[Word]) -> Floats:
     """Most Chinese words are two characters."""
     return np.array([0.5 if word.fragment else 1 for word in words], np.float32)
 
 
-def _exact(table: _Counts, query: Query) -> Floats:
-    found = np.zeros(len(table.nowhere), np.float32)
+def _exact(table: "_Counts", query: Query) -> Floats:
+    found = table.of(())
     for whole, joints in query.identifiers:
-        inside = np.min([table.of(joint) for joint in joints], axis=0) if joints else table.nowhere
-        found += np.maximum(table.of(whole) > 0, 0.9 * (inside > 0)) / len(query.identifiers)
+        inside = np.min([table.of([joint]) for joint in joints], axis=0) if joints else table.of(())
+        found += np.maximum(table.of([whole]) > 0, 0.9 * (inside > 0)) / len(query.identifiers)
     return found
 
 
@@ -90,29 +108,44 @@ class _Counts:
 
     def __init__(self, corpus: Corpus, query: Query) -> None:
         index = corpus.keywords
-        self._relatives = {
-            word.term: index.relatives(word.term) for word in query.words if not index.occurrences(word.term)
-        }
-        wanted = dict.fromkeys(term for word in query.words for term in self._terms(word))
-        wanted.update(dict.fromkeys(term for whole, joints in query.identifiers for term in (whole, *joints)))
-        present = sorted(filter(index.occurrences, wanted), key=index.occurrences)[:_MOST_TERMS]
-        self._counts = dict(zip(present, index.counts(present), strict=True))
-        self.nowhere = np.zeros(len(corpus.texts), np.float32)
+        self._texts = len(corpus.texts)
+        self._forms = {word: _forms(index, query, word) for word in query.words}
+        self._guesses = {word: [] if self._forms[word] else _guesses(index, query, word) for word in query.words}
+        terms = {word: (*self._forms[word], *word.within, *self._guesses[word]) for word in query.words}
+        identifiers = [(whole, *joints) for whole, joints in query.identifiers]
+        self.postings = index.postings(term for some in (*terms.values(), *identifiers) for term in some)
+        totals = {word: sum(len(self.postings.get(term, ())) for term in some) for word, some in terms.items()}
+        self.present = sorted(filter(totals.__getitem__, totals), key=totals.__getitem__)[:_MOST_WORDS]
 
-    def has_any(self, word: Word) -> bool:
-        return any(term in self._counts for term in self._terms(word))
-
-    def of(self, term: str) -> Floats:
-        counts: Floats = self._counts.get(term, self.nowhere)
-        return counts
+    def of(self, terms: Sequence[str]) -> Floats:
+        rows = [self.postings[term] for term in terms if term in self.postings]
+        if not rows:
+            return np.zeros(self._texts, np.float32)
+        return np.bincount(np.concatenate(rows), minlength=self._texts).astype(np.float32)
 
     def of_word(self, word: Word) -> Floats:
-        counts = _PARTIAL * np.minimum(self.of(word.term), 1) if word.fragment else self.of(word.term)
-        for term in filter(self._counts.__contains__, word.within):
-            counts = np.maximum(counts, self.of(term))
-        for term in self._relatives.get(word.term, ()):
-            counts = np.maximum(counts, _PARTIAL * np.minimum(self.of(term), 1))
+        counts = self.of(self._forms[word] or self._guesses[word])
+        if word.fragment or self._guesses[word]:
+            counts = _PARTIAL * np.minimum(counts, 1)
+        for term in filter(self.postings.__contains__, word.within):
+            counts = np.maximum(counts, self.of([term]))
         return counts
 
-    def _terms(self, word: Word) -> tuple[str, ...]:
-        return (word.term, *word.within, *self._relatives.get(word.term, ()))
+
+def _forms(index: KeywordIndex, query: Query, word: Word) -> list[str]:
+    """The word's term and those of its inflections, as far as the corpus has them."""
+    languages = stemmers_for(word.written, query.languages)
+    inflections = (term for language in languages for term in index.vocabulary.inflections(word.written, language))
+    return list(filter(index.holds, dict.fromkeys([word.term, *inflections])))
+
+
+def _guesses(index: KeywordIndex, query: Query, word: Word) -> list[str]:
+    """What a word that the corpus lacks may stand for."""
+    languages = () if query.language else stemmers_for(word.written, LATIN_STEMMERS)
+    inflections = (
+        term for one in languages for term in index.vocabulary.inflections(word.written, one, _SHORTEST_GUESSED_STEM)
+    )
+    found = list(filter(index.holds, dict.fromkeys([*index.abbreviations(word.term), *inflections])))
+    if found or word.written.isascii() or len(word.term) < _SHORTEST_PREFIX:
+        return found
+    return index.completions(word.term[: max(len(word.term) - _LONGEST_ENDING, _SHORTEST_PREFIX)])

@@ -6,21 +6,13 @@ Korean, whose words carry their particles, give characters and character pairs.
 """
 
 import re
-import threading
 import unicodedata
 from enum import Enum, auto
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-import Stemmer
-
-from recall_ls.search.lexical.lexicon import (
-    ENGLISH_STOP_WORDS,
-    EUROPEAN_STOP_WORDS,
-    IRREGULAR,
-    STOP_CHARACTERS,
-    STOP_WORDS,
-)
+from recall_ls.search.lexical.languages import ENGLISH, stem_in
+from recall_ls.search.lexical.lexicon import IRREGULAR, KOREAN_ENDING, STOP_CHARACTERS, STOP_WORDS
 
 
 class TermKind(Enum):
@@ -49,38 +41,46 @@ _UNSPACED = (
     "\u3005\u3007\u3041-\u309f\u30a1-\u30fa\u30fc-\u30ff"  # kana
     "\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"  # Han
 )
-# `\w` leaves out the vowel signs of Indic scripts, which would cut their words to pieces.
-_LETTERS = rf"(?:[^\W_{_UNSPACED}]+|[\u0900-\u0963\u0966-\u0dff]+)+"
-_CHUNK = re.compile(rf"[{_UNSPACED}]+|{_LETTERS}(?:(?:[-./@:\\']|_+|::){_LETTERS})*(?:(?:\+\+|#)(?!\w))?")
+# `\w` leaves out combining accents and the vowel signs of Indic scripts, which would cut their words to pieces.
+_LETTERS = rf"(?:[^\W_{_UNSPACED}]+|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff]+)++"
+WRITTEN_CHUNK = re.compile(rf"[{_UNSPACED}]+|{_LETTERS}(?:(?:[-./@:\\']|_+|::){_LETTERS})*(?:(?:\+\+|#)(?!\w))?")
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _SEPARATOR = re.compile(r"[-./@:\\'_+#]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z0-9])(?=[A-Z][a-z]{2})")
+_BETWEEN_LETTERS = re.compile(r"(?<![0-9])\.|\.(?![0-9])")
 _CODE_LIKE = re.compile(r"[0-9_./@:\\+#]|[a-z][A-Z]")
 _CLITIC = re.compile(r"'(?:s|d|m|ll|re|ve)$", re.IGNORECASE)
 _ACRONYM_PLURAL = re.compile(r"[A-Z]{2,}s")
 # Accents of Latin, Greek and Cyrillic, the optional vowels of Hebrew and Arabic, and invisible hints.
 _MARKS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u064b-\u065f\u00ad\u200c\u200d\ufe00-\ufe0f]")
 _UNACCENTED = str.maketrans(
-    {"’": "'", "ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D", "ı": "i"}
+    {"ø": "o", "Ø": "O", "ł": "l", "Ł": "L", "đ": "d", "Đ": "D", "ı": "i"}
     | {"æ": "ae", "Æ": "Ae", "œ": "oe", "Œ": "Oe"}
 )
 _LONGEST_STEMMED = 40
+_RUN_OF_MARKS = re.compile(r"(?:[^\w\s\0-\x7f]|[\uff9e\uff9f]){30}")
 
-_stemmer = Stemmer.Stemmer("english", 0)
-_stemmer_lock = threading.Lock()
+
+def normalized(text: str, form: Literal["NFC", "NFKC", "NFKD"] = "NFKC") -> str:
+    """Normalising sorts each run of combining marks in quadratic time, so long runs are broken up, as in UAX #15."""
+    return text if text.isascii() else unicodedata.normalize(form, _RUN_OF_MARKS.sub("\\g<0>\u034f", text))
 
 
 def unaccented(text: str) -> str:
     """The text without accents, with full-width and other variant forms made plain. Letter case stays."""
     if text.isascii():
         return text
-    bare = _MARKS.sub("", unicodedata.normalize("NFKD", text))
-    return unicodedata.normalize("NFC", bare).translate(_UNACCENTED)
+    bare = _MARKS.sub("", normalized(text, "NFKD"))
+    return normalized(bare, "NFC").translate(_UNACCENTED)
 
 
 def chunks(text: str) -> list[str]:
-    """The words, identifiers and unspaced runs of a text, in order."""
-    return _CHUNK.findall(unaccented(text))
+    """The words, identifiers and unspaced runs of a text, in order. They keep their accents, which stemmers need."""
+    return WRITTEN_CHUNK.findall(text if text.isascii() else _MARKS.sub("", normalized(text)).replace("’", "'"))
+
+
+def is_unspaced(chunk: str) -> bool:
+    return _IS_UNSPACED.match(chunk) is not None
 
 
 def terms(text: str) -> list[IndexTerm]:
@@ -89,7 +89,7 @@ def terms(text: str) -> list[IndexTerm]:
 
 def chunk_terms(chunk: str) -> tuple[IndexTerm, ...]:
     """The terms of one of `chunks()`."""
-    return _run_terms(chunk) if _IS_UNSPACED.match(chunk) else _word_terms(chunk)
+    return _run_terms(chunk) if is_unspaced(chunk) else _word_terms(unaccented(chunk))
 
 
 def is_identifier(chunk: str) -> bool:
@@ -97,15 +97,10 @@ def is_identifier(chunk: str) -> bool:
     return len(chunk) > 2 and bool(_CODE_LIKE.search(chunk))
 
 
-def is_foreign(text: str) -> bool:
-    """Whether a text in Latin letters is in another language than English, going by its words of grammar."""
-    words = [chunk.casefold() for chunk in chunks(text) if _is_stop(chunk)]
-    foreign = sum(word in EUROPEAN_STOP_WORDS for word in words)
-    return foreign > sum(word in ENGLISH_STOP_WORDS for word in words)
-
-
 def _run_terms(run: str) -> tuple[IndexTerm, ...]:
     grammar = [char in STOP_CHARACTERS for char in run]
+    if ending := KOREAN_ENDING.search(run, max(len(run) - 5, 0)):
+        grammar[ending.start() :] = [True] * len(ending[0])
     pairs = [first + second for first, second in pairwise(run)]
     for at, pair in enumerate(pairs):
         if pair in STOP_WORDS:
@@ -137,7 +132,7 @@ def _word_terms(chunk: str) -> tuple[IndexTerm, ...]:
         for at, part in enumerate(parts)
     ]
     found += [
-        IndexTerm(stem("".join(parts[first : last + 1])), TermKind.JOINED, first, last)
+        IndexTerm(stem(_joined(parts[first : last + 1])), TermKind.JOINED, first, last)
         for first, last in dict.fromkeys(spans)
         if first < last
     ]
@@ -146,6 +141,11 @@ def _word_terms(chunk: str) -> tuple[IndexTerm, ...]:
             parts[-1].casefold() + chunk[-1], TermKind.WORD, len(parts) - 1, len(parts) - 1
         )
     return tuple(found)
+
+
+def _joined(parts: list[str]) -> str:
+    """Numbers stay apart, or 1.21.3 would be 12.1.3."""
+    return _BETWEEN_LETTERS.sub("", ".".join(parts))
 
 
 def _is_stop(word: str) -> bool:
@@ -159,5 +159,4 @@ def stem(word: str) -> str:
     word = word.casefold()
     if len(word) > _LONGEST_STEMMED or not word.isascii():
         return word
-    with _stemmer_lock:
-        return str(_stemmer.stemWord(IRREGULAR.get(word, word)))
+    return stem_in(ENGLISH, IRREGULAR.get(word, word))

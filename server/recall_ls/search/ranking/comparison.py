@@ -57,8 +57,8 @@ def compare(
     corpus: Corpus, vectors: VectorIndex | None, query: Query, among: Flags, candidates: int = CANDIDATES
 ) -> Comparison:
     overlap = lexical_overlap(corpus, query)
-    readable = vectors and corpus.size and not query.vague and vectors.model.knows_language_of(query.text)
-    embedding = vectors.model.embed(query.undated) if vectors and readable else None
+    readable = vectors and corpus.size and not query.vague and vectors.model.knows_language(query.language)
+    embedding = vectors.model.embed_query(query.undated) if vectors and readable else None
     if vectors is None or embedding is None:
         return Comparison(corpus, query, overlap, None)
     cosines = vectors.cosines(embedding)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recall_ls.search.arrays import Flags, Floats, best_first
+from recall_ls.search.arrays import Flags, Floats, Rows, best_first
 from recall_ls.search.corpus import Corpus
 from recall_ls.search.ranking.comparison import Comparison, Similarity
 from recall_ls.search.values import Match
@@ -32,6 +32,7 @@ _SEMANTIC_THRESHOLD = 0.27
 _CHARACTER_THRESHOLD = 0.15
 """From this coverage on, single characters make a hit."""
 _NOT_LIVE_FACTOR = 0.8
+_TOPIC_INFLUENCE = 0.5
 
 
 class Scores(NamedTuple):
@@ -39,13 +40,31 @@ class Scores(NamedTuple):
     hits: Flags
 
 
-def best_matches(comparison: Comparison, limit: int) -> list[Match]:
-    corpus = comparison.corpus
+def best_matches(comparison: Comparison, topic_scores: Floats, limit: int) -> list[Match]:
+    """A passage in a topic counts for less, the further its topic as a whole is behind the best."""
+    corpus, coverage = comparison.corpus, comparison.overlap.coverage
     values, hits = score(comparison)
-    values = np.where(corpus.live, values, values * _NOT_LIVE_FACTOR)
+    factors = np.ones(len(corpus.groups))
+    factors[corpus.topics] = (1 + topic_scores.max(initial=-np.inf) - topic_scores) ** -_TOPIC_INFLUENCE
+    values = values * factors[corpus.group_of] * np.where(corpus.live, 1, _NOT_LIVE_FACTOR)
     dead, copies = corpus.live_copies
     values[dead] = np.where(hits[copies], np.minimum(values[dead], values[copies] * _NOT_LIVE_FACTOR), values[dead])
-    return [corpus.match(row, values[row]) for row in best_first(values, hits, limit)]
+    # An index line or a tag is a hit only for words that the description lacks.
+    hits = hits & ~(corpus.alias & (coverage <= coverage[corpus.starts[corpus.group_of]]))
+    return [corpus.match(row, values[row]) for row in _from_several_files(corpus, values, hits, limit)]
+
+
+def _from_several_files(corpus: Corpus, values: Floats, hits: Flags, limit: int) -> Rows:
+    """The best hits, of which over half are the best of their file if so many files have one."""
+    rows = best_first(values, hits, corpus.size)
+    rows = rows[_first_of_each(corpus.paragraph_of[rows])]
+    reserved = np.zeros(len(rows), bool)
+    reserved[_first_of_each(corpus.group_of[rows])[: limit // 2 + 1]] = True
+    return rows[np.sort(np.argsort(~reserved, kind="stable")[:limit])]
+
+
+def _first_of_each(values: Rows) -> Rows:
+    return np.sort(np.unique(values, return_index=True)[1])
 
 
 def score(comparison: Comparison) -> Scores:

@@ -1,0 +1,98 @@
+"""What one request can recall: the files of some collections, each once, with their passages and ages."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_ls.app.answers import Source
+from recall_ls.app.passages import FilePassages, is_written_topic, passages_of
+from recall_ls.core.markdown.blocks import closing_line
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import MemoryFile, Role, Tier
+from recall_ls.core.secrets import mask_secrets
+from recall_ls.core.text.dates import read_date
+from recall_ls.core.text.lines import split_lines
+from recall_ls.search.excerpts.pieces import without_comments
+
+_DATE_KEYS = ("modified", "updated_at", "updated")
+
+
+class Memory(NamedTuple):
+    collection: Collection
+    file: MemoryFile
+    content: FilePassages
+
+    @property
+    def title(self) -> str:
+        """A topic's."""
+        return self.content.passages[0].title
+
+    @property
+    def source(self) -> Source:
+        location = self.collection.location
+        return Source(location.label, is_shown=bool(location.host.name(location.path)))
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether the topic's host prescribes its form. A folder that a host has only adopted may hold any kind."""
+        host = self.collection.host
+        is_own = self.collection.root.as_posix().endswith(host.in_home) or self.file.header.field("topic") is not None
+        return host.recalls_bare_topics and is_own
+
+    @property
+    def body(self) -> str:
+        """A fence that the file leaves open is closed, or it would take in the topics that follow."""
+        if Memory not in self.file.memo:
+            text = "\n".join(split_lines(mask_secrets(self.file.body)))
+            text = without_comments(text, inline=not self.is_bare).strip("\n")
+            self.file.memo[Memory] = "\n".join(filter(None, [text, closing_line(text)]))
+        return str(self.file.memo[Memory])
+
+
+class Memories:
+    def __init__(self, collections: Sequence[Collection], now: datetime) -> None:
+        self.topics: list[Memory] = []
+        self.others: list[Memory] = []
+        self.by_path: dict[Path, Memory] = {}
+        self.warnings = [warning for collection in collections for warning in _warnings(collection)]
+        self._now = now
+        for collection in (one for one in collections if one.files):
+            earlier = {
+                _identity(one) for one in self.by_path.values() if one.file.is_topic or one.file.role is Role.INDEX
+            }
+            for path, content in passages_of(collection).items():
+                memory = Memory(collection, collection.files[path], content)
+                if self.by_path.setdefault(path, memory) is not memory or (earlier and _identity(memory) in earlier):
+                    continue
+                if is_written_topic(memory.file):
+                    self.topics.append(memory)
+                elif not memory.file.is_topic:
+                    self.others.append(memory)
+
+    def age_in_days(self, path: Path, id_: str | None = None) -> int | None:
+        """By the entry's record, or else the file. A clone makes every file new, so an earlier date in it counts."""
+        collection, file, _ = self.by_path[path]
+        record = collection.records.get(id_)
+        written = record and (record.created_at or record.last_reviewed_at)
+        if written is None:
+            stated = [field.text for field in file.header.fields if field.path[-1] in _DATE_KEYS]
+            dates = list(filter(None, map(read_date, [file.path.stem[:10]] if file.tier is Tier.DAILY else stated)))
+            seconds = min(file.content.modified, self._now.timestamp())
+            written = min([*dates, datetime.fromtimestamp(seconds, UTC)] if seconds > 0 else dates, default=None)
+        return max((self._now - written).days, 0) if written else None
+
+
+def _identity(memory: Memory) -> tuple[object, ...]:
+    """What a file has in common with its copy in another folder, whose index may differ."""
+    return memory.file.is_topic, *(passage.text for passage in memory.content.passages if passage.purpose != "alias")
+
+
+def _warnings(collection: Collection) -> list[str]:
+    location, files = collection.location, collection.files.values()
+    warnings = [f"{file.path} {file.problem}. It is not recalled." for file in files if file.problem]
+    if collection.records.problem:
+        warnings.append(f"{location.records} cannot be used, so superseded entries may pass for live ones.")
+    if collection.config.blocker and location.config:
+        warnings.append(f"{location.config} cannot be used, so files that it excludes may be recalled.")
+    return warnings
