@@ -5,6 +5,10 @@ export interface Hit {
   line: number;
   text: string;
   heading: string | null;
+  /** These three are missing from the answers of version 0.1. */
+  excerpt?: string;
+  headings?: string[];
+  age_days?: number | null;
   tier: string;
   status: "active" | "superseded" | "archived" | "unsettled";
 }

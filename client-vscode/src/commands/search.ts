@@ -88,11 +88,13 @@ async function find(
 function toItem(hit: Hit): Item {
   const state = hit.status === "active" ? hit.tier : hit.status;
   const place = `${displayPath(hit.path)}:${hit.line}`;
+  const section = hit.headings?.join(" › ") ?? hit.heading;
+  const age = hit.age_days ? `${hit.age_days} d old` : "";
   return {
     hit,
-    label: inertLine(hit.text),
+    label: inertLine(hit.excerpt ?? hit.text),
     // The state leads the second line, where a long text cannot push it out of view.
-    detail: inertLine([state, hit.heading, place].filter(Boolean).join(" · ")),
+    detail: inertLine([state, section, place, age].filter(Boolean).join(" · ")),
     buttons: [COPY],
     alwaysShow: true,
   };

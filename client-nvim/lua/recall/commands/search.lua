@@ -9,7 +9,9 @@ local MAX_PLACE_WIDTH = 36
 ---@field path string
 ---@field line integer
 ---@field text string
+---@field excerpt? string
 ---@field heading? string
+---@field headings? string[]
 ---@field tier string
 ---@field status 'active'|'superseded'|'archived'
 
@@ -17,13 +19,14 @@ local MAX_PLACE_WIDTH = 36
 ---@return string
 local function label(hit)
   local state = hit.status ~= 'active' and ('[%s] '):format(hit.status) or ''
-  return state .. text.one_line(hit.text)
+  return state .. text.one_line(hit.excerpt or hit.text)
 end
 
 ---@param hit recall.Hit
 ---@return string?
 local function heading(hit)
-  return type(hit.heading) == 'string' and hit.heading ~= '' and text.one_line(hit.heading) or nil
+  local section = hit.headings and table.concat(hit.headings, ' › ') or hit.heading
+  return type(section) == 'string' and section ~= '' and text.one_line(section) or nil
 end
 
 ---@param hit recall.Hit
