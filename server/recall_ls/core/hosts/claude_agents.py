@@ -18,6 +18,7 @@ HOST = replace(
     id="claude-code-agent",
     label="Claude Code's subagent",
     order=2,
+    is_private=True,
     in_project=(".claude/agent-memory/*", ".claude/agent-memory-local/*"),
     in_home=(),
     find=_find,

@@ -13,7 +13,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from recall_ls.core.findings import Severity
-from recall_ls.core.hosts.host import HeaderFormat, Host, Overflow, Part, System
+from recall_ls.core.hosts.host import Choice, HeaderFormat, Host, Overflow, Part, SwitchedOff, System
 from recall_ls.core.markdown.blocks import BlockScanner, Kind
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.memory.file import Role
@@ -131,16 +131,18 @@ def _notes(system: System, start: Path) -> Iterator[str]:
     own = [file for file in own if file != in_config(system, "settings.json")]
     file, value = next(_values(system, "autoMemoryDirectory", own), (None, None))
     if file in own and (folder := _usable_folder(system, value)) and folder != _configured_folder(system):
-        yield (
+        yield Choice(
             f"{file} moves Claude Code's memory to {folder}. A project's settings are not followed: "
             f"to read that folder, add `--memories {shlex.quote(str(folder))}`."
         )
     switch = system.variable("CLAUDE_CODE_DISABLE_AUTO_MEMORY").lower()
     file, value = next(_values(system, "autoMemoryEnabled", own), (None, None))
     if switch in ("1", "true", "yes", "on"):
-        yield "CLAUDE_CODE_DISABLE_AUTO_MEMORY turns Claude Code's memory off, so it loads and saves none."
+        yield SwitchedOff("CLAUDE_CODE_DISABLE_AUTO_MEMORY turns Claude Code's memory off, so it loads and saves none.")
     elif value is False and switch not in ("0", "false", "no", "off"):
-        yield f"{file} turns Claude Code's memory off with `autoMemoryEnabled`, so it loads and saves none."
+        yield SwitchedOff(
+            f"{file} turns Claude Code's memory off with `autoMemoryEnabled`, so it loads and saves none."
+        )
 
 
 def _values(system: System, key: str, of_project: list[Path]) -> Iterator[tuple[Path, object]]:
@@ -162,6 +164,16 @@ def _usable_folder(system: System, value: object) -> Path | None:
 
 
 # What it loads
+
+
+def loaded_index(system: System, start: Path) -> Path | None:
+    """The index that a session in this folder starts with. The client goes by a project's settings, unlike us."""
+    top = system.git_top(start) or start
+    own = [top / ".claude" / name for name in ("settings.local.json", "settings.json")]
+    _, value = next(_values(system, "autoMemoryDirectory", own), (None, None))
+    found = (folder for folder in _find(system, start) if _claims(system, folder))
+    folder = _usable_folder(system, value) or next(found, None)
+    return folder and folder / "MEMORY.md"
 
 
 def overflow(text: str, *, is_cleaned: bool) -> Overflow | None:

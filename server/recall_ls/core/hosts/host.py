@@ -33,6 +33,14 @@ class System(Protocol):
         """The folder that an environment variable names, or else this one in the user's home."""
 
 
+class Choice(str):
+    """A note on something that the user has set. Any other note says that memory is being lost."""
+
+
+class SwitchedOff(Choice):
+    """The user has turned the host's memory off."""
+
+
 class Part(NamedTuple):
     """Some of a collection's files. In `glob`, `*` is within a name, `**/` is any folders, and `.md` has any case."""
 
@@ -120,6 +128,8 @@ class Host:
     """What a user who works in this folder should know about where its memory is."""
     name: Callable[[Path], str] = lambda folder: ""
     """What tells one of its folders from the others."""
+    is_private: bool = False
+    """Whether each folder is for one agent alone, also in a project. A hook passes it on only if the user names it."""
 
     # What is in it
     layout: tuple[Part, ...]
