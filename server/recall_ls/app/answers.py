@@ -14,7 +14,7 @@ from recall_ls.search.excerpts.snippets import Snippet, snippet
 EXCERPT_WIDTH = 600
 
 _EXCERPT_LINES = 6
-_UNSETTLED = "[unsettled: a git merge conflict is open here, so either side may be wrong]"
+UNSETTLED = "[unsettled: a git merge conflict is open here, so either side may be wrong]"
 
 
 class Source(NamedTuple):
@@ -122,7 +122,7 @@ def age_in_words(days: int | None) -> str:
 def topic_markdown(topic: Topic, body: str, *, bare: bool, unsettled: bool) -> str:
     file = ", ".join(filter(None, [one_line(topic.path), age_in_words(topic.age_days), topic.source.shown]))
     about = "\n".join(filter(None, [topic.description and f"About: {topic.description}", f"File: {file}"]))
-    return "\n\n".join(filter(None, [f"### {topic.topic}", "" if bare else about, _UNSETTLED * unsettled, body]))
+    return "\n\n".join(filter(None, [f"### {topic.topic}", "" if bare else about, UNSETTLED * unsettled, body]))
 
 
 def entries_markdown(entries: Sequence[Hit], name: Callable[[Path], str]) -> list[str]:
@@ -138,4 +138,4 @@ def entries_markdown(entries: Sequence[Hit], name: Callable[[Path], str]) -> lis
 
 
 def _bullet(hit: Hit) -> str:
-    return f"- {_UNSETTLED} {hit.text}" if hit.status is Status.UNSETTLED else f"- {hit.text}"
+    return f"- {UNSETTLED} {hit.text}" if hit.status is Status.UNSETTLED else f"- {hit.text}"

@@ -14,7 +14,7 @@ from recall_ls.core.text.ids import is_id
 from recall_ls.core.text.wording import clipped
 from recall_ls.disk.discovery import Scope
 from recall_ls.disk.user_cache import cache_folder
-from recall_ls.search.engine import BODY_BUDGET, Engine, Groups, Match, ModelStatus, Reporter, TopicMatch
+from recall_ls.search.engine import BODY_BUDGET, Engine, Groups, Match, ModelStatus, Relevance, Reporter, TopicMatch
 from recall_ls.search.excerpts.shorten import shorten_topic
 
 SEARCH_LIMIT = 10
@@ -68,6 +68,13 @@ class Recall:
         else:
             markdown = "No long-term memories found."
         return TopicAnswer(markdown, topics, entries, related, relevant.mode, len(omitted), memories.warnings)
+
+    def relevant(self, scope: Scope, prompt: str, model_seconds: float = 0) -> tuple[Memories, Relevance]:
+        """What passes the gate of `topic`, for a prompt of any length. A model on disk gets so long to load."""
+        with self._asking:
+            engine, memories = self._prepare(scope)
+            engine.await_model(model_seconds)
+            return memories, engine.relevant(_groups(memories.others), _groups(memories.topics), prompt)
 
     def model(self) -> ModelStatus:
         return self._engine().status()

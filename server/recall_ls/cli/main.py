@@ -16,6 +16,7 @@ _MODULES = {
     "check": ("check", "rules"),
     "bulk": ("init-ids", "migrate"),
     "recall": ("search", "topic"),
+    "hook": ("hook",),
     "status": ("status",),
     "maintain": ("maintain",),
     "upkeep": ("keep", "pin", "unpin", "snooze", "demote", "archive", "supersede"),

@@ -1,4 +1,4 @@
-"""The MCP server: three tools that read memory and never write it."""
+"""The MCP server: four tools that read memory and never write it."""
 
 import logging
 import time
@@ -17,11 +17,13 @@ from pydantic import Field
 from recall_ls import __version__
 from recall_ls.app.answers import SearchAnswer, TopicAnswer
 from recall_ls.app.checking import Checker
+from recall_ls.app.hook.answering import Hook
 from recall_ls.app.recall import SEARCH_LIMIT, Recall
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.text.wording import one_line
 from recall_ls.mcp import results
+from recall_ls.mcp.hook import hook_tool, warming_up
 from recall_ls.mcp.results import MOST_HITS, CheckResult, SearchResult, TopicResult
 
 _PATIENCE_SECONDS = 5
@@ -39,7 +41,8 @@ _log = logging.getLogger(__name__)
 
 def serve(start: Path, memories: Sequence[Path]) -> None:
     workspace = Workspace()
-    with closing(Recall(workspace, _LogReporter(), wait=False)) as recall:
+    recall = Recall(workspace, _LogReporter(), wait=False)
+    with closing(recall), warming_up(Hook(workspace, recall, memories), start):
         create_server(workspace, recall, start, memories).run("stdio")
 
 
@@ -85,6 +88,7 @@ def create_server(workspace: Workspace, recall: Recall, start: Path, memories: S
         "Recall a topic": recall_topic,
         "Search memories": recall_search,
         "Check memory files": recall_check,
+        "Answer a hook": hook_tool(Hook(workspace, recall, memories), start),
     }
     for title, tool in tools.items():
         server.add_tool(tool, title=title, description=cleandoc(tool.__doc__ or ""), annotations=_READ_ONLY)

@@ -43,6 +43,11 @@ class Engine:
         if self._provider:
             self._provider.warm_up()
 
+    def await_model(self, seconds: float) -> None:
+        """Waits until a model that is on disk has loaded, and never for a download or for indexing."""
+        if self._provider:
+            self._provider.await_model(seconds)
+
     def search(self, groups: Groups, query: str, limit: int, topics: Groups = ()) -> Ranking:
         """In the matches, the topics are numbered after the other groups."""
         self.warm_up()

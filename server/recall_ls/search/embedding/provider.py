@@ -8,6 +8,7 @@ import threading
 import time
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from itertools import accumulate
 from pathlib import Path
@@ -26,6 +27,7 @@ _INLINE_CHARACTERS = 4000
 _RETRY_SECONDS = 60
 _MOST_THREADS = 4
 _STOP_SECONDS = 2
+_POLL_SECONDS = 0.002
 
 
 class Provider:
@@ -46,6 +48,13 @@ class Provider:
         """Starts loading the model, so that the caller can index keywords meanwhile."""
         if self._embedder is None and not self._is_backing_off():
             self._index_later(())
+
+    def await_model(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        with suppress(ModelError):
+            if self._embedder is None and on_disk(self._name):
+                while self._embedder is None and self._worker and time.monotonic() < deadline:
+                    time.sleep(_POLL_SECONDS)
 
     def ready_for(self, texts: Sequence[str], deferrable: Callable[[], list[str]]) -> Embedder | None:
         """An embedder that has indexed the texts, or None for now.

@@ -1,0 +1,35 @@
+"""The program `recall`: the command line, and the two servers that it can start."""
+
+from pathlib import Path
+
+import click
+
+from recall_ls.cli import options
+from recall_ls.cli.main import recall
+
+__all__ = ["recall"]
+
+
+@recall.command(short_help="Start the language server.")
+@click.option("--stdio", is_flag=True, help="Accepted for clients that pass it; there is no other transport.")
+def lsp(stdio: bool) -> None:
+    """Start the language server on standard input and output. Editors run this."""
+    from recall_ls.lsp.start import serve
+
+    serve()
+
+
+@recall.command(short_help="Start the MCP server.")
+@options.root
+@options.memories
+def mcp(root: Path, memories: tuple[Path, ...]) -> None:
+    """Start the MCP server on standard input and output. Assistants run this, and can only read through it.
+
+    \b
+    Example:
+      claude mcp add --scope user recall -- recall mcp
+    """
+    from recall_ls.disk.listing import require_existing
+    from recall_ls.mcp.server import serve
+
+    serve(require_existing(root), memories)

@@ -1,0 +1,132 @@
+"""What is said after a write, and at the start of a session."""
+
+import re
+
+import pytest
+
+from recall_ls.app.hook.glance import is_idle
+from recall_ls.core.hosts.registry import HOSTS
+from tests.support.files import CONFIG, METADATA, WORKING, A, tree, write
+from tests.support.topics import TOKEN, topic
+
+TEA = topic("tea", "Green tea")
+CONFLICT = "<<<<<<< HEAD\n- Early\n=======\n- Late\n>>>>>>> main\n"
+
+
+def notes(count):
+    return "".join(f"- Note {number}\n" for number in range(count))
+
+
+def codes(text):
+    return re.findall(r"([^/]+:\d+): (?:error|warning) ([a-z-]+)", text)
+
+
+@pytest.fixture
+def save(send):
+    """Writes a file as Claude Code's tool does."""
+
+    def run(path, text, **fields):
+        response = {"originalFile": path.read_text() if path.exists() else None}
+        write(path.parent, {path.name: text})
+        given = {"file_path": str(path), "content": "not what is on the disk"}
+        return send("PostToolUse", tool_name="Write", tool_input=given, tool_response=response, **fields)
+
+    return run
+
+
+def test_a_new_topic_gets_its_own_faults_with_what_to_do(save, memory):
+    write(memory, {"MEMORY.md": "- [Gone](gone.md)\n", "other.md": "No header"})
+    text = save(memory / "tea.md", f"{TEA}{TOKEN}\n")
+    assert codes(text) == [("tea.md:7", "secret"), ("tea.md:1", "not-in-index")]
+    assert "Add its line to the index" in text
+    assert TOKEN not in text
+
+
+def test_faults_that_were_there_are_not_reported_wherever_they_move(save, memory):
+    write(memory, {"MEMORY.md": "- [Gone](gone.md)\n- [Tea](tea.md)\n", "tea.md": TEA, "stray.md": TEA})
+    assert save(memory / "MEMORY.md", "# Index\n\n- [Gone](gone.md), edited\n- [Tea](tea.md)\n") == ""
+    text = save(memory / "MEMORY.md", "- [Gone](gone.md)\n- [Tea](lost.md)\n")
+    assert codes(text) == [("MEMORY.md:2", "broken-link"), ("tea.md:1", "not-in-index")]
+
+
+def test_a_fault_is_told_once_and_again_if_it_comes_back(send, memory):
+    def after(text):
+        write(memory, {"MEMORY.md": text})
+        return codes(send("AfterTool", tool_name="write_file", tool_input={"file_path": str(memory / "MEMORY.md")}))
+
+    assert [len(after(text)) for text in ("[a](a.md)", "[a](a.md) b", "b", "[a](a.md)")] == [1, 0, 0, 1]
+
+
+def test_an_index_past_its_limit_is_reported_only_as_it_grows(save, memory):
+    found = [[code for _, code in codes(save(memory / "MEMORY.md", notes(count)))] for count in (9, 210, 205, 220)]
+    assert found == [[], ["index-overflow"], [], ["index-overflow"]]
+
+
+def test_no_id_is_asked_for(save, root):
+    write(root, {WORKING: f"- One ^{A}\n"})
+    assert save(root / WORKING, f"- One ^{A}\n- Two\n") == ""
+    text = save(root / WORKING, f"- One ^{A}\n- Two ^{A}\n- Three ^tr12\n")
+    assert {code for _, code in codes(text)} == {"duplicate-id", "malformed-id"}
+    assert text.count("Never make up an ID") == len(codes(text))
+    assert "new ID" not in text
+
+
+EDITS = {
+    "edit": {"file_path": ".claude/memory/MEMORY.md", "old_string": "- Plain", "new_string": "- [New](new.md)"},
+    "patch": {
+        "command": "*** Begin Patch\n*** Add File: a.py\n+x\n*** Update File: .claude/memory/MEMORY.md\n@@\n"
+        " - [Gone](gone.md)\n-- Plain\n+- [New](new.md)\n*** End Patch\n"
+    },
+}
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("given", EDITS.values(), ids=EDITS)
+def test_without_the_old_text_an_edit_or_a_patch_is_undone(send, root, given, end):
+    before = tree(write(root, {".claude/memory/MEMORY.md": f"- [Gone](gone.md){end}- [New](new.md){end}"}))
+    assert not is_idle({"hook_event_name": "PostToolUse", "tool_input": given, "cwd": str(root)})
+    assert codes(send("PostToolUse", tool_input=given)) == [("MEMORY.md:2", "broken-link")]
+    assert tree(root) == before
+
+
+def test_other_files_and_reads_get_nothing(save, send, root, memory):
+    write(root, {WORKING: "- One\n", CONFIG: 'exclude = ["registers/private.md"]\n'})
+    for name in "README.md", "memory.py", "docs/memory.md", "memory/registers/private.md":
+        assert save(root / name, f"- {TOKEN}\n") == ""
+    write(memory, {"tea.md": TOKEN})
+    assert send("PostToolUse", tool_name="Read", tool_input={"file_path": str(memory / "tea.md")}) == ""
+    assert codes(save(root / METADATA, "{")) == [("metadata.json:1", "invalid-metadata")]
+
+
+def test_a_memory_folder_is_known_by_its_real_path_too(save, memory, home):
+    memory.parent.mkdir(parents=True)
+    memory.symlink_to(write(home / "dotfiles", {"MEMORY.md": "- [Tea](tea.md)\n"}))
+    assert codes(save(home / "dotfiles/tea.md", f"{TEA}{TOKEN}")) == [("tea.md:7", "secret")]
+
+
+def test_the_glance_passes_every_place_of_every_host_and_no_ordinary_file(root, home):
+    def is_passed(path):
+        return not is_idle({"hook_event_name": "PostToolUse", "tool_input": {"file_path": str(root / path)}})
+
+    for host in HOSTS:
+        names = [*(part.glob.replace("**/", "") for part in host.layout), *filter(None, [host.records, host.config])]
+        paths = [f"./{place}/{name}" for place in (*host.in_project, *host.in_home) for name in names]
+        assert [path for path in paths if not is_passed(path)] == []
+    assert not any(map(is_passed, ["README.md", "memory/cache.py", "notes/tea.md", "config.toml"]))
+    write(home, {".claude/settings.json": f'{{"autoMemoryDirectory": "{root}/notes"}}'})
+    assert is_passed("notes/tea.md")
+
+
+def test_the_start_is_silent_unless_memory_is_being_lost(send, root, home, memory):
+    write(memory, {"MEMORY.md": f"- [Gone](gone.md)\n{notes(199)}", "stray.md": "No header"})
+    write(home, {".clacky/memories/tea.md": CONFLICT})
+    write(root, {".claude/settings.json": '{"autoMemoryEnabled": false}'})
+    assert send("SessionStart", source="startup") == ""
+    write(root, {".claude/settings.json": '{"autoMemoryDirectory": "~/elsewhere"}'})
+    assert send("SessionStart", source="startup") == ""
+    write(memory, {"MEMORY.md": notes(201), "stray.md": CONFLICT * 2})
+    assert send("SessionStart", source="startup") == (
+        f"recall: {memory / 'MEMORY.md'} is not loaded from line 201 on; "
+        f"{memory / 'stray.md'} has a git merge conflict at line 1. Run `recall check`."
+    )
+    assert send("SessionStart", source="compact") == ""
