@@ -43,7 +43,7 @@ def test_well_formed_folders_have_no_findings(check, memory, home):
         "windows.md": b"\xef\xbb\xbf" + DEPLOYS.replace("\n", "\r\n").encode(),
         "wide.MD": DEPLOYS.encode("utf-16"),
     }
-    write(memory, {**files, "MEMORY.md": index_of(files) + "- a fact\n" * 195})
+    write(memory, {**files, "MEMORY.md": index_of(files) + "- a fact\n" * 160})
     write(home / ".clacky/memories", {"tea.md": '---\ntopic: Tea\ndescription: Green\nupdated_at: "2026-01-02"\n---\n'})
     assert check() == []
 

@@ -35,7 +35,9 @@ def lines(count):
 )
 def test_the_index_is_counted_as_the_client_counts_it(index, first_lost):
     found = placed(findings_in(folder_with({"MEMORY.md": index}), "MEMORY.md"))
-    assert found == ([("index-overflow", first_lost)] if first_lost else [])
+    assert [one for one in found if one != ("index-near-limit", 1)] == (
+        [("index-overflow", first_lost)] if first_lost else []
+    )
 
 
 def test_what_is_no_fault_gives_no_warning(root):

@@ -27,6 +27,7 @@ def status(workspace: Workspace, scope: Scope, model: ModelStatus) -> dict[str, 
             "files": sum(file.role not in (Role.INDEX, Role.GENERATED) for file in collection.files.values()),
         }
         | ({"name": name} if (name := location.host.name(location.path)) else {})
+        | ({"loads": loads} if (loads := _loads(collection)) else {})
         for location, collection in collections.items()
     ]
     discovery = Discovery([one.path for one in scope.locations if not one.records])
@@ -41,6 +42,14 @@ def status(workspace: Workspace, scope: Scope, model: ModelStatus) -> dict[str, 
         "notes": [*scope.notes, *unread],
         "model": {"name": model.name, "state": model.state, "detail": model.detail},
     }
+
+
+def _loads(folder: Collection) -> list[dict[str, Any]]:
+    return [
+        {"path": str(path), "used": load.used, "limit": load.limit, "unit": load.unit, "share": load.share}
+        for path, file in folder.files.items()
+        if (load := folder.load(file))
+    ]
 
 
 def _store_status(store: Collection, now: datetime) -> dict[str, Any]:

@@ -12,7 +12,7 @@ from recall_ls.app.workspace import Workspace
 from recall_ls.cli import options
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.terminal import say_json, short, styled, warn
-from recall_ls.core.hosts.host import Location
+from recall_ls.core.hosts.host import NEAR_LIMIT, Load, Location
 from recall_ls.core.hosts.registry import HOSTS
 from recall_ls.core.text.wording import counted, one_line
 from recall_ls.disk.listing import require_existing
@@ -49,9 +49,19 @@ def status(path: Path, memories: tuple[Path, ...], as_json: bool) -> None:
 
 
 def budget_bar(used: int, budget: int) -> str:
-    filled = min(_BAR_WIDTH, round(_BAR_WIDTH * used / budget))
-    bar = styled("█" * filled, fg="red" if used > budget else "green") + styled("░" * (_BAR_WIDTH - filled), dim=True)
+    bar = _bar(used / budget, "red" if used > budget else "green")
     return f"{bar} {used} of {budget} words" + (f", {used - budget} over" if used > budget else "")
+
+
+def load_bar(load: Load) -> str:
+    bar = _bar(load.share, "red" if load.share > 1 else "yellow" if load.share >= NEAR_LIMIT else "green")
+    over = f", {load.used - load.limit:,} over" if load.share > 1 else ""
+    return f"{bar} {load.used:,} of {load.limit:,} {load.unit}{over}"
+
+
+def _bar(share: float, colour: str) -> str:
+    filled = min(_BAR_WIDTH, round(_BAR_WIDTH * share))
+    return styled("█" * filled, fg=colour) + styled("░" * (_BAR_WIDTH - filled), dim=True)
 
 
 def _store(store: dict[str, Any]) -> list[str]:
@@ -78,3 +88,6 @@ def _folders(folders: list[dict[str, Any]]) -> Iterator[str]:
         content = counted(folder["files"], "topic") if folder["exists"] else "not there"
         line = f"  {label:<{max(map(len, labels)) + 2}}{content:<12}{short(Path(folder['path']))}"
         yield styled(line, dim=not folder["exists"])
+        for load in folder.get("loads", ()):
+            bar = load_bar(Load(load["used"], load["limit"], load["unit"]))
+            yield f"    {bar}: {Path(load['path']).name}, loaded at the start"

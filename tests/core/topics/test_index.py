@@ -6,6 +6,8 @@ from recall_ls.core.markdown.header.quoting import quoted
 from recall_ls.core.text.edits import apply_edits
 from tests.core.topics.folders import CLACKY, TOP, findings_in, fixed, folder_with, placed, topic
 
+FITS = [("index-near-limit", 1)]
+
 
 def on_index(text):
     return findings_in(folder_with({"MEMORY.md": text}), "MEMORY.md")
@@ -18,7 +20,7 @@ def lines(count, line="- a fact"):
 @pytest.mark.parametrize("ending", ["", "\n", "\n\n\n"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n"])
 def test_the_index_loads_200_lines(ending, line_end):
-    assert on_index((lines(200) + ending).replace("\n", line_end)) == []
+    assert placed(on_index((lines(200) + ending).replace("\n", line_end))) == FITS
     (finding,) = on_index((lines(201) + ending).replace("\n", line_end))
     assert placed([finding]) == [("index-overflow", 201)]
     assert "loses 1 line." in finding.message
@@ -34,12 +36,12 @@ def test_the_index_loads_25000_utf16_units(line, first_lost):
 
 
 def test_exactly_25000_units_fit():
-    assert on_index("x" * 12_499 + "\n" + "x" * 12_500 + "\n") == []
+    assert placed(on_index("x" * 12_499 + "\n" + "x" * 12_500 + "\n")) == FITS
 
 
 def test_frontmatter_and_comments_do_not_count():
     above = "---\na: b\n---\n\n<!--\n" + lines(300, "x" * 200) + "\n-->\n"
-    assert on_index(above + lines(100) + "\n<!-- note -->\n" + lines(100)) == []
+    assert placed(on_index(above + lines(100) + "\n<!-- note -->\n" + lines(100))) == FITS
     assert placed(on_index(above + lines(201))) == [("index-overflow", 507)]
 
 

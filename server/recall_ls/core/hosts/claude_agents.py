@@ -25,5 +25,5 @@ HOST = replace(
     adopts=lambda system, folder: False,
     notes=lambda system, start: (),
     name=lambda folder: folder.name,
-    overflow=lambda name, text, tuning: claude_code.overflow(text, is_cleaned=False),
+    load=lambda name, text, tuning: claude_code.load(text, is_cleaned=False),
 )

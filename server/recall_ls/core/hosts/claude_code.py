@@ -13,7 +13,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from recall_ls.core.findings import Severity
-from recall_ls.core.hosts.host import HeaderFormat, Host, Overflow, Part, System
+from recall_ls.core.hosts.host import HeaderFormat, Host, Load, Overflow, Part, System
 from recall_ls.core.markdown.blocks import BlockScanner, Kind
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.memory.file import Role
@@ -164,10 +164,8 @@ def _usable_folder(system: System, value: object) -> Path | None:
 # What it loads
 
 
-def overflow(text: str, *, is_cleaned: bool) -> Overflow | None:
+def load(text: str, *, is_cleaned: bool) -> Load:
     """`is_cleaned` says whether the frontmatter and the comments are removed before the index is measured."""
-    if len(text) <= _MAX_UNITS // 2 and count_line_ends(text) < _MAX_LINES:
-        return None
     start = found.end() if is_cleaned and (found := _FRONTMATTER.match(text)) else 0
     has_comments = is_cleaned and "<!--" in text[start:]
     lines = list((_without_comments if has_comments else _at_line_feeds)(text[start:], count_line_ends(text[:start])))
@@ -176,14 +174,16 @@ def overflow(text: str, *, is_cleaned: bool) -> Overflow | None:
     parts = "\n".join(line for _, line in lines).strip().split("\n")
     ends = [end - 1 for end in accumulate(utf16_units(part) + 1 for part in parts)]
     cut = min(bisect_right(ends, _MAX_UNITS), _MAX_LINES)
+    loads = Load(len(lines) if ends[-1] else 0, _MAX_LINES, "lines"), Load(ends[-1], _MAX_UNITS, "characters")
+    tightest = max(loads, key=lambda one: one.share)
     if cut >= len(lines):
-        return None
+        return tightest
     limit, size = (f"{_MAX_UNITS:,} characters", ends[-1]) if cut < _MAX_LINES else (f"{_MAX_LINES} lines", len(lines))
     message = (
         f"Claude Code loads the first {limit} of the index, which has {size:,}. From here on it loses "
         f"{counted(len(lines) - cut, 'line')}. Keep one short line for each topic, and move the detail into topics."
     )
-    return Overflow(lines[cut][0], message)
+    return tightest._replace(overflow=Overflow(lines[cut][0], message))
 
 
 def _at_line_feeds(text: str, number: int) -> Iterator[tuple[int, str]]:
@@ -249,5 +249,5 @@ HOST = Host(
         Syntax.PATH: Severity.WARNING,
         Syntax.WIKI: Severity.INFORMATION,
     },  # Its model links to what it has yet to write.
-    overflow=lambda name, text, tuning: overflow(text, is_cleaned=True),
+    load=lambda name, text, tuning: load(text, is_cleaned=True),
 )

@@ -13,6 +13,9 @@ from recall_ls.core.memory.file import MemoryFile, Role, Tier
 from recall_ls.core.plans.fixes import Rewrite
 from recall_ls.core.text.edits import Span
 
+NEAR_LIMIT = 0.85
+"""The share of a limit from which a file is nearly full."""
+
 
 class System(Protocol):
     """What a host may ask of the machine. No method raises: what cannot be read is empty or absent."""
@@ -93,6 +96,20 @@ class Overflow(NamedTuple):
     message: str
 
 
+class Load(NamedTuple):
+    """How much of its tightest limit a file takes that its host loads at the start of a session."""
+
+    used: int
+    limit: int
+    unit: str
+    overflow: Overflow | None = None
+
+    @property
+    def share(self) -> float:
+        """Over 1 when something is lost. Other files may have left a limit of 0."""
+        return self.used / self.limit if self.limit else 2.0 * bool(self.used)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Host:
     id: str
@@ -140,8 +157,8 @@ class Host:
 
     # What it loads
     needs_lower_case_suffix: bool = False
-    overflow: Callable[[str, str, Tuning], Overflow | None] = lambda name, text, tuning: None
-    """Of a file at the top."""
+    load: Callable[[str, str, Tuning], Load | None] = lambda name, text, tuning: None
+    """Of an index or a file of notes at the top. None if the host does not load it at the start."""
     body_limit: BodyLimit | None = None
     most_topics: int | None = None
     """It lists only so many, the last modified first."""

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from recall_ls.core.hosts.host import Host, Overflow, Part, System, Tuning
+from recall_ls.core.hosts.host import Host, Load, Overflow, Part, System, Tuning
 from recall_ls.core.memory.file import Role, Tier
 from recall_ls.core.text.lines import count_line_ends
 from recall_ls.core.text.measure import utf16_units
@@ -55,11 +55,13 @@ def _configured(config: str, workspace: str) -> tuple[int, ...]:
     return tuple(int(given.get(key, default)) for key, default in _LIMITS.items())
 
 
-def _overflow(name: str, text: str, tuning: Tuning) -> Overflow | None:
+def _load(name: str, text: str, tuning: Tuning) -> Load | None:
     """It keeps three quarters from the start and a quarter from the end, less the room for a note on the cut."""
     text, limit = text.rstrip(), tuning.limits.get(name)
-    if limit is None or (size := utf16_units(text)) <= limit:
+    if limit is None:
         return None
+    if (size := utf16_units(text)) <= limit:
+        return Load(size, limit, "characters")
     head = tail = 0
     for _ in range(3):
         kept = f"…(truncated {name}: kept {head}+{tail} chars of {size})…"
@@ -72,7 +74,7 @@ def _overflow(name: str, text: str, tuning: Tuning) -> Overflow | None:
         f"OpenClaw loads {limit:,} characters of this file, which has {size:,}, and drops the middle: "
         f"lines {first + 1} to {last + 1}. Move some of it into notes under memory/."
     )
-    return Overflow(first, message)
+    return Load(size, limit, "characters", Overflow(first, message))
 
 
 HOST = Host(
@@ -93,5 +95,5 @@ HOST = Host(
     ),
     base="memory",
     needs_lower_case_suffix=True,
-    overflow=_overflow,
+    load=_load,
 )

@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 
 from recall_ls.core.findings import Place
-from recall_ls.core.hosts.host import Host, Location, Tuning
+from recall_ls.core.hosts.host import Host, Load, Location, Tuning
 from recall_ls.core.markdown.links import Link, read_references
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
@@ -57,6 +57,11 @@ class Collection:
 
     def where(self, place: Place) -> str:
         return f"{self.name(place.path)}:{place.span.line + 1}"
+
+    def load(self, file: MemoryFile) -> Load | None:
+        """Of a file that the host loads at the start of a session, up to a limit."""
+        is_loaded = file.role in (Role.INDEX, Role.NOTES) and file.folder == self.root and not file.problem
+        return self.host.load(file.path.name, file.text, self.tuning) if is_loaded else None
 
     def revised(self, changed: Iterable[MemoryFile], duplicates: frozenset[str]) -> "Collection":
         """With new files, or new versions of some. It keeps the tables that the change leaves true."""

@@ -7,8 +7,5 @@ from recall_ls.core.text.lines import split_lines
 @file_rule("index-overflow", Severity.WARNING, Role.INDEX, Role.NOTES)
 def index_overflow(file: MemoryFile, context: Context) -> Iterator[Finding]:
     """A file is longer than what its host loads of it."""
-    collection = context.collection
-    if file.folder == collection.root and (
-        over := collection.host.overflow(file.path.name, file.text, collection.tuning)
-    ):
+    if (load := context.collection.load(file)) and (over := load.overflow):
         yield index_overflow.at(whole_line(over.line, split_lines(file.text)[over.line]), over.message)

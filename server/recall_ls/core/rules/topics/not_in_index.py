@@ -51,5 +51,5 @@ def _obstacle(file: MemoryFile, folder: Collection) -> str:
         return "its file name is not UTF-8, so no link can name it"
     if (edit := append_line(text, line)) is None:
         return f"{folder.host.index} ends inside a fence, a comment or a merge conflict"
-    is_full = folder.host.overflow(str(folder.host.index), text + edit.text, folder.tuning)
+    is_full = (load := folder.host.load(str(folder.host.index), text + edit.text, folder.tuning)) and load.overflow
     return f"{folder.host.index} is full, and one more line would not be loaded" if is_full else ""
