@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from recall_ls.core.hosts import claude_code
-from recall_ls.core.hosts.claude_code import project_key
+from recall_ls.core.hosts.claude_projects import project_key
 from recall_ls.disk.discovery import Discovery
 from tests.support.topics import git, make_repository
 

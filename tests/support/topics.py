@@ -3,7 +3,8 @@
 import os
 import subprocess
 
-from recall_ls.core.hosts.claude_code import project_key
+from recall_ls.core.hosts.claude_projects import project_key
+from tests.support.files import write
 
 TOKEN = "ghp_" + "k3Jd9sLq0Zx7Vb2Nm5Tr8Wy1Hc4Fg6Pa0UeI"
 
@@ -33,3 +34,12 @@ def git(folder, *arguments):
 def make_repository(folder):
     git(folder, "init")
     git(folder, "commit", "--allow-empty", "-m", "Start")
+
+
+def commit(folder, files=None, *, removed=()):
+    """Commits these files, and the removal of those."""
+    write(folder, files or {})
+    for name in removed:
+        (folder / name).unlink()
+    git(folder, "add", "--force", "--", *(files or ()), *removed)
+    git(folder, "commit", "-m", "Change")

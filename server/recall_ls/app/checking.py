@@ -8,19 +8,24 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from recall_ls.app.project_files import ProjectFiles, project_of
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.findings import Finding, Severity, graded
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile
+from recall_ls.core.memory.project_paths import ProjectPaths
 from recall_ls.core.rules.definition import Context
 from recall_ls.core.rules.entries.duplicate_entry import duplicate_entry
 from recall_ls.core.rules.registry import check_file
 from recall_ls.core.rules.topics.broken_link import lost_names
+from recall_ls.core.rules.topics.duplicate_topic import duplicate_topic
+from recall_ls.core.rules.topics.stale_path import stale_path
 from recall_ls.core.text.wording import counted
 from recall_ls.core.twins.entries import Twin, find_twins
 from recall_ls.core.twins.finder import TwinFinder
+from recall_ls.core.twins.topics import find_copies
 from recall_ls.disk.listing import markdown_names, require_existing
 
 _WALK_SECONDS = 30
@@ -81,13 +86,18 @@ class Checker:
         self._workspace = workspace
         self._twins: dict[Location, tuple[TwinFinder, Collection, Mapping[str, list[Twin]]]] = {}
         self._project_files: dict[Location, tuple[frozenset[str] | None, float]] = {}
+        self._copies: dict[Location, tuple[Collection, Mapping[Path, Path]]] = {}
+        self._paths: dict[Location, ProjectFiles] = {}
 
     def context(self, collection: Collection) -> Context:
         """With what `update` last found."""
         known = self._twins.get(collection.location)
         windows, twins = sys.platform == "win32", known[2] if known else {}
         names, _ = self._project_files.get(collection.location, (None, 0))
-        return Context(collection, self._workspace.now(), os.path.exists, secrets.token_hex, windows, twins, names)
+        _, copies = self._copies.get(collection.location, (None, {}))
+        files = self._paths.get(collection.location)
+        slow = twins, names, copies, files.found if files else ProjectPaths()
+        return Context(collection, self._workspace.now(), os.path.exists, secrets.token_hex, windows, *slow)
 
     def file(self, collection: Collection, file: MemoryFile) -> list[Finding]:
         return graded(check_file(file, self.context(collection)), collection.settings.severity)
@@ -105,10 +115,24 @@ class Checker:
         _, until = self._project_files.get(collection.location, (None, 0))
         if project and index and time.monotonic() > until and lost_names(collection, index):
             self._project_files[collection.location] = markdown_names(project), time.monotonic() + _WALK_SECONDS
+        location, severity = collection.location, collection.settings.severity
+        if self._copies.get(location, (None,))[0] is not collection and severity.get(duplicate_topic.code, True):
+            self._copies[location] = collection, find_copies(collection)
+        self.find_paths(collection)
+
+    def find_paths(self, collection: Collection) -> ProjectPaths:
+        """Follows the paths in the text into the project. It may wait for git, and any thread may call it."""
+        if (project := project_of(collection)) is None:
+            return ProjectPaths()
+        files = self._paths.get(collection.location)
+        if files is None or files.project != project:
+            files = self._paths[collection.location] = ProjectFiles(project)
+        files.update(collection, with_history=bool(collection.settings.severity.get(stale_path.code, True)))
+        return files.found
 
     def forget(self, location: Location) -> None:
-        self._twins.pop(location, None)
-        self._project_files.pop(location, None)
+        for known in self._twins, self._project_files, self._copies, self._paths:
+            known.pop(location, None)
 
     def report(self, start: Path, paths: Sequence[Path] = (), memories: Sequence[Path] = ()) -> CheckReport:
         found: dict[Path, list[Finding]] = {}  # A store within another's archive has files in both.

@@ -24,10 +24,10 @@ def status(workspace: Workspace, scope: Scope, model: ModelStatus) -> dict[str, 
             "path": str(location.path),
             "host": location.host.id,
             "exists": os.path.isdir(location.path),  # noqa: PTH112
-            "files": sum(file.role not in (Role.INDEX, Role.GENERATED) for file in collection.files.values()),
+            "files": topic_count(collection),
         }
         | ({"name": name} if (name := location.host.name(location.path)) else {})
-        | ({"loads": loads} if (loads := _loads(collection)) else {})
+        | ({"loads": loaded} if (loaded := loads(collection)) else {})
         for location, collection in collections.items()
     ]
     discovery = Discovery([one.path for one in scope.locations if not one.records])
@@ -44,7 +44,11 @@ def status(workspace: Workspace, scope: Scope, model: ModelStatus) -> dict[str, 
     }
 
 
-def _loads(folder: Collection) -> list[dict[str, Any]]:
+def topic_count(folder: Collection) -> int:
+    return sum(file.role not in (Role.INDEX, Role.GENERATED) for file in folder.files.values())
+
+
+def loads(folder: Collection) -> list[dict[str, Any]]:
     return [
         {"path": str(path), "used": load.used, "limit": load.limit, "unit": load.unit, "share": load.share}
         for path, file in folder.files.items()

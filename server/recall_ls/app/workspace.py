@@ -51,6 +51,12 @@ class Workspace:
     def user_settings(self) -> Settings:
         return Settings().overridden(self._overrides)
 
+    def fresh(self) -> "Workspace":
+        """With the same settings, and nothing read or open."""
+        other = Workspace(self.now)
+        other._overrides = self._overrides
+        return other
+
     def configure(self, raw: Mapping[str, object]) -> list[str]:
         """Takes the user's settings, and says what is wrong with those that it cannot use."""
         self._overrides, complaints = read_settings(raw, RULES, from_user=True)

@@ -17,6 +17,7 @@ _MODULES = {
     "bulk": ("init-ids", "migrate"),
     "recall": ("search", "topic"),
     "status": ("status",),
+    "projects": ("projects",),
     "maintain": ("maintain",),
     "upkeep": ("keep", "pin", "unpin", "snooze", "demote", "archive", "supersede"),
 }

@@ -12,11 +12,10 @@ from recall_ls.app.workspace import Workspace
 from recall_ls.cli import options
 from recall_ls.cli.status import budget_bar
 from recall_ls.cli.terminal import confirm, read_answer, say, say_json, styled
-from recall_ls.core.ide.hover import days_ago
 from recall_ls.core.memory.review import Candidate, Reason, entry_words
 from recall_ls.core.plans.upkeep import Action, Decision
 from recall_ls.core.secrets import mask_secrets
-from recall_ls.core.text.wording import counted
+from recall_ls.core.text.wording import counted, days_ago
 
 _KEYS = {
     Action.KEEP: ("k", "[k]eep"),

@@ -13,7 +13,7 @@ from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.terminal import say, say_json, short, styled, warn
 from recall_ls.core.memory.review import Status
 from recall_ls.core.text.wording import counted, plain
-from recall_ls.disk.discovery import Scope
+from recall_ls.disk.discovery import Discovery, Scope
 from recall_ls.disk.listing import require_existing
 
 _MOST_LINES = 6
@@ -35,8 +35,11 @@ class _Querying(click.Command):
 @options.root
 @options.memories
 @click.option("--limit", type=click.IntRange(1), default=SEARCH_LIMIT, show_default=True, help="The most hits.")
+@click.option("--all-projects", is_flag=True, help="Also search the memory that Claude Code keeps for other projects.")
 @options.as_json
-def search(words: tuple[str, ...], root: Path, memories: tuple[Path, ...], limit: int, as_json: bool) -> None:
+def search(
+    words: tuple[str, ...], root: Path, memories: tuple[Path, ...], limit: int, all_projects: bool, as_json: bool
+) -> None:
     """Find entries, bullets and paragraphs in every tier and topic, best first.
 
     \b
@@ -47,7 +50,7 @@ def search(words: tuple[str, ...], root: Path, memories: tuple[Path, ...], limit
     """
     query = " ".join(words)
     with _recall(root, memories) as (recall, scope):
-        answer = recall.search(scope, query, limit)
+        answer = recall.search(Discovery().with_all_projects(scope) if all_projects else scope, query, limit)
     for warning in answer.warnings:
         warn(warning)
     if as_json:

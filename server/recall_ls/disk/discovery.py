@@ -51,6 +51,14 @@ class Discovery:
         placed = (self._placed(one, store, project) for one in _distinct(found) if one != store)
         return Scope(store, [*filter(None, [store]), *placed], tuple(notes))
 
+    def of_all_projects(self) -> list[Location]:
+        """The folders that hosts keep for the user's projects, as far as they have anything in them."""
+        folders = (Location(folder, host) for host in HOSTS for folder in host.of_all_projects(self.system))
+        return _distinct(one for one in folders if self.system.names(one.path))
+
+    def with_all_projects(self, scope: Scope) -> Scope:
+        return scope._replace(locations=_distinct([*scope.locations, *self.of_all_projects()]))
+
     def store(self, start: Path) -> Location | None:
         """The nearest at or above `start`, no higher than the git top level."""
         for folder in (start, *start.parents):
@@ -122,6 +130,10 @@ class Discovery:
         inside = location.host.project_of(location.path)
         own = (Location(inside, host) for host in HOSTS if inside)
         settings_from = next((one for one in own if one.config and self.system.exists(one.config)), store)
+        if not inside and (project is None or location.path.is_relative_to(project)):
+            # The request was not made from its project, which its host may know.
+            known = location.host.project_for(self.system, location.path)
+            project = known.path if known.exists else project
         return replace(location, settings_from=settings_from, project=inside or project)
 
     def _is_marked(self, location: Location) -> bool:

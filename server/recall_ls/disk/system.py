@@ -32,6 +32,14 @@ class LocalSystem(System):
         except (OSError, ValueError):
             return False
 
+    def was_renamed(self, folder: Path) -> bool:
+        try:
+            status = folder.stat()
+        except OSError:
+            return False
+        # A rename touches a folder's inode and not its content. On Windows, the first of these is its birth.
+        return status.st_ctime_ns > status.st_mtime_ns and self.platform != "win32"
+
     def git_top(self, path: Path) -> Path | None:
         return next((folder for folder in (path, *path.parents) if self.exists(folder / ".git")), None)
 

@@ -30,6 +30,11 @@ def named_start(session: Session, given: Arguments) -> Path:
 
 
 def named_scope(session: Session, given: Arguments) -> Scope:
+    scope = _own_scope(session, given)
+    return session.workspace.discovery().with_all_projects(scope) if given.flag("allProjects") else scope
+
+
+def _own_scope(session: Session, given: Arguments) -> Scope:
     start = named_start(session, given)
     memories = [named_path(session, folder) for folder in given.items("memories", str)]
     home = session.documents.owner(start)

@@ -25,7 +25,7 @@ _T = TypeVar("_T")
 class Session:
     def __init__(self, server: LanguageServer, workspace: Workspace) -> None:
         assert isinstance(server.protocol, Protocol)
-        checker = Checker(workspace)
+        self.checker = checker = Checker(workspace)
         self.workspace = workspace
         self.capabilities = Capabilities()
         self.protocol = server.protocol

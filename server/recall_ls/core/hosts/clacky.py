@@ -84,6 +84,7 @@ HOST = Host(
     find=lambda system, start: filter(None, [_folder(system)]),
     claims=lambda system, folder: system.is_same(folder, _folder(system)),
     adopts=lambda system, folder: True,
+    is_global=lambda folder: folder.parent.name == ".clacky",
     layout=(Part("*.md", Role.TOPIC),),
     header=HeaderFormat(
         keys={

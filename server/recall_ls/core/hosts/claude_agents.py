@@ -24,6 +24,8 @@ HOST = replace(
     claims=lambda system, folder: folder.parent == claude_code.in_config(system, "agent-memory"),
     adopts=lambda system, folder: False,
     notes=lambda system, start: (),
+    of_all_projects=lambda system: (),
     name=lambda folder: folder.name,
+    is_global=lambda folder: True,
     load=lambda name, text, tuning: claude_code.load(text, is_cleaned=False),
 )

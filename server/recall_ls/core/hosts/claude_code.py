@@ -3,8 +3,6 @@
 import json
 import re
 import shlex
-import string
-import struct
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
@@ -13,6 +11,7 @@ from pathlib import Path
 from unicodedata import normalize
 
 from recall_ls.core.findings import Severity
+from recall_ls.core.hosts.claude_projects import project_for, project_key, stranded_notes
 from recall_ls.core.hosts.host import HeaderFormat, Host, Load, Overflow, Part, System
 from recall_ls.core.markdown.blocks import BlockScanner, Kind
 from recall_ls.core.markdown.links import Syntax
@@ -29,7 +28,6 @@ TYPES = {
 }
 
 _IN_PROJECT = ".claude/memory"
-_KEY_LENGTH = 200
 _FOLDER_NAME = re.compile(r"[A-Za-z0-9_-]{1,64}")
 _MAX_LINES = 200
 _MAX_UNITS = 25_000
@@ -38,26 +36,6 @@ _FRONTMATTER = re.compile(r"---[^\S\n]*+\n.*?---\s*", re.DOTALL)
 
 
 # Where it is
-
-
-def dashed(path: str) -> str:
-    """It counts in UTF-16, so an emoji makes two dashes."""
-    return re.sub("[^A-Za-z0-9]", lambda found: "-" * utf16_units(found[0]), path)
-
-
-def project_key(folder: Path | str) -> str:
-    """Claude Code's name for a project. A long one is cut, and ends in a 32-bit hash of the path, in base 36."""
-    key = dashed(str(folder))
-    if len(key) <= _KEY_LENGTH:
-        return key
-    number, digits = 0, ""
-    for (unit,) in struct.iter_unpack("<H", str(folder).encode("utf-16-le", "surrogatepass")):
-        number = (31 * number + unit + 2**31) % 2**32 - 2**31
-    number = abs(number)
-    while number:
-        number, digit = divmod(number, 36)
-        digits = (string.digits + string.ascii_lowercase)[digit] + digits
-    return f"{key[:_KEY_LENGTH]}-{digits or 0}"
 
 
 def policy_folder(system: System) -> Path:
@@ -85,6 +63,12 @@ def _find(system: System, start: Path) -> Iterator[Path]:
             spelled, composed = (projects / project_key(name) / "memory" for name in (top, normalize("NFC", str(top))))
             yield from (spelled, composed) if system.is_folder(composed) else (spelled,)
     yield tops[-1] / _IN_PROJECT
+
+
+def _of_all_projects(system: System) -> Iterator[Path]:
+    if projects := in_config(system, "projects"):
+        yield from (projects / key / "memory" for key in system.names(projects))
+    yield from filter(None, [_configured_folder(system)])
 
 
 def _claims(system: System, folder: Path) -> bool:
@@ -141,6 +125,10 @@ def _notes(system: System, start: Path) -> Iterator[str]:
         yield "CLAUDE_CODE_DISABLE_AUTO_MEMORY turns Claude Code's memory off, so it loads and saves none."
     elif value is False and switch not in ("0", "false", "no", "off"):
         yield f"{file} turns Claude Code's memory off with `autoMemoryEnabled`, so it loads and saves none."
+    checkout, projects = system.git_top(start), in_config(system, "projects")
+    top = _main_checkout(system, checkout) if checkout else _top_outside_git(system, start)
+    if projects and projects / project_key(top) / "memory" == next(_find(system, start)):
+        yield from stranded_notes(system, projects, top)
 
 
 def _values(system: System, key: str, of_project: list[Path]) -> Iterator[tuple[Path, object]]:
@@ -224,6 +212,8 @@ HOST = Host(
     find=_find,
     claims=_claims,
     notes=_notes,
+    of_all_projects=_of_all_projects,
+    project_for=project_for,
     adopts=lambda system, folder: any(
         name[:-3] == "MEMORY" and name[-3:].lower() == ".md" for name in system.names(folder)
     ),

@@ -32,8 +32,18 @@ class System(Protocol):
     def variable(self, name: str) -> str: ...
     def is_same(self, one: Path, other: Path | None) -> bool: ...
     def git_top(self, path: Path) -> Path | None: ...
+    def was_renamed(self, folder: Path) -> bool:
+        """Whether a folder shows signs of it. They fade when a name in it changes, and some systems have none."""
+
     def folder_in(self, variable: str, *in_home: str) -> Path | None:
         """The folder that an environment variable names, or else this one in the user's home."""
+
+
+class Project(NamedTuple):
+    """The project that a folder outside it is the memory of. Each part is None where it cannot be told."""
+
+    path: Path | None = None
+    exists: bool | None = None
 
 
 class Part(NamedTuple):
@@ -137,6 +147,11 @@ class Host:
     """What a user who works in this folder should know about where its memory is."""
     name: Callable[[Path], str] = lambda folder: ""
     """What tells one of its folders from the others."""
+    of_all_projects: Callable[[System], Iterable[Path]] = lambda system: ()
+    """The folders that it keeps for the user's projects, outside them. They need not exist."""
+    project_for: Callable[[System, Path], Project] = lambda system, folder: Project()
+    is_global: Callable[[Path], bool] = lambda folder: False
+    """Whether one of its folders that lies outside a project is shared by all projects."""
 
     # What is in it
     layout: tuple[Part, ...]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from recall_ls.core.findings import Severity
 from recall_ls.core.hosts import claude_code
+from recall_ls.core.hosts.claude_projects import dashed
 from recall_ls.core.hosts.host import BodyLimit, HeaderFormat, Host, Objection, Part, System
 from recall_ls.core.hosts.objections import inexact_opening
 from recall_ls.core.markdown.links import Syntax
@@ -25,7 +26,7 @@ def _base(system: System) -> Path | None:
 def _find(system: System, start: Path) -> list[Path]:
     by_folder = system.variable("QWEN_CODE_MEMORY_PROJECT_SCOPE").lower() == "workspace"
     project = str(start if by_folder else system.git_top(start) or start)
-    key = claude_code.dashed(project.lower() if system.platform == "win32" else project)
+    key = dashed(project.lower() if system.platform == "win32" else project)
     folders = (base / "projects" / key / "memory", base / "memories") if (base := _base(system)) else ()
     return [folder for folder in folders if system.is_folder(folder)]
 
@@ -62,6 +63,7 @@ HOST = Host(
     find=_find,
     claims=_claims,
     name=lambda folder: {"team-memory": "team", "memories": "user"}.get(folder.name, ""),
+    is_global=lambda folder: folder.name == "memories",
     layout=(Part("**/MEMORY.md", Role.GENERATED), Part("**/README.md", Role.EXTRA), Part("**/*.md", Role.TOPIC)),
     header=HeaderFormat(
         keys={

@@ -73,6 +73,7 @@ HOST = Host(
     claims=_claims,
     tune=_tune,
     name=lambda folder: "global" if folder.name == "global" else "",
+    is_global=lambda folder: folder.name == "global",
     # Serena seeds the first with references that are examples, and its own check skips it too.
     layout=(Part("memory_maintenance.md", Role.EXTRA), Part("**/*.md", Role.TOPIC)),
     links={Syntax.REFERENCE: Severity.WARNING, Syntax.PATH: Severity.INFORMATION},

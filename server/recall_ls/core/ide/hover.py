@@ -1,4 +1,4 @@
-"""An entry's record in plain words, for hovers and hints."""
+"""An entry's record or a topic's facts in plain words, for hovers and hints."""
 
 from collections.abc import Iterator
 from datetime import datetime
@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from recall_ls.core.findings import whole_line
 from recall_ls.core.ide.navigation import mention_at
+from recall_ls.core.ide.topics import topic_at, topic_facts
+from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.markdown.nodes import Entry, Prose
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile, Tier
@@ -14,7 +16,7 @@ from recall_ls.core.memory.review import Status, days_since_review, status_of
 from recall_ls.core.memory.tags import Tag
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.edits import Span
-from recall_ls.core.text.wording import clipped, counted
+from recall_ls.core.text.wording import clipped, days_ago
 
 _TIERS = {Tier.WORKING: "working memory", Tier.REGISTER: "register", Tier.ARCHIVE: "archive"}
 _QUOTE_WIDTH = 300
@@ -25,14 +27,15 @@ class Description(NamedTuple):
 
     span: Span
     id: str
+    """Or a topic's file."""
     where: str
     facts: str
     quote: str = ""
-    """What the entry says, where it is only mentioned."""
+    """What the entry says, where it is only mentioned, or the topic's description."""
 
 
 def describe(store: Collection, file: MemoryFile, line: int, column: int, now: datetime) -> Description | None:
-    """The ID under the cursor, or else the entry or heading there."""
+    """The ID under the cursor, or else the entry or heading there, or else the topic."""
     if (mention := mention_at(file.document, line, column)) and (tags := store.tags([mention.id])):
         here = (file.path, mention.span)
         tag = next((tag for tag in tags[mention.id] if tag.place == here), tags[mention.id][0])
@@ -44,6 +47,10 @@ def describe(store: Collection, file: MemoryFile, line: int, column: int, now: d
             mark = next((mark for mark in node.tags if first + mark.row == line), node.tags[0])
             facts = _facts(store, Tag(file, first, node, headings, mark), now)
             return Description(whole_line(line, file.document.line(line)), mark.word, _TIERS[file.tier], facts)
+    if found := topic_at(store, file, line, column):
+        topic, (_, span) = found
+        title, quote = excerpt(topic.header.title or "topic", 80), excerpt(topic.header.description or "", _QUOTE_WIDTH)
+        return Description(span, store.name(topic.path), title, "; ".join(topic_facts(store, topic, now)), quote)
     return None
 
 
@@ -54,12 +61,6 @@ def hints(store: Collection, file: MemoryFile, first: int, last: int, now: datet
             record = store.records.get(node.id) or Record()
             if states := _states(record, status_of(node, headings, file.tier, store.records), now):
                 yield whole_line(line, node.lines[0]), ", ".join(states)
-
-
-def days_ago(days: int | None) -> str:
-    if days is None:
-        return "at an unknown time"
-    return {0: "today", 1: "yesterday"}.get(days, f"{counted(days, 'day')} ago")
 
 
 def _facts(store: Collection, tag: Tag, now: datetime) -> str:

@@ -6,12 +6,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.findings import Place
+from recall_ls.core.ide.topics import links_to, topic_at
 from recall_ls.core.markdown.document import Document
 from recall_ls.core.markdown.links import Link
 from recall_ls.core.markdown.nodes import Heading, Prose
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.names import folded
+from recall_ls.core.memory.project_paths import ProjectPaths, path_mentions
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.ids import MENTION, respelled
 
@@ -42,12 +44,14 @@ def definitions(
 
 
 def references(collection: Collection, file: MemoryFile, line: int, column: int, *, with_own: bool) -> list[Place]:
-    """Every place that names the ID at a position, or the ID of the entry there."""
+    """Every place that names the ID at a position, or the ID of the entry there. Else the links to the topic."""
     mention = mention_at(file.document, line, column)
     nodes = (node for _, node, _ in file.document.nodes_between(line, line) if not isinstance(node, Prose))
     id_ = mention.id if mention else next((node.tags[0].word for node in nodes if node.tags), None)
     if id_ is None:
-        return []
+        topic = found[0] if (found := topic_at(collection, file, line, column)) else file
+        own_place = [Place(topic.path, topic.offsets.line(0))] if with_own else []
+        return [*own_place, *links_to(collection, topic.path)] if topic.is_topic else []
     own = set() if with_own else {tag.place for tag in collection.tags([id_]).get(id_, [])}
     return [place for place in _mentions_of(collection, id_) if place not in own]
 
@@ -60,6 +64,14 @@ def follow_links(folder: Collection, file: MemoryFile, exists: Callable[[Path], 
             if link.fragment and path in folder.files and path not in anchors:
                 anchors[path] = _anchors(folder.files[path])
             yield Followed(link, path, anchors.get(path, {}).get(_anchor(link.fragment), 0) if link.fragment else 0)
+
+
+def follow_paths(collection: Collection, file: MemoryFile, paths: ProjectPaths) -> Iterator[tuple[Span, Path]]:
+    """The project's files that the text names, other than in a link that is followed anyway."""
+    linked = {(link.span.line, column) for link in collection.links(file) for column in range(*link.columns)}
+    for mention in path_mentions(file, paths.live) if paths.live else ():
+        if mention.span[:2] not in linked:
+            yield mention.span, paths.live[mention.written]
 
 
 def mention_at(document: Document, line: int, column: int) -> Mention | None:

@@ -36,6 +36,11 @@ def append_line(text: str, line: str) -> Edit | None:
     return insert(*place, line_end + line if place[1] else line + line_end)
 
 
+def without_line(file: MemoryFile, line: int) -> Edit:
+    is_last = line == count_line_ends(file.text)
+    return Edit(line, 0, *((line, len(file.document.line(line))) if is_last else (line + 1, 0)), "")
+
+
 @lru_cache(maxsize=1)
 def _end_of(text: str) -> tuple[int, int] | None:
     """Remembered, since every topic that an index lacks asks for it."""

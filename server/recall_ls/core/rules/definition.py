@@ -10,6 +10,7 @@ from recall_ls.core.findings import Finding, Place, Severity
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile, Role
+from recall_ls.core.memory.project_paths import ProjectPaths
 from recall_ls.core.plans.fixes import Fix
 from recall_ls.core.plans.tagging import NewId, id_source
 from recall_ls.core.text.edits import Span
@@ -27,6 +28,9 @@ class Context(NamedTuple):
     """By an entry's text. They are found off the keystroke path, so their places may lag behind an edit."""
     project_files: frozenset[str] | None = None
     """The names of the project's Markdown files, where they are known. They too are found off the keystroke path."""
+    copies: Mapping[Path, Path] = {}
+    """For each topic that is a near-verbatim copy, its original. Like `paths`, found off the keystroke path."""
+    paths: ProjectPaths = ProjectPaths()
 
     def new_ids(self) -> NewId:
         return id_source(self.collection, self.random_hex)

@@ -20,6 +20,12 @@ def counted(number: int, noun: str) -> str:
     return " ".join([str(number), *before, last if number == 1 else _IRREGULAR.get(last, f"{last}s")])
 
 
+def days_ago(days: int | None) -> str:
+    if days is None:
+        return "at an unknown time"
+    return {0: "today", 1: "yesterday"}.get(days, f"{counted(days, 'day')} ago")
+
+
 def clipped(text: str, width: int) -> str:
     """`text` on one line of at most `width` characters."""
     line = " ".join(text[: width * 8].split())

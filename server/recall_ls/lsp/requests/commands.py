@@ -12,6 +12,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from recall_ls.app.migration import propose_migration
+from recall_ls.app.projects import projects
 from recall_ls.app.proposal import Proposal
 from recall_ls.app.recall import SEARCH_LIMIT, TOPIC_LIMIT
 from recall_ls.app.status import status
@@ -37,9 +38,10 @@ def register(server: LanguageServer, session: Session) -> None:
     commands = _Commands(session)
     recalling = ("query", "limit", "memories")
     table: list[tuple[str, Handler, tuple[str, ...]]] = [
-        ("recall.search", commands.search, recalling),
+        ("recall.search", commands.search, (*recalling, "allProjects")),
         ("recall.topic", commands.topic, recalling),
         ("recall.status", commands.status, ("memories",)),
+        ("recall.projects", lambda given: session.read(lambda: projects(session.workspace)), ()),
         ("recall.maintain", commands.maintain, ()),
         ("recall.upkeep", commands.upkeep, ("decisions", "days")),
         ("recall.initIds", commands.init_ids, (*previews.ARGUMENTS, "everyBullet")),

@@ -1,4 +1,4 @@
-"""Hover: an entry's record in plain words."""
+"""Hover: an entry's record or a topic's facts in plain words."""
 
 import re
 
@@ -24,12 +24,16 @@ def register(server: LanguageServer, session: Session) -> None:
             return None
         if session.capabilities.markdown_hover:
             quote = [f"> {_escaped(found.quote)}"] if found.quote else []
-            parts = [f"`{found.id}` · {_escaped(found.where)}", *quote, _escaped(found.facts)]
+            parts = [f"{_as_code(found.id)} · {_escaped(found.where)}", *quote, _escaped(found.facts)]
             content = types.MarkupContent(types.MarkupKind.Markdown, "\n\n".join(parts))
         else:
             parts = [f"{found.id} · {found.where}", found.quote, found.facts]
             content = types.MarkupContent(types.MarkupKind.PlainText, "\n".join(filter(None, parts)))
         return types.Hover(content, positions.range(found.span))
+
+
+def _as_code(name: str) -> str:
+    return _escaped(name) if "`" in name else f"`{name}`"
 
 
 def _escaped(text: str) -> str:

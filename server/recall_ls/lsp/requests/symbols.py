@@ -1,4 +1,4 @@
-"""Headings and entries as symbols, of a document and of the workspace."""
+"""Topics, headings and entries as symbols, of a document and of the workspace."""
 
 from itertools import islice
 
@@ -36,17 +36,19 @@ def register(server: LanguageServer, session: Session) -> None:
         if opened is None:
             return None
         store, file, positions = opened
-        symbols = outline(file.document)
+        symbols = outline(file)
         if session.capabilities.symbol_trees:
             return [_tree(symbol, file, positions) for symbol in symbols]
         return listed(store, [(file, *pair) for pair in flattened(symbols)])
 
     @server.feature(types.WORKSPACE_SYMBOL)
     async def workspace_symbol(params: types.WorkspaceSymbolParams) -> list[types.SymbolInformation]:
-        homes = session.documents.homes()
+        homes, start = session.documents.homes(), session.documents.start
 
         def search() -> list[tuple[Collection, list[tuple[MemoryFile, Symbol, Symbol | None]]]]:
-            stores = map(session.workspace.collection, homes)
+            stores = map(
+                session.workspace.collection, dict.fromkeys([*homes, *session.workspace.scope(start).locations])
+            )
             return [(store, list(islice(find_symbols(store, params.query), MOST_SYMBOLS))) for store in stores]
 
         return [symbol for store, found in await session.read(search) for symbol in listed(store, found)]
@@ -56,7 +58,7 @@ def _tree(symbol: Symbol, file: MemoryFile, positions: Positions) -> types.Docum
     end = positions.position(symbol.last_line, len(file.document.line(symbol.last_line)))
     return types.DocumentSymbol(
         name=symbol.name,
-        detail=symbol.node.tags[0].word if symbol.node.tags else None,
+        detail=symbol.node.tags[0].word if symbol.node.tags else symbol.description or None,
         kind=_kind(symbol),
         range=types.Range(positions.position(symbol.line, 0), end),
         selection_range=positions.range(whole_line(symbol.line, symbol.node.lines[0])),
@@ -65,4 +67,6 @@ def _tree(symbol: Symbol, file: MemoryFile, positions: Positions) -> types.Docum
 
 
 def _kind(symbol: Symbol) -> types.SymbolKind:
+    if symbol.is_topic:
+        return types.SymbolKind.File
     return types.SymbolKind.Namespace if isinstance(symbol.node, Heading) else types.SymbolKind.String

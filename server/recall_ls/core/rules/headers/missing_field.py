@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 
 from recall_ls.core.hosts.host import HeaderFormat
-from recall_ls.core.markdown.document import parse
 from recall_ls.core.markdown.header.quoting import as_value, excerpt, quoted
 from recall_ls.core.markdown.header.reading import read_header, second_header
-from recall_ls.core.markdown.nodes import Entry, Form, Heading, Prose
+from recall_ls.core.memory.drafts import first_words
 from recall_ls.core.rules import Context, Finding, MemoryFile, Rewrite, Role, Severity, file_rule
 from recall_ls.core.text.edits import insert
 from recall_ls.core.text.lines import line_end_of
@@ -66,12 +65,7 @@ def _draft(file: MemoryFile, key: str) -> str:
     """A first value for a field, in the file's own words."""
     if key == "type":
         return _nested(file, key) or "project"
-    heading = prose = ""
-    for _, node, _ in parse(file.body[:4096]).nodes():
-        if isinstance(node, Heading):
-            heading = heading or node.text
-        elif isinstance(node, Entry) or (isinstance(node, Prose) and node.form in (Form.PARAGRAPH, Form.OTHER_BULLET)):
-            prose = prose or node.text
+    heading, prose = first_words(file)
     choices = {"name": [], "topic": [file.header.title, heading], "description": [prose, heading, file.header.title]}
     drafts = (excerpt(choice or "", 120) for choice in [*choices[key], file.path.stem])
     return next(filter(None, drafts), key)

@@ -5,12 +5,11 @@ from pathlib import Path
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.markdown.links import Link, Syntax
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.index import as_destination
+from recall_ls.core.memory.index import as_destination, without_line
 from recall_ls.core.memory.names import relative_link
 from recall_ls.core.plans.fixes import editing
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
-from recall_ls.core.text.edits import Edit, replace
-from recall_ls.core.text.lines import count_line_ends
+from recall_ls.core.text.edits import replace
 from recall_ls.core.text.wording import is_unicode
 
 
@@ -79,6 +78,4 @@ def _fixes(site: Site) -> Iterator[Fix]:
     for name in _written(folder, file, link, close or folder.names.misspelled_as(link.target))[:5]:
         yield Fix(f"Link to {name}", partial(editing, file, replace(span, name)), is_sure, automatic=is_sure)
     if file.role is Role.INDEX and sum(other.span.line == span.line for other in links) == 1:
-        is_last = span.line == count_line_ends(file.text)
-        end = (span.line, len(file.document.line(span.line))) if is_last else (span.line + 1, 0)
-        yield Fix("Remove this line", partial(editing, file, Edit(span.line, 0, *end, "")))
+        yield Fix("Remove this line", partial(editing, file, without_line(file, span.line)))

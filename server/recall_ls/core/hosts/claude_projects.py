@@ -1,0 +1,163 @@
+"""The folders that Claude Code keeps for each project: their keys, and the way back from a key to a project."""
+
+import json
+import re
+import shlex
+import string
+import struct
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from unicodedata import normalize
+
+from recall_ls.core.hosts.host import Project, System
+from recall_ls.core.text.measure import utf16_units
+
+_KEY_LENGTH = 200
+_CWD = re.compile(r'"cwd":\s*("(?:[^"\\]|\\.)*+")')
+_PATH = re.compile(r"(?<![\w./~:@-])(?:\.?\w[\w.-]*+/)++[\w-]++(?:\.\w++)++")
+_REMOTE = re.compile(r"^[ \t]*url *=.*[/:]([^/:\s]+?)(?:\.git)?/?\r?$", re.MULTILINE)
+_MOST_TRANSCRIPTS = 3
+_MOST_FILES = 10
+_MOST_PATHS = 40
+
+
+@lru_cache(maxsize=4096)
+def dashed(path: str) -> str:
+    """It counts in UTF-16, so an emoji makes two dashes."""
+    return re.sub("[^A-Za-z0-9]", lambda found: "-" * utf16_units(found[0]), path)
+
+
+def project_key(folder: Path | str) -> str:
+    """Claude Code's name for a project. A long one is cut, and ends in a 32-bit hash of the path, in base 36."""
+    key = dashed(str(folder))
+    if len(key) <= _KEY_LENGTH:
+        return key
+    number, digits = 0, ""
+    for (unit,) in struct.iter_unpack("<H", str(folder).encode("utf-16-le", "surrogatepass")):
+        number = (31 * number + unit + 2**31) % 2**32 - 2**31
+    number = abs(number)
+    while number:
+        number, digit = divmod(number, 36)
+        digits = (string.digits + string.ascii_lowercase)[digit] + digits
+    return f"{key[:_KEY_LENGTH]}-{digits or 0}"
+
+
+def project_for(system: System, folder: Path) -> Project:
+    """A key is lossy: `a-b`, `a.b` and `a/b` have the same. Transcripts name the project, but are soon cleared."""
+    key = folder.parent.name
+    if folder.name != "memory" or folder.parent.parent.name != "projects" or not (root := _root(system, key)):
+        return Project()
+    on_disk = list(_on_disk(system, root, key))
+    named = _in_transcripts(system, folder.parent) if len(on_disk) != 1 else None
+    if named and system.is_folder(named):
+        return Project(named, True)
+    return Project(on_disk[0], True) if on_disk else Project(named, False)
+
+
+def _root(system: System, key: str) -> Path | None:
+    """None for a key that a variable set, or that is from another kind of system."""
+    if system.platform == "win32":
+        return Path(f"{key[0]}:/") if re.match("[A-Za-z]--", key) else None
+    return Path("/") if key.startswith("-") else None
+
+
+def _on_disk(system: System, folder: Path, key: str) -> Iterator[Path]:
+    """The folders at or below this one that have the key."""
+    if key in (project_key(folder), project_key(normalize("NFC", str(folder)))):
+        yield folder
+    rest = key[len(dashed(str(folder / "x"))) - 1 : _KEY_LENGTH]
+    starts = [rest[: end.start()] for end in re.finditer("(?<=.)(?:-|$)", rest)]
+    # A folder that cannot be listed may still be passed through.
+    by_key = _by_key(tuple(system.names(folder) or starts))
+    cut = [one for one in by_key if one.startswith(rest) and one != rest] if len(key) > _KEY_LENGTH else []
+    for inner in (folder / name for one in (*starts, *cut) for name in by_key.get(one, ())):
+        if system.is_folder(inner) and (rest or system.real(inner) == inner):
+            yield from _on_disk(system, inner, key)
+
+
+@lru_cache(maxsize=64)
+def _by_key(names: tuple[str, ...]) -> dict[str, list[str]]:
+    found: dict[str, list[str]] = {}
+    for name in names:
+        for key in {dashed(name), dashed(normalize("NFC", name))}:
+            found.setdefault(key, []).append(name)
+    return found
+
+
+def _in_transcripts(system: System, keyed: Path) -> Path | None:
+    """A session may have run in a subfolder of the project, or have moved on to another."""
+    for name in islice((name for name in system.names(keyed) if name.endswith(".jsonl")), _MOST_TRANSCRIPTS):
+        for written in islice(_CWD.finditer(system.read(keyed / name)), _MOST_PATHS):
+            with suppress(ValueError):
+                cwd = Path(json.loads(written[1]))
+                if found := next((up for up in (cwd, *cwd.parents) if project_key(up) == keyed.name), None):
+                    return found
+    return None
+
+
+# Stranded memory
+
+
+def stranded_notes(system: System, projects: Path, top: Path) -> Iterator[str]:
+    """Names the folder that a project likely left behind. Every request asks, so the cheap tests come first."""
+    own, name, beside = project_key(top), f"-{dashed(top.name)}", dashed(str(top.parent / "x"))[:-1]
+    keys = [key for key in system.names(projects) if key != own and (key.endswith(name) or key.startswith(beside))]
+    # A project in a neighbour, or what is left of one, was not this project under another name.
+    neighbours = [beside + one for one in _by_key(tuple(system.names(top.parent)))] if keys else []
+    inside = tuple(f"{one}-" for one in neighbours if one != own)
+    keys = [key for key in keys if key not in neighbours and (key.endswith(name) or not key.startswith(inside))]
+    likely: list[tuple[int, Path]] = []
+    for folder in (projects / key / "memory" for key in keys):
+        if not any(one.lower().endswith(".md") for one in system.names(folder)):
+            continue
+        if not system.exists(folder / ".recall" / "adopted") and (weight := _evidence(system, folder, top)):
+            likely.append((weight, folder))
+    likely.sort(reverse=True)
+    is_toss_up = len(likely) > 1 and likely[0][0] == likely[1][0] == 1
+    if likely and not is_toss_up and not _has_all(system, projects / own / "memory", folder := likely[0][1]):
+        yield (
+            f"{folder} holds the memory of a project that is no longer there, and may be this one before it was moved "
+            f"or renamed. To bring it here, run `recall adopt {shlex.quote(str(folder))}`."
+        )
+
+
+def _evidence(system: System, folder: Path, top: Path) -> int:
+    """How much speaks for a memory folder having been this project's. A neighbour may simply have been deleted."""
+    key, beside = folder.parent.name, dashed(str(top.parent / "x"))[:-1]
+    if next(_on_disk(system, Path(top.anchor), key), None):
+        return 0
+    texts = islice(_texts(system, folder), _MOST_FILES)
+    named = list(dict.fromkeys(path for text in texts for path in _paths_in(text)))[:_MOST_PATHS]
+    found = sum(system.exists(top / path) for path in named)
+    remotes = {beside + dashed(name) for name in _REMOTE.findall(system.read(top / ".git" / "config"))}
+    weight = 2 * (found >= 3 or 0 < len(named) <= 2 * found) + 2 * (key in remotes) + system.was_renamed(top)
+    has_name = key.endswith(f"-{dashed(top.name)}")
+    if (len(named) >= 5 and not found) or not (weight or has_name):
+        return 0
+    if old := _in_transcripts(system, folder.parent):
+        is_beside, has_name = old.parent == top.parent, old.name == top.name
+    else:  # `my-api` beside `api` cannot be told from `my/api`, and is the likelier.
+        is_beside = key.startswith(beside)
+        has_name = has_name and not is_beside
+    return weight + 2 * has_name if (has_name or is_beside) and not (old and system.is_folder(old)) else 0
+
+
+@lru_cache(maxsize=256)
+def _paths_in(text: str) -> list[str]:
+    return _PATH.findall(text)
+
+
+def _has_all(system: System, own: Path, stranded: Path) -> bool:
+    lines = {line.strip() for text in _texts(system, own) for line in text.splitlines()} | {""}
+    return all(line.strip() in lines for text in _texts(system, stranded) for line in text.splitlines())
+
+
+def _texts(system: System, folder: Path, depth: int = 3) -> Iterator[str]:
+    for name in (name for name in system.names(folder) if name[0] != "."):
+        if name.lower().endswith(".md"):
+            yield system.read(folder / name)
+        elif depth:
+            yield from _texts(system, folder / name, depth - 1)

@@ -1,0 +1,84 @@
+"""The files of its project that memory names in its text."""
+
+import re
+from collections.abc import Container, Iterator, Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_ls.core.markdown.document import Chunk, Headings, per_chunk
+from recall_ls.core.markdown.nodes import Form, Node, Prose
+from recall_ls.core.memory.file import MemoryFile
+from recall_ls.core.text.edits import Span
+
+_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
+_NAME = rf"(?:[^\W{_CJK}]|[.@+-]|(?<=/)\[[\w.]+\]|(?<=/)\([\w-]+\)(?=/))"
+_PATH = re.compile(
+    rf"(?<=`)[\w./@+-]++(?=`)|(?<![^\W{_CJK}])(?<![./\\@+*}}>~$-])(?=[\w./@+-]*?[./][\w\[(])(?:{_NAME}|/)++(?![*{{<\\])"
+)
+"""Chinese and Japanese put no space around a path, so their letters are part of one only in a code span."""
+_SUFFIX = re.compile(r"\.[A-Za-z]\w*$")
+_LONGEST = 300
+
+
+class Gone(NamedTuple):
+    """A file that git once tracked. Paths are from the repository's top."""
+
+    path: str
+    commit: str
+    moved_to: str | None
+
+
+class ProjectPaths(NamedTuple):
+    """What became of the paths in a collection's text, each under its spelling there."""
+
+    top: Path = Path()
+    live: Mapping[str, Path] = {}
+    gone: Mapping[str, Gone] = {}
+
+
+class PathMention(NamedTuple):
+    written: str
+    span: Span
+    node: Node
+    row: int
+    """Its line in the node."""
+    headings: Headings
+
+
+def written_paths(file: MemoryFile) -> frozenset[str]:
+    """Every word that may be a path. It parses no file that a check would not."""
+    if written_paths not in file.memo:
+        parts = [_in_chunk(one.chunk) for one in file.document.sections] if file.gets_ids else [_in_text(file.text)]
+        file.memo[written_paths] = frozenset().union(*parts)
+    found: frozenset[str] = file.memo[written_paths]
+    return found
+
+
+def path_mentions(file: MemoryFile, wanted: Container[str]) -> Iterator[PathMention]:
+    """Where the body has one of those spellings, outside comments."""
+    for first, chunk, above in file.document.sections:
+        is_named = any(written in wanted for written in _in_chunk(chunk))
+        for line, node, headings in chunk.place(first, above) if is_named else ():
+            for row, text in enumerate(() if isinstance(node, Prose) and node.form is Form.COMMENT else node.lines):
+                for start, written in _paths(text):
+                    if written in wanted:
+                        yield PathMention(written, Span(line + row, start, start + len(written)), node, row, headings)
+
+
+@per_chunk
+def _in_chunk(chunk: Chunk) -> frozenset[str]:
+    return _in_text(chunk.text)
+
+
+def _in_text(text: str) -> frozenset[str]:
+    words = (word for word in set(text.split()) if "/" in word or "." in word[:-1])
+    return frozenset(written for word in words for _, written in _paths(word))
+
+
+def _paths(text: str) -> Iterator[tuple[int, str]]:
+    for word in re.finditer(r"\S+", text):
+        for found in _PATH.finditer(word[0]) if len(word[0]) <= 4 * _LONGEST else ():
+            written = found[0].rstrip(".")
+            is_path = _SUFFIX.search(written) or "/" in written.strip("/")
+            if is_path and "//" not in written and not written.endswith("/") and len(written) <= _LONGEST:
+                yield word.start() + found.start(), written

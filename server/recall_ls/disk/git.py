@@ -1,0 +1,86 @@
+"""What git knows of a project's files.
+
+A repository's config can name programs, and an unpacked archive brings its config along. So only plumbing runs here,
+which has no pager, external diff, textconv or signature check, and what plumbing does honour is turned off.
+"""
+
+import os
+import shutil
+import subprocess
+import time
+from collections.abc import Iterable
+from pathlib import Path
+
+_OPTIONS = ("--no-pager", "-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
+_VARIABLES = {
+    "GIT_NO_LAZY_FETCH": "1",
+    "GIT_ALLOW_PROTOCOL": "none",  # For a partial clone, where git is too old for the first.
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_TERMINAL_PROMPT": "0",
+}
+_DIFF = ("diff-tree", "--stdin", "-r", "-z", "--no-ext-diff", "--no-textconv", "--ignore-submodules")
+_MOST_COMMITS = 20_000
+
+
+class Git:
+    """Its calls share one deadline. After that, or where git is absent or fails, each answers with nothing."""
+
+    def __init__(self, top: Path, seconds: float) -> None:
+        self._top = top
+        self._deadline = time.monotonic() + seconds
+
+    def head(self) -> str:
+        return self._run("rev-parse", "--verify", "--quiet", "HEAD").strip()
+
+    def files(self, commit: str) -> list[str]:
+        return self._run("ls-tree", "-r", "-z", "--name-only", commit).split("\0")[:-1]
+
+    def removals(self, head: str) -> dict[str, str]:
+        """For each path that was ever deleted or renamed, the last commit that did so. Newest first."""
+        commits = self._run("rev-list", "--no-merges", f"--max-count={_MOST_COMMITS}", head, "--")
+        fields = iter(self._run(*_DIFF, "--no-renames", "--name-status", "--diff-filter=D", given=commits).split("\0"))
+        found: dict[str, str] = {}
+        commit = ""
+        for field in fields:
+            if field == "D":
+                found.setdefault(next(fields), commit)
+            else:
+                commit = field
+        return found
+
+    def renames(self, commit: str) -> dict[str, str]:
+        """A partial clone lacks the contents to compare, but still shows the files that moved unchanged."""
+        arguments = *_DIFF, "--no-commit-id", "--name-status", "--diff-filter=R"
+        output = self._run(*arguments, "-M", given=f"{commit}\n") or self._run(
+            *arguments, "-M100%", given=f"{commit}\n"
+        )
+        fields = output.split("\0")
+        return dict(zip(fields[1::3], fields[2::3], strict=True))
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        given = "".join(f"./{path}\0" for path in paths)
+        return {path[2:] for path in self._run("check-ignore", "--no-index", "--stdin", "-z", given=given).split("\0")}
+
+    @property
+    def is_late(self) -> bool:
+        return time.monotonic() >= self._deadline
+
+    def _run(self, *arguments: str, given: str = "") -> str:
+        program = shutil.which("git")
+        # A relative result is a file of the current folder, which Windows searches first.
+        if self.is_late or not program or not Path(program).is_absolute():
+            return ""
+        # In a commit hook, GIT_DIR and its like name the repository of the commit, which may be another.
+        inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith("GIT_CONFIG_")}
+        try:
+            done = subprocess.run(
+                [program, *_OPTIONS, "-C", self._top, *arguments],
+                input=os.fsencode(given),
+                capture_output=True,
+                env=inherited | _VARIABLES,
+                timeout=self._deadline - time.monotonic(),
+                check=True,
+            )
+        except (OSError, subprocess.SubprocessError):
+            return ""
+        return done.stdout.decode("utf-8", "surrogateescape")
