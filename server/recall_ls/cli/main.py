@@ -18,6 +18,7 @@ _MODULES = {
     "recall": ("search", "topic"),
     "hook": ("hook",),
     "status": ("status",),
+    "projects": ("projects",),
     "maintain": ("maintain",),
     "upkeep": ("keep", "pin", "unpin", "snooze", "demote", "archive", "supersede"),
 }

@@ -13,6 +13,9 @@ from recall_ls.core.memory.file import MemoryFile, Role, Tier
 from recall_ls.core.plans.fixes import Rewrite
 from recall_ls.core.text.edits import Span
 
+NEAR_LIMIT = 0.85
+"""The share of a limit from which a file is nearly full."""
+
 
 class System(Protocol):
     """What a host may ask of the machine. No method raises: what cannot be read is empty or absent."""
@@ -29,6 +32,9 @@ class System(Protocol):
     def variable(self, name: str) -> str: ...
     def is_same(self, one: Path, other: Path | None) -> bool: ...
     def git_top(self, path: Path) -> Path | None: ...
+    def was_renamed(self, folder: Path) -> bool:
+        """Whether a folder shows signs of it. They fade when a name in it changes, and some systems have none."""
+
     def folder_in(self, variable: str, *in_home: str) -> Path | None:
         """The folder that an environment variable names, or else this one in the user's home."""
 
@@ -39,6 +45,13 @@ class Choice(str):
 
 class SwitchedOff(Choice):
     """The user has turned the host's memory off."""
+
+
+class Project(NamedTuple):
+    """The project that a folder outside it is the memory of. Each part is None where it cannot be told."""
+
+    path: Path | None = None
+    exists: bool | None = None
 
 
 class Part(NamedTuple):
@@ -101,6 +114,20 @@ class Overflow(NamedTuple):
     message: str
 
 
+class Load(NamedTuple):
+    """How much of its tightest limit a file takes that its host loads at the start of a session."""
+
+    used: int
+    limit: int
+    unit: str
+    overflow: Overflow | None = None
+
+    @property
+    def share(self) -> float:
+        """Over 1 when something is lost. Other files may have left a limit of 0."""
+        return self.used / self.limit if self.limit else 2.0 * bool(self.used)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Host:
     id: str
@@ -130,6 +157,11 @@ class Host:
     """What tells one of its folders from the others."""
     is_private: bool = False
     """Whether each folder is for one agent alone, also in a project. A hook passes it on only if the user names it."""
+    of_all_projects: Callable[[System], Iterable[Path]] = lambda system: ()
+    """The folders that it keeps for the user's projects, outside them. They need not exist."""
+    project_for: Callable[[System, Path], Project] = lambda system, folder: Project()
+    is_global: Callable[[Path], bool] = lambda folder: False
+    """Whether one of its folders that lies outside a project is shared by all projects."""
 
     # What is in it
     layout: tuple[Part, ...]
@@ -150,8 +182,8 @@ class Host:
 
     # What it loads
     needs_lower_case_suffix: bool = False
-    overflow: Callable[[str, str, Tuning], Overflow | None] = lambda name, text, tuning: None
-    """Of a file at the top."""
+    load: Callable[[str, str, Tuning], Load | None] = lambda name, text, tuning: None
+    """Of an index or a file of notes at the top. None if the host does not load it at the start."""
     body_limit: BodyLimit | None = None
     most_topics: int | None = None
     """It lists only so many, the last modified first."""
