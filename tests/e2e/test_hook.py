@@ -148,6 +148,7 @@ def test_the_resident_process_answers_alike_by_each_call_s_files_and_variables_a
         stuck.bind(str(address()))
         stuck.listen()
         assert ask() == (first, True)
+    wait_until(lambda: ask() == (first, False))  # A new one takes the dead socket's place.
 
 
 def test_the_plugin_has_our_version_and_its_skill_names_only_commands_and_flags_that_exist():
