@@ -13,7 +13,8 @@ end
 
 t.test('other Markdown starts nothing', function()
   t.write({ [WORKING] = '- An entry\n' })
-  for _, path in ipairs({ 'README.md', 'docs/memory/notes.md', 'memory/registers/old/a.md', 'memory/daily/a.txt' }) do
+  local others = { 'MEMORY.md', 'README.md', 'docs/memory/notes.md', 'memory-bank/a.md', 'memory/daily/a.txt' }
+  for _, path in ipairs(others) do
     t.write({ [path] = '- A bullet\n' })
     vim.cmd.edit(path)
     t.settle()

@@ -46,7 +46,7 @@ t.test('topic folders in other places are recognised', function()
   local broken = '---\nname: A\ntopic: A\ndescription: Deploys: ask first\n---\n'
   vim.env.CLAUDE_CONFIG_DIR = vim.fs.normalize('~/work')
   require('recall').setup({ settings = { memories = { '~/notes' } } })
-  t.write({ ['~/work/settings.json'] = '{"autoMemoryDirectory": "~/moved"}' })
+  t.write({ ['~/work/settings.json'] = '{"autoMemoryDirectory": "~/moved"}', ['~/moved/MEMORY.md'] = '' })
   for _, folder in ipairs({ '~/notes', '~/moved', '~/work/projects/other/memory', '.claude/memory' }) do
     t.write({ [folder .. '/a.md'] = broken })
     t.open(folder .. '/a.md')
@@ -56,7 +56,7 @@ end)
 
 t.test('folder opens the memory folder, and asks when there are several', function()
   vim.cmd('Recall folder')
-  t.wait_notice('Clacky memory folder yet')
+  t.wait_notice('no memory folder yet')
 
   t.write({ [t.claude_folder() .. '/MEMORY.md'] = '' })
   vim.cmd('Recall folder')

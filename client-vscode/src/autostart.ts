@@ -3,19 +3,10 @@
 import { existsSync } from "node:fs";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { isInside, isStoreFile, isTopicFile } from "./paths";
+import { GLOBS, isBesideIndex, MARKERS, memoryAt } from "./hosts";
+import { isInside } from "./paths";
 import type { Server } from "./server";
 import { topicFolders } from "./settings";
-
-const MARKERS = [
-  "CLAUDE.local.md",
-  "memory/registers",
-  "memory/archive",
-  "memory/daily",
-  "memory/.recall",
-  ".claude/memory",
-];
-const NESTED_STORE = "{**/CLAUDE.local.md,**/memory/registers/*.md}";
 
 export function startWhenNeeded(server: Server): vscode.Disposable {
   const onDocument = (document: vscode.TextDocument) => {
@@ -35,13 +26,14 @@ export function startWhenNeeded(server: Server): vscode.Disposable {
 function isMemory(uri: vscode.Uri): boolean {
   const file = uri.fsPath;
   if (uri.scheme !== "file" || path.extname(file).toLowerCase() !== ".md") return false;
-  if (isStoreFile(file) || isTopicFile(file) || topicFolders().some((folder) => isInside(folder, file))) return true;
-  // Claude Code's folder can be moved anywhere, and is then known by its index.
-  return !vscode.workspace.getWorkspaceFolder(uri) && existsSync(path.join(path.dirname(file), "MEMORY.md"));
+  if (memoryAt(file) || topicFolders().some((folder) => isInside(folder, file))) return true;
+  // A project may have a file with an index's name for another purpose.
+  return !vscode.workspace.getWorkspaceFolder(uri) && isBesideIndex(file);
 }
 
 async function workspaceHoldsMemory(): Promise<boolean> {
   const folders = vscode.workspace.workspaceFolders ?? [];
   if (folders.some(({ uri }) => MARKERS.some((marker) => existsSync(path.join(uri.fsPath, marker))))) return true;
-  return folders.length > 0 && (await vscode.workspace.findFiles(NESTED_STORE, "**/node_modules/**", 1)).length > 0;
+  const anyGlob = `{${GLOBS.join(",")}}`;
+  return folders.length > 0 && (await vscode.workspace.findFiles(anyGlob, "**/node_modules/**", 1)).length > 0;
 }

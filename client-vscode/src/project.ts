@@ -1,7 +1,8 @@
 /** Which project a command is about. Undefined leaves the choice to the server. */
 
 import * as vscode from "vscode";
-import { isInside, isStoreFile } from "./paths";
+import { memoryAt } from "./hosts";
+import { isInside } from "./paths";
 import type { Store } from "./protocol";
 import type { Server } from "./server";
 import { count, inertLine } from "./text";
@@ -21,7 +22,7 @@ export function activeStore(server: Server): Store | undefined {
 
 function activeStorePath(server: Server): string | undefined {
   const file = activeFile()?.fsPath;
-  return file !== undefined && isStoreFile(file) ? file : activeStore(server)?.root;
+  return file !== undefined && memoryAt(file)?.inStore ? file : activeStore(server)?.root;
 }
 
 /** The `root` for a command that reads. */
@@ -29,7 +30,7 @@ export function currentRoot(server: Server): string | undefined {
   const file = activeFile();
   const multiRoot = (vscode.workspace.workspaceFolders?.length ?? 0) > 1;
   const folder = file && multiRoot ? vscode.workspace.getWorkspaceFolder(file) : undefined;
-  return activeStorePath(server) ?? folder?.uri.fsPath;
+  return activeStorePath(server) ?? (file && memoryAt(file.fsPath)?.top) ?? folder?.uri.fsPath;
 }
 
 /** The `root` for a command that writes. Asks when there are several stores and the editor is in none. */

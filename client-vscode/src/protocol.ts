@@ -30,7 +30,9 @@ export interface Candidate {
 
 export interface TopicFolder {
   path: string;
-  host: "claude-code" | "clacky";
+  host: string;
+  /** Tells it from the host's other folders. */
+  name?: string;
   exists: boolean;
 }
 
@@ -56,7 +58,7 @@ export type BulkCommand = "recall.initIds" | "recall.migrate";
 export interface Commands extends Record<BulkCommand, BulkWrite> {
   "recall.search": { arguments: { query: string; limit: number }; result: { hits: Hit[]; mode: Mode } };
   "recall.topic": { arguments: { query: string }; result: { markdown: string; omitted: number } };
-  "recall.status": { arguments: object; result: { topic_folders: TopicFolder[] } };
+  "recall.status": { arguments: object; result: { topic_folders: TopicFolder[]; notes?: string[] } };
   "recall.maintain": { arguments: object; result: { working_words: number; budget: number; candidates: Candidate[] } };
   "recall.upkeep": { arguments: { decisions: { id: string; action: Action }[] }; result: { message: string } };
 }

@@ -1,6 +1,7 @@
 ---What the plugin does to the buffer of a memory file.
 local config = require('recall.config')
 local highlight = require('recall.highlight')
+local hosts = require('recall.hosts')
 local paths = require('recall.paths')
 
 local M = {}
@@ -63,7 +64,7 @@ function M.reload()
   vim.go.autoread = true
   for _, buf in ipairs(vim.api.nvim_list_bufs()) do
     local path = paths.file(buf)
-    local is_ours = path and (paths.is_memory(buf) or path:find('[/\\]%.recall[/\\]metadata%.json$'))
+    local is_ours = path and (paths.is_memory(buf) or hosts.is_records(vim.fs.normalize(path, { expand_env = false })))
     if path and is_ours and not vim.bo[buf].modified and vim.fn.filereadable(path) == 1 then
       local ok, problem = pcall(reload, buf, path)
       if not ok then

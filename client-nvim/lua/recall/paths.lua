@@ -1,15 +1,7 @@
----Tells from a path alone whether a file may be memory, so that other Markdown never starts the server.
+---Tells whether a file may be memory, so that other Markdown never starts the server.
+local hosts = require('recall.hosts')
+
 local M = {}
-
----Each captures the store's root.
-local STORE_FILES = {
-  '^(.*)/CLAUDE%.local%.[mM][dD]$',
-  '^(.*)/memory/registers/[^/]+$',
-  '^(.*)/memory/daily/[^/]+$',
-  '^(.-)/memory/archive/.+$',
-}
-
-local TOPIC_FILES = { '/%.clacky/memories/', '/%.claude/projects/[^/]+/memory/', '/%.claude/memory/' }
 
 ---Topic folders that the server has named.
 ---@type table<string, true>
@@ -29,32 +21,12 @@ local function below(folder, path)
   return vim.fs.relpath(folder, path) or vim.fs.relpath(vim.uv.fs_realpath(folder) or folder, path)
 end
 
----@param claude string Claude Code's configuration folder.
----@return string?
-local function moved_memory_folder(claude)
-  local ok, settings = pcall(function()
-    return vim.json.decode(table.concat(vim.fn.readfile(vim.fs.joinpath(claude, 'settings.json')), '\n'))
-  end)
-  local folder = ok and type(settings) == 'table' and settings.autoMemoryDirectory
-  return type(folder) == 'string' and folder ~= '' and folder or nil
-end
-
 ---@param path string
 ---@return boolean
-local function in_topic_folder(path)
+local function in_named_folder(path)
   path = normal(path)
-  for _, pattern in ipairs(TOPIC_FILES) do
-    if path:find(pattern) then
-      return true
-    end
-  end
-  local claude = normal(vim.env.CLAUDE_CONFIG_DIR or '~/.claude')
-  if (below(claude, path) or ''):find('^projects/[^/]+/memory/') then
-    return true
-  end
   local memories = require('recall.config').server_settings().memories
   local folders = vim.list_extend(vim.tbl_keys(named), type(memories) == 'table' and memories or {})
-  vim.list_extend(folders, { '~/.clacky/memories', moved_memory_folder(claude) })
   return vim.iter(folders):any(function(folder)
     return below(folder, path) ~= nil
   end)
@@ -73,12 +45,14 @@ end
 ---@param path string
 ---@return string? root The root of the store that this Markdown file belongs to.
 function M.store_root(path)
-  for _, pattern in ipairs(STORE_FILES) do
-    local root = normal(path):match(pattern)
-    if root then
-      return normal(root .. '/')
-    end
-  end
+  local memory = hosts.memory_at(normal(path))
+  return memory and memory.in_store and memory.top or nil
+end
+
+---@param path string A Markdown file.
+---@return boolean
+function M.may_be_memory(path)
+  return hosts.memory_at(normal(path)) ~= nil or in_named_folder(path) or hosts.is_under_index(normal(path))
 end
 
 ---@param buf integer
@@ -88,7 +62,7 @@ function M.is_memory(buf)
   if not path or not path:lower():find('%.md$') then
     return false
   end
-  return M.store_root(path) ~= nil or in_topic_folder(path)
+  return M.may_be_memory(path)
 end
 
 ---@param folder string
@@ -106,15 +80,15 @@ function M.project()
   if not path then
     return cwd
   end
-  local root = M.store_root(path) or normal(path):match('^(.+)/%.claude/memory/')
-  if root then
-    return root
+  local memory = hosts.memory_at(normal(path))
+  if memory then
+    return memory.top or cwd
   end
   local folder = vim.fs.dirname(path)
-  if in_topic_folder(path) or vim.fn.isdirectory(folder) == 0 then
+  if in_named_folder(path) or vim.fn.isdirectory(folder) == 0 then
     return cwd
   end
-  return (below(cwd, path) or vim.fs.root(folder, { '.git', 'CLAUDE.local.md' })) and folder or cwd
+  return (below(cwd, path) or vim.fs.root(folder, { '.git', unpack(hosts.STORE_MARKERS) })) and folder or cwd
 end
 
 return M

@@ -1,15 +1,12 @@
 /** Recall: Open Memory Folder. */
 
-import * as path from "node:path";
 import * as vscode from "vscode";
+import { filesOf, labelOf } from "../hosts";
 import { currentRoot } from "../project";
 import type { TopicFolder } from "../protocol";
 import type { Server } from "../server";
 import { inert, inertLine } from "../text";
 import { displayPath } from "../ui/places";
-
-const HOSTS: Record<TopicFolder["host"], string> = { "claude-code": "Claude Code", clacky: "Clacky" };
-const INDEX = "MEMORY.md";
 
 interface Item extends vscode.QuickPickItem {
   open?: () => Thenable<unknown>;
@@ -17,11 +14,12 @@ interface Item extends vscode.QuickPickItem {
 
 export async function openFolder(server: Server): Promise<void> {
   await server.ready();
-  const { topic_folders: folders } = await server.execute("recall.status", { root: currentRoot(server) });
+  const { topic_folders: folders, notes = [] } = await server.execute("recall.status", { root: currentRoot(server) });
   const existing = folders.filter((folder) => folder.exists);
   if (existing.length === 0) {
     const places = folders.map((folder) => displayPath(folder.path)).join(", ");
-    void vscode.window.showInformationMessage(inert(`This project has no memory folder yet. Looked for: ${places}`));
+    const sentences = ["This project has no memory folder yet.", ...notes, `Looked for: ${places}`];
+    void vscode.window.showInformationMessage(inert(sentences.join(" ")));
     return;
   }
   const items = (await Promise.all(existing.map(listFolder))).flat();
@@ -31,15 +29,11 @@ export async function openFolder(server: Server): Promise<void> {
 
 async function listFolder(folder: TopicFolder): Promise<Item[]> {
   const uri = vscode.Uri.file(folder.path);
-  const names = (await vscode.workspace.fs.readDirectory(uri))
-    .filter(([name, type]) => type & vscode.FileType.File && path.extname(name).toLowerCase() === ".md")
-    .map(([name]) => name)
-    .sort((a, b) => Number(b === INDEX) - Number(a === INDEX) || a.localeCompare(b));
   return [
-    { label: HOSTS[folder.host], kind: vscode.QuickPickItemKind.Separator },
-    ...names.map((name) => ({
+    { label: inertLine(labelOf(folder)), kind: vscode.QuickPickItemKind.Separator },
+    ...(await filesOf(folder)).map(({ name, isIndex }) => ({
       label: `$(markdown) ${inertLine(name)}`,
-      description: name === INDEX ? "the index" : undefined,
+      description: isIndex ? "the index" : undefined,
       open: () => vscode.window.showTextDocument(vscode.Uri.joinPath(uri, name)),
     })),
     {

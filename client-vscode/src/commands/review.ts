@@ -14,8 +14,8 @@ const ACTIONS: Record<Action, vscode.QuickPickItem> = {
   pin: { label: "$(pin) Pin", description: "stop proposing it" },
   unpin: { label: "$(pinned) Unpin", description: "let it be proposed again" },
   snooze: { label: "$(clock) Snooze", description: "ask again in 30 days" },
-  demote: { label: "$(arrow-down) Demote", description: "move it to registers/_inbox.md" },
-  archive: { label: "$(archive) Archive", description: "move it to archive/ARCHIVE.md" },
+  demote: { label: "$(arrow-down) Demote", description: "move it to a file outside the budget" },
+  archive: { label: "$(archive) Archive", description: "move it out of the live entries" },
   supersede: { label: "$(circle-slash) Supersede", description: "mark it as no longer true" },
 };
 

@@ -1,7 +1,7 @@
 /** Dims the ID at the end of a line, so that the entry reads cleanly. */
 
 import * as vscode from "vscode";
-import { isStoreFile } from "../paths";
+import { memoryAt } from "../hosts";
 import { dimsIds } from "../settings";
 
 const TRAILING_ID = /(?<=[ \t])\^tr[0-9a-f]{10}(?=[ \t]*$)/;
@@ -15,7 +15,7 @@ export function dimIds(): vscode.Disposable {
   });
   const refresh = (only?: vscode.TextDocument) => {
     for (const editor of vscode.window.visibleTextEditors) {
-      if ((only && editor.document !== only) || !isStoreFile(editor.document.uri.path)) continue;
+      if ((only && editor.document !== only) || !memoryAt(editor.document.uri.fsPath)?.getsIds) continue;
       editor.setDecorations(dimmed, dimsIds() ? idsInView(editor) : []);
     }
   };

@@ -3,7 +3,7 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { isStoreFile } from "../paths";
+import { memoryAt } from "../hosts";
 import { count, inert } from "../text";
 
 /** Most writes end sooner, and a notification for those would only flash. */
@@ -36,7 +36,9 @@ export async function cancellableWrite<R>(title: string, write: Write<R>): Promi
 }
 
 export async function reportingWrite<R extends { message: string }>(title: string, write: Write<R>): Promise<R> {
-  const open = vscode.workspace.textDocuments.filter(({ uri }) => uri.scheme === "file" && isStoreFile(uri.path));
+  const open = vscode.workspace.textDocuments.filter(
+    ({ uri }) => uri.scheme === "file" && memoryAt(uri.fsPath)?.inStore,
+  );
   const versions = open.map((document) => document.version);
   const result = await cancellableWrite(title, write);
   void report(

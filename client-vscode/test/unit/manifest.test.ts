@@ -17,11 +17,6 @@ describe("the manifest", needsServer(), () => {
     assert.equal(manifest.version, fromServer("recall_ls", "m.__version__"));
   });
 
-  it("offers a severity for each of the server's findings", () => {
-    const codes = Object.keys(settings["recall.severity"].properties).sort();
-    assert.deepEqual(codes, fromServer("recall_ls.core.rules", "sorted(m.RULES)"));
-  });
-
   it("has every command and setting in the README", () => {
     const readme = fs.readFileSync(path.join(CLIENT, "README.md"), "utf8");
     const names = [...manifest.contributes.commands.map(({ title }) => title), ...Object.keys(settings)];

@@ -1,13 +1,18 @@
 ---`:Recall folder`: opens the project's topic folder in the user's file browser.
+local hosts = require('recall.hosts')
 local text = require('recall.text')
 
 local M = {}
 
----@param folder recall.TopicFolder
----@return string
-local function label(folder)
-  local host = require('recall.commands.status').HOSTS[folder.host]
-  return ('%-12s %-10s %s'):format(host, text.count(folder.files, 'file'), text.path(folder.path))
+---@param folders recall.TopicFolder[]
+---@param open fun(folder?: recall.TopicFolder)
+local function pick(folders, open)
+  local width = math.max(unpack(vim.tbl_map(vim.api.nvim_strwidth, vim.tbl_map(hosts.label, folders))))
+  local function row(folder)
+    local label = text.fit(hosts.label(folder), width)
+    return ('%s  %-10s %s'):format(label, text.count(folder.files, 'file'), text.path(folder.path))
+  end
+  vim.ui.select(folders, { prompt = 'Memory folder', kind = 'recall.folder', format_item = row }, open)
 end
 
 ---@param call recall.Call
@@ -28,11 +33,11 @@ function M.run(call)
       return folder.exists
     end, status.topic_folders)
     if #folders == 0 then
-      require('recall.say').info('This project has no Claude Code or Clacky memory folder yet. :Recall status shows where it would be.')
+      require('recall.say').info('This project has no memory folder yet. :Recall status shows where it would be.')
     elseif #folders == 1 then
       open(folders[1])
     else
-      vim.ui.select(folders, { prompt = 'Memory folder', kind = 'recall.folder', format_item = label }, open)
+      pick(folders, open)
     end
   end)
 end

@@ -45,8 +45,9 @@ local function budget(review)
   local words = review.working_words
   for index, action in pairs(review.chosen) do
     local candidate = review.candidates[index]
-    local is_working = vim.list_contains(candidate.actions, 'demote')
-    if is_working and (action == 'demote' or action == 'archive') then
+    -- The server offers `demote` for just those entries that count towards the budget.
+    local is_counted = vim.list_contains(candidate.actions, 'demote')
+    if is_counted and (action == 'demote' or action == 'archive') then
       words = words - candidate.words
     end
   end

@@ -13,7 +13,7 @@ local MAX_PLACE_WIDTH = 36
 ---@field heading? string
 ---@field headings? string[]
 ---@field tier string
----@field status 'active'|'superseded'|'archived'
+---@field status 'active'|'superseded'|'archived'|'unsettled'
 
 ---@param hit recall.Hit
 ---@return string
@@ -37,8 +37,9 @@ end
 
 ---@param hit recall.Hit
 local function jump(hit)
-  if hit.tier == 'topic' then
-    require('recall.paths').add_topic_folder(vim.fs.dirname(hit.path))
+  local paths = require('recall.paths')
+  if not paths.may_be_memory(hit.path) then
+    paths.add_topic_folder(vim.fs.dirname(hit.path))
   end
   local start = { line = hit.line - 1, character = 0 }
   local location = { uri = vim.uri_from_fname(hit.path), range = { start = start, ['end'] = start } }

@@ -1,17 +1,16 @@
 ---`:Recall status`: the store, its budget, the topic folders and the model.
+local hosts = require('recall.hosts')
 local text = require('recall.text')
 
 local M = {}
 
 local BAR_WIDTH, LABEL_WIDTH = 20, 16
-local TIERS = { 'working', 'register', 'archive' }
 local STATES = { 'untagged', 'multi-line', 'malformed', 'pinned', 'snoozed', 'stale', 'superseded' }
-
-M.HOSTS = { ['claude-code'] = 'Claude Code', clacky = 'Clacky' }
 
 ---@class recall.TopicFolder
 ---@field path string
----@field host 'claude-code'|'clacky'
+---@field host string
+---@field name? string Tells it from the host's other folders.
 ---@field exists boolean
 ---@field files integer
 
@@ -49,7 +48,7 @@ end
 ---@return recall.Line[]
 local function store_lines(store)
   local lines = { row('Store', { text.one_line(vim.fn.fnamemodify(store.root, ':~')) }) }
-  for _, tier in ipairs(TIERS) do
+  for _, tier in ipairs(hosts.tiers_of(store.entries)) do
     local counts, states = store.entries[tier], {}
     for _, state in ipairs(STATES) do
       if counts[state] > 0 then
@@ -59,7 +58,7 @@ local function store_lines(store)
     local detail = #states > 0 and (' (%s)'):format(table.concat(states, ', ')) or ''
     table.insert(lines, row('  ' .. tier, { text.count(counts.total, 'entry', 'entries') }, { detail, 'RecallMuted' }))
   end
-  table.insert(lines, row('  daily', { text.count(store.daily_logs, 'log') }))
+  table.insert(lines, row('  logs', { text.count(store.daily_logs, 'file') }))
   for _, problem in ipairs(store.problems) do
     table.insert(lines, row('', { text.one_line(problem), 'RecallWarning' }))
   end
@@ -74,6 +73,22 @@ local function store_lines(store)
   })
 end
 
+---@param folders recall.TopicFolder[]
+---@return recall.Line[]
+local function folder_lines(folders)
+  local width = LABEL_WIDTH
+  for _, folder in ipairs(folders) do
+    width = math.max(width, vim.api.nvim_strwidth(hosts.label(folder)) + 4)
+  end
+  return vim.tbl_map(function(folder)
+    return {
+      { text.fit('  ' .. hosts.label(folder), width), 'RecallMuted' },
+      { text.fit(folder.exists and text.count(folder.files, 'file') or 'absent', 11) },
+      { text.path(folder.path), not folder.exists and 'RecallMuted' or nil },
+    }
+  end, folders)
+end
+
 ---@param call recall.Call
 function M.run(call)
   require('recall.client').execute('recall.status', { root = call.root }, function(status)
@@ -81,10 +96,9 @@ function M.run(call)
       or { row('Store', { 'none at or above ' .. text.one_line(vim.fn.fnamemodify(call.root, ':~')) }) }
 
     vim.list_extend(lines, { '', row('Topic folders') })
-    for _, folder in ipairs(status.topic_folders) do
-      local content = folder.exists and text.count(folder.files, 'file') or 'absent'
-      local path = { text.path(folder.path), not folder.exists and 'RecallMuted' or nil }
-      table.insert(lines, row('  ' .. M.HOSTS[folder.host], { text.fit(content, 11) }, path))
+    vim.list_extend(lines, folder_lines(status.topic_folders))
+    for _, note in ipairs(status.notes or {}) do
+      vim.list_extend(lines, { '', { { text.one_line(note), 'RecallWarning' } } })
     end
 
     local model = status.model

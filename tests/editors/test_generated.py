@@ -1,0 +1,93 @@
+"""What `scripts/generate` writes, and the paths that both clients' patterns are tested on."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from recall_ls.core.memory.file import Role
+from recall_ls.disk.discovery import Discovery
+
+REPOSITORY = Path(__file__).resolve().parents[2]
+GENERATED = ["docs/findings.md", "client-vscode/package.json", "client-vscode/hosts.json", "client-nvim/hosts.json"]
+
+NEW_HOST = """
+from recall_ls.core.hosts.host import Host, Part
+from recall_ls.core.memory.file import Role
+
+HOST = Host(id="wren", label="Wren", in_project=(".wren/notes",), layout=(Part("*.md", Role.TOPIC),))
+"""
+NEW_RULE = '''
+from recall_ls.core.rules import Severity, file_rule
+
+@file_rule("odd-bar", Severity.HINT)
+def odd_bar(file, context):
+    """A `|` stands
+    alone. Fix: remove it."""
+'''
+
+
+def generate(repository, *flags):
+    command = [sys.executable, repository / "scripts" / "generate", *flags]
+    env = os.environ | {"PYTHONPATH": str(repository / "server")}
+    return subprocess.run(command, env=env, capture_output=True, text=True, check=False)
+
+
+@pytest.fixture
+def clone(tmp_path):
+    shutil.copytree(REPOSITORY / "server", tmp_path / "server")
+    for name in ("scripts/generate", *GENERATED):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        shutil.copy(REPOSITORY / name, tmp_path / name)
+    return tmp_path
+
+
+def test_the_generated_files_are_current():
+    result = generate(REPOSITORY, "--check")
+    assert result.returncode == 0, result.stdout + result.stderr
+
+
+def test_a_new_host_and_a_new_rule_reach_the_docs_and_both_clients(clone):
+    def texts():
+        return [(clone / name).read_text(encoding="utf-8") for name in GENERATED]
+
+    (clone / "server/recall_ls/core/hosts/wren.py").write_text(NEW_HOST)
+    (clone / "server/recall_ls/core/rules/files/odd_bar.py").write_text(NEW_RULE)
+    before, check = texts(), generate(clone, "--check")
+    assert (check.returncode, [line.split()[0] for line in check.stdout.splitlines()]) == (1, GENERATED)
+    assert texts() == before
+
+    assert generate(clone).returncode == 0
+    page, manifest, *data = texts()
+    assert "| `odd-bar` | hint | A `\\|` stands alone. | remove it |\n" in page
+    assert '"odd-bar": {' in manifest
+    assert "workspaceContains:.wren/notes" in json.loads(manifest)["activationEvents"]
+    assert all('"label": "Wren"' in text for text in data)
+    assert generate(clone, "--check").returncode == 0
+
+
+def test_a_page_without_its_markers_is_left_alone(clone):
+    (clone / "docs/findings.md").write_text("# Findings\n")
+    result = generate(clone)
+    assert result.returncode == 1
+    assert "docs/findings.md needs the line" in result.stderr
+    assert (clone / "docs/findings.md").read_text() == "# Findings\n"
+
+
+def test_the_server_agrees_with_the_paths_that_the_clients_are_tested_on(home, monkeypatch):
+    paths = json.loads(Path(__file__).with_name("paths.json").read_text(encoding="utf-8"))
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "work"))
+    for name in paths["existing"]:
+        (home / name).parent.mkdir(parents=True, exist_ok=True)
+        (home / name).touch()
+
+    assert [name for name in paths["other"] if Discovery().owner(home / name)] == []
+    for name, expected in paths["memory"].items():
+        owner = Discovery().owner(home / name)
+        assert owner, name
+        assert bool(owner.records) == expected.get("store", False), name
+        assert (owner.part_of(home / name).role is Role.ENTRIES) == expected.get("ids", False), name
