@@ -174,7 +174,7 @@ def test_each_file_is_flushed_before_it_is_renamed_and_its_name_before_the_next_
 @pytest.mark.parametrize("attempt", [try_kills, lambda trial: try_failures(trial, fill_up)], ids=["kill", "full"])
 class TestThatTheTrialsCatch:
     def test_a_writer_that_writes_in_place(self, root, monkeypatch, attempt):
-        monkeypatch.setattr(commit, "write", lambda path, _, text, *__: path.write_bytes(text.encode()))
+        monkeypatch.setattr(commit, "write", lambda path, _, text, *__, **___: path.write_bytes(text.encode()))
         with pytest.raises(AssertionError, match="is not whole"):
             attempt(Trial(root, JOBS["pin"]))
 
