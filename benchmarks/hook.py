@@ -30,7 +30,7 @@ from recall_ls.app.hook.answering import Hook
 from recall_ls.app.hook.relay import address
 from recall_ls.app.recall import Recall
 from recall_ls.app.workspace import Workspace
-from recall_ls.core.hosts.claude_code import project_key
+from recall_ls.core.hosts.claude_projects import project_key
 from recall_ls.search.embedding.files import hub_cache
 
 RECALL = str(Path(sysconfig.get_path("scripts"), "recall"))

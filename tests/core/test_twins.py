@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from recall_ls.core.twins import finder as twins
 from recall_ls.core.twins.finder import TwinFinder
-from recall_ls.core.twins.finder import finder as twins
 
 SAME = [
     ("Prefers tabs", "Prefers tabs"),
