@@ -125,7 +125,7 @@ async def test_each_file_belongs_to_its_own_store_and_other_markdown_to_none(sta
         await editor.sees(name, (0, "missing-metadata"))
     await editor.sees("memory/daily/2026-03-01.md")
     assert editor.uri("README.md") not in editor.client.diagnostics
-    assert editor.uri("memory/registers/sub/deep.md") not in editor.client.diagnostics
+    await editor.sees("memory/registers/sub/deep.md")
 
 
 async def test_replies_use_the_uri_as_the_editor_spelled_it(start_editor, root):

@@ -118,6 +118,14 @@ async def test_the_server_answers_by_keywords_then_by_meaning_and_an_edit_keeps_
     assert (answer["mode"], answer["hits"][0]["text"]) == ("hybrid", "Owns a tabby kitten")
 
 
+async def test_the_first_recall_in_an_editor_waits_for_a_model_on_disk(start_editor, monkeypatch):
+    answer = await (await start_editor()).command("recall.topic", {"query": "charge a client for last month"})
+    assert ([one["topic"] for one in answer["topics"]], answer["notice"]) == (["Invoices"], None)
+    monkeypatch.setenv("RECALL_MODEL", "off")
+    answer = await (await start_editor()).command("recall.topic", {"query": "charge a client for last month"})
+    assert answer["notice"] == "This answer goes by keywords only: the model is turned off."
+
+
 async def test_the_editor_is_shown_the_download_and_the_indexing(start_editor, hub, root):
     write(root, {"memory/daily/2026-04-01.md": "".join(f"- Moved shelf {number}\n" for number in range(100))})
     editor = await start_editor()

@@ -40,7 +40,7 @@ class Editor:
         self.client, self.root = client, root
         self.buffers = {}
         self.edits, self.questions, self.statuses = [], [], []
-        self.hint_refreshes = 0
+        self.hint_refreshes = self.memory_changes = 0
         self.on_edit = "apply"
         """Or `refuse`, or `skip`, which says `applied` and does nothing."""
         self.answer = "Apply"
@@ -67,6 +67,10 @@ class Editor:
         @client.feature("recall/status")
         def status(params):
             self.statuses.append(params)
+
+        @client.feature("recall/memoryChanged")
+        def memory_changed(_):
+            self.memory_changes += 1
 
     async def start(self, capabilities, options=None, name=None):
         folders = [t.WorkspaceFolder(self.root.as_uri(), self.root.name)]

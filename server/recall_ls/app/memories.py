@@ -71,16 +71,20 @@ class Memories:
                     self.others.append(memory)
 
     def age_in_days(self, path: Path, id_: str | None = None) -> int | None:
-        """By the entry's record, or else the file. A clone makes every file new, so an earlier date in it counts."""
         collection, file, _ = self.by_path[path]
-        record = collection.records.get(id_)
-        written = record and (record.created_at or record.last_reviewed_at)
-        if written is None:
-            stated = [field.text for field in file.header.fields if field.path[-1] in _DATE_KEYS]
-            dates = list(filter(None, map(read_date, [file.path.stem[:10]] if file.tier is Tier.DAILY else stated)))
-            seconds = min(file.content.modified, self._now.timestamp())
-            written = min([*dates, datetime.fromtimestamp(seconds, UTC)] if seconds > 0 else dates, default=None)
-        return max((self._now - written).days, 0) if written else None
+        return age_in_days(collection, file, self._now, id_)
+
+
+def age_in_days(collection: Collection, file: MemoryFile, now: datetime, id_: str | None = None) -> int | None:
+    """By the entry's record, or else the file. A clone makes every file new, so an earlier date in it counts."""
+    record = collection.records.get(id_)
+    written = record and (record.created_at or record.last_reviewed_at)
+    if written is None:
+        stated = [field.text for field in file.header.fields if field.path[-1] in _DATE_KEYS]
+        dates = list(filter(None, map(read_date, [file.path.stem[:10]] if file.tier is Tier.DAILY else stated)))
+        seconds = min(file.content.modified, now.timestamp())
+        written = min([*dates, datetime.fromtimestamp(seconds, UTC)] if seconds > 0 else dates, default=None)
+    return max((now - written).days, 0) if written else None
 
 
 def _identity(memory: Memory) -> tuple[object, ...]:

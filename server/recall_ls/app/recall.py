@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable, Sequence
+from functools import partial
 from threading import Lock
 
 from recall_ls.app.answers import Hit, SearchAnswer, Topic, TopicAnswer, entries_markdown, topic_markdown
@@ -46,11 +47,16 @@ class Recall:
         hits = _hits(memories, files, [*_with_id(files, query.strip().removeprefix("^")), *matches], terms)
         return SearchAnswer(hits[:limit], mode, memories.warnings)
 
-    def topic(self, scope: Scope, task: str, limit: int = TOPIC_LIMIT) -> TopicAnswer:
+    def topic(self, scope: Scope, task: str, limit: int = TOPIC_LIMIT, model_seconds: float = 0) -> TopicAnswer:
+        """A model that is on disk gets so long to load and to index the memories."""
         _check_request(task, limit)
         with self._asking:
             engine, memories = self._prepare(scope)
-            relevant = engine.relevant(_groups(memories.others), _groups(memories.topics), task)
+            ask = partial(engine.relevant, _groups(memories.others), _groups(memories.topics), task)
+            relevant = ask()
+            if relevant.mode == "keyword" and model_seconds:
+                engine.await_model(model_seconds, and_index=True)
+                relevant = ask()
             hits = _hits(memories, memories.others, relevant.entries[:MOST_ENTRIES], frozenset())
             entries = [hit._replace(text=engine.shorten(hit.text, task), start=0) for hit in hits]
         chosen, omitted = relevant.topics[:limit], relevant.topics[limit:]

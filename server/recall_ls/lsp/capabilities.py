@@ -1,6 +1,7 @@
 """What the client can do, reduced to what we ask of it."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from lsprotocol import types
@@ -18,6 +19,9 @@ class Capabilities:
     progress: bool = False
     refreshes_hints: bool = False
     wants_status: bool = False
+    wants_changes: bool = False
+    command_names: Mapping[str, str] = field(default_factory=dict)
+    """What it calls the commands of the command line that it has too."""
     ends_lines_at_cr: bool = True
     """Neovim shows a lone CR as `^M` within a line, and so numbers the lines below it differently."""
     syncs_during_commands: bool = True
@@ -32,6 +36,8 @@ def read_capabilities(params: types.InitializeParams, encoding: str | None) -> C
         return value
 
     neovim = at("client_info.name") == "Neovim"
+    names = at("capabilities.experimental.recallCommands")
+    names = names if isinstance(names, dict) else {}
     return Capabilities(
         encoding=encoding or Capabilities.encoding,
         applies_edits=bool(at("capabilities.workspace.apply_edit")),
@@ -44,6 +50,8 @@ def read_capabilities(params: types.InitializeParams, encoding: str | None) -> C
         progress=bool(at("capabilities.window.work_done_progress")),
         refreshes_hints=bool(at("capabilities.workspace.inlay_hint.refresh_support")),
         wants_status=bool(at("capabilities.experimental.recallStatus")),
+        wants_changes=bool(at("capabilities.experimental.recallMemoryChanged")),
+        command_names={command: name for command, name in names.items() if isinstance(name, str)},
         ends_lines_at_cr=not neovim,
         syncs_during_commands=at("client_info.name") != "Eglot",
     )

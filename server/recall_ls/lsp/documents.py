@@ -16,8 +16,10 @@ from recall_ls.core.memory.file import MemoryFile
 from recall_ls.disk.discovery import Discovery
 from recall_ls.disk.listing import is_markdown
 from recall_ls.disk.paths import absolute, real
+from recall_ls.lsp.advice import Advice
 from recall_ls.lsp.diagnostics import Locate
 from recall_ls.lsp.positions import BOM, Positions
+from recall_ls.lsp.survey import Survey
 
 
 def path_of(uri: str) -> Path | None:
@@ -47,6 +49,8 @@ class Documents:
         self.folders: list[Path] = []
         self.stores: list[Location] = []
         """The stores of the workspace folders."""
+        self.survey = Survey(workspace)
+        self.advice = Advice({})
         self._workspace = workspace
         self._open: dict[Path, OpenDocument] = {}
         self._by_uri: dict[str, OpenDocument] = {}
@@ -117,7 +121,8 @@ class Documents:
         return [document for document in self._open.values() if document.home]
 
     def homes(self) -> list[Location]:
-        return list(dict.fromkeys([*(document.home for document in self.memory() if document.home), *self.stores]))
+        opened = (document.home for document in self.memory() if document.home)
+        return list(dict.fromkeys([*opened, *self.stores, *self.survey.homes]))
 
     @property
     def project(self) -> Location | None:

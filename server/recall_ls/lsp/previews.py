@@ -26,7 +26,7 @@ class Previews:
     async def run(self, given: Arguments, propose: Callable[[Path], Proposal]) -> dict[str, Any]:
         dry_run, yes = given.flag("dryRun"), given.flag("yes")
         proposal = await self._proposal(given, propose)
-        preview = _as_text(proposal)
+        preview = _as_text(proposal, self._session.documents.advice.reworded(proposal.closing))
         result = {"preview": preview, "pending": True, "plan": None, "applied": False, "summary": ""}
         if proposal.apply is None:
             if not dry_run:
@@ -58,7 +58,7 @@ class Previews:
         return name
 
 
-def _as_text(proposal: Proposal) -> str:
+def _as_text(proposal: Proposal, closing: str) -> str:
     notes = [*proposal.obstacles, *proposal.warnings]
     more = [f"… and {len(notes) - _SHOWN_NOTES} more"] if len(notes) > _SHOWN_NOTES else []
-    return "\n\n".join(filter(None, [proposal.preview, "\n".join([*notes[:_SHOWN_NOTES], *more]), proposal.closing]))
+    return "\n\n".join(filter(None, [proposal.preview, "\n".join([*notes[:_SHOWN_NOTES], *more]), closing]))

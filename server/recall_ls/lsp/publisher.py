@@ -72,6 +72,10 @@ class Publisher:
             self._checked.clear()
         self._wake.set()
 
+    def findings(self) -> list[list[Finding]]:
+        """Those that the editor has, for each file."""
+        return [one.findings for shown in self._shown.values() for one in shown.values()]
+
     def check_typed(self) -> None:
         typed, self._typed = self._typed, {}
         for document in typed:
@@ -98,6 +102,7 @@ class Publisher:
                 _log.exception("Checking in the background failed")
 
     async def _settle(self) -> None:
+        await asyncio.to_thread(self._documents.survey.follow)
         self._documents.rediscover()
         homes = self._documents.homes()
         for home in self._shown.keys() - homes:
@@ -138,7 +143,7 @@ class Publisher:
             shown[path] = _Shown(uri, findings)
         if (warning := _warning_of_save(findings)) and not _warning_of_save(before.findings):
             self._warn(f"{path.name}: {warning}")
-        params = {"uri": uri, "diagnostics": diagnostics(findings, positions, locate)}
+        params = {"uri": uri, "diagnostics": diagnostics(findings, positions, locate, self._documents.advice)}
         self._send(
             types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params | {"version": document.version} if document else params
         )

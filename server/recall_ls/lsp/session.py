@@ -20,6 +20,7 @@ from recall_ls.lsp.transport import Protocol, Transport
 from recall_ls.lsp.window import Window
 
 _T = TypeVar("_T")
+_MODEL_POLL_SECONDS = 0.2
 
 
 class Session:
@@ -36,6 +37,7 @@ class Session:
         self.actions = Actions(workspace, checker)
         self.recall = Recall(workspace, self.window, wait=False)
         self._server = server
+        self._following: asyncio.Task[None] | None = None
         self._readers = ThreadPoolExecutor(2, "read")
         self._writer = ThreadPoolExecutor(1, "write")
 
@@ -53,6 +55,18 @@ class Session:
             raise
         finally:
             self.publisher.wake()
+
+    def follow_model(self) -> None:
+        """After a recall, which may have set the model loading. The status then tells when that begins and ends."""
+
+        async def follow() -> None:
+            self.publisher.wake()
+            while self.recall.model().state == "loading":
+                await asyncio.sleep(_MODEL_POLL_SECONDS)
+            self.publisher.wake()
+
+        if self.capabilities.wants_status and (self._following is None or self._following.done()):
+            self._following = asyncio.create_task(follow())
 
     def close(self) -> None:
         self.recall.close()

@@ -12,7 +12,7 @@ from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
 
-from recall_ls.core.hosts.host import Project, System
+from recall_ls.core.hosts.host import Project, Stranded, System
 from recall_ls.core.text.measure import utf16_units
 
 _KEY_LENGTH = 200
@@ -118,10 +118,12 @@ def stranded_notes(system: System, projects: Path, top: Path) -> Iterator[str]:
     likely.sort(reverse=True)
     is_toss_up = len(likely) > 1 and likely[0][0] == likely[1][0] == 1
     if likely and not is_toss_up and not _has_all(system, projects / own / "memory", folder := likely[0][1]):
-        yield (
+        note = Stranded(
             f"{folder} holds the memory of a project that is no longer there, and may be this one before it was moved "
             f"or renamed. To bring it here, run `recall adopt {shlex.quote(str(folder))}`."
         )
+        note.folder = folder
+        yield note
 
 
 def _evidence(system: System, folder: Path, top: Path) -> int:

@@ -47,6 +47,13 @@ class SwitchedOff(Choice):
     """The user has turned the host's memory off."""
 
 
+class Stranded(str):
+    """A note on a folder that the project seems to have left behind when it was moved."""
+
+    __slots__ = ("folder",)
+    folder: Path
+
+
 class Project(NamedTuple):
     """The project that a folder outside it is the memory of. Each part is None where it cannot be told."""
 

@@ -60,7 +60,7 @@ def path_mentions(file: MemoryFile, wanted: Container[str]) -> Iterator[PathMent
         is_named = any(written in wanted for written in _in_chunk(chunk))
         for line, node, headings in chunk.place(first, above) if is_named else ():
             for row, text in enumerate(() if isinstance(node, Prose) and node.form is Form.COMMENT else node.lines):
-                for start, written in _paths(text):
+                for start, written in paths_in(text):
                     if written in wanted:
                         yield PathMention(written, Span(line + row, start, start + len(written)), node, row, headings)
 
@@ -72,10 +72,11 @@ def _in_chunk(chunk: Chunk) -> frozenset[str]:
 
 def _in_text(text: str) -> frozenset[str]:
     words = (word for word in set(text.split()) if "/" in word or "." in word[:-1])
-    return frozenset(written for word in words for _, written in _paths(word))
+    return frozenset(written for word in words for _, written in paths_in(word))
 
 
-def _paths(text: str) -> Iterator[tuple[int, str]]:
+def paths_in(text: str) -> Iterator[tuple[int, str]]:
+    """Each word that may be a path, and where it starts."""
     for word in re.finditer(r"\S+", text):
         for found in _PATH.finditer(word[0]) if len(word[0]) <= 4 * _LONGEST else ():
             written = found[0].rstrip(".")

@@ -41,16 +41,18 @@ def register(server: LanguageServer, session: Session) -> None:
         # By name only: those who run `source` or `source.fixAll` on every save have not asked for IDs.
         if TAG_ALL in only or "source.recall" in only:
             offers += ((TAG_ALL, offer) for offer in session.actions.tag_file(file))
+        if "maintain" not in session.capabilities.command_names:  # A review is walked by the client.
+            offers = [(kind, offer) for kind, offer in offers if offer.command != "maintain"]
         if not session.capabilities.action_literals:
             return [_command(offer) for _, offer in offers]
 
         locate = session.documents.locator(collection)
-        structure = session.protocol.structure
+        structure, advice = session.protocol.structure, session.documents.advice
         return [
             types.CodeAction(
                 title=offer.title,
                 kind=kind,
-                diagnostics=[structure(diagnostic(offer.finding, locate(path)[1], locate), types.Diagnostic)]
+                diagnostics=[structure(diagnostic(offer.finding, locate(path)[1], locate, advice), types.Diagnostic)]
                 if offer.finding
                 else None,
                 is_preferred=offer.preferred or None,

@@ -14,7 +14,6 @@ from pygls.lsp.server import LanguageServer
 from recall_ls.app.migration import propose_migration
 from recall_ls.app.projects import projects
 from recall_ls.app.proposal import Proposal
-from recall_ls.app.recall import SEARCH_LIMIT, TOPIC_LIMIT
 from recall_ls.app.status import status
 from recall_ls.app.tagging import propose_tagging
 from recall_ls.app.upkeep import decide, review
@@ -23,6 +22,7 @@ from recall_ls.core.plans.anchor import Anchor
 from recall_ls.core.plans.upkeep import SNOOZE_DAYS, Action, Decision
 from recall_ls.lsp import previews
 from recall_ls.lsp.arguments import Arguments, WrongArgument
+from recall_ls.lsp.browsing import Browsing
 from recall_ls.lsp.places import named_path, named_scope, named_start
 from recall_ls.lsp.session import Session
 
@@ -35,11 +35,13 @@ class _Refusal(JsonRpcException):
 
 
 def register(server: LanguageServer, session: Session) -> None:
-    commands = _Commands(session)
+    commands, browsing = _Commands(session), Browsing(session)
     recalling = ("query", "limit", "memories")
     table: list[tuple[str, Handler, tuple[str, ...]]] = [
-        ("recall.search", commands.search, (*recalling, "allProjects")),
-        ("recall.topic", commands.topic, recalling),
+        ("recall.search", browsing.search, (*recalling, "allProjects")),
+        ("recall.topic", browsing.topic, recalling),
+        ("recall.memory", browsing.memory, ()),
+        ("recall.about", browsing.about, ("path",)),
         ("recall.status", commands.status, ("memories",)),
         ("recall.projects", lambda given: session.read(lambda: projects(session.workspace)), ()),
         ("recall.maintain", commands.maintain, ()),
@@ -56,12 +58,13 @@ def register(server: LanguageServer, session: Session) -> None:
 def _adapted(session: Session, name: str, handler: Handler, known: tuple[str, ...]) -> Callable[..., Awaitable[Result]]:
     async def execute(ls: LanguageServer, *given: object) -> Result:
         session.protocol.follow_cancellation()
+        advice = session.documents.advice
         try:
-            return await handler(Arguments(name, given, known))
+            return advice.in_result(await handler(Arguments(name, given, known)))
         except WrongArgument as error:
             raise _Refusal(str(error), types.ErrorCodes.InvalidParams) from None
         except (RecallError, OSError) as error:
-            raise _Refusal(str(error), types.LSPErrorCodes.RequestFailed) from None
+            raise _Refusal(advice.reworded(str(error)), types.LSPErrorCodes.RequestFailed) from None
 
     return execute
 
@@ -76,14 +79,6 @@ class _Commands:
         self._workspace = session.workspace
         self._previews = previews.Previews(session)
         self._unanswered: set[asyncio.Task[Result]] = set()
-
-    async def search(self, given: Arguments) -> Result:
-        request = named_scope(self._session, given), given.required("query", str), given.number("limit", SEARCH_LIMIT)
-        return (await self._session.read(lambda: self._session.recall.search(*request))).to_json()
-
-    async def topic(self, given: Arguments) -> Result:
-        request = named_scope(self._session, given), given.required("query", str), given.number("limit", TOPIC_LIMIT)
-        return (await self._session.read(lambda: self._session.recall.topic(*request))).to_json()
 
     async def status(self, given: Arguments) -> Result:
         scope = named_scope(self._session, given)
@@ -138,15 +133,16 @@ class _Commands:
         return {"applied": False, "pending": True}
 
     async def _tell(self, job: Awaitable[Result]) -> Result:
+        reworded = self._session.documents.advice.reworded
         try:
             result = await job
         except WrongArgument:
             raise
         except RecallError as error:
-            self._session.window.show(str(error), types.MessageType.Error)
+            self._session.window.show(reworded(str(error)), types.MessageType.Error)
             return {"applied": False, "message": str(error)}
         if result.get("message"):
-            self._session.window.show(result["message"])
+            self._session.window.show(reworded(result["message"]))
         return result
 
 

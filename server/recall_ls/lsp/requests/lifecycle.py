@@ -1,4 +1,4 @@
-"""Start and end, settings, workspace folders, and the status notification."""
+"""Start and end, settings, and workspace folders."""
 
 from contextlib import suppress
 from typing import Any
@@ -7,22 +7,19 @@ from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.app.workspace import Look
 from recall_ls.core.memory.settings import read_settings
-from recall_ls.core.plans.tagging import count_untagged
 from recall_ls.core.rules.registry import RULES
+from recall_ls.lsp.advice import Advice
 from recall_ls.lsp.capabilities import read_capabilities
 from recall_ls.lsp.documents import path_of
 from recall_ls.lsp.session import Session
 
 SECTION = "recall"
-STATUS = "recall/status"
 
 
 def register(server: LanguageServer, session: Session) -> None:
     initial: dict[str, Any] = {}
     complained: set[str] = set()
-    last_status: dict[str, Any] = {}
     updates = 0
 
     def configure(settings: dict[str, Any]) -> None:
@@ -30,6 +27,7 @@ def register(server: LanguageServer, session: Session) -> None:
             if complaint not in complained:
                 complained.add(complaint)
                 session.window.warn(f"In the editor's settings for recall: {complaint}")
+        session.documents.survey.expire(session.documents.folders)
         session.documents.rediscover(settings_changed=True)
         session.publisher.wake(recheck=True)
 
@@ -51,30 +49,15 @@ def register(server: LanguageServer, session: Session) -> None:
         session.documents.folders = [
             path for uri in uris or [server.workspace.root_uri] if uri and (path := path_of(uri))
         ]
+        session.documents.survey.expire(session.documents.folders)
         session.documents.rediscover()
-
-    def send_status() -> None:
-        stores = (
-            session.workspace.collection(home, Look.NOTHING) for home in session.documents.homes() if home.records
-        )
-        counts = {store.root: count_untagged(store) for store in stores}
-        state = session.recall.model().state
-        status = {
-            "stores": [{"root": str(root), "untagged": counts[root]} for root in sorted(counts)],
-            "mode": "hybrid" if state == "ready" else "keyword",
-            "model": state,
-        }
-        if status != last_status:
-            last_status.update(status)
-            session.protocol.notify_plainly(STATUS, status)
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
         session.capabilities = read_capabilities(params, server.workspace.position_encoding)
         session.documents.encoding = session.capabilities.encoding
         session.window.attach(shows_progress=session.capabilities.progress)
-        if session.capabilities.wants_status:
-            session.publisher.on_settled.append(send_status)
+        session.documents.advice = Advice(session.capabilities.command_names)
         find_folders()
         initial.update(_section(params.initialization_options) or {})
         if initial:

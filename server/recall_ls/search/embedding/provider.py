@@ -49,11 +49,11 @@ class Provider:
         if self._embedder is None and not self._is_backing_off():
             self._index_later(())
 
-    def await_model(self, seconds: float) -> None:
+    def await_model(self, seconds: float, *, and_index: bool = False) -> None:
         deadline = time.monotonic() + seconds
         with suppress(ModelError):
-            if self._embedder is None and on_disk(self._name):
-                while self._embedder is None and self._worker and time.monotonic() < deadline:
+            if self._worker and (self._embedder or on_disk(self._name)):
+                while (and_index or self._embedder is None) and self._worker and time.monotonic() < deadline:
                     time.sleep(_POLL_SECONDS)
 
     def ready_for(self, texts: Sequence[str], deferrable: Callable[[], list[str]]) -> Embedder | None:

@@ -1,17 +1,25 @@
 from collections.abc import Iterator
 
 from recall_ls.core.memory.file import Tier
-from recall_ls.core.memory.review import budgeted_words, file_words
-from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, collection_rule, whole_line
+from recall_ls.core.memory.review import Reason, budgeted_words, file_words
+from recall_ls.core.plans.upkeep import Action
+from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule, whole_line
+from recall_ls.core.rules.reviewing import decide_all, review
 
 
 @collection_rule("over-budget", Severity.WARNING, Role.ENTRIES)
 def over_budget(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """Working memory has more words than its budget."""
+    """Working memory has more words than its budget. Fix: start a review; demote the entries that it would propose."""
     budget = context.collection.settings.budget
     if file.tier is Tier.WORKING and (used := budgeted_words(file.document)) > budget:
         message = (
             f"Working memory has {used} words in entries ({file_words(file.document)} in the whole file), "
             f"{used - budget} over its budget of {budget}. Run `recall maintain` to demote or archive some."
         )
-        yield over_budget.at(whole_line(0, file.document.line(0)), message)
+        yield over_budget.at(whole_line(0, file.document.line(0)), message, _fixes)
+
+
+def _fixes(site: Site) -> Iterator[Fix]:
+    yield from review(site)
+    title = "Demote {} to the inbox, the longest and oldest"
+    yield from decide_all(site, Reason.PRESSURE, Action.DEMOTE, title, "Demoted {} to the inbox.")

@@ -1,0 +1,77 @@
+"""Which memory the workspace folders have, whether or not any of it is open."""
+
+import time
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from threading import Lock
+
+from recall_ls.app.workspace import Workspace
+from recall_ls.core.hosts.host import Location
+from recall_ls.disk.discovery import Scope
+from recall_ls.disk.inner_stores import inner_stores
+
+_IDLE_SHARE = 0.002
+"""How much of its time an idle server spends on each kind of look."""
+_SHORTEST_REST = 1
+_QUICK_SECONDS = 0.05
+"""A walk that takes longer is not repeated for a request."""
+
+
+class Survey:
+    """It reads the disk, so only `homes` and `expire` are for the event loop."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.homes: list[Location] = []
+        """What there is to check, as last seen."""
+        self._workspace = workspace
+        self._folders: Sequence[Path] = ()
+        self._inner: dict[Path, list[Location]] = {}
+        self._next_look = self._next_walk = 0.0
+        self._is_quick = True
+        self._lock = Lock()
+
+    def expire(self, folders: Sequence[Path]) -> None:
+        self._folders, self._next_look, self._next_walk = folders, 0, 0
+
+    def follow(self) -> None:
+        """Looks again, if that is due."""
+        if time.monotonic() >= self._next_look:
+            self._look(walk=False)
+
+    def now(self) -> dict[Path, Scope]:
+        """For each workspace folder, the scope of a request from there, with the stores below it."""
+        return self._look(walk=self._is_quick)
+
+    def _look(self, *, walk: bool) -> dict[Path, Scope]:
+        with self._lock:
+            folders, start = self._folders, time.thread_time()
+            if walk or time.monotonic() >= self._next_walk or self._inner.keys() != set(folders):
+                self._inner = {folder: inner_stores(folder) for folder in folders}
+                self._is_quick = time.thread_time() - start < _QUICK_SECONDS
+                self._next_walk, start = _after_rest(start), time.thread_time()
+            discovery, scopes = self._workspace.discovery(), {}
+            for folder in folders:
+                scope = discovery.scope(folder)
+                scopes[folder] = with_locations(scope, filter(discovery.holds_memory, self._inner[folder]))
+            homes: list[Location] = []
+            for folder, scope in scopes.items():
+                found = [one for one in scope.locations if one.records or discovery.system.is_folder(one.path)]
+                # What all projects share is no reason to show findings in one that has no memory.
+                homes += found if discovery.given or not all(_is_shared(one, folder) for one in found) else ()
+            self.homes = list(dict.fromkeys(homes))
+            self._next_look = _after_rest(start) if folders is self._folders else 0
+            return scopes
+
+
+def with_locations(scope: Scope, more: Iterable[Location]) -> Scope:
+    return scope._replace(locations=list(dict.fromkeys([*scope.locations, *more])))
+
+
+def _is_shared(location: Location, folder: Path) -> bool:
+    path, host = location.path, location.host
+    in_project = location.project is not None and path.is_relative_to(location.project)
+    return host.is_global(path) and not in_project and not folder.is_relative_to(path)
+
+
+def _after_rest(start: float) -> float:
+    return time.monotonic() + max(_SHORTEST_REST, (time.thread_time() - start) / _IDLE_SHARE)
