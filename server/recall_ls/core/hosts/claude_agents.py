@@ -21,6 +21,7 @@ HOST = replace(
     is_private=True,
     in_project=(".claude/agent-memory/*", ".claude/agent-memory-local/*"),
     in_home=(),
+    keyed=(),
     find=_find,
     claims=lambda system, folder: folder.parent == claude_code.in_config(system, "agent-memory"),
     adopts=lambda system, folder: False,

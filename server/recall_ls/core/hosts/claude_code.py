@@ -12,7 +12,7 @@ from unicodedata import normalize
 
 from recall_ls.core.findings import Severity
 from recall_ls.core.hosts.claude_projects import project_for, project_key, stranded_notes
-from recall_ls.core.hosts.host import Choice, HeaderFormat, Host, Load, Overflow, Part, SwitchedOff, System
+from recall_ls.core.hosts.host import Choice, HeaderFormat, Host, Keyed, Load, Overflow, Part, SwitchedOff, System
 from recall_ls.core.markdown.blocks import BlockScanner, Kind
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.memory.file import Role
@@ -221,6 +221,7 @@ HOST = Host(
     order=1,
     in_project=(_IN_PROJECT,),
     in_home=(".claude/projects/*/memory",),
+    keyed=(Keyed("CLAUDE_CONFIG_DIR", ".claude", setting="autoMemoryDirectory"),),
     find=_find,
     claims=_claims,
     notes=_notes,

@@ -61,6 +61,18 @@ class Project(NamedTuple):
     exists: bool | None = None
 
 
+class Keyed(NamedTuple):
+    """Where a host keeps a folder for each project, so that a client can look before it starts a server."""
+
+    variable: str
+    home: str
+    """The folder in the user's home that `variable` replaces."""
+    path: str = "projects/*/memory"
+    """From there. `*` is the project's path, with a dash for all but letters and digits."""
+    setting: str | None = None
+    """The key in `settings.json` there that names another folder."""
+
+
 class Part(NamedTuple):
     """Some of a collection's files. In `glob`, `*` is within a name, `**/` is any folders, and `.md` has any case."""
 
@@ -149,6 +161,7 @@ class Host:
     """If there are any, such a folder counts only with one of these files in it."""
     in_home: tuple[str, ...] = ()
     """Folders from the user's home. They are known by these names wherever they lie."""
+    keyed: tuple[Keyed, ...] = ()
     find: Callable[[System, Path], Iterable[Path]] = lambda system, start: ()
     """Where to look from a folder of a project, beyond `in_project`. `status` also names those that do not exist."""
     claims: Callable[[System, Path], bool] = lambda system, folder: False

@@ -7,7 +7,7 @@ from pathlib import Path
 from recall_ls.core.findings import Severity
 from recall_ls.core.hosts import claude_code
 from recall_ls.core.hosts.claude_projects import dashed
-from recall_ls.core.hosts.host import BodyLimit, HeaderFormat, Host, Objection, Part, System
+from recall_ls.core.hosts.host import BodyLimit, HeaderFormat, Host, Keyed, Objection, Part, System
 from recall_ls.core.hosts.objections import inexact_opening
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.memory.file import MemoryFile, Role
@@ -16,11 +16,11 @@ from recall_ls.core.text.lines import iter_lines
 from recall_ls.core.text.measure import utf16_units
 
 _DROPPED = "Qwen Code drops the whole file"
+_MOVED_BY = "QWEN_CODE_MEMORY_BASE_DIR", "QWEN_RUNTIME_DIR", "QWEN_HOME"
 
 
 def _base(system: System) -> Path | None:
-    variables = "QWEN_CODE_MEMORY_BASE_DIR", "QWEN_RUNTIME_DIR"
-    return system.folder_in(next(filter(system.variable, variables), "QWEN_HOME"), ".qwen")
+    return system.folder_in(next(filter(system.variable, _MOVED_BY), _MOVED_BY[-1]), ".qwen")
 
 
 def _find(system: System, start: Path) -> list[Path]:
@@ -60,6 +60,7 @@ HOST = Host(
     label="Qwen Code",
     in_project=(".qwen/team-memory", ".qwen/memory"),
     in_home=(".qwen/projects/*/memory", ".qwen/memories"),
+    keyed=tuple(Keyed(variable, ".qwen") for variable in _MOVED_BY),
     find=_find,
     claims=_claims,
     name=lambda folder: {"team-memory": "team", "memories": "user"}.get(folder.name, ""),
