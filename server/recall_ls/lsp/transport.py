@@ -144,6 +144,14 @@ class Protocol(LanguageServerProtocol):
         self.writer.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
 
 
+class _Writer(StdoutWriter):
+    """pygls closes it on `exit`. What is sent after that would fail, and so would the report of that, without end."""
+
+    def write(self, data: bytes) -> None:
+        if not self._stdout.closed:
+            super().write(data)
+
+
 class Transport:
     """Reads messages on a thread of its own, and so knows whether more are on their way."""
 
@@ -159,7 +167,7 @@ class Transport:
         self._deferred.append(job)
 
     def run(self, source: BinaryIO, sink: BinaryIO) -> None:
-        self._protocol.set_writer(StdoutWriter(sink))
+        self._protocol.set_writer(_Writer(sink))
         with suppress(BrokenPipeError, KeyboardInterrupt):
             asyncio.run(self._serve(source))
 
