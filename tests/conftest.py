@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 # This turns telemetry off, and comes before any test module can import onnxruntime or huggingface_hub.
 import recall_ls.search  # noqa: F401
+from tests.support.folder import Project
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -24,7 +25,14 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     for name in ("HOME", "USERPROFILE"):
         monkeypatch.setenv(name, str(folder))
-    for name in ("XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "RECALL_CACHE_DIR"):
+    for name in (
+        "XDG_CACHE_HOME",
+        "XDG_CONFIG_HOME",
+        "XDG_DATA_HOME",
+        "XDG_STATE_HOME",
+        "RECALL_CACHE_DIR",
+        "RECALL_STATE_DIR",
+    ):
         monkeypatch.setenv(name, str(folder / f".{name.lower()}"))
     of_hosts = [name for name in os.environ if name.startswith(("CLAUDE_", "QWEN_", "OPENCLAW_", "SERENA_"))]
     for name in (*of_hosts, "FORCE_COLOR", "GITHUB_WORKSPACE"):
@@ -39,3 +47,9 @@ def root(tmp_path):
     folder = tmp_path.resolve() / "project"
     (folder / ".git").mkdir(parents=True)
     return folder
+
+
+@pytest.fixture
+def project(home, root):
+    """With two topics in Claude Code's own folder."""
+    return Project(home, root)

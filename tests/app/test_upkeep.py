@@ -3,7 +3,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from recall_ls.app.upkeep import decide, review
+from recall_ls.app.refs import Refs
+from recall_ls.app.review import review
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.plans.upkeep import Action, Decision
@@ -24,7 +25,7 @@ from tests.support.files import (
     write,
     write_records,
 )
-from tests.support.stores import act, codes
+from tests.support.stores import act, codes, decide
 
 PEOPLE = "memory/registers/people.md"
 
@@ -34,7 +35,7 @@ def days_from_now(stamp):
 
 
 def proposed(root):
-    return [(one["id"], one["reason"]) for one in review(Workspace(), root).to_json()["candidates"]]
+    return [(one["id"], one["reason"]) for one in review(Refs(Workspace(), root)).to_json()["candidates"]]
 
 
 @pytest.mark.parametrize(
@@ -155,7 +156,7 @@ def test_pressure_goes_by_words_and_age_until_the_rest_fit(root):
     write(root, {WORKING: "".join(f"- {f'{id_}x ' * n}^{id_}\n" for id_, n in sizes.items()), CONFIG: "budget = 100"})
     states = {A: record(pinned=True), B: record(snoozed_until="2999-01-01"), C: record(), D: record(days_ago=100)}
     write_records(root, **states)
-    assert review(Workspace(), root).working_words == 117
+    assert review(Refs(Workspace(), root)).working_words == 117
     assert proposed(root) == [(e, "pressure"), (D, "pressure")]
 
 

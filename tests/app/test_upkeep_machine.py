@@ -1,4 +1,4 @@
-"""Tagging, every action and another program's edits in any order, against a model of where each entry is."""
+"""Tagging, every action, undo and another program's edits in any order, against a model of where each entry is."""
 
 import json
 import re
@@ -12,12 +12,14 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
+from recall_ls.app.history import propose_undo
+from recall_ls.app.refs import Refs
 from recall_ls.app.tagging import propose_tagging
-from recall_ls.app.upkeep import decide
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.plans.upkeep import Action, Decision
 from tests.support.files import ARCHIVE, ID, INBOX, METADATA, WORKING, read, records, tree, write
+from tests.support.stores import decide
 
 FILES = [WORKING, "memory/registers/people.md", INBOX, ARCHIVE]
 SHAPES = [
@@ -29,13 +31,21 @@ SHAPES = [
     "- <{}>\n  wraps\n\n  - child",
 ]
 NOT_IN_ARCHIVE = (Action.ARCHIVE, Action.SNOOZE, Action.SUPERSEDE)
+OF_ENTRIES = [action for action in Action if action is not Action.TRIM]
+MOVES = {Action.DEMOTE: INBOX, Action.ARCHIVE: ARCHIVE, Action.PROMOTE: WORKING}
 EFFECTS = {
+    Action.PROMOTE: {"tier": "working"},
     Action.PIN: {"pinned": True},
     Action.UNPIN: {"pinned": False},
     Action.SUPERSEDE: {"status": "superseded"},
     Action.DEMOTE: {"tier": "register"},
     Action.ARCHIVE: {"tier": "archive", "status": "archived"},
 }
+
+
+def is_refused(action, file):
+    is_misplaced = {Action.DEMOTE: file != WORKING, Action.PROMOTE: file == WORKING}
+    return is_misplaced.get(action, action in NOT_IN_ARCHIVE and file == ARCHIVE)
 
 
 @dataclass
@@ -103,11 +113,9 @@ class Upkeep(RuleBasedStateMachine):
     @rule(data=st.data())
     def act(self, data):
         chosen = data.draw(st.lists(st.sampled_from(self.tagged), min_size=1, max_size=3, unique_by=id))
-        pairs = [(entry, data.draw(st.sampled_from(Action))) for entry in chosen]
+        pairs = [(entry, data.draw(st.sampled_from(OF_ENTRIES))) for entry in chosen]
         decisions = [Decision(entry.id, action) for entry, action in pairs]
-        if any(
-            (a is Action.DEMOTE and e.file != WORKING) or (a in NOT_IN_ARCHIVE and e.file == ARCHIVE) for e, a in pairs
-        ):
+        if any(is_refused(action, entry.file) for entry, action in pairs):
             before = tree(self.root)
             with pytest.raises(RecallError):
                 decide(self.workspace, self.root, decisions)
@@ -115,8 +123,22 @@ class Upkeep(RuleBasedStateMachine):
             return
         decide(self.workspace, self.root, decisions)
         for entry, action in pairs:
+            if action is Action.PROMOTE and entry.file == ARCHIVE:
+                entry.fields.pop("status", None)
             entry.fields |= EFFECTS.get(action, {})
-            entry.file = {Action.DEMOTE: INBOX, Action.ARCHIVE: ARCHIVE}.get(action, entry.file)
+            entry.file = MOVES.get(action, entry.file)
+
+    @precondition(lambda self: self.tagged)
+    @rule(data=st.data(), action=st.sampled_from(OF_ENTRIES), is_written_to=st.booleans())
+    def act_and_undo(self, data, action, is_written_to):
+        entry, before = data.draw(st.sampled_from(self.tagged)), tree(self.root)
+        if not is_refused(action, entry.file):
+            decide(self.workspace, self.root, [Decision(entry.id, action)])
+            if tree(self.root) != before:
+                if is_written_to:
+                    self.another_program_adds_an_entry(MOVES.get(action, entry.file), SHAPES[0], "\n", last=True)
+                propose_undo(Refs(self.workspace, self.root)).apply(None)
+                assert is_written_to or tree(self.root) == before
 
     @invariant()
     def every_entry_stands_whole_once_and_in_its_file(self):

@@ -16,7 +16,6 @@ async def test_search_and_topic_give_the_json_of_the_cli(editor, recall, root, h
     write(home, {".clacky/memories/deploys.md": DEPLOYS})
     for name in "search", "topic":
         answer = await editor.command(f"recall.{name}", {"query": "staging deploys"})
-        answer.pop("notice", None)
         assert answer == json.loads(recall(name, "staging deploys", "--json").stdout)
     assert [topic["topic"] for topic in answer["topics"]] == ["Deploys"]
     assert [hit["id"] for hit in answer["entries"]] == [A]

@@ -88,7 +88,7 @@ def test_bad_params_are_named(server, root, document):
 
 def test_an_unknown_method_is_not_found_whatever_its_params(server, root):
     server.start(root)
-    for method in "odd", "$/odd", "textDocument/rename", "textDocument/didOpen", "$/cancelRequest":
+    for method in "odd", "$/odd", "textDocument/formatting", "textDocument/didOpen", "$/cancelRequest":
         for params in None, {}, {"not a name": 1}:
             assert code(server.request(method, params)) == METHOD_NOT_FOUND
 

@@ -5,6 +5,7 @@ import json
 from contextlib import closing
 
 import pytest
+from lsprotocol.types import ClientCapabilities
 
 from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
 from tests.search.support import Hub
@@ -119,10 +120,11 @@ async def test_the_server_answers_by_keywords_then_by_meaning_and_an_edit_keeps_
 
 
 async def test_the_first_recall_in_an_editor_waits_for_a_model_on_disk(start_editor, monkeypatch):
-    answer = await (await start_editor()).command("recall.topic", {"query": "charge a client for last month"})
-    assert ([one["topic"] for one in answer["topics"]], answer["notice"]) == (["Invoices"], None)
+    ours = ClientCapabilities(experimental={"recallCommands": {"maintain": "Review"}})
+    answer = await (await start_editor(ours)).command("recall.topic", {"query": "charge a client for last month"})
+    assert ([one["topic"] for one in answer["topics"]], answer.get("notice")) == (["Invoices"], None)
     monkeypatch.setenv("RECALL_MODEL", "off")
-    answer = await (await start_editor()).command("recall.topic", {"query": "charge a client for last month"})
+    answer = await (await start_editor(ours)).command("recall.topic", {"query": "charge a client for last month"})
     assert answer["notice"] == "This answer goes by keywords only: the model is turned off."
 
 

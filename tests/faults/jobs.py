@@ -12,6 +12,7 @@ from click.testing import CliRunner
 
 from recall_ls.cli.main import recall
 from tests.support.files import ARCHIVE, CONFIG, ID, INBOX, METADATA, WORKING, A, B, C, D, write
+from tests.support.folder import FILES, INDEX
 
 PEOPLE = "memory/registers/people.md"
 LINKED = "memory/registers/linked.md"
@@ -23,6 +24,8 @@ class Job(NamedTuple):
     command: str
     files: dict
     stdin: str = ""
+    first: str = ""
+    """A command that sets it up."""
 
 
 def _metadata(**records):
@@ -33,6 +36,14 @@ _TAGGED = {
     WORKING: f"# Now\n- one ^{A}\n- **status**: open\n- two ^{B}\n",
     PEOPLE: f"- three ^{C}\r\n- four ^{D}".encode("utf-16"),
     METADATA: _metadata(**{A: {"tier": "working"}, B: {"tier": "working", "pinned": True}, C: {"tier": "register"}}),
+}
+FOLDER = ".claude/memory"
+_TOPICS = {f"{FOLDER}/{name}": text for name, text in FILES.items()}
+_LONG = {f"{FOLDER}/MEMORY.md": INDEX.replace("how to brew it", "brewing. " + "Slowly. " * 40)}
+_STRANDED = {
+    "old/MEMORY.md": "- [Cups](cups.md)\n- [Tea](tea.md)\n",
+    "old/cups.md": "Upstairs.\n",
+    "old/tea.md": "Assam.\n",
 }
 _DRIFTED = f"tr-{A[2:]}"
 JOBS = {
@@ -61,12 +72,27 @@ JOBS = {
         _TAGGED | {CONFIG: "budget = 1", ARCHIVE: "# Archive\n", PEOPLE: f"- three ^{C}\n"},
         stdin="d\na\ny\n",
     ),
+    "promote": Job(f"promote {C}", _TAGGED),
+    "remember an entry": Job("remember 'Cups are upstairs'", _TAGGED),
+    "forget entries": Job(f"forget {A} {C} --yes", _TAGGED),
+    "undo a move": Job("undo --yes", _TAGGED, first=f"archive {A}"),
+    "remember a topic": Job("remember 'Cups are upstairs'", _TOPICS),
+    "rename": Job(f"rename {FOLDER}/tea.md chai", _TOPICS),
+    "demote a topic": Job("demote tea", _TOPICS),
+    "archive a topic": Job("archive tea", _TOPICS),
+    "promote a topic": Job("promote tea", _TOPICS, first="archive tea"),
+    "trim": Job("trim tea", _TOPICS | _LONG),
+    "forget a topic": Job("forget tea --yes", _TOPICS),
+    "purge a topic": Job("forget tea --purge --yes", _TOPICS),
+    "adopt": Job("adopt old --yes", _TOPICS | _STRANDED),
+    "undo a rename": Job("undo --yes", _TOPICS, first="rename tea chai"),
 }
 
 
 def lay_out(root, files):
     """Makes `root` hold these files and no others. They are private, and `elsewhere/linked.md` is a register."""
     shutil.rmtree(root)
+    shutil.rmtree(os.environ["RECALL_STATE_DIR"], ignore_errors=True)
     (root / ".git").mkdir(parents=True)
     write(root, files)
     for name in files:
@@ -89,8 +115,8 @@ def state(root):
             name = re.sub(r"\.recall-\w+", ".recall-", path.relative_to(root).as_posix())
             content = f"link to {path.readlink()}" if path.is_symlink() else _text(path.read_bytes(), new_ids)
             found[name] = path.lstat().st_mode, content
-    if METADATA in found:
-        found[METADATA] = found[METADATA][0], _records(found[METADATA][1], new_ids)
+    for name in found.keys() & {METADATA, f"{FOLDER}/.recall/topics.json"}:
+        found[name] = found[name][0], _records(found[name][1], new_ids)
     return found
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from recall_ls.app import commit
+from recall_ls.app import steps
 from recall_ls.core.plans import upkeep
 from tests.faults.jobs import JOBS, PEOPLE, lay_out, run, state
 from tests.support.disk import at, operations, watched
@@ -30,6 +30,8 @@ class Trial:
 
     def reset(self):
         lay_out(self.root, self.job.files)
+        if self.job.first:
+            assert run(self.root, self.job.first).exit_code == 0
 
     def run(self):
         return run(self.root, self.job.command, self.job.stdin)
@@ -39,16 +41,19 @@ class Trial:
         untouched = None
         for number, operation in enumerate(self.operations):
             if operation.changes_disk or not changes_only:
-                if _contents(self.root) != untouched:
+                if _contents(self.root) != untouched or self.job.first:
                     self.reset()
                     untouched = _contents(self.root)
                 yield number, f"at operation {number}, {operation}"
 
     def assert_safe(self, now, where):
         old, new, found = map(_parts, (self.before, self.after, now))
+        # A topic's text changes before its file moves.
+        moving = [part for parts in (old, new) for name, part in parts.items() if not (name in old and name in new)]
         for name in old.keys() | new.keys():
-            assert found.get(name) in (old.get(name), new.get(name)), f"{name} is not whole {where}"
-        assert len(found) >= len(old), f"a record is lost {where}"
+            is_moving = name.lower().endswith(".md") and not (name in old and name in new) and found.get(name) in moving
+            assert is_moving or found.get(name) in (old.get(name), new.get(name)), f"{name} is not whole {where}"
+        assert len(found) >= min(len(old), len(new)), f"a record is lost {where}"
         assert _lines(self.before) & _lines(self.after) <= _lines(now), f"an entry is lost {where}"
         if now not in self._finished:
             self._finished.append(now)
@@ -59,7 +64,9 @@ class Trial:
             self._finish_review()
         else:
             result = self.run()
-            assert result.exit_code == 0 or re.search("already|not in working", result.stderr), result.output
+            assert result.exit_code == 0 or re.search("already|not in working|No (topic|entry) in", result.stderr), (
+                result.output
+            )
         assert state(self.root) == self.after, f"a second run does not finish the job {where}"
 
     def _finish_review(self):
@@ -89,7 +96,7 @@ def _parts(files):
 
 
 def _lines(files):
-    return {line for name, (_, text) in files.items() if name.endswith(".md") for line in text.splitlines()}
+    return {line for name, (_, text) in files.items() if name.lower().endswith(".md") for line in text.splitlines()}
 
 
 def fail_once(number):
@@ -174,7 +181,7 @@ def test_each_file_is_flushed_before_it_is_renamed_and_its_name_before_the_next_
 @pytest.mark.parametrize("attempt", [try_kills, lambda trial: try_failures(trial, fill_up)], ids=["kill", "full"])
 class TestThatTheTrialsCatch:
     def test_a_writer_that_writes_in_place(self, root, monkeypatch, attempt):
-        monkeypatch.setattr(commit, "write", lambda path, _, text, *__, **___: path.write_bytes(text.encode()))
+        monkeypatch.setattr(steps, "write", lambda path, _, text, *__, **___: path.write_bytes(text.encode()))
         with pytest.raises(AssertionError, match="is not whole"):
             attempt(Trial(root, JOBS["pin"]))
 

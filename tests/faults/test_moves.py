@@ -6,13 +6,13 @@ import os
 import pytest
 
 from recall_ls.app.safekeeping import Safekeeping
-from recall_ls.app.upkeep import decide
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.plans.upkeep import Action, Decision
 from tests.faults.jobs import PEOPLE, lay_out, run
 from tests.support.disk import at, operations, watched
 from tests.support.files import ARCHIVE, METADATA, WORKING, A, B, C, read, records, write
+from tests.support.stores import decide
 
 FILES = {WORKING: f"- one ^{A}\n- two ^{B}\n", PEOPLE: f"- three ^{C}\n  wraps\n", ARCHIVE: "# Archive\n"}
 ENTRIES = f"- one ^{A}\n", f"- three ^{C}\n  wraps\n"

@@ -76,7 +76,8 @@ def test_stranded_memory_is_named_until_it_is_adopted(home, tmp_path, new, trans
     assert notes(project) == []
     (own / "a.md").unlink()
     assert note in run(project, "check").stderr
-    write(folder, {".recall/adopted": ""})
+    assert run(project, ["adopt", str(folder), "--yes"]).exit_code == 0
+    (own / "a.md").unlink()
     assert notes(project) == []
 
 

@@ -3,9 +3,11 @@
 import asyncio
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest_lsp
 from lsprotocol import types as t
+from pygls.uris import to_fs_path
 
 UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
@@ -141,6 +143,20 @@ class Editor:
 
     async def command(self, name, *arguments):
         return await self.client.workspace_execute_command_async(t.ExecuteCommandParams(name, list(arguments)))
+
+    def apply_and_save(self, edit):
+        """As an editor does with the answer to a rename: it opens the files that it must, and moves others."""
+        for change in edit.document_changes:
+            if isinstance(change, t.RenameFile):
+                old, new = (Path(to_fs_path(uri)) for uri in (change.old_uri, change.new_uri))
+                old.rename(new)
+                continue
+            path = Path(to_fs_path(change.text_document.uri))
+            if self.uri(path) not in self.buffers:
+                self.open(path)
+            self._apply(t.WorkspaceEdit(changes={self.uri(path): change.edits}))
+            self.save(path)
+            self.close(path)
 
     def _change(self, uri, text):
         buffer = self.buffers[uri]

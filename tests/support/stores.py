@@ -1,8 +1,9 @@
 """The use cases on a store on disk, in this process."""
 
 from recall_ls.app.checking import Checker
+from recall_ls.app.refs import Refs
 from recall_ls.app.tagging import propose_tagging
-from recall_ls.app.upkeep import decide
+from recall_ls.app.upkeep import upkeep
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.hosts import total_recall
 from recall_ls.core.hosts.host import Location
@@ -35,3 +36,7 @@ def tag(root, **options):
 
 def act(root, action, *ids, **options):
     return decide(Workspace(), root, [Decision(id_, Action(action)) for id_ in ids], **options)
+
+
+def decide(workspace, root, decisions, editor=None, **options):
+    return upkeep(Refs(workspace, root), decisions, **options).make(editor)

@@ -9,19 +9,23 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from recall_ls.app.checking import Checker
-from recall_ls.app.commit import Editor, commit
+from recall_ls.app.commit import Editor, Label, commit
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.findings import Finding
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile
+from recall_ls.core.memory.file import MemoryFile, Tier
+from recall_ls.core.memory.index import trimmed_line
+from recall_ls.core.memory.listings import listings
 from recall_ls.core.memory.review import status_of
 from recall_ls.core.plans import Plan
 from recall_ls.core.plans.anchor import Anchor, anchor, find
 from recall_ls.core.plans.fixes import Fix
+from recall_ls.core.plans.moves import destination
 from recall_ls.core.plans.tagging import untagged_in
+from recall_ls.core.plans.topics import useful_topic_actions
 from recall_ls.core.plans.upkeep import SNOOZE_DAYS, Action, useful_actions
 from recall_ls.core.rules.definition import Context
 from recall_ls.core.rules.entries.untagged_entry import TAG_FILE, untagged_entry
@@ -39,6 +43,12 @@ _UPKEEP_TITLES = {
     Action.DEMOTE: "Demote {} to the inbox",
     Action.ARCHIVE: "Archive {}",
     Action.SUPERSEDE: "Supersede {}",
+    Action.PROMOTE: "Promote {} to working memory",
+}
+_TOPIC_TITLES = _UPKEEP_TITLES | {
+    Action.DEMOTE: "Demote {} (take it out of the index)",
+    Action.PROMOTE: "Promote {} (bring it back)",
+    Action.TRIM: "Shorten the index line of {}",
 }
 
 
@@ -81,12 +91,16 @@ class Actions:
         return [*single.values(), *bulk.values()]
 
     def upkeep(self, collection: Collection, file: MemoryFile, first: int, last: int) -> list[Offer]:
+        if collection.host.has_topics:
+            return _topic_upkeep(collection, file, first, last)
+        is_inbox = file is destination(collection, Tier.REGISTER)[1]
         ids: dict[Action, list[str]] = {action: [] for action in Action}
         for _, node, headings in file.document.nodes_between(first, last) if file.gets_ids else ():
             if isinstance(node, Entry) and node.id and node.id not in collection.duplicates and not node.unsettled:
                 status = status_of(node, headings, file.tier, collection.records)
                 for action in useful_actions(file.tier, status, collection.records.get(node.id)):
                     ids[action].append(node.id)
+                ids[Action.PROMOTE] += [node.id] if is_inbox else []
         alone = len({id_ for some in ids.values() for id_ in some}) == 1
         return [
             Offer(
@@ -108,6 +122,7 @@ class Actions:
         def plan() -> Plan:
             nonlocal done
             collection = self._workspace.writable(location)
+            self._checker.find_moved(collection)
             if file := collection.files.get(path):
                 context, line = self._checker.context(collection), find(file.text, at) if at else None
                 for finding in check_file(file, context):
@@ -122,8 +137,37 @@ class Actions:
                 f"That line of {path.name} has changed since the action was offered. Nothing was written."
             )
 
-        commit(self._workspace, location, plan, editor).require_success()
+        commit(
+            self._workspace, location, Label(f"Fix {key.partition(':')[0]} in {path.name}"), plan, editor
+        ).require_success()
         return done
+
+
+def _topic_upkeep(folder: Collection, file: MemoryFile, first: int, last: int) -> list[Offer]:
+    """In a topic they are for that topic, and in the index for those of the chosen lines."""
+    actions = {file.path: useful_topic_actions(folder, file)}
+    if file is folder.index:
+        listed = {path: one for path, some in listings(folder).items() for one in some if first <= one.line <= last}
+        actions = {path: useful_topic_actions(folder, folder.files[path]) for path in listed}
+        for path in (path for path, listing in listed.items() if actions[path] and trimmed_line(listing.text)):
+            actions[path].append(Action.TRIM)
+    topics = [path for path, some in actions.items() if some]
+
+    def name(paths: list[Path]) -> str:
+        return "this topic" if len(topics) == 1 else counted(len(paths), "topic")
+
+    # The project, where it is known, is what the change is filed under.
+    root = {"root": str(folder.location.project or folder.root)}
+    offers = [
+        Offer(
+            _TOPIC_TITLES[action].format(name(paths)),
+            root | {"decisions": [{"id": str(path), "action": action.value} for path in paths]},
+        )
+        for action in Action
+        if (paths := [path for path in topics if action in actions[path]])
+    ]
+    forget = Offer(f"Forget {name(topics)}…", root | {"refs": list(map(str, topics))}, "forget")
+    return [*offers, forget] if topics else []
 
 
 def _fixes(file: MemoryFile, finding: Finding, context: Context) -> Iterator[tuple[str, Fix]]:

@@ -15,6 +15,7 @@ from recall_ls.core.findings import Finding, Severity, graded
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile
+from recall_ls.core.memory.moved import MovedEntry
 from recall_ls.core.memory.project_paths import ProjectPaths
 from recall_ls.core.rules.definition import Context
 from recall_ls.core.rules.entries.duplicate_entry import duplicate_entry
@@ -26,6 +27,7 @@ from recall_ls.core.text.wording import counted
 from recall_ls.core.twins.entries import Twin, find_twins
 from recall_ls.core.twins.finder import TwinFinder
 from recall_ls.core.twins.topics import find_copies
+from recall_ls.disk.journal.reading import moved_lately
 from recall_ls.disk.listing import markdown_names, require_existing
 
 _WALK_SECONDS = 30
@@ -88,6 +90,7 @@ class Checker:
         self._project_files: dict[Location, tuple[frozenset[str] | None, float]] = {}
         self._copies: dict[Location, tuple[Collection, Mapping[Path, Path]]] = {}
         self._paths: dict[Location, ProjectFiles] = {}
+        self._moved: dict[Location, list[MovedEntry]] = {}
 
     def context(self, collection: Collection) -> Context:
         """With what `update` last found."""
@@ -96,7 +99,7 @@ class Checker:
         names, _ = self._project_files.get(collection.location, (None, 0))
         _, copies = self._copies.get(collection.location, (None, {}))
         files = self._paths.get(collection.location)
-        slow = twins, names, copies, files.found if files else ProjectPaths()
+        slow = twins, names, copies, files.found if files else ProjectPaths(), self._moved.get(collection.location, ())
         return Context(collection, self._workspace.now(), os.path.exists, secrets.token_hex, windows, *slow)
 
     def file(self, collection: Collection, file: MemoryFile) -> list[Finding]:
@@ -119,6 +122,11 @@ class Checker:
         if self._copies.get(location, (None,))[0] is not collection and severity.get(duplicate_topic.code, True):
             self._copies[location] = collection, find_copies(collection)
         self.find_paths(collection)
+        self.find_moved(collection)
+
+    def find_moved(self, collection: Collection) -> None:
+        if collection.host.destinations:
+            self._moved[collection.location] = moved_lately(collection.root)
 
     def find_paths(self, collection: Collection) -> ProjectPaths:
         """Follows the paths in the text into the project. It may wait for git, and any thread may call it."""
@@ -131,7 +139,7 @@ class Checker:
         return files.found
 
     def forget(self, location: Location) -> None:
-        for known in self._twins, self._project_files, self._copies, self._paths:
+        for known in self._twins, self._project_files, self._copies, self._paths, self._moved:
             known.pop(location, None)
 
     def report(self, start: Path, paths: Sequence[Path] = (), memories: Sequence[Path] = ()) -> CheckReport:

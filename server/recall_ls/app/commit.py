@@ -1,50 +1,41 @@
 """Carries out a plan. Every write of every front end goes through `commit`."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
 
 from recall_ls.app.safekeeping import Safekeeping
+from recall_ls.app.steps import Editor, Steps, check_step
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.records import RecordChange, patched
-from recall_ls.core.plans import FileChange, Plan, Resave
+from recall_ls.core.plans import EditFile, Operation, Plan, writing
 from recall_ls.core.text import exact_json
-from recall_ls.core.text.edits import Edit, apply_edits
-from recall_ls.core.text.lines import line_end_of, same_lines
-from recall_ls.disk import reader
+from recall_ls.core.text.lines import line_end_of
 from recall_ls.disk.drafts import remove_drafts
-from recall_ls.disk.encoding import UTF_8
+from recall_ls.disk.journal.recording import Label, Recorder
 from recall_ls.disk.lock import locked
 from recall_ls.disk.paths import real
-from recall_ls.disk.writer import Conflict, check_writable, make_durable, write
+from recall_ls.disk.system import LocalSystem
+from recall_ls.disk.writer import Conflict, check_writable
+
+__all__ = ["Editor", "Label", "Outcome", "check_plan", "commit", "project_at", "record"]
 
 ATTEMPTS = 8
 
 
-class Editor(Protocol):
-    def check_cancelled(self) -> None:
-        """Raises if the user has cancelled the command."""
-
-    def begin_writing(self) -> None:
-        """As `check_cancelled`, for the last time: from here on the command is finished, and answered as such."""
-
-    def apply(self, path: Path, before: str, edits: Sequence[Edit]) -> None:
-        """Changes an open document, and returns once its text shows the change.
-
-        Raises `Conflict` if its text is no longer `before`, and `RecallError` if the editor does not make the change.
-        """
-
-
 @dataclass
 class Outcome:
-    landed: list[FileChange] = field(default_factory=list)
+    landed: list[Operation] = field(default_factory=list)
     records: list[RecordChange] = field(default_factory=list)
     """Those that were written."""
     failures: dict[Path, str] = field(default_factory=dict)
+
+    @property
+    def edits(self) -> dict[Path, int]:
+        return {change.path: len(change.edits) for change in self.landed if isinstance(change, EditFile)}
 
     def require_success(self) -> None:
         if self.failures:
@@ -52,23 +43,26 @@ class Outcome:
 
 
 def commit(
-    workspace: Workspace, location: Location, intent: Callable[[], Plan], editor: Editor | None = None
+    workspace: Workspace, location: Location, label: Label, intent: Callable[[], Plan], editor: Editor | None = None
 ) -> Outcome:
     """Plans under the lock of a collection, writes, and plans again if a file changed in between.
 
     Text is written before records, and a destination before its source, so that the same intent finishes the
     job after any interruption. If a file is known to be unwritable, `RecallError` is raised before anything is written.
     """
-    outcome = Outcome()
+    outcome, journal = Outcome(), _recorder(workspace, location, label)
+    steps = Steps(workspace, editor, journal)
     records: list[RecordChange] = []
-    with locked(location.path, on_wait=editor.check_cancelled if editor else None):
+    with locked(location.path, on_wait=editor.check_cancelled if editor else None), closing(journal):
         try:
             for attempts_left in reversed(range(ATTEMPTS)):
                 plan = intent()
                 if editor:
                     editor.begin_writing()
-                _prepare(workspace, location, plan)
-                changed = _write_text(workspace, plan, editor, outcome, records)
+                remove_drafts({real(path).parent for path in check_plan(workspace, location, plan)})
+                if plan.releases:
+                    journal.released(plan.releases)
+                changed = _write_text(steps, plan, outcome, records)
                 if changed is None:
                     records += () if outcome.failures else plan.records
                     break
@@ -79,25 +73,38 @@ def commit(
                 raise
             outcome.failures[location.path] = str(error)
         finally:
-            _write_records(workspace, location, records, outcome)
+            _write_records(workspace, location, steps, records, outcome)
     return outcome
 
 
-def _prepare(workspace: Workspace, location: Location, plan: Plan) -> None:
-    paths = [change.path for change in plan.changes if change.edits or change.resave]
-    paths += [location.records] if plan.touches_records and location.records else []
-    remove_drafts({real(path).parent for path in paths})
-    for path in paths:
-        check_writable(path)
+def check_plan(workspace: Workspace, location: Location, plan: Plan) -> list[Path]:
+    """Refuses a plan that is known to fail, and gives the files that it touches."""
+    records = [location.records] if plan.touches_records and location.records else []
     for change in plan.changes:
-        workspace.editor_text(change.path)
-        if change.keeps or change.resave:
-            _saved_text(workspace, change)
+        check_step(workspace, change)
+    for path in records:
+        check_writable(path)
+    return [*(change.path for change in plan.changes), *records]
 
 
-def _write_text(
-    workspace: Workspace, plan: Plan, editor: Editor | None, outcome: Outcome, records: list[RecordChange]
-) -> Path | None:
+def record(workspace: Workspace, location: Location, label: Label, changes: Iterable[Operation]) -> None:
+    """Puts in the journal what an editor is about to write for us."""
+    with closing(_recorder(workspace, location, label)) as journal:
+        for change in changes:
+            journal.before(change.inverse())
+
+
+def project_at(path: Path) -> Path:
+    """What the journal files a change under."""
+    folder = real(path.parent if path.is_file() else path)
+    return LocalSystem().git_top(folder) or folder
+
+
+def _recorder(workspace: Workspace, location: Location, label: Label) -> Recorder:
+    return Recorder(label, location.path, project_at(location.project or location.path), workspace.now())
+
+
+def _write_text(steps: Steps, plan: Plan, outcome: Outcome, records: list[RecordChange]) -> Path | None:
     """Returns the file that had changed since it was planned on, if one had."""
     copies = Safekeeping()
     for change in plan.changes:
@@ -105,12 +112,12 @@ def _write_text(
             continue
         copies.secure()
         try:
-            _write_file(workspace, change, editor)
+            steps.make(change)
         except Conflict:
             return change.path
         except RecallError as error:
             outcome.failures[change.path] = str(error)
-            if change.keeps:
+            if change.keeps or plan.in_order:
                 break
         else:
             outcome.landed.append(change)
@@ -120,37 +127,9 @@ def _write_text(
     return None
 
 
-def _write_file(workspace: Workspace, change: FileChange, editor: Editor | None) -> None:
-    is_open = workspace.editor_text(change.path) is not None
-    if is_open and editor and not (change.keeps or change.resave):
-        editor.apply(change.path, change.before or "", change.edits)
-        return
-    before = _saved_text(workspace, change) if is_open or not change.edits else change.before
-    if change.before is not None and not same_lines(before or "", change.before):
-        raise Conflict
-    if not change.edits and not change.resave:
-        make_durable(change.path)
-        return
-    text = before or ""
-    if is_open and (change.before or "").endswith(("\n", "\r")) and not text.endswith(("\n", "\r")):
-        text += line_end_of(text)  # The edits count on a final line end that only the editor's copy has.
-    after = re.sub(r"\r\n?", "\n", before or "") if change.resave is Resave.LF else apply_edits(text, change.edits)
-    write(change.path, before, after, UTF_8 if change.resave is Resave.UTF_8 else None)
-
-
-def _saved_text(workspace: Workspace, change: FileChange) -> str | None:
-    """The file's text on disk, provided that an editor holds no other."""
-    content, buffer = reader.read(change.path, reader.MARKDOWN_LIMIT), workspace.editor_text(change.path)
-    if content and content.problem:
-        raise RecallError(f"{change.path} {content.problem}.")
-    if buffer is not None and not same_lines(buffer, content.text if content else ""):
-        raise RecallError(
-            f"{change.path} has unsaved changes, or has changed on disk since it was opened. Save or reload it first."
-        )
-    return content.text if content else None
-
-
-def _write_records(workspace: Workspace, location: Location, changes: list[RecordChange], outcome: Outcome) -> None:
+def _write_records(
+    workspace: Workspace, location: Location, steps: Steps, changes: list[RecordChange], outcome: Outcome
+) -> None:
     path = location.records
     if not changes or path is None:
         return
@@ -160,8 +139,7 @@ def _write_records(workspace: Workspace, location: Location, changes: list[Recor
             data = patched(records, changes, workspace.now())
             try:
                 if data != records.data:
-                    after = exact_json.dumps(data).replace("\n", line_end_of(before or ""))
-                    write(path, before, after, limit=reader.METADATA_LIMIT)
+                    steps.make(writing(path, before, exact_json.dumps(data).replace("\n", line_end_of(before or ""))))
             except Conflict:
                 continue
             outcome.records = changes

@@ -1,21 +1,20 @@
 """`check --fix`: applies the fixes that invent no text, after a preview."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 from recall_ls.app.checking import Checker, Target
-from recall_ls.app.commit import Editor, commit
-from recall_ls.app.proposal import Proposal, Report, links_out, shown, titled
+from recall_ls.app.commit import Editor, Label, commit
+from recall_ls.app.proposal import Proposal, Report, difference, links_out, shown, titled
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import Content, MemoryFile, Role
-from recall_ls.core.plans import FileChange, Plan
+from recall_ls.core.plans import CreateFile, EditFile, Operation, Plan, writing
 from recall_ls.core.rules.registry import fixes_of
-from recall_ls.core.text.edits import Edit, apply_edits
-from recall_ls.core.text.lines import split_lines
+from recall_ls.core.text.edits import Edit, apply_edits, insert
 from recall_ls.core.text.wording import counted
 
 _ROUNDS = 8
@@ -34,9 +33,12 @@ def propose_fixes(workspace: Workspace, targets: Sequence[Target]) -> Proposal:
     def apply(editor: Editor | None) -> Report:
         fixed: list[Path] = []
         failures: list[str] = []
+        label = Label("Apply the automatic fixes")
         for target, previewed in plans.items():
             try:
-                outcome = commit(workspace, target.location, partial(_replan, workspace, target, previewed), editor)
+                outcome = commit(
+                    workspace, target.location, label, partial(_replan, workspace, target, previewed), editor
+                )
             except RecallError as error:
                 failures.append(str(error))
             else:
@@ -51,7 +53,7 @@ def propose_fixes(workspace: Workspace, targets: Sequence[Target]) -> Proposal:
         "recall-check — preview",
         [f"Files to fix: {len(changes)}"],
         *(links_out(one.location.path, (change.path for change in plan.changes)) for one, plan in plans.items()),
-        *([f"  {change.path}:", *(f"    {shown(line)}" for line in _difference(change))] for change in changes),
+        *([f"  {change.path}:", *(f"    {shown(line)}" for line in difference(change))] for change in changes),
         left_out,
     )
     return Proposal(preview, f"Fix {counted(len(changes), 'file')}?", apply, locations)
@@ -73,7 +75,7 @@ def _plan(workspace: Workspace, target: Target, original: Collection) -> tuple[P
                         obstacles[path] = fix.obstacle
                     elif fix.automatic and callable(fix.plan):
                         for change in fix.plan().changes:
-                            edits[change.path] += change.edits
+                            edits[change.path] += _edits(change)
             if edits:
                 collection = collection.revised(
                     (_edited(collection, *item) for item in edits.items()), start.duplicates
@@ -82,8 +84,9 @@ def _plan(workspace: Workspace, target: Target, original: Collection) -> tuple[P
                     break
         if collection is start:
             break
+    before = {path: file.text for path, file in original.files.items()}
     changed = (file for path, file in collection.files.items() if file is not original.files.get(path))
-    return Plan(tuple(_rewrite(original.files.get(file.path), file) for file in changed)), obstacles
+    return Plan(tuple(writing(file.path, before.get(file.path), file.text) for file in changed)), obstacles
 
 
 def _edited(collection: Collection, path: Path, edits: list[Edit]) -> MemoryFile:
@@ -94,20 +97,16 @@ def _edited(collection: Collection, path: Path, edits: list[Edit]) -> MemoryFile
 
 
 def _replan(workspace: Workspace, target: Target, previewed: Plan) -> Plan:
-    approved = {change.path: set(_difference(change)) for change in previewed.changes}
+    approved = {change.path: set(difference(change)) for change in previewed.changes}
     plan, _ = _plan(workspace, target, workspace.writable(target.location))
     changes = [change for change in plan.changes if change.path in approved]
     for change in changes:
-        if not approved[change.path].issuperset(_difference(change)):
+        if not approved[change.path].issuperset(difference(change)):
             raise RecallError(f"The fixes for {change.path} have changed since the preview. Run the command again.")
     return Plan(tuple(changes))
 
 
-def _rewrite(old: MemoryFile | None, new: MemoryFile) -> FileChange:
-    lines = split_lines(old.text if old else "")
-    return FileChange(new.path, old.text if old else None, (Edit(0, 0, len(lines) - 1, len(lines[-1]), new.text),))
-
-
-def _difference(change: FileChange) -> list[str]:
-    before, after = (Counter(split_lines(text)) for text in (change.before or "", change.edits[0].text))
-    return [*(f"- {line}" for line in before - after if line), *(f"+ {line}" for line in after - before if line)]
+def _edits(change: Operation) -> Sequence[Edit]:
+    """An automatic fix edits a file or makes one."""
+    assert isinstance(change, EditFile | CreateFile)
+    return change.edits if isinstance(change, EditFile) else [insert(0, 0, change.text)]

@@ -13,6 +13,7 @@ from recall_ls.core.memory.file import Content, MemoryFile
 from recall_ls.core.memory.records import Records, read_records, unusable_records
 from recall_ls.core.memory.settings import Config, Settings, read_config, unusable_config
 from recall_ls.core.memory.tags import IdCounter
+from recall_ls.core.memory.topic_records import TopicRecords, read_topic_records, unusable_topic_records
 from recall_ls.core.rules.registry import RULES
 from recall_ls.disk.discovery import Discovery
 from recall_ls.disk.exclusion import is_excluded
@@ -54,6 +55,7 @@ class Loader:
         self.scanning = Lock()
         self.last: Collection | None = None
         self._config = SideFile(CONFIG_LIMIT, lambda text: read_config(text, RULES), unusable_config, Config())
+        self._topic_records = SideFile(METADATA_LIMIT, read_topic_records, unusable_topic_records, TopicRecords())
         self._buffers = buffers
         self._listing, self._tuning = Listing(), Tuning()
         self._on_disk: dict[Path, Content | None] = {}
@@ -83,6 +85,7 @@ class Loader:
     def glance(self) -> None:
         """Reads the records, the settings and the files that are open, also those that have yet to be saved."""
         self.metadata.read(self.location.records)
+        self._topic_records.read(self.location.topic_records)
         self._config.read((self.location.settings_from or self.location).config)
         for target, buffer in self._buffers.items():
             is_new = target not in self.paths and buffer.path not in self._listing.skipped
@@ -95,19 +98,19 @@ class Loader:
 
     def snapshot(self, overrides: Mapping[str, Any]) -> Collection:
         """The disk as last seen, under the open documents as they are now. It is the same object if nothing changed."""
-        last, records, config = self.last, self.metadata.value, self._config.value
+        last, config = self.last, self._config.value
         settings = Settings().overridden(config.values).overridden(overrides)
         were_open = self._opened
         self._opened = {self.paths[target]: one for target, one in self._buffers.items() if target in self.paths}
-        parts = settings, records, config, self._listing.skipped, self._tuning, self.location.project
-        if last and parts == (
-            last.settings,
-            last.records,
-            last.config,
-            last.skipped,
-            last.tuning,
-            last.location.project,
-        ):
+        parts: dict[str, Any] = {
+            "settings": settings,
+            "config": config,
+            "records": self.metadata.value,
+            "topic_records": self._topic_records.value,
+            "skipped": self._listing.skipped,
+            "tuning": self._tuning,
+        }
+        if last and last.location.project == self.location.project and parts.items() <= vars(last).items():
             paths = (
                 self._on_disk.keys() | last.files.keys() | last.excluded.keys()
                 if self._rescanned
@@ -119,9 +122,9 @@ class Loader:
                 self._rescanned = False
                 self.last = last.revised(revisions, self._count_ids(changed)) if changed else last
                 return self.last
-        return self._rebuilt(settings, records, config)
+        return self._rebuilt(settings, parts)
 
-    def _rebuilt(self, settings: Settings, records: Records, config: Config) -> Collection:
+    def _rebuilt(self, settings: Settings, parts: dict[str, Any]) -> Collection:
         home = self.location.settings_from or self.location
         bases = home.path, self.location.path / self.location.host.base
         files: dict[Path, MemoryFile] = {}
@@ -132,9 +135,7 @@ class Loader:
                 (excluded if is_left_out else files)[path] = file
         duplicates = self._count_ids({**dict.fromkeys(self.last.files if self.last else ()), **files})
         self._rescanned = False
-        self.last = Collection(
-            self.location, files, excluded, records, duplicates, settings, config, self._listing.skipped, self._tuning
-        )
+        self.last = Collection(self.location, files, excluded, duplicates=duplicates, **parts)
         return self.last
 
     def _is_ignored(self, path: Path) -> bool:
@@ -150,7 +151,8 @@ class Loader:
             content = buffer.over(content)
         if content and old and old.labels == settings.attribute_labels:
             return old if old.content == content else old.revised(content)
-        part = self.location.part_of(path) or self.location.host.layout[-1]  # A folder that cannot be listed has none.
+        # A folder that cannot be listed stands for the files in it.
+        part = self.location.part_of(path) or self.location.part_of(path / "any.md") or self.location.host.layout[0]
         return content and MemoryFile(path, part.tier, part.role, content, settings.attribute_labels)
 
     def _count_ids(self, changed: Mapping[Path, MemoryFile | None]) -> frozenset[str]:

@@ -10,6 +10,7 @@ from recall_ls.app.passages import FilePassages, is_written_topic, passages_of
 from recall_ls.core.markdown.blocks import closing_line
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile, Role, Tier
+from recall_ls.core.memory.review import Status, topic_status
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.dates import read_date
 from recall_ls.core.text.lines import split_lines
@@ -65,10 +66,10 @@ class Memories:
                 memory = Memory(collection, collection.files[path], content)
                 if self.by_path.setdefault(path, memory) is not memory or (earlier and _identity(memory) in earlier):
                     continue
-                if is_written_topic(memory.file):
-                    self.topics.append(memory)
-                elif not memory.file.is_topic:
+                if not memory.file.is_topic or topic_status(collection, memory.file) is not Status.ACTIVE:
                     self.others.append(memory)
+                elif is_written_topic(memory.file):
+                    self.topics.append(memory)
 
     def age_in_days(self, path: Path, id_: str | None = None) -> int | None:
         collection, file, _ = self.by_path[path]

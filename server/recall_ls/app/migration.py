@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from recall_ls.app.commit import Editor, commit
+from recall_ls.app.commit import Editor, Label, commit
 from recall_ls.app.proposal import Proposal, Report, before_and_after, links_out, titled
 from recall_ls.app.workspace import Workspace, require_store
 from recall_ls.core.memory.collection import Collection
@@ -29,10 +29,10 @@ def propose_migration(workspace: Workspace, start: Path) -> Proposal:
         return plan_migration(workspace.writable(location, store), found)
 
     def apply(editor: Editor | None) -> Report:
-        outcome = commit(workspace, location, plan, editor)
+        outcome = commit(workspace, location, Label("Respell drifted IDs"), plan, editor)
         if not outcome.landed:
             outcome.require_success()
-        ids = sum(len(change.edits) for change in outcome.landed)
+        ids = sum(outcome.edits.values())
         message = f"Respelled: {counted(ids, 'ID')} across {counted(len(outcome.landed), 'file')}"
         summary = titled(
             f"recall-migrate — {'incomplete' if outcome.failures else 'complete'}",

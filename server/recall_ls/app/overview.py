@@ -13,10 +13,12 @@ from recall_ls.app.status import loads
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.findings import Finding, Severity
 from recall_ls.core.hosts.host import NEAR_LIMIT, Location, Stranded
+from recall_ls.core.ide.topics import topic_states
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile, Role, Tier
 from recall_ls.core.memory.review import working_words
 from recall_ls.core.plans.tagging import count_untagged
+from recall_ls.core.plans.topics import useful_topic_actions
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.wording import clipped
 from recall_ls.disk.discovery import Scope
@@ -90,18 +92,19 @@ def _level(share: float) -> str:
 
 def _file(folder: Collection, file: MemoryFile, findings: list[Finding], now: datetime) -> dict[str, Any]:
     gravest = sorted(findings, key=lambda finding: list(Severity).index(finding.severity))[:MOST_FINDINGS]
-    title, description = (file.header.title, file.header.description) if file.is_topic else (None, None)
+    is_topic = folder.host.has_topics and (file.is_topic or file.is_archived_topic)
+    title, description = (file.header.title, file.header.description) if is_topic else (None, None)
     return {
         "path": str(file.path),
         "name": folder.name(file.path),
         "title": title and clipped(mask_secrets(title), _LONGEST_DESCRIPTION),
         "description": description and clipped(mask_secrets(description), _LONGEST_DESCRIPTION),
-        "kind": "topic" if file.is_topic else file.role.name.lower(),
+        "kind": "topic" if is_topic else file.role.name.lower(),
         "tier": file.tier.value,
         "entries": sum(1 for _ in file.document.entries()) if file.role is Role.ENTRIES else None,
         "age_days": age_in_days(folder, file, now),
-        "states": [],
-        "actions": [],
+        "states": topic_states(folder, file, now) if is_topic else [],
+        "actions": [*map(str, useful_topic_actions(folder, file)), "rename", "forget"] if is_topic else [],
         "counts": tally([findings]),
         "findings": [Reported(file.path, finding).to_json() for finding in gravest],
     }

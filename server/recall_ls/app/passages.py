@@ -13,7 +13,7 @@ from recall_ls.core.markdown.nodes import Entry, Form, Heading, Node, Prose
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile, Role, Tier
 from recall_ls.core.memory.records import Records
-from recall_ls.core.memory.review import Status, status_of
+from recall_ls.core.memory.review import Status, status_of, topic_status
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.lines import count_line_ends
 from recall_ls.search.excerpts.snippets import windows
@@ -59,18 +59,32 @@ def passages_of(collection: Collection) -> dict[Path, FilePassages]:
         found = {file.path: _of_index(collection, file, index_lines) for file in collection.with_role(Role.INDEX)}
         for path, file in collection.files.items():
             if path not in found and file.role is not Role.GENERATED:
-                found[path] = _of_file(file, collection.records, index_lines[path])
+                found[path] = _of_file(file, collection.records, index_lines[path], topic_status(collection, file))
         _of_collections[collection] = found
     return _of_collections[collection]
 
 
-def _of_file(file: MemoryFile, records: Records, index_lines: list[_Row]) -> FilePassages:
+def _of_file(
+    file: MemoryFile, records: Records, index_lines: list[_Row], status: Status = Status.ACTIVE
+) -> FilePassages:
     known = file.memo.get(FilePassages)
-    if known is None or known[0] is not records or known[1] != index_lines:
-        found = _of_topic(file, index_lines) if file.is_topic else _gathered(list(_rows(file, records, _title(file))))
-        known = file.memo[FilePassages] = records, index_lines, known[2] if known and known[2] == found else found
+    if known is None or known[0] is not records or known[1] != (index_lines, status):
+        is_topic = file.is_topic or file.is_archived_topic
+        found = _of_topic(file, index_lines) if is_topic else _gathered(list(_rows(file, records, _title(file))))
+        found = found if status is Status.ACTIVE else _retired(found, status)
+        known = file.memo[FilePassages] = (
+            records,
+            (index_lines, status),
+            known[2] if known and known[2] == found else found,
+        )
     passages: FilePassages = known[2]
     return passages
+
+
+def _retired(topic: FilePassages, status: Status) -> FilePassages:
+    """An archived or superseded topic is only searched."""
+    passages = tuple(passage._replace(live=False, purpose="prose") for passage in topic.passages)
+    return FilePassages(passages, tuple(origin._replace(status=status) for origin in topic.origins), topic.description)
 
 
 def _of_topic(file: MemoryFile, index_lines: list[_Row]) -> FilePassages:

@@ -1,5 +1,6 @@
 """A bulk change that is shown first, and made only after a yes."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,13 +10,16 @@ from recall_ls.app.commit import Editor
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
+from recall_ls.core.plans import CreateFile, DeleteFile, Operation, Plan, RenameFile
 from recall_ls.core.secrets import mask_secrets
+from recall_ls.core.text.lines import split_lines
 from recall_ls.core.text.wording import one_line
 from recall_ls.disk.drafts import sweep
 from recall_ls.disk.paths import real
 from recall_ls.disk.writer import check_writable
 
 _SHOWN_WIDTH = 400
+_SHOWN_LINES = 12
 
 
 class Report(NamedTuple):
@@ -56,6 +60,32 @@ def titled(title: str, *paragraphs: Iterable[str]) -> str:
 
 def before_and_after(name: str, before: str, after: str) -> list[str]:
     return [f"  {name}:", f"    Before: {shown(before)}", f"    After:  {shown(after)}"]
+
+
+def difference(change: Operation) -> list[str]:
+    """The lines that go, and those that come."""
+    before, after = (Counter(split_lines(text or "")) for text in change.texts)
+    return [*(f"- {line}" for line in before - after if line), *(f"+ {line}" for line in after - before if line)]
+
+
+def described(location: Location, plan: Plan) -> list[str]:
+    """Each file that a plan changes, with the first of its changed lines."""
+
+    def name(path: Path) -> str:
+        return path.relative_to(location.path).as_posix() if path.is_relative_to(location.path) else str(path)
+
+    lines = []
+    for change in plan.changes:
+        if isinstance(change, RenameFile):
+            lines.append(f"  {name(change.path)} → {name(change.to)}")
+            continue
+        fate = " (new)" if isinstance(change, CreateFile) else " (removed)" if isinstance(change, DeleteFile) else ""
+        changed = difference(change) if change.path.suffix != ".json" else []
+        lines += f"  {name(change.path)}{fate}", *(f"    {shown(line)}" for line in changed[:_SHOWN_LINES])
+        lines += [f"    … and {len(changed) - _SHOWN_LINES} more"] if len(changed) > _SHOWN_LINES else []
+    lines += [f"  {name(location.records)}"] if plan.touches_records and location.records else []
+    inside = (change.path for change in plan.changes if change.path.is_relative_to(location.path))
+    return [f"In {location.path}:", *lines, *links_out(location.path, inside)] if lines else []
 
 
 def shown(line: str) -> str:

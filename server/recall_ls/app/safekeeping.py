@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.plans import FileChange
+from recall_ls.core.plans import Operation
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.lines import line_end_of, split_lines
 from recall_ls.disk import reader
@@ -22,7 +22,7 @@ class Safekeeping:
     def __init__(self) -> None:
         self._kept: dict[Path, _Entries] = {}
 
-    def watch(self, landed: FileChange) -> None:
+    def watch(self, landed: Operation) -> None:
         if landed.keeps:
             self._kept[landed.path] = landed.keeps
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from recall_ls.app.buffers import Sync
 from recall_ls.app.checking import Checker
-from recall_ls.app.commit import Editor, Outcome, commit
+from recall_ls.app.commit import Editor, Label, Outcome, commit
 from recall_ls.app.proposal import Proposal, Report, before_and_after, links_out, titled, unwritable
 from recall_ls.app.workspace import Workspace, require_store
 from recall_ls.core.errors import RecallError
@@ -56,7 +56,8 @@ def propose_tagging(
         return plan_tagging(workspace.writable(location, store, every_bullet=every_bullet), found.paths, taggings)
 
     def apply(editor: Editor | None) -> Report:
-        return _report(workspace, store, commit(workspace, location, plan, editor), len(taggings), obstacles)
+        label = Label(f"Tag {counted(len(taggings), 'entry')}" if taggings else "Add missing records")
+        return _report(workspace, store, commit(workspace, location, label, plan, editor), len(taggings), obstacles)
 
     paths = dict.fromkeys(tagging.path for tagging in taggings)
     preview = titled(
@@ -153,7 +154,7 @@ def _report(
 ) -> Report:
     if not outcome.landed:
         outcome.require_success()
-    counts = {store.name(change.path): len(change.edits) for change in outcome.landed}
+    counts = {store.name(path): count for path, count in outcome.edits.items()}
     unsaved = [
         store.name(change.path) for change in outcome.landed if workspace.sync(real(change.path)) is Sync.CURRENT
     ]

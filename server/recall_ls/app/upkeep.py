@@ -1,124 +1,78 @@
-"""Upkeep: the entries to review, and the decisions on them."""
+"""The decisions of upkeep on entries and topics, and renaming a topic."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
 
-from recall_ls.app.commit import Editor, commit
-from recall_ls.app.workspace import Look, Workspace, require_store
+from recall_ls.app.change import Change, Intent
+from recall_ls.app.commit import Label
+from recall_ls.app.refs import Ref, Refs
+from recall_ls.app.workspace import Look, Workspace
 from recall_ls.core.errors import RecallError
-from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.review import Candidate, Reason, candidates, entry_words, working_words
-from recall_ls.core.plans import Plan
-from recall_ls.core.plans.moves import can_move, destination
-from recall_ls.core.plans.tagging import count_untagged
-from recall_ls.core.plans.upkeep import MOVES_TO, SNOOZE_DAYS, Action, Decision, plan_upkeep, useful_actions
-from recall_ls.core.secrets import mask_secrets
-from recall_ls.core.text.wording import counted
-from recall_ls.disk.drafts import sweep
+from recall_ls.core.hosts.host import ARCHIVE, Location
+from recall_ls.core.plans.moves import destination
+from recall_ls.core.plans.topics import plan_topic_upkeep
+from recall_ls.core.plans.upkeep import MOVES_TO, SNOOZE_DAYS, Action, Decision, plan_upkeep
+from recall_ls.core.text.wording import clipped, counted
 
 _DONE = {
-    Action.KEEP: "Kept {entries}.",
-    Action.PIN: "Pinned {entries}.",
-    Action.UNPIN: "Unpinned {entries}.",
-    Action.SNOOZE: "Snoozed {entries} for {days}.",
-    Action.DEMOTE: "Demoted {entries} to {place}.",
-    Action.ARCHIVE: "Archived {entries} in {place}.",
-    Action.SUPERSEDE: "Marked {entries} as superseded.",
+    Action.KEEP: "Kept {some}.",
+    Action.PIN: "Pinned {some}.",
+    Action.UNPIN: "Unpinned {some}.",
+    Action.SNOOZE: "Snoozed {some} for {days}.",
+    Action.DEMOTE: "Demoted {some} to {place}.",
+    Action.PROMOTE: "Promoted {some} to {place}.",
+    Action.ARCHIVE: "Archived {some} in {place}.",
+    Action.SUPERSEDE: "Marked {some} as superseded.",
+}
+_DONE_TO_TOPICS = _DONE | {
+    Action.DEMOTE: "Demoted {some}: out of the index, and still recalled.",
+    Action.PROMOTE: "Promoted {some}.",
+    Action.TRIM: "Shortened the index line of {some}.",
 }
 
 
-class Review(NamedTuple):
-    store: Collection
-    working_words: int
-    candidates: list[Candidate]
+def upkeep(refs: Refs, decisions: Sequence[Decision], days: int = SNOOZE_DAYS) -> Change:
+    workspace, actions = refs.workspace, dict[Ref, Action]()
+    for spelled, action in decisions:
+        if actions.setdefault(refs.resolve(spelled), action) is not action:
+            raise RecallError(f"{clipped(spelled, 40)} is given two different actions.")
 
-    def actions(self, candidate: Candidate) -> list[Action]:
-        return useful_actions(candidate.file.tier, candidate.status, self.store.records.get(candidate.id))
+    def intent(location: Location) -> Intent:
+        here = [(ref.target, action) for ref, action in actions.items() if ref.location == location]
+        if topics := {target: action for target, action in here if isinstance(target, Path)}:
+            return lambda: plan_topic_upkeep(workspace.writable(location), topics, workspace.now(), days)
+        entries = [Decision(str(target), action) for target, action in here]
+        return lambda: plan_upkeep(workspace.writable(location), entries, workspace.now(), days)
 
-    def stale_from(self, index: int) -> list[Candidate]:
-        """A stale candidate and the later ones of its file. A store that was tagged in one go turns stale in one go."""
-        first = self.candidates[index]
-        rest = self.candidates[index:] if first.reason is Reason.STALE else []
-        return [candidate for candidate in rest if candidate.file is first.file and candidate.reason is Reason.STALE]
-
-    def to_json(self) -> dict[str, Any]:
-        described = [
-            {
-                "id": candidate.id,
-                "words": entry_words(candidate.entry),
-                "reason": candidate.reason.value,
-                "text": mask_secrets(candidate.entry.text),
-                "path": str(candidate.file.path),
-                "line": candidate.line + 1,
-                "days": candidate.days,
-                "actions": [action.value for action in self.actions(candidate)],
-            }
-            for candidate in self.candidates
-        ]
-        return {"working_words": self.working_words, "budget": self.store.settings.budget, "candidates": described}
+    kinds = set(actions.values())
+    title = f"{kinds.pop().capitalize() if len(kinds) == 1 else 'Review'} {named(list(actions))}"
+    intents = {location: intent(location) for location in dict.fromkeys(ref.location for ref in actions)}
+    return Change(workspace, Label(title), intents, lambda: _done(workspace, actions, days))
 
 
-def review(workspace: Workspace, start: Path) -> Review:
-    store = workspace.writable(require_store(start))
-    for file in store.id_files:
-        if file.problem and file.is_live:
-            raise RecallError(f"{file.path} {file.problem}.")
-    if untagged := count_untagged(store):
-        raise RecallError(
-            f"Upkeep goes by ID, and found {counted(untagged, 'untagged entry')}. Run `recall init-ids` first."
-        )
-    if store.duplicates:
-        _refuse_half_moves(store)
-        id_, copies = next(iter(store.copies.items()))
-        places = " and ".join(store.where(tag.place) for tag in copies[:2])
-        raise RecallError(
-            f"{id_} is a duplicate ID, at {places}. `recall check` lists all duplicates. Mend each with its quick fix, "
-            "or delete the ID from one copy and run `recall init-ids`."
-        )
-    return Review(store, working_words(store), candidates(store, workspace.now()))
+def named(refs: Sequence[Ref]) -> str:
+    """One by its ID or its file, and several by their count."""
+    if len(refs) == 1:
+        return target.name if isinstance(target := refs[0].target, Path) else clipped(target, 40)
+    return " and ".join(counted(count, noun) for noun, count in Counter(map(_noun, refs)).items())
 
 
-def _refuse_half_moves(store: Collection) -> None:
-    commands = []
-    for action, tier in MOVES_TO.items():
-        path = destination(store, tier)[0]
-        arrived = (tag for copies in store.copies.values() for tag in copies[:2] if tag.file.path == path)
-        ids = [
-            tag.mark.word
-            for tag in arrived
-            if (left := store.moved_copy(tag)) and tag.mark == tag.node.tags[0] and can_move(left.file.tier, tier)
-        ]
-        commands += [f"`recall {action} {' '.join(ids)}`"] if ids else []
-    if commands:
-        raise RecallError(
-            f"A move was cut short or undone, and left duplicate IDs. To finish it, run {' and '.join(commands)}."
-        )
+def _noun(ref: Ref) -> str:
+    return "topic" if isinstance(ref.target, Path) else "entry"
 
 
-def decide(
-    workspace: Workspace,
-    start: Path,
-    decisions: Sequence[Decision],
-    days: int = SNOOZE_DAYS,
-    editor: Editor | None = None,
-) -> str:
-    """Applies the decisions, and says what was done."""
-    location = require_store(start)
-
-    def plan() -> Plan:
-        return plan_upkeep(workspace.writable(location), decisions, workspace.now(), days)
-
-    sweep(location)
-    commit(workspace, location, plan, editor).require_success()
-    store = workspace.collection(location, Look.NOTHING)
-    counts = Counter({id_.removeprefix("^"): action for id_, action in decisions}.values())
-    return " ".join(
-        _DONE[action].format(
-            entries=counted(count, "entry"),
-            days=counted(days, "day"),
-            place=store.name(destination(store, MOVES_TO[action])[0]) if action in MOVES_TO else "",
-        )
-        for action, count in counts.items()
-    )
+def _done(workspace: Workspace, actions: Mapping[Ref, Action], days: int) -> str:
+    groups: dict[tuple[str, Action], list[Ref]] = {}
+    for ref, action in actions.items():
+        groups.setdefault((_noun(ref), action), []).append(ref)
+    sentences = []
+    for (noun, action), refs in groups.items():
+        if noun == "topic":
+            sentence, some, place = _DONE_TO_TOPICS[action], named(refs), ARCHIVE
+        else:
+            sentence, some = _DONE[action], counted(len(refs), noun)
+            store = workspace.collection(refs[0].location, Look.NOTHING)
+            place = store.name(destination(store, MOVES_TO[action])[0]) if action in MOVES_TO else ""
+        sentences.append(sentence.format(some=some, days=counted(days, "day"), place=place))
+    return " ".join(sentences)

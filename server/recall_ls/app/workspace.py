@@ -14,6 +14,7 @@ from recall_ls.core.errors import RecallError
 from recall_ls.core.findings import Problem
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import Content
 from recall_ls.core.memory.records import Records
 from recall_ls.core.memory.settings import Settings, read_settings
 from recall_ls.core.rules.registry import RULES
@@ -94,6 +95,14 @@ class Workspace:
                 raise RecallError(f"{path} has unsaved edits, and has changed on disk too. Merge or reload it first.")
             return self._buffers[target].text if sync is Sync.CURRENT else None
 
+    def content(self, path: Path) -> Content | None:
+        """Any one file as it counts now."""
+        on_disk = reader.read(path, reader.METADATA_LIMIT)
+        with self._lock:
+            if buffer := self._buffers.get(real(path)):
+                buffer.seen(on_disk)
+            return buffer.over(on_disk) if buffer else on_disk
+
     # Finding
 
     def discovery(self, memories: Sequence[str | Path] = ()) -> Discovery:
@@ -130,6 +139,7 @@ class Workspace:
             if file.problem and seen and not (path in seen.files and seen.files[path].problem):
                 raise RecallError(f"{path} {file.problem}.")
         _require_none(location.records, collection.records.problem)
+        _require_none(location.topic_records, collection.topic_records.problem)
         _require_none((location.settings_from or location).config, collection.config.blocker)
         return collection
 

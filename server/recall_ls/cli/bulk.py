@@ -1,4 +1,4 @@
-"""The commands that show a preview and write after a yes."""
+"""`recall init-ids` and `recall migrate`."""
 
 import sys
 from pathlib import Path
@@ -6,11 +6,10 @@ from pathlib import Path
 import click
 
 from recall_ls.app.migration import propose_migration
-from recall_ls.app.proposal import Proposal
 from recall_ls.app.tagging import propose_tagging
 from recall_ls.app.workspace import Workspace
 from recall_ls.cli import options
-from recall_ls.cli.terminal import confirm, say, warn
+from recall_ls.cli.previews import run
 
 
 @click.command("init-ids", short_help="Give every untagged entry an ID.")
@@ -44,31 +43,3 @@ def migrate(path: Path, yes: bool, dry_run: bool) -> None:
       recall migrate --dry-run
     """
     sys.exit(run(propose_migration(Workspace(), path), yes=yes, dry_run=dry_run))
-
-
-def run(proposal: Proposal, *, yes: bool, dry_run: bool) -> int:
-    """Shows the proposal, applies it if the user agrees, and returns the exit code."""
-    for warning in proposal.warnings:
-        warn(warning)
-    say(proposal.preview)
-    code, failures = 0, proposal.obstacles
-    if proposal.apply and dry_run:
-        say("\nDry run: nothing was written.")
-    elif not proposal.apply and not dry_run:
-        proposal.sweep()
-    elif proposal.apply:
-        for obstacle in () if yes else proposal.obstacles:
-            warn(obstacle)
-        if yes or confirm():
-            proposal.sweep()
-            report = proposal.apply(None)
-            say(f"\n{report.summary}")
-            failures = report.failures
-        else:
-            say("Cancelled. Nothing was written.")
-            code, failures = 1, ()
-    if proposal.closing:
-        say(f"\n{proposal.closing}")
-    for failure in failures:
-        warn(failure, "error")
-    return 2 if failures else code

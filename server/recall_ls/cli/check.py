@@ -11,7 +11,7 @@ import click
 from recall_ls.app.checking import Checker, Reported, targets
 from recall_ls.app.fixing import propose_fixes
 from recall_ls.app.workspace import Workspace
-from recall_ls.cli import bulk, options
+from recall_ls.cli import options, previews
 from recall_ls.cli.terminal import say_json, short, styled, warn
 from recall_ls.core.findings import Severity
 from recall_ls.core.rules.registry import RULES
@@ -48,7 +48,7 @@ def check(paths: tuple[Path, ...], memories: tuple[Path, ...], form: str, fix: b
     if fix:
         proposal = propose_fixes(workspace, targets(workspace, Path.cwd(), paths, memories))
         with redirect_stdout(sys.stdout if form == "text" else sys.stderr):
-            code = bulk.run(proposal, yes=yes, dry_run=dry_run)
+            code = previews.run(proposal, yes=yes, dry_run=dry_run)
             click.echo()
     report = Checker(workspace).report(Path.cwd(), paths, memories)
     reported = report.findings

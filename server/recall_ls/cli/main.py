@@ -20,16 +20,20 @@ _MODULES = {
     "status": ("status",),
     "projects": ("projects",),
     "maintain": ("maintain",),
-    "upkeep": ("keep", "pin", "unpin", "snooze", "demote", "archive", "supersede"),
+    "memories": ("remember", "rename", "forget", "adopt"),
+    "upkeep": ("keep", "pin", "unpin", "snooze", "demote", "promote", "trim", "archive", "supersede"),
+    "history": ("undo", "history"),
 }
 """The commands of each module of this package, which is imported only when one of them is called."""
 _EXAMPLES = """\b
 Examples:
   recall check                       what is wrong with this project's memory
-  recall init-ids                    give every entry an ID, after a preview
   recall search "release day"        ranked hits, each with its place
   recall topic "deploy to staging"   what an assistant should know for a task
-  recall maintain                    review what is stale or over budget
+  recall remember "Use pnpm here"    save a memory
+  recall maintain                    slim the index, and review what is stale
+  recall init-ids                    give a store's entries their IDs
+  recall undo                        take back the last change
 """
 
 

@@ -7,11 +7,15 @@ from pathlib import Path
 import click
 
 from recall_ls.app.proposal import shown
-from recall_ls.app.upkeep import Review, decide, review
+from recall_ls.app.refs import Refs
+from recall_ls.app.review import DueTopic, Review, review
+from recall_ls.app.tagging import propose_tagging
+from recall_ls.app.upkeep import upkeep
 from recall_ls.app.workspace import Workspace
-from recall_ls.cli import options
-from recall_ls.cli.status import budget_bar
-from recall_ls.cli.terminal import confirm, read_answer, say, say_json, styled
+from recall_ls.cli import options, previews
+from recall_ls.cli.status import budget_bar, load_bar
+from recall_ls.cli.terminal import confirm, read_answer, say, say_json, short, styled
+from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.review import Candidate, Reason, entry_words
 from recall_ls.core.plans.upkeep import Action, Decision
 from recall_ls.core.secrets import mask_secrets
@@ -25,34 +29,49 @@ _KEYS = {
     Action.DEMOTE: ("d", "[d]emote"),
     Action.ARCHIVE: ("a", "[a]rchive"),
     Action.SUPERSEDE: ("x", "[x] supersede"),
+    Action.PROMOTE: ("r", "p[r]omote"),
+    Action.TRIM: ("t", "[t]rim the line"),
 }
-_KEEP_FILE, _NEXT, _QUIT = "f", "n", "q"
+_FOR_ALL, _NEXT, _QUIT = "f", "n", "q"
 _REASONS = {Reason.PRESSURE: "over budget", Reason.SUPERSEDED: "superseded", Reason.STALE: "stale"}
 _MOST_LINES = 8
 
 
-@click.command(short_help="Review entries that are stale, superseded or over budget.")
+@click.command(short_help="Slim the index, and review what is stale or superseded.")
 @options.path
+@click.option("--root", type=options.AbsolutePath(), metavar="PATH", help="The same as the argument.")
+@options.memories
 @click.option("--json", "as_json", is_flag=True, help="Only report the candidates, as JSON.")
-def maintain(path: Path, as_json: bool) -> None:
-    """Go through the entries that are over budget, superseded or stale, with one key for each.
+def maintain(path: Path, root: Path | None, memories: tuple[Path, ...], as_json: bool) -> None:
+    """Go through what is due for review, with one key for each.
 
-    Nothing is written before a last confirmation, and Ctrl-C writes nothing.
+    First come the entries that are over budget, superseded or stale. Then come the topics that would bring a full
+    index well under its limit, and those that are superseded, are near-copies or name a file that is gone.
+
+    No decision is written before a last confirmation, and Ctrl-C writes nothing.
 
     \b
     Example:
       recall maintain
     """
-    workspace = Workspace()
-    found = review(workspace, path)
+    workspace, start = Workspace(), root or path
+    found = review(Refs(workspace, start, memories))
     if as_json:
         say_json(found.to_json())
         return
-    click.echo(f"Working memory  {budget_bar(found.working_words, found.store.settings.budget)}")
-    if not found.candidates:
+    if found.store and found.untagged:
+        _offer_tagging(workspace, found.store, found.untagged)
+        found = review(Refs(workspace, start, memories))
+    if found.store:
+        click.echo(f"Working memory  {budget_bar(found.working_words, found.store.settings.budget)}")
+    _show_indexes(found.folders)
+    if not (found.candidates or found.topics):
         say("Nothing to review.")
         return
-    decisions = _walk(found)
+    decided: dict[str, Action] = {}
+    if _walk_entries(found, decided):
+        _walk_topics(found, decided)
+    decisions = [Decision(*decision) for decision in decided.items()]
     if not decisions:
         say("\nNo decisions. Nothing was written.")
         return
@@ -61,36 +80,78 @@ def maintain(path: Path, as_json: bool) -> None:
     if not confirm():
         say("Cancelled. Nothing was written.")
         sys.exit(1)
-    say(decide(workspace, found.store.root, decisions))
+    say(upkeep(Refs(workspace, start, memories), decisions).make())
+    _show_indexes([workspace.collection(folder.location) for folder in found.folders])
 
 
-def _walk(found: Review) -> list[Decision]:
-    decided: dict[str, Action] = {}
+def _offer_tagging(workspace: Workspace, store: Collection, untagged: int) -> None:
+    say(f"Entries are reviewed by their IDs, and {counted(untagged, 'entry')} in {short(store.root)} can get one.\n")
+    if previews.run(propose_tagging(workspace, store.root, whole_store=True), yes=False, dry_run=False):
+        say("The review goes on without the untagged entries.")
+    say()
+
+
+def _show_indexes(folders: list[Collection]) -> None:
+    for folder in folders:
+        if folder.index and (load := folder.load(folder.index)):
+            click.echo(f"{styled(short(folder.index.path))}  {load_bar(load)}")
+
+
+def _walk_entries(found: Review, decided: dict[str, Action]) -> bool:
+    """Returns False if the user quits."""
     for index, candidate in enumerate(found.candidates):
         if candidate.id in decided:
             continue
-        _show(found, index, candidate)
+        _show_entry(found, index, candidate)
         actions = {_KEYS[action][0]: action for action in found.actions(candidate)}
         rest = found.stale_from(index)
         choices = dict(_KEYS[action] for action in actions.values())
-        choices |= {_KEEP_FILE: f"keep all {len(rest)} in this [f]ile"} if len(rest) > 1 else {}
+        choices |= {_FOR_ALL: f"keep all {len(rest)} in this [f]ile"} if len(rest) > 1 else {}
         key = _ask(choices | {_NEXT: "[n]ext", _QUIT: "[q]uit"})
         if key == _QUIT:
-            break
-        if key == _KEEP_FILE:
+            return False
+        if key == _FOR_ALL:
             decided |= dict.fromkeys((one.id for one in rest), Action.KEEP)
         elif key != _NEXT:
             decided[candidate.id] = actions[key]
-    return [Decision(*decision) for decision in decided.items()]
+    return True
 
 
-def _show(found: Review, index: int, candidate: Candidate) -> None:
-    count = styled(f"{index + 1}/{len(found.candidates)}", bold=True)
-    place = styled(f"{found.store.name(candidate.file.path)}:{candidate.line + 1}", fg="cyan")
-    reason = styled(_REASONS[candidate.reason], fg="yellow")
-    size = counted(entry_words(candidate.entry), "word")
-    click.echo(f"\n{count}  {place}  {reason}, {size}, reviewed {days_ago(candidate.days)}")
-    lines = f"- {mask_secrets(candidate.entry.text)}".split("\n")
+def _walk_topics(found: Review, decided: dict[str, Action]) -> None:
+    for index, topic in enumerate(found.topics):
+        if (path := str(topic.candidate.file.path)) in decided:
+            continue
+        _show_topic(found, index, topic)
+        actions, first = {_KEYS[action][0]: action for action in topic.actions}, topic.actions[0]
+        alike = [one for one in found.topics[index:] if one.why == topic.why and one.actions[0] is first]
+        choices = dict(_KEYS[action] for action in actions.values())
+        choices |= {_FOR_ALL: f"{first} [f]or all {len(alike)} like it"} if len(alike) > 1 else {}
+        key = _ask(choices | {_NEXT: "[n]ext", _QUIT: "[q]uit"})
+        if key == _QUIT:
+            return
+        if key == _FOR_ALL:
+            decided |= dict.fromkeys((str(one.candidate.file.path) for one in alike), first)
+        elif key != _NEXT:
+            decided[path] = actions[key]
+
+
+def _show_entry(found: Review, index: int, candidate: Candidate) -> None:
+    assert found.store
+    place = f"{found.store.name(candidate.file.path)}:{candidate.line + 1}"
+    facts = f"{counted(entry_words(candidate.entry), 'word')}, reviewed {days_ago(candidate.days)}"
+    _show(found, index, place, _REASONS[candidate.reason], facts, f"- {candidate.entry.text}")
+
+
+def _show_topic(found: Review, index: int, topic: DueTopic) -> None:
+    file, _, detail, days = topic.candidate
+    place = topic.folder.name(file.path) if len(found.folders) == 1 else short(file.path)
+    _show(found, len(found.candidates) + index, place, topic.why, f"changed or reviewed {days_ago(days)}", detail)
+
+
+def _show(found: Review, index: int, place: str, reason: str, facts: str, text: str) -> None:
+    count = styled(f"{index + 1}/{len(found.candidates) + len(found.topics)}", bold=True)
+    click.echo(f"\n{count}  {styled(place, fg='cyan')}  {styled(reason, fg='yellow')}, {facts}")
+    lines = mask_secrets(text).split("\n")
     say("\n".join(f"  {shown(line)}" for line in [*lines[:_MOST_LINES], *["  […]"][: len(lines) > _MOST_LINES]]))
 
 

@@ -1,11 +1,15 @@
 """Arguments and options that several commands share."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
 from recall_ls.disk.paths import absolute
+
+_Command = TypeVar("_Command", bound=Callable[..., None])
 
 
 class AbsolutePath(click.Path):
@@ -27,9 +31,19 @@ class TakesFileNames(click.Command):
         return super().parse_args(ctx, [f"./{arg}" if arg in dashed else arg for arg in args])
 
 
+class TakesText(click.Command):
+    """Takes `"--force flag"` or `"- a pasted bullet"` for its text: no option has a space in its name."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        words = [arg for arg in args if arg.startswith("-") and " " in arg.partition("=")[0]]
+        if words and "--" not in args:
+            args = [*(arg for arg in args if arg not in words), "--", *words]
+        return super().parse_args(ctx, args)
+
+
 path = click.argument("path", type=AbsolutePath(), default=".")
 root = click.option(
-    "--root", type=AbsolutePath(), default=".", metavar="PATH", help="Look for the store from here. [default: .]"
+    "--root", type=AbsolutePath(), default=".", metavar="PATH", help="Look for memory from here. [default: .]"
 )
 memories = click.option(
     "--memories",
@@ -41,3 +55,8 @@ memories = click.option(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes = click.option("--yes", "-y", is_flag=True, help="Write without asking.")
 dry_run = click.option("--dry-run", is_flag=True, help="Show the preview, and write nothing.")
+
+
+def writing(command: _Command) -> _Command:
+    """The options of every command that changes a memory."""
+    return root(memories(yes(dry_run(command))))

@@ -19,17 +19,7 @@ from recall_ls.disk.discovery import Discovery, Scope
 from recall_ls.disk.listing import require_existing
 
 
-class _Querying(click.Command):
-    """Takes `"--force flag"` or `"- a pasted bullet"` for the query: no option has a space in its name."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        words = [arg for arg in args if arg.startswith("-") and " " in arg.partition("=")[0]]
-        if words and "--" not in args:
-            args = [*(arg for arg in args if arg not in words), "--", *words]
-        return super().parse_args(ctx, args)
-
-
-@click.command(cls=_Querying, short_help="Find entries and paragraphs.")
+@click.command(cls=options.TakesText, short_help="Find entries and paragraphs.")
 @click.argument("words", metavar="QUERY", nargs=-1, required=True)
 @options.root
 @options.memories
@@ -55,12 +45,12 @@ def search(
     if as_json:
         say_json(answer.to_json())
     elif answer.hits:
-        click.echo("\n\n".join(map(_as_text, answer.hits)))
+        click.echo("\n\n".join(map(hit_as_text, answer.hits)))
     else:
         warn("No hits.", "note")
 
 
-@click.command(cls=_Querying, short_help="Print what an assistant should know for a task.")
+@click.command(cls=options.TakesText, short_help="Print what an assistant should know for a task.")
 @click.argument("words", metavar="TASK", nargs=-1, required=True)
 @options.root
 @options.memories
@@ -95,7 +85,7 @@ def _recall(root: Path, memories: tuple[Path, ...]) -> Iterator[tuple[Recall, Sc
         yield recall, workspace.scope(require_existing(root), memories)
 
 
-def _as_text(hit: Hit) -> str:
+def hit_as_text(hit: Hit) -> str:
     header = [styled(f"{short(hit.path)}:{hit.line}", fg="cyan")]
     header += [styled(hit.section, bold=True)] if hit.headings else []
     header += [styled(f"[{hit.status}]", fg="yellow")] if hit.status is not Status.ACTIVE else []

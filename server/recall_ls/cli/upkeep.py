@@ -4,33 +4,44 @@ from pathlib import Path
 
 import click
 
-from recall_ls.app.upkeep import decide
+from recall_ls.app.refs import Refs
+from recall_ls.app.upkeep import upkeep
 from recall_ls.app.workspace import Workspace
-from recall_ls.cli import options
+from recall_ls.cli import options, previews
 from recall_ls.cli.terminal import say
 from recall_ls.core.plans.upkeep import MOST_SNOOZE_DAYS, SNOOZE_DAYS, Action, Decision
 
 _HELP = {
-    Action.KEEP: "Mark entries as reviewed.",
-    Action.PIN: "Keep entries out of review for good.",
-    Action.UNPIN: "Let pinned entries come up for review again.",
-    Action.SNOOZE: "Keep entries out of review for a while.",
-    Action.DEMOTE: "Move working entries to registers/_inbox.md.",
-    Action.ARCHIVE: "Move entries to archive/ARCHIVE.md.",
-    Action.SUPERSEDE: "Mark entries as no longer true.",
+    Action.KEEP: "Mark memories as reviewed.",
+    Action.PIN: "Keep memories out of review for good.",
+    Action.UNPIN: "Let pinned memories come up for review again.",
+    Action.SNOOZE: "Keep memories out of review for a while.",
+    Action.DEMOTE: "Take topics out of the index, or entries to the inbox.",
+    Action.PROMOTE: "Bring back what was demoted or archived.",
+    Action.ARCHIVE: "Move memories to where no assistant loads them.",
+    Action.SUPERSEDE: "Mark memories as no longer true.",
+    Action.TRIM: "Shorten index lines, and move the rest to their topics.",
 }
+_REFS = """A REF is an entry's ID, or a topic's path, file name or `name`. If one is refused, nothing changes.
+It writes at once, and `recall undo` takes that back."""
 _days = click.option("--days", type=click.IntRange(1, MOST_SNOOZE_DAYS), default=SNOOZE_DAYS, show_default=True)
 
 
 def _command(action: Action) -> click.Command:
-    @click.argument("ids", metavar="ID...", nargs=-1, required=True)
-    @options.root
-    def run(ids: tuple[str, ...], root: Path, days: int = SNOOZE_DAYS) -> None:
-        say(decide(Workspace(), root, [Decision(id_, action) for id_ in ids], days))
+    @click.argument("refs", metavar="REF...", nargs=-1, required=True)
+    @options.writing
+    def run(
+        refs: tuple[str, ...], root: Path, memories: tuple[Path, ...], yes: bool, dry_run: bool, days: int = SNOOZE_DAYS
+    ) -> None:
+        change = upkeep(Refs(Workspace(), root, memories), [Decision(ref, action) for ref in refs], days)
+        if dry_run:
+            previews.run(change.proposal(action), yes=yes, dry_run=True)
+        else:
+            say(change.make())
 
-    text = f"{_HELP[action]} If one ID is refused, nothing changes.\n\n\b\nExample:\n  recall {action} tr0a1b2c3d4e"
+    text = f"{_HELP[action]}\n\n{_REFS}\n\n\b\nExample:\n  recall {action} deploy-notes"
     declare = click.command(action.value, help=text, short_help=_HELP[action])
     return declare(_days(run) if action is Action.SNOOZE else run)
 
 
-keep, pin, unpin, snooze, demote, archive, supersede = map(_command, Action)
+keep, pin, unpin, snooze, demote, promote, archive, supersede, trim = map(_command, Action)

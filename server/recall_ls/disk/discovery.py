@@ -46,7 +46,7 @@ class Discovery:
             notes = [note for place in starts[:1] for host in HOSTS for note in host.notes(self.system, place)]
         # A store may have taken over some of a folder's files.
         rivals = (rival for one in found for rival in self._rivals(one) if rival.path / rival.host.base == one.path)
-        found = [*found, *filter(self._is_marked, rivals)]
+        found = [*found, *filter(self.is_marked, rivals)]
         project = self.system.git_top(here) or here
         placed = (self._placed(one, store, project) for one in _distinct(found) if one != store)
         return Scope(store, [*filter(None, [store]), *placed], tuple(notes))
@@ -72,7 +72,7 @@ class Discovery:
     def owner(self, file: Path) -> Location | None:
         """What a file belongs to, if it is memory, records or settings. It need not exist."""
         candidates = [*self.given, *(one for folder in file.parents for one in self._claimants(folder))]
-        by_side_file = (one for one in candidates if file in (one.records, one.config))
+        by_side_file = (one for one in candidates if file in (one.records, one.config, one.topic_records))
         return next(by_side_file, None) or self._strongest(candidates, file)
 
     def seen_from(self, location: Location, scope: Scope) -> Location:
@@ -95,7 +95,7 @@ class Discovery:
     def holds_memory(self, location: Location) -> bool:
         if not location.records:
             return self.system.is_folder(location.path)
-        if self._is_marked(location):
+        if self.is_marked(location):
             return True
         listing, first = self.listing(location), location.path / location.host.layout[0].glob
         return bool(listing.files or (listing.unreadable and self.system.exists(first)))
@@ -136,7 +136,7 @@ class Discovery:
             project = known.path if known.exists else project
         return replace(location, settings_from=settings_from, project=inside or project)
 
-    def _is_marked(self, location: Location) -> bool:
+    def is_marked(self, location: Location) -> bool:
         """Whether it is a store even with no files."""
         return bool(location.records) and location.host.rank(self.system, location.path, location.host.layout[-1]) > 1
 

@@ -21,12 +21,16 @@ _NOT_OFFERED = (errno.EACCES, errno.EPERM, errno.EINVAL, errno.ENOTSUP, errno.EO
 _ACL = "system.posix_acl_access"
 
 
+def draft_name(target: Path) -> Path:
+    return target.with_name(f".recall-{secrets.token_hex(8)}.tmp")
+
+
 @contextmanager
-def drafted(target: Path, data: bytes, like: os.stat_result | None) -> Iterator[Path]:
+def drafted(target: Path, data: bytes, like: os.stat_result | None, mode: int = 0o666) -> Iterator[Path]:
     """`like` is the status of the file to be replaced. Whatever has the draft's name at the end is removed."""
-    draft = target.with_name(f".recall-{secrets.token_hex(8)}.tmp")
+    draft = draft_name(target)
     try:
-        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if like else 0o666)) as file:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if like else mode)) as file:
             file.write(data)
             file.flush()
             if like:
@@ -60,7 +64,7 @@ def remove_drafts(folders: Iterable[Path]) -> None:
 
 def sweep(location: Location) -> None:
     """Removes such drafts from all of a collection, unless another process is writing there."""
-    files = [*Discovery().listing(location).files, *filter(None, [location.records])]
+    files = [*Discovery().listing(location).files, *filter(None, [location.records, location.topic_records])]
     folders = {*(location.path / name for name in location.host.folders), *(real(file).parent for file in files)}
     if any(_drafts_in(folders)):
         with suppress(RecallError), locked(location.path, wait=0):

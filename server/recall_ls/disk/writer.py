@@ -47,8 +47,17 @@ def check_writable(path: Path) -> None:
         raise _failure(path, error) from error
 
 
-def write(path: Path, before: str | None, after: str, encoding: str | None = None, limit: int = MARKDOWN_LIMIT) -> None:
-    """Replaces the text `before` by `after`, or creates the file if `before` is None.
+def write(
+    path: Path,
+    before: str | None,
+    after: str,
+    encoding: str | None = None,
+    limit: int = MARKDOWN_LIMIT,
+    *,
+    mode: int | None = None,
+    modified: float | None = None,
+) -> None:
+    """Replaces the text `before` by `after`, or creates the file if `before` is None, with any `mode` and time given.
 
     The file keeps its mode, owner, extended attributes and, unless one is given, its encoding. Lines that another
     program appends meanwhile are kept as well. A file of over `limit` bytes is refused: we could not read it again.
@@ -56,7 +65,7 @@ def write(path: Path, before: str | None, after: str, encoding: str | None = Non
     target = real(path)
     try:
         if before is None:
-            _create(target, _encoded(target, after, encoding or UTF_8, limit))
+            _create(target, _encoded(target, after, encoding or UTF_8, limit), mode, modified)
         else:
             _replace(target, before, after, encoding, limit)
     except OSError as error:
@@ -81,10 +90,15 @@ def _encoded(target: Path, text: str, encoding: str, limit: int) -> bytes:
     return data
 
 
-def _create(target: Path, data: bytes) -> None:
+def _create(target: Path, data: bytes, mode: int | None, modified: float | None) -> None:
     created = [folder for folder in target.parents if not folder.exists()]
     target.parent.mkdir(parents=True, exist_ok=True)
-    with drafted(target, data, None) as draft:
+    with drafted(target, data, None, 0o666 if mode is None else mode) as draft:
+        if mode is not None:
+            with suppress(PermissionError):  # Drives with one mode for all files refuse to set any.
+                draft.chmod(mode)
+        if modified is not None:
+            os.utime(draft, (time.time(), modified))
         if not rename_if_free(draft, target):
             raise Conflict
     for path in target, *created:

@@ -4,6 +4,8 @@ import json
 from collections.abc import Collection, Sequence
 from typing import Any, TypeVar
 
+from pygls.exceptions import JsonRpcException
+
 from recall_ls.core.errors import RecallError
 from recall_ls.core.text.wording import clipped
 
@@ -13,6 +15,10 @@ _KINDS = {str: "a string", bool: "true or false", int: "a whole number", list: "
 
 class WrongArgument(RecallError):
     pass
+
+
+class Refusal(JsonRpcException):
+    """An answer for the user, and no fault to log."""
 
 
 class Arguments:

@@ -37,7 +37,8 @@ class Browsing:
         answer = await self._session.read(lambda: recall.topic(scope(), *request, model_seconds=MODEL_SECONDS))
         self._session.follow_model()
         notice = _NOTICES.get(recall.model().state, f"{_BY_KEYWORDS}: the model is not ready yet.")
-        return answer.to_json() | {"notice": notice if answer.mode == "keyword" else None}
+        is_told = answer.mode == "keyword" and self._session.capabilities.command_names
+        return answer.to_json() | ({"notice": notice} if is_told else {})
 
     async def about(self, given: Arguments) -> dict[str, Any]:
         workspace, file = self._workspace, require_existing(named_path(self._session, given.required("path", str)))

@@ -12,6 +12,7 @@ class Capabilities:
     encoding: str = types.PositionEncodingKind.Utf16
     applies_edits: bool = False
     versioned_edits: bool = False
+    renames_files: bool = False
     action_literals: bool = False
     markdown_hover: bool = False
     symbol_trees: bool = False
@@ -43,6 +44,8 @@ def read_capabilities(params: types.InitializeParams, encoding: str | None) -> C
         applies_edits=bool(at("capabilities.workspace.apply_edit")),
         # Neovim checks an edit's version, but does not announce that.
         versioned_edits=neovim or bool(at("capabilities.workspace.workspace_edit.document_changes")),
+        renames_files=types.ResourceOperationKind.Rename
+        in (at("capabilities.workspace.workspace_edit.resource_operations") or ()),
         action_literals=bool(at("capabilities.text_document.code_action.code_action_literal_support")),
         markdown_hover=types.MarkupKind.Markdown in (at("capabilities.text_document.hover.content_format") or ()),
         symbol_trees=bool(at("capabilities.text_document.document_symbol.hierarchical_document_symbol_support")),

@@ -1,8 +1,8 @@
-"""Changes open documents through the editor. This is the only module that makes a `WorkspaceEdit`."""
+"""Changes documents through the editor. This is the only module that makes a `WorkspaceEdit`."""
 
 import asyncio
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import CancelledError
 from pathlib import Path
 
@@ -11,6 +11,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from recall_ls.core.errors import RecallError
+from recall_ls.core.plans import EditFile, RenameFile
 from recall_ls.core.text.edits import Edit, apply_edits
 from recall_ls.core.text.lines import split_lines
 from recall_ls.disk.writer import Conflict
@@ -68,7 +69,9 @@ class LspEditor:
             raise _not_made(path, "it takes no edits from a server. Close the file, or use the command line")
         if not self._capabilities.ends_lines_at_cr and "\n" in before and "\r" in before.replace("\r\n", ""):
             raise _not_made(path, "it does not end a line at a lone CR (^M). Close the file, or use the command line")
-        params = types.ApplyWorkspaceEditParams(self._workspace_edit(document, edits), "recall")
+        # One document at a time, since Neovim checks the version of the first only.
+        edit = workspace_edit(self._documents, self._capabilities, [EditFile(path, before, tuple(edits))])
+        params = types.ApplyWorkspaceEditParams(edit, "recall")
         try:
             reply = await asyncio.wait_for(self._server.workspace_apply_edit_async(params), _REPLY_SECONDS)
         except JsonRpcException as error:
@@ -79,14 +82,25 @@ class LspEditor:
         if not await _until_shown(document, before, apply_edits(before, edits)):
             raise _not_made(path, "the text changed before the edit arrived")
 
-    def _workspace_edit(self, document: OpenDocument, edits: Sequence[Edit]) -> types.WorkspaceEdit:
-        """For one document, since Neovim checks the version of the first only."""
-        at = self._documents.positions(document, document.text).position
-        changes = [types.TextEdit(types.Range(at(*edit[:2]), at(*edit[2:4])), edit.text) for edit in edits]
-        if not self._capabilities.versioned_edits:
-            return types.WorkspaceEdit(changes={document.uri: changes})
-        versioned = types.OptionalVersionedTextDocumentIdentifier(uri=document.uri, version=document.version)
-        return types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(versioned, changes)])
+
+def workspace_edit(
+    documents: Documents, capabilities: Capabilities, changes: Iterable[EditFile | RenameFile]
+) -> types.WorkspaceEdit:
+    steps: list[types.TextDocumentEdit | types.RenameFile] = []
+    by_uri: dict[str, list[types.TextEdit]] = {}
+    for change in changes:
+        document = documents.at(change.path)
+        uri = document.uri if document else change.path.as_uri()
+        if isinstance(change, RenameFile):
+            steps.append(types.RenameFile(uri, change.to.as_uri()))
+            continue
+        at = documents.positions(document, change.before).position
+        by_uri[uri] = [types.TextEdit(types.Range(at(*edit[:2]), at(*edit[2:4])), edit.text) for edit in change.edits]
+        version = document.version if document else None
+        steps.append(types.TextDocumentEdit(types.OptionalVersionedTextDocumentIdentifier(uri, version), by_uri[uri]))
+    if capabilities.versioned_edits or len(steps) > len(by_uri):
+        return types.WorkspaceEdit(document_changes=steps)
+    return types.WorkspaceEdit(changes=by_uri)
 
 
 async def _until_shown(document: OpenDocument, before: str, after: str) -> bool:

@@ -29,6 +29,10 @@ def named_start(session: Session, given: Arguments) -> Path:
     return path if document else require_existing(path)
 
 
+def named_memories(session: Session, given: Arguments) -> list[Path]:
+    return [named_path(session, folder) for folder in given.items("memories", str)]
+
+
 def named_scope(session: Session, given: Arguments) -> Scope:
     scope = _own_scope(session, given)
     return session.workspace.discovery().with_all_projects(scope) if given.flag("allProjects") else scope
@@ -36,7 +40,7 @@ def named_scope(session: Session, given: Arguments) -> Scope:
 
 def _own_scope(session: Session, given: Arguments) -> Scope:
     start = named_start(session, given)
-    memories = [named_path(session, folder) for folder in given.items("memories", str)]
+    memories = named_memories(session, given)
     home = session.documents.owner(start)
     if home is None or home.records:
         return session.workspace.scope(start, memories)

@@ -54,7 +54,7 @@ class Session:
             editor.cancelled = True
             raise
         finally:
-            self.publisher.wake()
+            self.publisher.wake(recheck=True)  # The journal may have changed where no file has.
 
     def follow_model(self) -> None:
         """After a recall, which may have set the model loading. The status then tells when that begins and ends."""

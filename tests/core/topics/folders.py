@@ -10,9 +10,10 @@ from recall_ls.core.hosts import clacky, claude_code
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import Content, MemoryFile
+from recall_ls.core.plans import CreateFile
 from recall_ls.core.rules.definition import Context
 from recall_ls.core.rules.registry import check_file, fixes_of
-from recall_ls.core.text.edits import apply_edits
+from recall_ls.core.text.edits import apply_edits, insert
 
 TOP = Path("/memory").absolute()
 CLAUDE_CODE, CLACKY = claude_code.HOST, clacky.HOST
@@ -35,15 +36,16 @@ def folder_with(files, host=CLAUDE_CODE, encoding="utf-8", excluded=()):
 
 
 def findings_in(folder, name, outside=(), windows=False):
-    """Each has as its `fixes` those that can be applied, planned."""
+    """Each has as its `fixes` those that can be applied to the text, planned."""
     file = folder.files[TOP / name]
     context = Context(folder, datetime.now(UTC), lambda path: path in outside, secrets.token_hex, windows)
 
     def planned(finding):
         for fix in fixes_of(finding, file, context):
-            if not fix.obstacle:
+            if not fix.obstacle and callable(fix.plan) and fix.title != "Keep it out of the index":
                 (change,) = fix.plan().changes
-                yield SimpleNamespace(automatic=fix.automatic, **change._asdict())
+                edits = (insert(0, 0, change.text),) if isinstance(change, CreateFile) else getattr(change, "edits", ())
+                yield SimpleNamespace(automatic=fix.automatic, path=change.path, edits=edits, change=change)
 
     return [finding._replace(fixes=tuple(planned(finding))) for finding in graded(check_file(file, context), {})]
 

@@ -4,7 +4,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from recall_ls.core.markdown.header.reading import read_header
-from recall_ls.core.plans import Resave
 from recall_ls.core.text.lines import split_lines
 from tests.core.topics.folders import CLACKY, CLAUDE_CODE, check, fixed, placed
 
@@ -174,15 +173,13 @@ def test_clacky_drops_a_header_with_an_unquoted_date(date, form):
     assert check(text, CLAUDE_CODE) == []
 
 
-@pytest.mark.parametrize(
-    ("encoding", "line_end", "resave"),
-    [("utf-8-sig", "\n", Resave.UTF_8), ("utf-16-le", "\n", Resave.UTF_8), ("utf-8", "\r\n", Resave.LF)],
-)
-def test_clacky_drops_a_header_with_a_bom_or_crlf(encoding, line_end, resave):
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-8-sig", "\n"), ("utf-16-le", "\n"), ("utf-8", "\r\n")])
+def test_clacky_drops_a_header_with_a_bom_or_crlf(encoding, line_end):
     text = with_fields("description: Tea").replace("\n", line_end)
     (finding,) = check(text, CLACKY, encoding)
     assert finding.code == "host-ignores-header"
-    assert [(fix.resave, fix.automatic) for fix in finding.fixes] == [(resave, False)]
+    (fix,) = finding.fixes
+    assert (fix.change.after, fix.change.encoding, fix.automatic) == (text.replace("\r", ""), "utf-8", False)
     assert check(text, CLAUDE_CODE, encoding) == []
 
 

@@ -109,11 +109,12 @@ def stranded_notes(system: System, projects: Path, top: Path) -> Iterator[str]:
     neighbours = [beside + one for one in _by_key(tuple(system.names(top.parent)))] if keys else []
     inside = tuple(f"{one}-" for one in neighbours if one != own)
     keys = [key for key in keys if key not in neighbours and (key.endswith(name) or not key.startswith(inside))]
+    adopted = system.read(projects / own / "memory" / ".recall" / "topics.json") if keys else ""
     likely: list[tuple[int, Path]] = []
     for folder in (projects / key / "memory" for key in keys):
         if not any(one.lower().endswith(".md") for one in system.names(folder)):
             continue
-        if not system.exists(folder / ".recall" / "adopted") and (weight := _evidence(system, folder, top)):
+        if f'"{folder.parent.name}/memory"' not in adopted and (weight := _evidence(system, folder, top)):
             likely.append((weight, folder))
     likely.sort(reverse=True)
     is_toss_up = len(likely) > 1 and likely[0][0] == likely[1][0] == 1

@@ -15,6 +15,8 @@ from recall_ls.core.text.edits import Span
 
 NEAR_LIMIT = 0.85
 """The share of a limit from which a file is nearly full."""
+ARCHIVE = ".recall/archive"
+"""Where archived topics go, under the paths that they had."""
 
 
 class System(Protocol):
@@ -202,6 +204,8 @@ class Host:
 
     # What it loads
     needs_lower_case_suffix: bool = False
+    reads_hidden_folders: bool = False
+    """It would load our archive too, so the files there end in `.MD`."""
     load: Callable[[str, str, Tuning], Load | None] = lambda name, text, tuning: None
     """Of an index or a file of notes at the top. None if the host does not load it at the start."""
     body_limit: BodyLimit | None = None
@@ -210,9 +214,18 @@ class Host:
     recalls_bare_topics: bool = False
     """Its instructions say that a recalled topic is its title and its body, and nothing else."""
 
+    @cached_property
+    def has_topics(self) -> bool:
+        return any(part.role is Role.TOPIC for part in self.layout)
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        """Its own layout, and our archive of its topics."""
+        return (*self.layout, Part(f"{ARCHIVE}/**/*.md", Role.LOG, Tier.ARCHIVE)) if self.has_topics else self.layout
+
     def part_of(self, relative: str) -> Part | None:
         found = self._layout.fullmatch(relative)
-        return self.layout[found.lastindex - 1] if found and found.lastindex else None
+        return self.parts[found.lastindex - 1] if found and found.lastindex else None
 
     def project_of(self, folder: Path) -> Path | None:
         """The project that one of its folders lies in, if it does."""
@@ -228,16 +241,16 @@ class Host:
     @cached_property
     def folders(self) -> dict[str, bool]:
         """The subfolders to list, and whether to list those below each."""
-        listed = {(part.glob.partition("*")[0].rpartition("/")[0], "**" in part.glob) for part in self.layout}
+        listed = {(part.glob.partition("*")[0].rpartition("/")[0], "**" in part.glob) for part in self.parts}
         deep = [folder for folder, is_deep in listed if is_deep]
         below = {folder for folder, _ in listed for outer in deep if PurePath(outer) in PurePath(folder).parents}
-        return {folder: folder in deep for folder, _ in sorted(listed) if folder not in below}
+        return {folder: folder in deep for folder, _ in sorted(listed) if folder not in below or folder == ARCHIVE}
 
     @cached_property
     def _layout(self) -> re.Pattern[str]:
         names = {r"\*\*/": "(?:[^./][^/]*/)*", r"\*": r"(?!(?<![^/])\.)[^/]*", r"\.md": r"\.[mM][dD]"}
         wildcard = re.compile("|".join(map(re.escape, names)))
-        return re.compile("|".join(f"({wildcard.sub(lambda m: names[m[0]], re.escape(p.glob))})" for p in self.layout))
+        return re.compile("|".join(f"({wildcard.sub(lambda m: names[m[0]], re.escape(p.glob))})" for p in self.parts))
 
 
 @dataclass(frozen=True)
@@ -255,6 +268,11 @@ class Location:
     def label(self) -> str:
         return f"{self.host.label} ({name})" if (name := self.host.name(self.path)) else self.host.label
 
+    @property
+    def is_shared(self) -> bool:
+        """Whether all projects have it."""
+        return self.host.is_global(self.path) and not self.host.project_of(self.path)
+
     def part_of(self, file: Path) -> Part | None:
         top, name = self.path.as_posix().rstrip("/") + "/", file.as_posix()
         return self.host.part_of(name[len(top) :]) if name.startswith(top) else None
@@ -262,6 +280,10 @@ class Location:
     @property
     def records(self) -> Path | None:
         return self.path / self.host.records if self.host.records else None
+
+    @property
+    def topic_records(self) -> Path | None:
+        return self.path / ".recall" / "topics.json" if self.host.has_topics else None
 
     @property
     def config(self) -> Path | None:

@@ -4,8 +4,7 @@ from collections.abc import Iterator
 
 from recall_ls.core.hosts.host import Objection
 from recall_ls.core.memory.file import MemoryFile
-from recall_ls.core.plans import Resave
-from recall_ls.core.plans.fixes import Rewrite
+from recall_ls.core.plans.fixes import Resave, Rewrite
 
 
 def inexact_opening(file: MemoryFile, *, takes_crlf: bool) -> Iterator[Objection]:

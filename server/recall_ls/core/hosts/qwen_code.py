@@ -81,5 +81,6 @@ HOST = Host(
     ),
     links={Syntax.PATH: Severity.INFORMATION},
     needs_lower_case_suffix=True,
+    reads_hidden_folders=True,
     body_limit=BodyLimit(1200, "characters", utf16_units, "recalls only the first"),
 )

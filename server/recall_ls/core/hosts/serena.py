@@ -79,4 +79,5 @@ HOST = Host(
     links={Syntax.REFERENCE: Severity.WARNING, Syntax.PATH: Severity.INFORMATION},
     reference="mem:",
     needs_lower_case_suffix=True,
+    reads_hidden_folders=True,
 )

@@ -37,5 +37,6 @@ HOST = Host(
     destinations={
         Tier.ARCHIVE: (PurePath("memory/archive/ARCHIVE.md"), "# Archive"),
         Tier.REGISTER: (_REGISTERS / "_inbox.md", "# Inbox"),
+        Tier.WORKING: (PurePath("CLAUDE.local.md"), "# Working memory"),
     },
 )

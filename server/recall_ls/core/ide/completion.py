@@ -76,10 +76,9 @@ def _header_words(form: HeaderFormat, file: MemoryFile, text: str, line: int, co
 def _references(folder: Collection, file: MemoryFile, text: str, line: int, column: int) -> Iterator[Completion]:
     typed = re.finditer(rf"(?<![\w/:-]){re.escape(folder.host.reference)}([\w/-]*)", text)
     span = next((Span(line, *found.span(1)) for found in typed if found.start(1) <= column <= found.end()), None)
-    prefix = next((prefix for prefix, root in folder.tuning.roots.items() if root == folder.root), "")
-    for other in folder.files.values() if span else ():
+    for other in folder.with_role(Role.TOPIC) if span else ():
         if span and other is not file:
-            name = prefix + other.path.relative_to(folder.root).as_posix()[:-3]
+            name = folder.reference_to(other.path)
             yield Completion(
                 Completes.FILE, name, excerpt(other.body[:400].strip("# \n").partition("\n")[0], 120), span, name
             )

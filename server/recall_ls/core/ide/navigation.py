@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.findings import Place
-from recall_ls.core.ide.topics import links_to, topic_at
+from recall_ls.core.ide.topics import places_linking_to, topic_at
 from recall_ls.core.markdown.document import Document
 from recall_ls.core.markdown.links import Link
 from recall_ls.core.markdown.nodes import Heading, Prose
@@ -51,7 +51,7 @@ def references(collection: Collection, file: MemoryFile, line: int, column: int,
     if id_ is None:
         topic = found[0] if (found := topic_at(collection, file, line, column)) else file
         own_place = [Place(topic.path, topic.offsets.line(0))] if with_own else []
-        return [*own_place, *links_to(collection, topic.path)] if topic.is_topic else []
+        return [*own_place, *places_linking_to(collection, topic.path)] if topic.is_topic else []
     own = set() if with_own else {tag.place for tag in collection.tags([id_]).get(id_, [])}
     return [place for place in _mentions_of(collection, id_) if place not in own]
 

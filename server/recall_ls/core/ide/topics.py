@@ -1,6 +1,5 @@
 """What there is to know about a topic: what it is, how old, whether its host loads it, and what links to it."""
 
-from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 
@@ -8,6 +7,8 @@ from recall_ls.core.findings import Place
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile, Role
+from recall_ls.core.memory.listings import links_to
+from recall_ls.core.memory.review import Status, topic_status
 from recall_ls.core.memory.superseded import calls_itself_superseded
 from recall_ls.core.text.wording import counted, days_ago
 
@@ -20,6 +21,7 @@ def topic_facts(folder: Collection, topic: MemoryFile, now: datetime) -> list[st
     seconds = now.timestamp() - topic.content.modified
     facts = [
         f"type {excerpt(kind, 30)}" if (kind := next(kinds, "")) else "",
+        *topic_states(folder, topic, now),
         "calls itself superseded" if calls_itself_superseded(topic) else "",
         "not saved yet" if seconds == -float("inf") else f"changed {days_ago(max(0, int(seconds // 86_400)))}",
         _loading(folder, topic),
@@ -46,15 +48,26 @@ def last_header_line(topic: MemoryFile) -> int:
     return topic.offsets.span(max(0, len(topic.text) - len(topic.body) - 1)).line
 
 
-def links_to(folder: Collection, path: Path) -> Iterator[Place]:
-    for file in folder.files.values():
-        for link in folder.links(file) if file.path != path else ():
-            if next((one for one in folder.names.targets(file, link) if one in folder.files), None) == path:
-                yield Place(file.path, link.span)
+def places_linking_to(folder: Collection, path: Path) -> list[Place]:
+    return [Place(file.path, link.span) for file, link, _ in links_to(folder, {path}) if file.path != path]
+
+
+def topic_states(folder: Collection, topic: MemoryFile, now: datetime) -> list[str]:
+    """What upkeep has made of it."""
+    record, status = folder.record_of(topic), topic_status(folder, topic)
+    states = {
+        status.value: status is not Status.ACTIVE,
+        "demoted": folder.is_demoted(topic) and topic.path not in folder.indexed,
+        "pinned": record.pinned,
+        "snoozed": record.is_snoozed(now),
+    }
+    return [state for state, holds in states.items() if holds]
 
 
 def _loading(folder: Collection, topic: MemoryFile) -> str:
     host, index = folder.host, folder.index
+    if topic.is_archived_topic:
+        return f"{host.label} does not load it"
     if host.needs_lower_case_suffix and topic.path.suffix != ".md":
         return f"{host.label} passes over it, for its suffix"
     if host.most_topics:
@@ -73,6 +86,6 @@ def _loading(folder: Collection, topic: MemoryFile) -> str:
 
 
 def _linking(folder: Collection, topic: MemoryFile) -> str:
-    names = [folder.name(path) for path in dict.fromkeys(place.path for place in links_to(folder, topic.path))]
+    names = [folder.name(path) for path in dict.fromkeys(place.path for place in places_linking_to(folder, topic.path))]
     more = f" and {counted(len(names) - _MOST_NAMED, 'other file')}" if len(names) > _MOST_NAMED else ""
     return f"linked from {', '.join(names[:_MOST_NAMED])}{more}" if names else "nothing links here"

@@ -11,9 +11,10 @@ from recall_ls.core.markdown.links import Link, read_references
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.memory.names import Names
-from recall_ls.core.memory.records import Records
+from recall_ls.core.memory.records import Record, Records
 from recall_ls.core.memory.settings import Config, Settings
 from recall_ls.core.memory.tags import Tag, tags_in
+from recall_ls.core.memory.topic_records import TopicRecords
 from recall_ls.core.text.wording import one_line
 
 
@@ -32,6 +33,7 @@ class Collection:
     skipped: Mapping[Path, str] = field(default_factory=dict)
     """What is named like a memory file and is none, with the reason."""
     tuning: Tuning = field(default_factory=Tuning)
+    topic_records: TopicRecords = field(default_factory=TopicRecords)
 
     @property
     def root(self) -> Path:
@@ -44,7 +46,7 @@ class Collection:
     @property
     def side_files(self) -> list[MemoryFile]:
         """Stand-ins for the files of records and settings, so that rules can report on them."""
-        paths = filter(None, (self.location.records, self.location.config))
+        paths = filter(None, (self.location.records, self.location.config, self.location.topic_records))
         return [MemoryFile(path, Tier.TOPIC, Role.LOG, Content()) for path in paths]
 
     def with_role(self, role: Role) -> list[MemoryFile]:
@@ -76,6 +78,18 @@ class Collection:
         ):
             vars(collection)["newest_first"] = self.newest_first
         return collection
+
+    # Topics
+
+    def key(self, path: Path) -> str:
+        return path.relative_to(self.root).as_posix()
+
+    def record_of(self, topic: MemoryFile) -> Record:
+        return self.topic_records.get(self.key(topic.path)) if self.topic_records.data else Record()
+
+    def is_demoted(self, topic: MemoryFile) -> bool:
+        """Whether it is out of the index on purpose."""
+        return bool(self.topic_records.data) and self.topic_records.fields(self.key(topic.path)).get("demoted") is True
 
     # IDs
 
@@ -127,6 +141,12 @@ class Collection:
             links += (link for link in file.memo[read_references] if self.names.targets(file, link))
         return links
 
+    def reference_to(self, path: Path) -> str:
+        """What follows the host's prefix in a reference to one of its files."""
+        return (
+            next((prefix for prefix, root in self.tuning.roots.items() if root == self.root), "") + self.key(path)[:-3]
+        )
+
     @cached_property
     def names(self) -> Names:
         return Names(self.root, self.files, self.excluded, self.location.project, self.tuning.roots)
@@ -161,7 +181,12 @@ class Collection:
             if path and path not in reached:
                 reached.add(path)
                 file = self.files[path]
-                pending += (path for link in self.links(file) for path in self.names.targets(file, link))
+                pending += (
+                    path
+                    for link in self.links(file)
+                    for path in self.names.targets(file, link)
+                    if not file.is_archived_topic
+                )
 
 
 def _leads_alike(old: MemoryFile, new: MemoryFile) -> bool:

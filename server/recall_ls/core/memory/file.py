@@ -86,6 +86,10 @@ class MemoryFile:
         return self.role in (Role.TOPIC, Role.EXTRA)
 
     @property
+    def is_archived_topic(self) -> bool:
+        return self.tier is Tier.ARCHIVE and not self.gets_ids
+
+    @property
     def is_live(self) -> bool:
         """Whether its entries are in use, and so come up for review."""
         return self.gets_ids and self.tier.is_live

@@ -10,16 +10,33 @@ from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.text.edits import Edit, insert
 from recall_ls.core.text.lines import count_line_ends, line_end_of, split_lines
 
+LONG_LINE = 200
+_TRIMMED_LINE = 150
+"""The length that Claude Code asks its model to keep a line within."""
+_LINK_AND_CUE = re.compile(r"(.{0,200}?(?:\]\([^()\n]*\)|\]\])[*_]*[\s—–:：-]*+)(.+)", re.DOTALL)
 _MARKUP = re.compile(r"[\\\[\]]")
 _OPENS_LINK = re.compile(r"\\(?=\[)|\[")
 _UNSAFE_IN_PATH = re.compile(r"[\s()<>\[\]#%?`\\:\0-\x1f]|^[~$]|(?<=^www)\.")
 
 
-def index_line(folder: Path, file: MemoryFile) -> str:
+def index_line(folder: Path, file: MemoryFile, path: Path | None = None) -> str:
+    """`path` is where the file will be, if it moves."""
     title = _MARKUP.sub(r"\\\g<0>", excerpt(file.header.title or file.path.stem, 80)).replace("`", "")
     description = _OPENS_LINK.sub(r"\\\g<0>", excerpt(file.header.description or "", 150))
-    link = f"- [{title}]({as_destination(file.path.relative_to(folder).as_posix())})"
+    link = f"- [{title}]({as_destination((path or file.path).relative_to(folder).as_posix())})"
     return (f"{link} — {description}" if description else link).replace("<!--", "&lt;!--")
+
+
+def trimmed_line(line: str) -> tuple[str, str] | None:
+    """An overlong line with its cue cut short, and the whole cue. None for a line that needs no cut or allows none."""
+    found = _LINK_AND_CUE.fullmatch(line)
+    if len(line) <= LONG_LINE or not found:
+        return None
+    link, cue = found[1], " ".join(found[2].split())
+    short = cue[: max(40, _TRIMMED_LINE - len(link))]
+    short = re.sub(r"\[.*", "", short.rpartition(" ")[0] or short)  # Half of a link would be a broken one.
+    short = short.rpartition("`")[0] if short.count("`") % 2 else short
+    return (f"{link}{short.rstrip(' ,;:—-(')}…", cue) if len(short) + 20 < len(cue) else None
 
 
 def as_destination(path: str) -> str:
@@ -34,11 +51,6 @@ def append_line(text: str, line: str) -> Edit | None:
         return None
     line_end = line_end_of(text)
     return insert(*place, line_end + line if place[1] else line + line_end)
-
-
-def without_line(file: MemoryFile, line: int) -> Edit:
-    is_last = line == count_line_ends(file.text)
-    return Edit(line, 0, *((line, len(file.document.line(line))) if is_last else (line + 1, 0)), "")
 
 
 @lru_cache(maxsize=1)

@@ -8,6 +8,7 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from unicodedata import normalize
 
+from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.markdown.links import Link, Syntax, has_md_suffix
 from recall_ls.core.memory.file import MemoryFile
 
@@ -37,9 +38,9 @@ class Names:
                 (root, name.removeprefix(prefix)) for prefix, root in self.roots.items() if name.startswith(prefix)
             ]
             # Serena's own pattern ends a name at a dot, and its tool for reading does not.
-            return [
-                joined(root, _with_suffix(one)) for root, rest in roots[:1] for one in (rest, rest.partition(".")[0])
-            ]
+            paths = [(root, _with_suffix(one)) for root, rest in roots[:1] for one in (rest, rest.partition(".")[0])]
+            archived = (self.path_like(joined(root, f"{ARCHIVE}/{one}")) for root, one in paths)
+            return [*(joined(root, one) for root, one in paths), *filter(None, archived)]
         # A model works in the project, and writes paths from there too.
         return [joined(folder, name) for folder in (file.folder, self.project) if folder]
 
@@ -81,8 +82,9 @@ class Names:
     def _by_wiki_name(self) -> dict[str, Path]:
         """A path from the top of the folder wins over a file name, and that over a header's name."""
         top = len(folded(self.top.as_posix()).rstrip("/")) + 1
-        names = {folded(name): path for path, file in self.files.items() for name in file.header.names}
-        names |= {folded(path.stem): path for path in (*self.excluded, *self.files)}
+        files = sorted(self.files.values(), key=lambda file: not file.is_archived_topic)  # A live topic wins too.
+        names = {folded(name): file.path for file in files for name in file.header.names}
+        names |= {folded(file.path.stem): file.path for file in (*self.excluded.values(), *files)}
         return names | {key[top:-3]: path for key, path in self._by_folded_path.items()}
 
     @cached_property

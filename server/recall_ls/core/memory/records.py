@@ -39,6 +39,8 @@ class RecordChange(NamedTuple):
     tier: str
     fields: Mapping[str, str | bool] = {}
     respell_key: bool = False
+    drop: bool = False
+    """Removes the record instead."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,7 @@ class Records:
         if id_ is None or id_ not in self:
             return None
         if id_ not in self._read:
-            self._read[id_] = _read_record(self.data[id_ if id_ in self.data else self.keys[id_]])
+            self._read[id_] = read_record(self.data[id_ if id_ in self.data else self.keys[id_]])
         return self._read[id_]
 
     def is_editable(self, id_: str) -> bool:
@@ -97,6 +99,9 @@ def patched(records: Records, changes: Iterable[RecordChange], now: datetime) ->
     fresh = {"created_at": stamp, "last_reviewed_at": stamp, "pinned": False, "snoozed_until": None, "status": "active"}
     for change in changes:
         key = keys.setdefault(change.id, change.id)
+        if change.drop:
+            data.pop(key, None)
+            continue
         if change.respell_key and key != change.id:
             data[change.id] = data.pop(key)
             key = keys[change.id] = change.id
@@ -107,7 +112,7 @@ def patched(records: Records, changes: Iterable[RecordChange], now: datetime) ->
     return data
 
 
-def _read_record(raw: object) -> Record:
+def read_record(raw: object) -> Record:
     if not isinstance(raw, dict):
         return Record()
     if not "".join(raw).islower():

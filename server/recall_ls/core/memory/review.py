@@ -58,6 +58,12 @@ def status_of(node: Node, headings: Headings, tier: Tier, records: Records) -> S
     return Status.UNSETTLED if node.unsettled else Status.ACTIVE
 
 
+def topic_status(folder: Collection, file: MemoryFile) -> Status:
+    if file.is_archived_topic:
+        return Status.ARCHIVED
+    return Status.SUPERSEDED if folder.record_of(file).status == Status.SUPERSEDED else Status.ACTIVE
+
+
 def entry_words(entry: Entry) -> int:
     return words(_DASH_OR_ID.sub("", entry.text))
 

@@ -2,13 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple
 
 from recall_ls.core.markdown.header.quoting import quoted
 from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.records import RecordChange
-from recall_ls.core.plans import FileChange, Plan, Resave
+from recall_ls.core.plans import EditFile, Operation, Plan, ResaveFile
 from recall_ls.core.text.edits import Edit, Span
+from recall_ls.core.text.lines import split_lines
+
+
+class Resave(StrEnum):
+    UTF_8 = "utf-8"
+    """Without a BOM."""
+    LF = "lf"
 
 
 class Fix(NamedTuple):
@@ -36,12 +44,17 @@ class Rewrite:
     resave: Resave | None = None
 
     def __call__(self, site: tuple[MemoryFile, Span, object]) -> Iterator[Fix]:
-        change = FileChange(site[0].path, site[0].text, self.edits, resave=self.resave)
+        file, encoding = site[0], site[0].content.encoding
+        change: Operation = EditFile(file.path, file.text, self.edits)
+        if self.resave is Resave.LF:
+            change = ResaveFile(file.path, file.text, "\n".join(split_lines(file.text)), encoding, encoding)
+        elif self.resave:
+            change = ResaveFile(file.path, file.text, file.text, encoding, self.resave.value)
         yield Fix(self.title, lambda: Plan((change,)), preferred=True, automatic=self.automatic)
 
 
 def editing(file: MemoryFile, *edits: Edit, records: tuple[RecordChange, ...] = ()) -> Plan:
-    return Plan((FileChange(file.path, file.text, edits, records),))
+    return Plan((EditFile(file.path, file.text, edits, records=records),))
 
 
 def quoting(file: MemoryFile, start: int, end: int) -> Rewrite:

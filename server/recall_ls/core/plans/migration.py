@@ -11,7 +11,7 @@ from recall_ls.core.markdown.inline import mask_literals
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.records import RecordChange
-from recall_ls.core.plans import FileChange, Plan
+from recall_ls.core.plans import EditFile, Plan
 from recall_ls.core.text.edits import Span, replace
 from recall_ls.core.text.ids import damaged_ids, id_of_key, respelled
 from recall_ls.core.text.lines import count_line_ends, iter_lines
@@ -66,7 +66,7 @@ def plan_migration(store: Collection, previewed: Migration) -> Plan:
         if drift.id in approved:
             edits[drift.place.path].append(replace(drift.place.span, drift.mended))
     return Plan(
-        tuple(FileChange(path, store.files[path].text, tuple(in_file)) for path, in_file in edits.items()),
+        tuple(EditFile(path, store.files[path].text, tuple(in_file)) for path, in_file in edits.items()),
         tuple(RecordChange(id_, "", respell_key=True) for id_ in current.keys if id_ in approved),
     )
 

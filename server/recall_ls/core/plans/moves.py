@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,9 +13,9 @@ from recall_ls.core.markdown.nodes import Entry, Node
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile, Tier
 from recall_ls.core.memory.review import Status, status_of
-from recall_ls.core.plans import FileChange
-from recall_ls.core.text.edits import Edit, apply_edits, insert
-from recall_ls.core.text.lines import count_line_ends, line_end_of, split_lines
+from recall_ls.core.plans import CreateFile, EditFile, Operation
+from recall_ls.core.text.edits import apply_edits, insert, remove_lines
+from recall_ls.core.text.lines import line_end_of, split_lines
 
 
 class Move(NamedTuple):
@@ -25,7 +26,8 @@ class Move(NamedTuple):
 
 
 def can_move(source: Tier, to: Tier) -> bool:
-    return source is Tier.WORKING or (source is Tier.REGISTER and to is Tier.ARCHIVE)
+    """Nothing is demoted from the archive, which lies below the registers."""
+    return source is not to and (source, to) != (Tier.ARCHIVE, Tier.REGISTER)
 
 
 def destination(store: Collection, tier: Tier) -> tuple[Path, MemoryFile | None]:
@@ -37,13 +39,15 @@ def destination(store: Collection, tier: Tier) -> tuple[Path, MemoryFile | None]
     return (file.path if file else path), file
 
 
-def plan_moves(store: Collection, moves: Sequence[Move]) -> tuple[FileChange, ...]:
-    changes = []
+def plan_moves(store: Collection, moves: Sequence[Move]) -> tuple[Operation, ...]:
+    changes: list[Operation] = []
     extended: dict[Path, Document] = {}
     for tier in store.host.destinations:
         if arriving := [move for move in moves if move.to is tier]:
-            change, extended_document = _append(store, tier, arriving)
-            changes.append(change)
+            entries, line_end = [move.entry for move in arriving], line_end_of(arriving[0].source.text)
+            heading = store.host.destinations[tier][1]
+            change, extended_document = append_entries(store, destination(store, tier)[0], entries, heading, line_end)
+            changes.append(replace(change, keeps=tuple(entry.lines for entry in entries)))
             extended[change.path] = extended_document
     for source in dict.fromkeys(move.source for move in moves):
         leaving = [move for move in moves if move.source is source]
@@ -52,32 +56,25 @@ def plan_moves(store: Collection, moves: Sequence[Move]) -> tuple[FileChange, ..
     return tuple(changes)
 
 
-def remove_entries(
-    store: Collection, path: Path, document: Document, entries: Sequence[tuple[int, Entry]]
-) -> FileChange:
+def remove_entries(store: Collection, path: Path, document: Document, entries: Sequence[tuple[int, Entry]]) -> EditFile:
     for line, entry in entries:
         if entry.unsettled:
             raise RecallError(f"{store.name(path)}:{line + 1} is part of a merge conflict. Settle that first.")
-    last = count_line_ends(document.text)
-    edits = tuple(
-        Edit(line, 0, end, 0, "") if (end := line + len(entry.lines)) <= last else _to_end(line, entry)
-        for line, entry in entries
-    )
+    edits = tuple(remove_lines(document.text, line, line + len(entry.lines) - 1) for line, entry in entries)
     after = parse(apply_edits(document.text, edits), document.labels, document)
     if _nodes(after) != _nodes(document) - _count(entry for _, entry in entries):
         raise RecallError(
             f"Taking the entry out of {store.name(path)} would change how the lines around it are read. "
             "Put a blank line below it, and try again."
         )
-    return FileChange(path, document.text, edits)
+    return EditFile(path, document.text, edits)
 
 
-def _to_end(line: int, entry: Entry) -> Edit:
-    return Edit(line, 0, line + len(entry.lines) - 1, len(entry.lines[-1]), "")
-
-
-def _append(store: Collection, tier: Tier, moves: Sequence[Move]) -> tuple[FileChange, Document]:
-    path, file = destination(store, tier)
+def append_entries(
+    store: Collection, path: Path, arriving: Sequence[Entry], heading: str, line_end: str = "\n"
+) -> tuple[Operation, Document]:
+    """`heading` is for a new file, and for entries that need one. Also gives the file as it will be."""
+    file = store.files.get(path) or store.excluded.get(path)
     if file and file.problem:
         raise RecallError(f"{store.name(path)} {file.problem}.")
     if path in store.skipped:
@@ -85,16 +82,18 @@ def _append(store: Collection, tier: Tier, moves: Sequence[Move]) -> tuple[FileC
     document = file.document if file else parse("", store.settings.attribute_labels)
     present = _entries(document)
     # An entry that is there already was copied by a move that was cut short.
-    entries = [move.entry for move in moves if move.entry.lines not in present]
+    entries = [entry for entry in arriving if entry.lines not in present]
 
     existing = split_lines(document.text)
     # Under a superseded heading, the entries would be superseded too.
     last = max(document.nodes(), key=lambda placed: placed.line, default=None)
-    inherits = last and any(status_of(one, (), tier, store.records) is Status.SUPERSEDED for one in last.headings)
-    lines = _lines_to_add(
-        document, existing, entries, store.host.destinations[tier][1], bool(inherits or not document.text)
+    inherits = (
+        file
+        and last
+        and any(status_of(one, (), file.tier, store.records) is Status.SUPERSEDED for one in last.headings)
     )
-    line_end = line_end_of(document.text, line_end_of(moves[0].source.text))
+    lines = _lines_to_add(document, existing, entries, heading, bool(inherits or not document.text))
+    line_end = line_end_of(document.text, line_end)
     edits = (insert(len(existing) - 1, len(existing[-1]), line_end.join([*lines, ""])),) if entries else ()
     after = parse(apply_edits(document.text, edits), document.labels, document)
     if _entries(after) != present + _count(entries):
@@ -102,8 +101,7 @@ def _append(store: Collection, tier: Tier, moves: Sequence[Move]) -> tuple[FileC
             f"An entry at the end of {store.name(path)} would be hidden by a fence, comment or merge conflict that "
             "is open there. Close it, and try again."
         )
-    keeps = tuple(move.entry.lines for move in moves)
-    return FileChange(path, document.text if file else None, edits, keeps=keeps), after
+    return EditFile(path, document.text, edits) if file else CreateFile(path, after.text), after
 
 
 def _lines_to_add(

@@ -11,7 +11,7 @@ from recall_ls.core.markdown.nodes import Entry, State
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.records import RecordChange
-from recall_ls.core.plans import FileChange, Plan
+from recall_ls.core.plans import EditFile, Plan
 from recall_ls.core.text.edits import insert
 from recall_ls.core.text.ids import ID_BYTES, mentioned_ids
 
@@ -101,10 +101,10 @@ def plan_tagging(store: Collection, paths: Iterable[Path], taggings: Iterable[Ta
     return Plan(tuple(changes), missing_records(store, files))
 
 
-def tag_entries(file: MemoryFile, chosen: Sequence[tuple[int, Entry, str]]) -> FileChange:
+def tag_entries(file: MemoryFile, chosen: Sequence[tuple[int, Entry, str]]) -> EditFile:
     edits = tuple(insert(line, len(entry.lines[0]), f" ^{id_}") for line, entry, id_ in chosen)
     records = tuple(RecordChange(id_, file.tier) for _, _, id_ in chosen)
-    return FileChange(file.path, file.text, edits, records)
+    return EditFile(file.path, file.text, edits, records=records)
 
 
 def missing_records(store: Collection, files: Iterable[MemoryFile]) -> tuple[RecordChange, ...]:

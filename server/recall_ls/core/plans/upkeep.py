@@ -28,22 +28,24 @@ class Action(StrEnum):
     UNPIN = "unpin"
     SNOOZE = "snooze"
     DEMOTE = "demote"
+    PROMOTE = "promote"
     ARCHIVE = "archive"
     SUPERSEDE = "supersede"
+    TRIM = "trim"
+    """For a topic: shortens its line in the index."""
 
 
 class Decision(NamedTuple):
     id: str
+    """An entry's ID, or what names a topic."""
     action: Action
 
 
-MOVES_TO = {Action.DEMOTE: Tier.REGISTER, Action.ARCHIVE: Tier.ARCHIVE}
+MOVES_TO = {Action.DEMOTE: Tier.REGISTER, Action.ARCHIVE: Tier.ARCHIVE, Action.PROMOTE: Tier.WORKING}
 _FIELDS: dict[Action, Mapping[str, str | bool]] = {
-    Action.PIN: {"pinned": True},
-    Action.UNPIN: {"pinned": False},
     Action.DEMOTE: {"tier": Tier.REGISTER},
+    Action.PROMOTE: {"tier": Tier.WORKING},
     Action.ARCHIVE: {"tier": Tier.ARCHIVE, "status": Status.ARCHIVED},
-    Action.SUPERSEDE: {"status": Status.SUPERSEDED},
 }
 
 
@@ -63,10 +65,21 @@ def useful_actions(tier: Tier, status: Status, record: Record | None) -> list[Ac
     return [action for action, applies in useful.items() if applies]
 
 
-def plan_upkeep(store: Collection, decisions: Iterable[Decision], now: datetime, days: int = SNOOZE_DAYS) -> Plan:
-    """Plans all of the decisions, or refuses all of them."""
+def reviewed(action: Action, now: datetime, days: int) -> dict[str, str | bool]:
+    """The fields that an action sets alike for an entry and a topic."""
     if not 1 <= days <= MOST_SNOOZE_DAYS:
         raise RecallError(f"A snooze lasts from 1 to {MOST_SNOOZE_DAYS:,} days, not {days}.")
+    fields: dict[Action, dict[str, str | bool]] = {
+        Action.PIN: {"pinned": True},
+        Action.UNPIN: {"pinned": False},
+        Action.SNOOZE: {"snoozed_until": timestamp(now + timedelta(days=days))},
+        Action.SUPERSEDE: {"status": Status.SUPERSEDED},
+    }
+    return {"last_reviewed_at": timestamp(now), **fields.get(action, {})}
+
+
+def plan_upkeep(store: Collection, decisions: Iterable[Decision], now: datetime, days: int = SNOOZE_DAYS) -> Plan:
+    """Plans all of the decisions, or refuses all of them."""
     actions: dict[str, Action] = {}
     for spelled, action in decisions:
         if actions.setdefault(spelled.removeprefix("^"), action) is not action:
@@ -76,15 +89,15 @@ def plan_upkeep(store: Collection, decisions: Iterable[Decision], now: datetime,
     moves: list[Move] = []
     records: list[RecordChange] = []
     for id_, action in actions.items():
-        tag, entry = _locate(store, id_, action, found.get(id_, []))
-        fields = {"last_reviewed_at": timestamp(now), **_FIELDS.get(action, {})}
-        if action is Action.SNOOZE:
-            fields["snoozed_until"] = timestamp(now + timedelta(days=days))
+        if action is Action.TRIM:
+            raise RecallError(f"{clipped(id_, 40)} is an entry, and only a topic's index line can be trimmed.")
+        tag, entry = locate(store, id_, action, found.get(id_, []))
+        fields = {**reviewed(action, now, days), **_FIELDS.get(action, {})}
         if action not in MOVES_TO:
             records.append(RecordChange(id_, tag.file.tier, fields))
             continue
-        if action is Action.DEMOTE:
-            fields |= _status_after_demotion(store, tag)
+        if action is not Action.ARCHIVE:
+            fields |= _status_after_move(store, tag)
         to = MOVES_TO[action]
         # Records wait for all of the moves: it is by its old record that a second run knows an entry as its own.
         records += (RecordChange(mark.word, to, fields) for mark in entry.tags)
@@ -96,7 +109,7 @@ def plan_upkeep(store: Collection, decisions: Iterable[Decision], now: datetime,
     return Plan(plan_moves(store, moves), tuple(records))
 
 
-def _locate(store: Collection, id_: str, action: Action, tags: list[Tag]) -> tuple[Tag, Entry]:
+def locate(store: Collection, id_: str, action: Action, tags: list[Tag]) -> tuple[Tag, Entry]:
     if not tags:
         if respelled(id_) and not is_id(id_):
             raise RecallError(f"{id_} is a drifted ID. Run `recall migrate` first.")
@@ -128,11 +141,14 @@ def _needs_moving(store: Collection, tag: Tag, action: Action) -> bool:
     if tag.file.path == destination(store, to)[0] and (record is None or record.tier != to):
         return False
     why = "is in the archive already" if tier is Tier.ARCHIVE else "is not in working memory"
+    why = "is in working memory already" if tier is Tier.WORKING else why
     raise RecallError(f"Cannot {action} {tag.mark.word}: it {why}, at {store.where(tag.place)}.")
 
 
-def _status_after_demotion(store: Collection, tag: Tag) -> Mapping[str, str]:
+def _status_after_move(store: Collection, tag: Tag) -> Mapping[str, str]:
     """The entry leaves its heading and its old tier behind, and its status must not change with them."""
-    status = status_of(tag.node, tag.headings, tag.file.tier, store.records)
+    status = status_of(tag.node, tag.headings, Tier.REGISTER, store.records)
     record = store.records.get(tag.mark.word) or Record()
+    if tag.file.tier is Tier.ARCHIVE and status is Status.ARCHIVED:
+        status = Status.ACTIVE
     return {"status": status} if status is Status.SUPERSEDED or record.status == Status.ARCHIVED else {}

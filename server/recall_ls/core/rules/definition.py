@@ -1,6 +1,6 @@
 """What a rule is, and what it is given."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -10,6 +10,7 @@ from recall_ls.core.findings import Finding, Place, Severity
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile, Role
+from recall_ls.core.memory.moved import MovedEntry
 from recall_ls.core.memory.project_paths import ProjectPaths
 from recall_ls.core.plans.fixes import Fix
 from recall_ls.core.plans.tagging import NewId, id_source
@@ -31,6 +32,8 @@ class Context(NamedTuple):
     copies: Mapping[Path, Path] = {}
     """For each topic that is a near-verbatim copy, its original. Like `paths`, found off the keystroke path."""
     paths: ProjectPaths = ProjectPaths()
+    moved: Sequence[MovedEntry] = ()
+    """The entries that we moved lately, from the journal."""
 
     def new_ids(self) -> NewId:
         return id_source(self.collection, self.random_hex)

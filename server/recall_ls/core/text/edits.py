@@ -1,6 +1,7 @@
 """Places in a text, and edits to it. Lines count from 0, and columns are code points."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import NamedTuple
 
 from recall_ls.core.text.lines import line_starts
@@ -30,6 +31,30 @@ def insert(line: int, column: int, text: str) -> Edit:
 
 def replace(span: Span, text: str) -> Edit:
     return Edit(span.line, span.start, span.line, span.end, text)
+
+
+def replace_all(before: str, after: str) -> Edit:
+    """One edit that turns a text into another. It leaves out the lines that both start with."""
+    old, new = line_starts(before), line_starts(after)
+    first = 0
+    while (
+        first + 1 < min(len(old), len(new))
+        and before[old[first] : old[first + 1]] == after[new[first] : new[first + 1]]
+    ):
+        first += 1
+    return Edit(first, 0, len(old) - 1, len(before) - old[-1], after[new[first] :])
+
+
+def remove_lines(text: str, first: int, last: int) -> Edit:
+    height, unfinished = _shape(text)
+    return Edit(first, 0, last + 1, 0, "") if last < height else Edit(first, 0, last, unfinished, "")
+
+
+@lru_cache(maxsize=1)
+def _shape(text: str) -> tuple[int, int]:
+    """How many line ends it has, and how long its last line is. Many lines may go from one text."""
+    starts = line_starts(text)
+    return len(starts) - 1, len(text) - starts[-1]
 
 
 def apply_edits(text: str, edits: Iterable[Edit]) -> str:

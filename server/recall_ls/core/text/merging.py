@@ -1,4 +1,4 @@
-"""Brings one side's changes into the other side's text, and keeps every line of that text at its number."""
+"""Merges two sides' changes to a text: for an editor, whose lines keep their numbers, and for undo."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from recall_ls.core.text.ids import mentioned_ids
-from recall_ls.core.text.lines import split_lines
+from recall_ls.core.text.lines import line_end_of, line_starts, split_lines
 
 _BREAK = ["", "***", ""]
 
@@ -54,6 +54,36 @@ def line_changes(before: str, after: str) -> LineChanges:
                 added.append(successor)
     above = {line: upper for upper, line in pairwise(["", *filter(str.strip, new)])}
     return LineChanges(replaced, added, known, above)
+
+
+def merged(base: str, ours: str, theirs: str) -> str | None:
+    """`base` with the changes of both sides, or None if they changed the same lines in different ways."""
+    old = _with_ends(base)
+    mine, others = _hunks(old, _with_ends(ours)), _hunks(old, _with_ends(theirs))
+    lines: list[str] = []
+    done = 0
+    for start, end, new in sorted(dict.fromkeys([*mine, *others]), key=lambda hunk: hunk[:2]):
+        if start < done:
+            return None
+        lines += *old[done:start], *new
+        done = end
+    *finished, last = [*lines, *old[done:]] or [""]
+    line_end = line_end_of(theirs)
+    return "".join(line if line.endswith(("\n", "\r")) else line + line_end for line in finished) + last
+
+
+def _with_ends(text: str) -> list[str]:
+    return [text[start:end] for start, end in pairwise([*line_starts(text), len(text)]) if start < end]
+
+
+def _hunks(old: list[str], new: list[str]) -> Iterator[tuple[int, int, tuple[str, ...]]]:
+    """Lines are compared without their ends, and lines added after a changed one are a hunk of their own."""
+    bare = ([line.rstrip("\r\n") for line in lines] for lines in (old, new))
+    for kind, start, end, new_start, new_end in SequenceMatcher(None, next(bare), next(bare)).get_opcodes():
+        if kind != "equal":
+            split = min(new_end, new_start + end - start)
+            yield from [(start, end, tuple(new[new_start:split]))] if start < end else []
+            yield from [(end, end, tuple(new[split:new_end]))] if split < new_end else []
 
 
 def lies_between(before: str, text: str, after: str) -> bool:

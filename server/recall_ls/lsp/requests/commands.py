@@ -8,30 +8,34 @@ from pathlib import Path
 from typing import Any
 
 from lsprotocol import types
-from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
+from recall_ls.app.adopting import propose_adoption
+from recall_ls.app.forgetting import propose_forgetting
+from recall_ls.app.history import HISTORY_LIMIT, history, propose_undo
 from recall_ls.app.migration import propose_migration
 from recall_ls.app.projects import projects
 from recall_ls.app.proposal import Proposal
+from recall_ls.app.refs import Refs
+from recall_ls.app.remembering import Remembering
+from recall_ls.app.renaming import rename
+from recall_ls.app.review import review
 from recall_ls.app.status import status
 from recall_ls.app.tagging import propose_tagging
-from recall_ls.app.upkeep import decide, review
+from recall_ls.app.upkeep import upkeep
 from recall_ls.core.errors import RecallError
 from recall_ls.core.plans.anchor import Anchor
+from recall_ls.core.plans.remembering import NewMemory
 from recall_ls.core.plans.upkeep import SNOOZE_DAYS, Action, Decision
 from recall_ls.lsp import previews
-from recall_ls.lsp.arguments import Arguments, WrongArgument
+from recall_ls.lsp.arguments import Arguments, Refusal, WrongArgument
 from recall_ls.lsp.browsing import Browsing
-from recall_ls.lsp.places import named_path, named_scope, named_start
+from recall_ls.lsp.documents import path_of
+from recall_ls.lsp.places import named_memories, named_path, named_scope, named_start
 from recall_ls.lsp.session import Session
 
 Result = dict[str, Any]
 Handler = Callable[[Arguments], Awaitable[Result]]
-
-
-class _Refusal(JsonRpcException):
-    """An answer for the user, and no fault to log."""
 
 
 def register(server: LanguageServer, session: Session) -> None:
@@ -44,8 +48,14 @@ def register(server: LanguageServer, session: Session) -> None:
         ("recall.about", browsing.about, ("path",)),
         ("recall.status", commands.status, ("memories",)),
         ("recall.projects", lambda given: session.read(lambda: projects(session.workspace)), ()),
-        ("recall.maintain", commands.maintain, ()),
-        ("recall.upkeep", commands.upkeep, ("decisions", "days")),
+        ("recall.maintain", commands.maintain, ("memories",)),
+        ("recall.upkeep", commands.upkeep, ("decisions", "days", "memories")),
+        ("recall.remember", commands.remember, (*NewMemory._fields, "to", "memories")),
+        ("recall.rename", commands.rename, ("ref", "name", "memories")),
+        ("recall.forget", commands.forget, (*previews.ARGUMENTS, "refs", "purge", "memories")),
+        ("recall.adopt", commands.adopt, (*previews.ARGUMENTS, "folder", "memories")),
+        ("recall.undo", commands.undo, (*previews.ARGUMENTS, "change", "memories")),
+        ("recall.history", commands.history, ("limit", "memories")),
         ("recall.initIds", commands.init_ids, (*previews.ARGUMENTS, "everyBullet")),
         ("recall.migrate", commands.migrate, previews.ARGUMENTS),
         ("recall.fix", commands.fix, ("path", "key", "decisions", *Anchor._fields)),
@@ -62,15 +72,15 @@ def _adapted(session: Session, name: str, handler: Handler, known: tuple[str, ..
         try:
             return advice.in_result(await handler(Arguments(name, given, known)))
         except WrongArgument as error:
-            raise _Refusal(str(error), types.ErrorCodes.InvalidParams) from None
+            raise Refusal(str(error), types.ErrorCodes.InvalidParams) from None
         except (RecallError, OSError) as error:
-            raise _Refusal(advice.reworded(str(error)), types.LSPErrorCodes.RequestFailed) from None
+            raise Refusal(advice.reworded(str(error)), types.LSPErrorCodes.RequestFailed) from None
 
     return execute
 
 
 def _is_fault(record: logging.LogRecord) -> bool:
-    return not (record.exc_info and isinstance(record.exc_info[1], _Refusal))
+    return not (record.exc_info and isinstance(record.exc_info[1], Refusal))
 
 
 class _Commands:
@@ -85,15 +95,50 @@ class _Commands:
         return await self._session.read(lambda: status(self._workspace, scope, self._session.recall.model()))
 
     async def maintain(self, given: Arguments) -> Result:
-        root = named_start(self._session, given)
-        return await self._session.read(lambda: review(self._workspace, root).to_json())
+        refs = self._refs(given)
+        return await self._session.read(lambda: review(refs()).to_json())
 
     async def upkeep(self, given: Arguments) -> Result:
         decisions = [_decision(given, item) for item in given.items("decisions", dict)]
         if not decisions:
             raise given.wrong("needs at least one of `decisions`")
-        request = self._workspace, named_start(self._session, given), decisions, given.number("days", SNOOZE_DAYS)
-        return {"applied": True, "message": await self._session.write(lambda editor: decide(*request, editor))}
+        refs, days = self._refs(given), given.number("days", SNOOZE_DAYS)
+        done = await self._session.write(lambda editor: upkeep(refs(), decisions, days).make(editor))
+        return {"applied": True, "message": done}
+
+    async def remember(self, given: Arguments) -> Result:
+        refs, to = self._refs(given), given.optional("to", str)
+        new = NewMemory(given.required("text", str), *(given.optional(name, str) for name in NewMemory._fields[1:]))
+        job = await self._session.read(lambda: Remembering(refs(), new, to and _ref(to)))
+        closest = await self._session.read(lambda: job.closest(self._session.recall))
+        self._session.follow_model()
+        await self._session.write(job.change().make)
+        return job.to_json(closest)
+
+    async def rename(self, given: Arguments) -> Result:
+        refs, ref, name = self._refs(given), _ref(given.required("ref", str)), given.required("name", str)
+        change, path = await self._session.read(lambda: rename(refs(), ref, name))
+        return {"applied": True, "message": await self._session.write(change.make), "path": str(path)}
+
+    async def forget(self, given: Arguments) -> Result:
+        refs, named = self._refs(given), [_ref(ref) for ref in given.items("refs", str)]
+        if not named and given.optional("plan", str) is None:
+            raise given.wrong("needs at least one of `refs`")
+        return await self._bulk(given, lambda _: propose_forgetting(refs(), named, for_good=given.flag("purge")))
+
+    async def adopt(self, given: Arguments) -> Result:
+        refs, session = self._refs(given), self._session
+        return await self._bulk(
+            given, lambda _: propose_adoption(refs(), named_path(session, given.required("folder", str)))
+        )
+
+    async def undo(self, given: Arguments) -> Result:
+        refs = self._refs(given)
+        return await self._bulk(given, lambda _: propose_undo(refs(), given.optional("change", str)))
+
+    async def history(self, given: Arguments) -> Result:
+        refs, limit = self._refs(given), given.number("limit", HISTORY_LIMIT)
+        return await self._session.read(lambda: history(refs(), limit).to_json())
 
     async def init_ids(self, given: Arguments) -> Result:
         return await self._bulk(
@@ -107,6 +152,11 @@ class _Commands:
         return await self._telling_the_user(
             self.upkeep(given) if given.items("decisions", dict) else self._repair(given)
         )
+
+    def _refs(self, given: Arguments) -> Callable[[], Refs]:
+        """To be called beside the event loop, since it reads the disk."""
+        start, memories = named_start(self._session, given), named_memories(self._session, given)
+        return partial(Refs, self._workspace, start, memories)
 
     async def _bulk(self, given: Arguments, propose: Callable[[Path], Proposal]) -> Result:
         asks = not (given.flag("dryRun") or given.flag("yes"))
@@ -149,4 +199,8 @@ class _Commands:
 def _decision(given: Arguments, item: dict[str, Any]) -> Decision:
     if not isinstance(item.get("id"), str) or item.get("action") not in tuple(Action):
         raise given.wrong(f"needs an `id` and an `action` ({', '.join(Action)}) in each of `decisions`")
-    return Decision(item["id"], Action(item["action"]))
+    return Decision(_ref(item["id"]), Action(item["action"]))
+
+
+def _ref(spelled: str) -> str:
+    return str(path_of(spelled) or spelled) if spelled.startswith("file:") else spelled

@@ -10,10 +10,12 @@ import threading
 import time
 import zlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from recall_ls.search.embedding.packing import Packed
+
+FOLDER = "vectors"
 
 _FORMAT = 1
 """Raise it when the same text and model would give other bytes."""
@@ -27,6 +29,17 @@ PRAGMA auto_vacuum = FULL;
 CREATE TABLE IF NOT EXISTS summaries (key INTEGER PRIMARY KEY, data BLOB, crc INTEGER, used INTEGER);
 CREATE TABLE IF NOT EXISTS tokens (key INTEGER PRIMARY KEY, data BLOB, crc INTEGER);
 """
+
+
+def clear_vectors(cache: Path) -> None:
+    """Words can be guessed from vectors. The files are emptied in place, since other processes may have them open."""
+    for path in (cache / FOLDER).glob("*.sqlite"):
+        try:
+            with closing(sqlite3.connect(path, timeout=5 * _BUSY_SECONDS)) as database:
+                database.executescript("DELETE FROM summaries; DELETE FROM tokens; VACUUM;")
+                database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        except sqlite3.Error:
+            path.unlink(missing_ok=True)
 
 
 class VectorCache:

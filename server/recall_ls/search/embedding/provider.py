@@ -154,10 +154,10 @@ class Provider:
 
     def _load(self) -> Embedder:
         model = self._open_model()
-        from recall_ls.search.embedding.cache import VectorCache
+        from recall_ls.search.embedding.cache import FOLDER, VectorCache
         from recall_ls.search.embedding.embedder import Embedder
 
-        cache = VectorCache(self._cache / "vectors", model.fingerprint)
+        cache = VectorCache(self._cache / FOLDER, model.fingerprint)
         self._embedder, self._failure = Embedder(model, cache, self._reporter, self._stop), ""
         return self._embedder
 

@@ -1,3 +1,4 @@
+import dataclasses
 from collections.abc import Iterator
 from functools import partial
 from itertools import islice
@@ -8,7 +9,7 @@ from recall_ls.core.memory.file import Tier
 from recall_ls.core.memory.records import RecordChange
 from recall_ls.core.memory.review import Status
 from recall_ls.core.memory.tags import Tag, tags_in
-from recall_ls.core.plans import FileChange, Plan
+from recall_ls.core.plans import EditFile, Plan
 from recall_ls.core.plans.fixes import editing
 from recall_ls.core.plans.moves import remove_entries
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
@@ -67,6 +68,6 @@ def _drop_copy(store: Collection, dropped: Tag, kept: Tag) -> Plan:
             fields["status"] = Status.ACTIVE
         if store.records.is_editable(mark.word):
             records.append(RecordChange(mark.word, tier, fields))
-    on_disk = FileChange(kept.file.path, kept.file.text, (), keeps=(kept.node.lines,))
+    on_disk = EditFile(kept.file.path, kept.file.text, (), keeps=(kept.node.lines,))
     removal = remove_entries(store, dropped.file.path, dropped.file.document, [(dropped.line, dropped.node)])
-    return Plan((on_disk, removal._replace(records=tuple(records))))
+    return Plan((on_disk, dataclasses.replace(removal, records=tuple(records))))

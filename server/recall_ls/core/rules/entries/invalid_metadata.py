@@ -1,10 +1,16 @@
 from collections.abc import Iterator
 
-from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, collection_rule
+from recall_ls.core.memory.topic_records import TopicRecords
+from recall_ls.core.rules import Context, Finding, MemoryFile, Records, Role, Severity, collection_rule
 
 
 @collection_rule("invalid-metadata", Severity.ERROR, Role.LOG)
 def invalid_metadata(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """`metadata.json` cannot be used. Nothing is written until it is mended."""
-    if (problem := context.collection.records.problem) and file.path == context.collection.location.records:
-        yield invalid_metadata.at(*problem)
+    """`metadata.json` or `topics.json` cannot be used. Nothing is written until it is mended."""
+    collection = context.collection
+    files: dict[object, Records | TopicRecords] = {
+        collection.location.records: collection.records,
+        collection.location.topic_records: collection.topic_records,
+    }
+    if (records := files.get(file.path)) and records.problem:
+        yield invalid_metadata.at(*records.problem)

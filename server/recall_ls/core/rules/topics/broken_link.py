@@ -5,11 +5,11 @@ from pathlib import Path
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.markdown.links import Link, Syntax
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.index import as_destination, without_line
+from recall_ls.core.memory.index import as_destination
 from recall_ls.core.memory.names import relative_link
 from recall_ls.core.plans.fixes import editing
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
-from recall_ls.core.text.edits import replace
+from recall_ls.core.text.edits import remove_lines, replace
 from recall_ls.core.text.wording import is_unicode
 
 
@@ -78,4 +78,4 @@ def _fixes(site: Site) -> Iterator[Fix]:
     for name in _written(folder, file, link, close or folder.names.misspelled_as(link.target))[:5]:
         yield Fix(f"Link to {name}", partial(editing, file, replace(span, name)), is_sure, automatic=is_sure)
     if file.role is Role.INDEX and sum(other.span.line == span.line for other in links) == 1:
-        yield Fix("Remove this line", partial(editing, file, without_line(file, span.line)))
+        yield Fix("Remove this line", partial(editing, file, remove_lines(file.text, span.line, span.line)))

@@ -6,9 +6,9 @@ from pathlib import Path
 from recall_ls.core.findings import Place
 from recall_ls.core.markdown.conflicts import conflicts, may_hold_conflict
 from recall_ls.core.markdown.links import Link
-from recall_ls.core.memory.index import without_line
 from recall_ls.core.plans.fixes import editing
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
+from recall_ls.core.text.edits import remove_lines
 
 _OPENS_ITEM = re.compile(r"\s*(?:[-+*]|\d+[.)])\s+[*_]*")
 
@@ -49,4 +49,4 @@ def _fixes(site: Site) -> Iterator[Fix]:
     """The line may say what the first does not, so a person decides."""
     file, line = site.file, site.span.line
     if sum(link.span.line == line for link in file.links) == 1:
-        yield Fix("Remove this line", partial(editing, file, without_line(file, line)))
+        yield Fix("Remove this line", partial(editing, file, remove_lines(file.text, line, line)))

@@ -1,10 +1,15 @@
 from collections.abc import Iterator
+from functools import partial
 
 from recall_ls.core.markdown.conflicts import conflicts, may_hold_conflict
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.index import append_line, index_line
+from recall_ls.core.memory.review import Status, topic_status
 from recall_ls.core.memory.superseded import calls_itself_superseded
-from recall_ls.core.plans import FileChange, Plan
+from recall_ls.core.plans import CreateFile, Plan
+from recall_ls.core.plans.fixes import editing
+from recall_ls.core.plans.topics import plan_topic_upkeep
+from recall_ls.core.plans.upkeep import Action
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
 from recall_ls.core.text.wording import is_unicode
 
@@ -13,10 +18,12 @@ _SUPERSEDED = "it calls itself superseded"
 
 @collection_rule("not-in-index", Severity.WARNING, Role.TOPIC)
 def not_in_index(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """The index does not lead to this topic. Fix: add its line, and the index if there is none."""
+    """The index does not lead to this topic. Fix: add its line, or keep it out on purpose."""
     folder = context.collection
     name, index = folder.host.index, folder.index
     if name is None or file.path in folder.indexed or (index and index.problem):
+        return
+    if folder.is_demoted(file) or topic_status(folder, file) is Status.SUPERSEDED:
         return
     if index is None and any(
         other.role is Role.INDEX and other.folder == folder.root for other in folder.excluded.values()
@@ -24,21 +31,24 @@ def not_in_index(file: MemoryFile, context: Context) -> Iterator[Finding]:
         return
     cause = f"Nothing in {name} leads here" if index else f"This folder has no {name}"
     obstacle = _obstacle(file, folder)
-    advice = f"It gets no line from us: {obstacle}" if obstacle else "Add its line to the index"
+    advice = f"It gets no line from us: {obstacle}" if obstacle else "Add its line, or keep it out with `recall demote`"
     message = f"{cause}, so {folder.host.label} starts a session without knowing of this memory. {advice}."
     finding = not_in_index.at(file.offsets.line(0), message, _fixes)
     yield finding._replace(severity=Severity.HINT) if obstacle == _SUPERSEDED else finding
 
 
 def _fixes(site: Site) -> Iterator[Fix]:
-    file, folder = site.file, site.context.collection
-    path, text = (
-        (folder.index.path, folder.index.text) if folder.index else (folder.root / str(folder.host.index), None)
+    file, folder, index = site.file, site.context.collection, site.context.collection.index
+
+    def plan() -> Plan:
+        edit = append_line(index.text if index else "", index_line(folder.root, file))
+        assert edit
+        return editing(index, edit) if index else Plan((CreateFile(folder.root / str(folder.host.index), edit.text),))
+
+    yield Fix(f"Add a line to {folder.host.index}", plan, True, automatic=True, obstacle=_obstacle(file, folder))
+    yield Fix(
+        "Keep it out of the index", partial(plan_topic_upkeep, folder, {file.path: Action.DEMOTE}, site.context.now)
     )
-    plan = Plan(
-        (FileChange(path, text, tuple(filter(None, [append_line(text or "", index_line(folder.root, file))]))),)
-    )
-    yield Fix(f"Add a line to {path.name}", lambda: plan, True, automatic=True, obstacle=_obstacle(file, folder))
 
 
 def _obstacle(file: MemoryFile, folder: Collection) -> str:

@@ -1,0 +1,58 @@
+"""`adopt`: copies the memory that a moved or renamed project left behind."""
+
+from functools import partial
+from pathlib import Path
+
+from recall_ls.app.change import Change
+from recall_ls.app.commit import Label
+from recall_ls.app.destinations import make_folder
+from recall_ls.app.proposal import Proposal
+from recall_ls.app.refs import Refs
+from recall_ls.core.errors import RecallError
+from recall_ls.core.hosts.host import Location
+from recall_ls.core.plans import Plan
+from recall_ls.core.plans.adopting import plan_adoption
+from recall_ls.core.text.wording import counted
+from recall_ls.disk.listing import require_existing
+from recall_ls.disk.paths import real
+
+
+def propose_adoption(refs: Refs, folder: Path) -> Proposal:
+    workspace = refs.workspace
+    if not require_existing(folder).is_dir():
+        raise RecallError(f"{folder} is not a folder.")
+    # A project's folder at its host may be named in place of the memory in it.
+    named = (workspace.discovery([one]).given[0] for one in (folder, folder / "memory"))
+    found = [one for one in named if one.host.has_topics and workspace.collection(one).files]
+    if not found:
+        raise RecallError(f"{folder} holds no memory. `recall projects` lists the folders that do.")
+    source = next((one for one in found if one.host.has(refs.discovery.system, one.path)), found[0])
+    target = _target(refs, source)
+
+    def intent() -> Plan:
+        return plan_adoption(workspace.writable(source), workspace.writable(target)).plan
+
+    plan, notes = plan_adoption(workspace.writable(source), workspace.writable(target))
+    if plan.is_empty:
+        answer = f"{target.path} has all of that memory already."
+        return Proposal(answer, answer, None, [target], notes)
+    files = counted(sum(change.path.suffix != ".json" for change in plan.changes), "file")
+    done = f"Adopted into {target.path}: wrote {files}. {source.path} is as it was, and you can delete it."
+    label = Label(f"Adopt {source.path}")
+    change = Change(workspace, label, {target: intent}, lambda: done, partial(make_folder, target))
+    return change.proposal("adopt", notes)
+
+
+def _target(refs: Refs, source: Location) -> Location:
+    """The project's folder of the same host. If it has none, that of another."""
+    given, locations = refs.discovery.given, refs.scope.locations
+    own = [one for one in locations if one.host.has_topics and (one in given or not one.is_shared)]
+    alike = [one for one in own if one.host is source.host and one.label == source.label]
+    choices = alike or [one for one in own if one in given or not one.host.is_private]
+    if not choices:
+        raise RecallError(f"There is no topic folder for {refs.start}. Name one with `--memories DIR`.")
+    used = [folder.location for folder in refs.folders if folder.location in choices and folder.location != source]
+    target = (used or choices)[0]
+    if real(target.path).is_relative_to(real(source.path)) or real(source.path).is_relative_to(real(target.path)):
+        raise RecallError(f"{source.path} is this project's memory already, or lies around it or in it.")
+    return target

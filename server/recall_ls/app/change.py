@@ -1,0 +1,68 @@
+"""One change as the user sees it, which may span several collections."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+from recall_ls.app.commit import Editor, Label, check_plan, commit
+from recall_ls.app.proposal import Proposal, Report, described, difference, titled
+from recall_ls.app.workspace import Workspace
+from recall_ls.core.errors import RecallError
+from recall_ls.core.hosts.host import Location
+from recall_ls.core.plans import Plan
+from recall_ls.disk.drafts import sweep
+from recall_ls.disk.journal.files import new_id
+
+Intent = Callable[[], Plan]
+
+
+@dataclass(frozen=True)
+class Change:
+    workspace: Workspace
+    label: Label
+    intents: Mapping[Location, Intent]
+    finish: Callable[[], str]
+    """Called once all is written. It says what was done."""
+    begin: Callable[[], None] = lambda: None
+    """Called before anything is written."""
+
+    def plans(self) -> dict[Location, Plan]:
+        """As things stand. Raises if any part would be refused."""
+        plans = {location: intent() for location, intent in self.intents.items()}
+        for location, plan in plans.items():
+            check_plan(self.workspace, location, plan)
+        return plans
+
+    def make(self, editor: Editor | None = None) -> str:
+        if len(self.intents) > 1:
+            self.plans()
+        self.begin()
+        label = replace(self.label, id=new_id())  # Its place in the history is that of now, and not of its preview.
+        for location, intent in self.intents.items():
+            sweep(location)
+            commit(self.workspace, location, label, intent, editor).require_success()
+        return self.finish()
+
+    def proposal(self, command: str, *notes: Sequence[str]) -> Proposal:
+        """What it then writes is what the preview showed, or a part of that."""
+        plans = self.plans()
+        approved = replace(self, intents={at: partial(_as_shown, self.intents[at], plan) for at, plan in plans.items()})
+
+        def apply(editor: Editor | None) -> Report:
+            approved.plans()
+            message = approved.make(editor)
+            return Report(message, message, changed=True)
+
+        changes = (described(location, plan) for location, plan in plans.items())
+        preview = titled(f"recall-{command} — preview", [self.label.title], *changes, *notes)
+        return Proposal(preview, f"{self.label.title}?", apply, list(plans))
+
+
+def _as_shown(intent: Intent, shown: Plan) -> Plan:
+    """Records are not shown, and hold the time."""
+    plan, approved = intent(), {(change.path, line) for change in shown.changes for line in difference(change)}
+    for change in (change for change in plan.changes if change.path.suffix != ".json"):
+        is_shown = any(one.path == change.path for one in shown.changes)
+        if not (is_shown and approved.issuperset((change.path, line) for line in difference(change))):
+            raise RecallError(f"{change.path} has changed since the preview, and is left alone. Run the command again.")
+    return plan

@@ -1,0 +1,55 @@
+"""Where new memory goes."""
+
+from pathlib import Path
+
+from recall_ls.app.refs import Refs
+from recall_ls.core.errors import RecallError
+from recall_ls.core.hosts.host import Location
+from recall_ls.disk.reader import cause_of
+
+
+def default_home(refs: Refs, *, wants_topic: bool = False) -> Location:
+    """A store that has been set up, or else the first folder in use. A lone `CLAUDE.local.md` may be instructions."""
+    store, discovery = refs.scope.store, refs.discovery
+    folders = [one for one in refs.scope.locations if one.host.has_topics and not one.host.is_private]
+    used = [folder.location for folder in refs.folders if folder.location in folders]
+    own = [one for one in used if not one.is_shared]
+    is_store_first = store and not (wants_topic and own) and (discovery.is_marked(store) or not own)
+    choices = [
+        *(discovery.seen_from(one, refs.scope) for one in discovery.given),
+        *([store] if store and is_store_first else []),
+        *own,
+        *(one for one in folders if not one.is_shared and discovery.system.is_folder(one.path)),
+        *used,
+        *folders,
+    ]
+    if not choices:
+        raise RecallError(f"There is no place for the memory of {refs.start}. Name a folder with `--memories DIR`.")
+    return choices[0]
+
+
+def named_home(refs: Refs, spelled: str) -> tuple[Location, Path]:
+    """The file or folder that the user named, with what it belongs to. It may be named from within that, too."""
+    inner = [one.path / base / spelled for one in refs.scope.locations for base in {"", one.host.base}]
+    paths = refs.paths(spelled) and [*refs.paths(spelled), *inner]
+    for path in sorted(paths, key=lambda path: (not path.exists(), not path.parent.exists())):
+        is_folder = path.is_dir() or path.suffix.lower() != ".md"
+        store = refs.discovery.store(path) if path.is_dir() else None
+        if store and path in (store.path, store.path / store.host.base):
+            return store, store.path
+        if owner := refs.owner(path / "any.md" if is_folder else path):
+            if path.is_dir() or not is_folder or path == owner.path:
+                return owner, path
+        elif path.is_dir():
+            return refs.discovery.seen_from(refs.workspace.discovery([path]).given[0], refs.scope), path
+    raise RecallError(
+        f"{spelled} is no folder, and no Markdown file where memory is kept. `recall status` shows those."
+    )
+
+
+def make_folder(location: Location) -> None:
+    """A host makes its folder only when it first saves a memory, and a lock needs one."""
+    try:
+        location.path.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RecallError(f"{location.path} cannot be made: {cause_of(error)}.") from error

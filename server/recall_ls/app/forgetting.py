@@ -1,0 +1,92 @@
+"""`forget`: removes memories after a preview, and on request every copy that we hold."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from recall_ls.app.change import Change
+from recall_ls.app.commit import Label
+from recall_ls.app.proposal import Proposal
+from recall_ls.app.refs import Ref, Refs
+from recall_ls.app.upkeep import named
+from recall_ls.app.workspace import Workspace
+from recall_ls.core.hosts.host import Location
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.listings import links_to
+from recall_ls.core.memory.moved import lost_entries
+from recall_ls.core.plans import Plan
+from recall_ls.core.plans.forgetting import plan_forgetting_entries
+from recall_ls.core.plans.topics import plan_forgetting_topics
+from recall_ls.core.text.ids import mentioned_ids
+from recall_ls.core.text.lines import split_lines
+from recall_ls.disk.journal.files import purge
+from recall_ls.disk.journal.reading import moved_lately
+from recall_ls.disk.user_cache import cache_folder
+from recall_ls.search.embedding.cache import clear_vectors
+
+_WAY_BACK = "`recall undo` takes that back."
+_PURGE_NOTE = (
+    "This cannot be undone. Every earlier change that holds this text leaves the journal, and the cached vectors go. "
+    "Copies in git, in backups or in an assistant's transcripts stay."
+)
+
+
+def propose_forgetting(refs: Refs, spelled: Sequence[str], *, for_good: bool = False) -> Proposal:
+    workspace, chosen = refs.workspace, list(dict.fromkeys(map(refs.resolve, spelled)))
+    groups = {ref.location: [one for one in chosen if one.location == ref.location] for ref in chosen}
+    intents = {location: partial(_plan, workspace, location, some) for location, some in groups.items()}
+
+    def remove_copies() -> None:
+        """First, since a run that is cut short can be repeated only while the memory is there."""
+        for location, intent in intents.items() if for_good else ():
+            plan, collection = intent(), workspace.collection(location)
+            purge(location.path, *_traces(collection, plan, groups[location]))
+            clear_vectors(cache_folder())
+
+    if for_good:  # A file's name may tell what it said.
+        title = f"Forget {len(chosen)} {'memory' if len(chosen) == 1 else 'memories'} for good"
+        label, done = Label(title, is_final=True), f"Forgot {named(chosen)} for good."
+    else:
+        label, done = Label(f"Forget {named(chosen)}", needs_journal=True), f"Forgot {named(chosen)}. {_WAY_BACK}"
+    linking = [f"  {line}" for at, intent in intents.items() for line in _linking(workspace, at, intent(), groups[at])]
+    return Change(workspace, label, intents, lambda: done, remove_copies).proposal(
+        "forget",
+        ["These link to what is forgotten, and stay as they are:", *linking] if linking else [],
+        [_PURGE_NOTE] if for_good else [],
+    )
+
+
+def _plan(workspace: Workspace, location: Location, refs: list[Ref]) -> Plan:
+    collection = workspace.writable(location)
+    if topics := [ref.target for ref in refs if isinstance(ref.target, Path)]:
+        return plan_forgetting_topics(collection, topics)
+    lost = lost_entries(collection, moved_lately(location.path))
+    return plan_forgetting_entries(collection, (str(ref.target) for ref in refs), (one.key for one in lost))
+
+
+def _texts_after(collection: Collection, plan: Plan) -> dict[Path, str]:
+    texts = {path: file.text for path, file in collection.files.items()}
+    return texts | {change.path: change.texts[1] or "" for change in plan.changes}
+
+
+def _linking(workspace: Workspace, location: Location, plan: Plan, refs: list[Ref]) -> Iterator[str]:
+    collection, targets = workspace.collection(location), {ref.target for ref in refs}
+    left = {path: set(split_lines(text)) for path, text in _texts_after(collection, plan).items()}
+    topics = {target for target in targets if isinstance(target, Path)}
+    places = [(file, link.span.line) for file, link, _ in links_to(collection, topics)]
+    for file in (file for file in collection.files.values() if not topics and targets & mentioned_ids(file.text)):
+        places += ((file, at) for at, line in enumerate(split_lines(file.text)) if targets & mentioned_ids(line))
+    for file, line in dict.fromkeys(places):
+        if file.document.line(line) in left[file.path]:
+            yield f"{collection.name(file.path)}:{line + 1}"
+
+
+def _traces(collection: Collection, plan: Plan, refs: list[Ref]) -> tuple[set[str], set[str]]:
+    """The lines that are then in no file, and the IDs and names by which older versions of them are known."""
+    kept = {line.strip() for text in _texts_after(collection, plan).values() for line in split_lines(text)}
+    markdown = (change for change in plan.changes if change.path.suffix != ".json")
+    lines = {line.strip() for change in markdown for line in split_lines(change.texts[0] or "")} - kept
+    tags = (tag for some in collection.tags(str(ref.target) for ref in refs).values() for tag in some)
+    untagged = {line.strip() for tag in tags for line in split_lines(tag.node.text)}
+    names = {target.name if isinstance(target := ref.target, Path) else target for ref in refs}
+    return {line for line in lines | untagged if any(map(str.isalnum, line))}, names

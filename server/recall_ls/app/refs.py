@@ -1,0 +1,116 @@
+"""What a user's word for a memory means: an entry's ID, or a topic's path, file name or `name`."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_ls.app.workspace import Workspace
+from recall_ls.core.errors import RecallError
+from recall_ls.core.hosts.host import ARCHIVE, Location
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import MemoryFile
+from recall_ls.core.memory.names import folded
+from recall_ls.core.text.ids import is_id, respelled
+from recall_ls.core.text.wording import clipped
+from recall_ls.disk.listing import require_existing
+from recall_ls.disk.paths import absolute, real
+
+_MOST_NAMED = 8
+
+
+class Ref(NamedTuple):
+    location: Location
+    target: str | Path
+    """An entry's ID, or a topic's file."""
+
+
+class Refs:
+    """As seen from one place. `memories` are the topic folders that the user named."""
+
+    def __init__(self, workspace: Workspace, start: Path, memories: Sequence[Path] = ()) -> None:
+        self.workspace = workspace
+        self.start = start if workspace.sync(real(start)) else require_existing(start)  # It may not be saved yet.
+        self.discovery = workspace.discovery([require_existing(folder) for folder in memories])
+        self.scope = self.discovery.scope(start)
+
+    @cached_property
+    def folders(self) -> list[Collection]:
+        """The topic folders that have files."""
+        found = (self.workspace.collection(one) for one in self.scope.locations if one.host.has_topics)
+        return [folder for folder in found if folder.files]
+
+    @property
+    def no_memory(self) -> str:
+        return (
+            f"No memory store found in {self.start} or above it, and no topic. `recall status` shows where it looked."
+        )
+
+    def paths(self, spelled: str) -> list[Path]:
+        """A relative one may start in the current folder, or where the request is made from."""
+        return [] if "\0" in spelled else list(dict.fromkeys([absolute(spelled), absolute(self.start / spelled)]))
+
+    def owner(self, path: Path) -> Location | None:
+        found = next((one for one in self.scope.locations if self.discovery.owns(one, path)), None)
+        found = found or self.discovery.owner(path)
+        return found and self.discovery.seen_from(found, self.scope)
+
+    def resolve(self, spelled: str) -> Ref:
+        word, store = spelled.removeprefix("^"), self.scope.store
+        if store and (is_id(word) or respelled(word)):
+            return Ref(store, word)
+        found = self._by_path(spelled) or self._by_name(spelled)
+        if len(found) > 1:
+            paths = _some(str(ref.target) for ref in found)
+            raise RecallError(f"`{clipped(spelled, 60)}` is ambiguous. Give the path of one of these: {paths}")
+        if not found:
+            raise RecallError(self._unknown(spelled))
+        return found[0]
+
+    def _by_path(self, spelled: str) -> list[Ref]:
+        found: dict[Path, Ref] = {}
+        for path in self.paths(spelled):
+            if (location := self.owner(path)) and (file := self.workspace.collection(location).files.get(path)):
+                if not _is_topic(file) or not location.host.has_topics:
+                    hint = " Name an entry by its ID." if file.gets_ids else ""
+                    raise RecallError(f"{path} is not a topic.{hint}")
+                found.setdefault(real(path.parent) / path.name, Ref(location, path))
+        return list(found.values())
+
+    def _by_name(self, spelled: str) -> list[Ref]:
+        """An archived topic counts only if no other has the name, and other letter case only if none has this one."""
+        word = spelled.replace("\\", "/")
+        topics = [(folder, file) for folder in self.folders for file in folder.files.values() if _is_topic(file)]
+        for is_archived in False, True:
+            for fold in str, folded:
+                if found := [
+                    Ref(folder.location, file.path)
+                    for folder, file in topics
+                    if file.is_archived_topic == is_archived and fold(word) in map(fold, _names(folder, file))
+                ]:
+                    return found
+        return []
+
+    def _unknown(self, spelled: str) -> str:
+        word, store = clipped(spelled.removeprefix("^"), 60), self.scope.store
+        if not self.folders:
+            return f"No entry in {store.path} has the ID {word}." if store else self.no_memory
+        close = _some(folder.name(path) for folder in self.folders for path in folder.names.misspelled_as(spelled))
+        entries = f"No entry in {store.path} has the ID {word}. " if store else ""
+        topics = f"No topic in {_some(str(folder.root) for folder in self.folders)} is called `{word}`."
+        return f"{entries}{topics}{f' Did you mean {close}?' if close else ''}"
+
+
+def _is_topic(file: MemoryFile) -> bool:
+    return file.is_topic or file.is_archived_topic
+
+
+def _names(folder: Collection, file: MemoryFile) -> set[str]:
+    key = folder.key(file.path).removeprefix(f"{ARCHIVE}/")
+    return {*(name + suffix for name in (key[:-3], file.path.stem) for suffix in ("", ".md")), *file.header.names}
+
+
+def _some(names: Iterable[str]) -> str:
+    listed = list(dict.fromkeys(names))
+    more = [f"and {len(listed) - _MOST_NAMED} more"] if len(listed) > _MOST_NAMED else []
+    return ", ".join([*listed[:_MOST_NAMED], *more])

@@ -1,0 +1,90 @@
+"""Copies another folder's memory into this one, and overwrites nothing."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_ls.core.errors import RecallError
+from recall_ls.core.markdown.links import Syntax
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import MemoryFile
+from recall_ls.core.memory.index import as_destination
+from recall_ls.core.memory.listings import target_in
+from recall_ls.core.memory.names import relative_link
+from recall_ls.core.plans import CreateFile, Plan
+from recall_ls.core.plans.topic_draft import TopicDraft
+from recall_ls.core.text import edits
+from recall_ls.core.text.lines import same_lines, split_lines
+
+
+class Adoption(NamedTuple):
+    plan: Plan
+    notes: list[str]
+    """What is renamed or left behind."""
+
+
+def plan_adoption(source: Collection, target: Collection) -> Adoption:
+    files = {**source.files, **source.excluded}
+    notes = [f"{path} {file.problem}. It is left behind." for path, file in files.items() if file.problem]
+    index = source.index if target.index and target.host.index else None
+    chosen = [file for file in files.values() if not file.problem and file is not index]
+    places = {file.path: target.root / source.key(file.path) for file in chosen}
+    renamed = {file.path: _aside(source, target, file) for file in chosen if _clashes(source, target, file, places)}
+    notes += (f"{source.name(old)} is taken here, so the other one becomes {new.name}." for old, new in renamed.items())
+    places |= renamed
+
+    draft = TopicDraft(target)
+    for file in chosen:
+        if not _existing(target, to := places[file.path]):
+            text, content = _relinked(source, file, places), file.content
+            draft.created.append(CreateFile(to, text, content.encoding, modified=content.modified))
+        if not target.topic_records.fields(target.key(to)):
+            draft.record(to, **source.topic_records.fields(source.key(file.path)))
+    if index and target.index and not index.problem:
+        present = set(map(str.strip, split_lines(target.index.text)))
+        text = _relinked(source, replace(index, content=index.content._replace(text=index.body), memo={}), places)
+        if lines := [line for line in split_lines(text) if line.strip() and line.strip() not in present]:
+            draft.add_to_index("\n".join(lines))
+    if not draft.plan().is_empty:
+        draft.adopted = "/".join(source.root.parts[-2:])
+    return Adoption(draft.plan(), notes)
+
+
+def _existing(target: Collection, path: Path) -> MemoryFile | None:
+    return target.files.get(target.names.path_like(path) or path) or target.excluded.get(path)
+
+
+def _clashes(source: Collection, target: Collection, file: MemoryFile, places: dict[Path, Path]) -> bool:
+    """A copy whose links an earlier run has changed is no clash."""
+    other = _existing(target, places[file.path])
+    return other is not None and not _is_copy(source, file, other)
+
+
+def _is_copy(source: Collection, file: MemoryFile, other: MemoryFile) -> bool:
+    return same_lines(file.text, other.text) or same_lines(file.text, other.text.replace("-adopted", ""))
+
+
+def _aside(source: Collection, target: Collection, file: MemoryFile) -> Path:
+    path = target.root / source.key(file.path)
+    path = path.with_stem(f"{path.stem}-adopted")
+    if (other := _existing(target, path)) and not _is_copy(source, file, other):
+        raise RecallError(
+            f"Both {source.name(file.path)} and {path.name} are taken in {target.root}. Rename one first."
+        )
+    return path
+
+
+def _relinked(source: Collection, file: MemoryFile, places: dict[Path, Path]) -> str:
+    """Its links follow the files that got another name."""
+    changes = []
+    for link in source.links(file):
+        old = target_in(source, file, link)
+        if old and (new := places.get(old)) and new.name != old.name:
+            beside = old.with_name(new.name)
+            written = (
+                as_destination(relative_link(file.path, beside))
+                if link.syntax is Syntax.PATH
+                else source.key(beside)[:-3]
+            )
+            changes.append(edits.replace(link.span, written))
+    return edits.apply_edits(file.text, changes)

@@ -1,0 +1,60 @@
+"""Keeps links working when topics move."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from recall_ls.core.markdown.inline import mask_literals
+from recall_ls.core.markdown.links import Link, Syntax
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import MemoryFile
+from recall_ls.core.memory.index import as_destination
+from recall_ls.core.memory.listings import links_to, target_in
+from recall_ls.core.memory.names import joined, relative_link
+from recall_ls.core.plans.topic_draft import TopicDraft
+from recall_ls.core.text.edits import replace
+
+
+def relink(draft: TopicDraft, names: Mapping[Path, str]) -> None:
+    """Mends the links to and from the draft's renamed files. `names` has the wiki name of each that gets a new one."""
+    folder, moves = draft.folder, draft.renamed
+    for file, link, target in links_to(folder, {*moves, *names}):
+        _set(draft, file, link, _written(folder, moves.get(file.path, file.path), link, target, moves, names))
+    for path, to in moves.items():
+        file = folder.files[path]
+        for link in folder.links(file) if to.parent != file.folder else ():
+            found = target_in(folder, file, link)
+            if link.syntax is Syntax.WIKI and found and link.target.startswith(".") and found not in moves:
+                _set(draft, file, link, found.stem)
+            elif link.syntax is Syntax.PATH and found not in moves:
+                _set(draft, file, link, _from_new_place(folder, file, link, to))
+    if (index := folder.index) and names:
+        for name in (name for name in index.mentions if name.syntax is Syntax.FILE_NAME):
+            is_prose = mask_literals(index.document.line(name.span.line))[name.span.start] != "\0"
+            if is_prose and (moved := moves.get(joined(index.folder, name.target))):
+                _set(draft, index, name, relative_link(index.path, moved))
+
+
+def _written(
+    folder: Collection, source: Path, link: Link, target: Path, moves: Mapping[Path, Path], names: Mapping[Path, str]
+) -> str | None:
+    """What a link to `target` must say now, or None if it can stay."""
+    to = moves.get(target, target)
+    if link.syntax is Syntax.PATH:
+        return as_destination(relative_link(source, to)) if target in moves else None
+    if link.syntax is Syntax.WIKI:
+        return names.get(target) or (to.stem if "/" in link.target else None)
+    return folder.reference_to(to) if target in names else None
+
+
+def _from_new_place(folder: Collection, file: MemoryFile, link: Link, to: Path) -> str | None:
+    """A link that leaves the folder cannot be looked up here. One that starts from the project needs no change."""
+    target, from_there = joined(file.folder, link.target), joined(to.parent, link.target)
+    is_from_here = target in folder.files or target in folder.excluded or link.target.startswith("../")
+    is_mended = from_there == target or from_there in folder.files  # As after a run that was cut short.
+    return as_destination(relative_link(to, target)) if is_from_here and not is_mended else None
+
+
+def _set(draft: TopicDraft, file: MemoryFile, link: Link, written: str | None) -> None:
+    line, start, end = link.span
+    if written and written != file.document.line(line)[start:end]:
+        draft.edit(file, replace(link.span, written))

@@ -1,0 +1,142 @@
+"""Saves a new memory in its host's form: an entry with its ID and record, or a topic with its header and index line."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_ls.core.errors import RecallError
+from recall_ls.core.markdown.document import parse
+from recall_ls.core.markdown.header.quoting import as_value
+from recall_ls.core.markdown.nodes import Entry, Heading
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.memory.index import append_line, index_line
+from recall_ls.core.memory.records import RecordChange
+from recall_ls.core.memory.review import Status, status_of, topic_status
+from recall_ls.core.plans import CreateFile, EditFile, Plan
+from recall_ls.core.plans.moves import append_entries
+from recall_ls.core.plans.naming import slug, topic_path
+from recall_ls.core.plans.topic_draft import TopicDraft
+from recall_ls.core.plans.topics import readable
+from recall_ls.core.text.lines import line_end_of, split_lines
+from recall_ls.core.text.wording import clipped
+from recall_ls.core.twins.finder import TwinFinder
+
+_NAME_WORDS = 6
+_SENTENCE = re.compile(r".{12,}?(?:[.!?](?=\s)|[。！？])|.+")
+
+
+class NewMemory(NamedTuple):
+    text: str
+    name: str | None = None
+    description: str | None = None
+    type: str | None = None
+
+
+def find_copy(collection: Collection, text: str) -> tuple[MemoryFile, int, Entry | None] | None:
+    """A live entry, note or topic that says the same, with its line."""
+    said = list(_said(collection))
+    twin = TwinFinder().find([text.strip().removeprefix("- "), *(words for words, _ in said)]).get(0)
+    return said[twin - 1][1] if twin else None
+
+
+def plan_completing(collection: Collection, file: MemoryFile, entry: Entry | None) -> Plan:
+    """What a copy lacks if the run that saved it was cut short."""
+    if entry and entry.id and file.gets_ids:
+        return Plan(records=() if entry.id in collection.records else (RecordChange(entry.id, file.tier),))
+    draft = TopicDraft(collection)
+    is_due = collection.host.index and file.role is Role.TOPIC and not collection.is_demoted(file)
+    if is_due and file.path not in collection.indexed:
+        draft.add_to_index(index_line(collection.root, file))
+    return draft.plan()
+
+
+def plan_entry(store: Collection, path: Path, text: str, id_: str) -> Plan:
+    first, *rest = split_lines(text.strip().removeprefix("- "))
+    written = "\n".join([f"- {first.strip()} ^{id_}", *(f"  {line}".rstrip() for line in rest)])
+    nodes = [placed.node for placed in parse(written, store.settings.attribute_labels).nodes()]
+    if len(nodes) != 1 or not isinstance(entry := nodes[0], Entry) or [tag.word for tag in entry.tags] != [id_]:
+        raise RecallError("That text would not be read as one entry. Put any ID, bracket or fence in it in backticks.")
+    part = store.location.part_of(path)
+    assert part
+    change, _ = append_entries(
+        store, path, [entry], f"# {path.stem if part.tier is not Tier.WORKING else 'Working memory'}"
+    )
+    return Plan((replace(change, records=(RecordChange(id_, part.tier),)),))
+
+
+def plan_note(collection: Collection, path: Path, text: str) -> Plan:
+    """Adds to a file whose parts have no IDs: a paragraph to a topic, and a bullet to any other."""
+    file = readable(collection, path) if path in collection.files else None
+    before, lines = file.text if file else "", split_lines(text.strip())
+    if not (file and file.is_topic):
+        lines = [f"- {lines[0].removeprefix('- ')}", *(f"  {line}".rstrip() for line in lines[1:])]
+    last = split_lines(before.removesuffix(line_end := line_end_of(before)))[-1]
+    is_in_list = last.startswith(("- ", "  ")) and lines[0].startswith("- ")
+    edit = append_line(before, line_end.join(lines if is_in_list or not last.strip() else ["", *lines]))
+    if edit is None:
+        raise RecallError(f"{path} ends inside a fence, a comment or a merge conflict. Close that first.")
+    change = EditFile(path, before, (edit,)) if file else CreateFile(path, edit.text)
+    is_loaded = path.parent == collection.root and not (file and file.is_topic)
+    load = collection.host.load(path.name, str(change.texts[1]), collection.tuning) if is_loaded else None
+    if load and load.overflow:
+        raise RecallError(f"{path} is full, and {collection.host.label} would not load all of it. Shorten it first.")
+    return Plan((change,))
+
+
+def plan_topic(folder: Collection, beside: Path, new: NewMemory) -> Plan:
+    path = topic_path(folder, beside, new.name) if new.name else _free_path(folder, beside, new)
+    if folder.names.path_like(path) or path in folder.excluded or (new.name and _is_named(folder, path.stem)):
+        raise RecallError(f"The name {path.stem} is taken in {folder.root}. Give another, or edit that topic.")
+    line_end = line_end_of(folder.index.text if folder.index else "")
+    text = line_end.join([*_header(folder, path, new), *split_lines(new.text.strip()), ""])
+    draft = TopicDraft(folder)
+    draft.created.append(CreateFile(path, text))
+    if folder.host.index:
+        draft.add_to_index(index_line(folder.root, MemoryFile(path, Tier.TOPIC, Role.TOPIC, Content(text))))
+    return draft.plan()
+
+
+def _header(folder: Collection, path: Path, new: NewMemory) -> list[str]:
+    form, title = folder.host.header, " ".join((new.name or path.stem.replace("-", " ")).split())
+    if new.type and not (form and new.type in form.types):
+        kinds = f"are {', '.join(form.types)}" if form and form.types else "have none"
+        raise RecallError(f"`{clipped(new.type, 40)}` is no type here: those of {folder.host.label} {kinds}.")
+    if form is None:
+        return [f"# {title}", "", *([" ".join(new.description.split()), ""] if new.description else [])]
+    opening = _SENTENCE.match(" ".join(new.text.split()))
+    description = " ".join(new.description.split()) if new.description else clipped(opening[0] if opening else "", 150)
+    key = next(iter(form.keys))
+    fields = [f"{key}: {as_value(path.stem if key == 'name' else title)}", f"description: {as_value(description)}"]
+    kind = f"type: {new.type or 'project'}"
+    fields += ["metadata:", f"  {kind}"] if "metadata" in form.keys else [kind] if form.types else []
+    return ["---", *fields, "---", ""]
+
+
+def _free_path(folder: Collection, beside: Path, new: NewMemory) -> Path:
+    stem = "-".join(slug((new.description or new.text)[:500]).split("-")[:_NAME_WORDS])[:48].strip("-")
+    if not stem or (part := folder.location.part_of(beside / f"{stem}.md")) is None or part.role is not Role.TOPIC:
+        stem = f"note-{stem}".strip("-")
+    names = (
+        f"{stem}-{number}" if number > 1 else stem for number in range(1, len(folder.files) + len(folder.excluded) + 2)
+    )
+    return topic_path(folder, beside, next(name for name in names if not folder.names.wiki_target(name)))
+
+
+def _is_named(folder: Collection, name: str) -> bool:
+    found = folder.names.wiki_target(name)
+    return found in folder.files and found is not None and not folder.files[found].is_archived_topic
+
+
+def _said(collection: Collection) -> Iterator[tuple[str, tuple[MemoryFile, int, Entry | None]]]:
+    for file in collection.files.values():
+        if file.role in (Role.LOG, Role.GENERATED) or topic_status(collection, file) is not Status.ACTIVE:
+            continue
+        if file.is_topic:
+            yield file.body.strip(), (file, 0, None)
+        for line, node, headings in file.document.nodes():
+            is_live = status_of(node, headings, file.tier, collection.records) is Status.ACTIVE
+            if is_live and node.text and not isinstance(node, Heading):
+                yield node.text, (file, line, node if isinstance(node, Entry) else None)

@@ -1,0 +1,118 @@
+"""Gathers the changes to a topic folder, and orders them so that a second run finishes one that was cut short."""
+
+from collections import defaultdict
+from dataclasses import replace as changed
+from pathlib import Path
+from typing import Any
+
+from recall_ls.core.errors import RecallError
+from recall_ls.core.markdown.conflicts import conflicts
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.file import MemoryFile
+from recall_ls.core.memory.index import append_line
+from recall_ls.core.plans import CreateFile, DeleteFile, EditFile, Operation, Plan, RenameFile, writing
+from recall_ls.core.text.edits import Edit, apply_edits, insert
+from recall_ls.core.text.lines import line_end_of, split_lines
+
+
+class TopicDraft:
+    def __init__(self, folder: Collection) -> None:
+        self.folder = folder
+        self.created: list[CreateFile] = []
+        self.renamed: dict[Path, Path] = {}
+        self.deleted: list[MemoryFile] = []
+        self.on_disk: set[Path] = set()
+        """The files that take in text which another loses."""
+        self.adopted = ""
+        self._edits: defaultdict[Path, list[Edit]] = defaultdict(list)
+        self._records: dict[str, dict[str, Any] | None] = {}
+        self._index_lines: list[tuple[str, str | None]] = []
+
+    def edit(self, file: MemoryFile, edit: Edit) -> None:
+        """An edit within what an earlier one replaces is moot."""
+        if any(first <= edit.line <= last for first, last in conflicts(file.document)):
+            raise RecallError(
+                f"{self.folder.name(file.path)}:{edit.line + 1} is in a merge conflict. Settle that first."
+            )
+        if not any(one == edit or (one[:2] < edit[2:4] and edit[:2] < one[2:4]) for one in self._edits[file.path]):
+            self._edits[file.path].append(edit)
+
+    def record(self, path: Path, **fields: object) -> None:
+        key = self.folder.key(path)
+        self._records[key] = (self._records.get(key) or {}) | fields
+
+    def rename(self, file: MemoryFile, to: Path) -> None:
+        """Its record goes with it."""
+        taken = self.folder.names.path_like(to)
+        if (taken and taken != file.path) or to in self.folder.excluded or to in self.renamed.values():
+            raise RecallError(f"The name {self.folder.name(to)} is taken in {self.folder.root}.")
+        self.renamed[file.path] = to
+        self.record(to, **self.folder.topic_records.fields(self.folder.key(file.path)))
+        self._records[self.folder.key(file.path)] = None
+
+    def delete(self, file: MemoryFile) -> None:
+        self.deleted.append(file)
+        self._records[self.folder.key(file.path)] = None
+
+    def add_to_index(self, line: str, below: str | None = None) -> None:
+        """It goes below the one run of lines that reads `below`, where "" is the top, and otherwise to the end."""
+        self._index_lines.append((line, below))
+
+    def plan(self) -> Plan:
+        """New files come first, and a file goes or moves last, when nothing else is left to do."""
+        folder, path = self.folder, self.folder.location.topic_records
+        edits = {
+            path: EditFile(path, folder.files[path].text, tuple(some), on_disk=path in self.on_disk)
+            for path, some in self._edits.items()
+            if some
+        }
+        changes: list[Operation] = [*self.created]
+        # A record says why a line has left the index, so it is written before the line goes and after it returns.
+        records = folder.topic_records.patched(self._records, self.adopted)
+        patch = [writing(path, folder.topic_records.text, records)] if path and records else []
+        index = self._index(edits.pop(folder.index.path, None) if folder.index else None)
+        # A topic may take in what its line loses, so it comes before the index.
+        changes += (edit for edit in edits.values() if edit.path not in self.renamed)
+        moving = [changed(edit, on_disk=True) for edit in edits.values() if edit.path in self.renamed]
+        changes += [*index, *patch] if self._index_lines else [*patch, *index]
+        changes += moving  # Links are followed by the name in a header, so that changes after them.
+        changes += (RenameFile(*pair) for pair in self.renamed.items())
+        changes += (DeleteFile(one.path, one.text, one.content.encoding) for one in self.deleted)
+        return Plan(tuple(changes), in_order=True)
+
+    def _index(self, edited: EditFile | None) -> list[Operation]:
+        if not self._index_lines:
+            return [edited] if edited else []
+        folder, name = self.folder, str(self.folder.host.index)
+        path, before = (folder.index.path, folder.index.text) if folder.index else (folder.root / name, None)
+        if (folder.index and folder.index.problem) or path in folder.excluded:
+            raise RecallError(f"{path} {folder.index.problem if folder.index else 'is excluded'}, so it gets no line.")
+        text = edited.after if edited else before or ""
+        pending, line_end = list(self._index_lines), line_end_of(text)
+        while pending:
+            # One line's place may be below another that has yet to come back.
+            places = ((one, row) for one in pending if (row := _row_below(text, one[1])) is not None)
+            chosen, row = next(places, (pending[0], None))
+            pending.remove(chosen)
+            line = chosen[0].replace("\n", line_end)
+            edit = append_line(text, line) if row is None else insert(row, 0, line + line_end)
+            if edit is None:
+                raise RecallError(f"{path} ends inside a fence, a comment or a merge conflict. Close that first.")
+            text = apply_edits(text, [edit])
+        if (load := folder.host.load(name, text, folder.tuning)) and load.overflow:
+            raise RecallError(
+                f"{path} is full, and {folder.host.label} would not load more. Run `recall maintain` first."
+            )
+        return [writing(path, before, text)]
+
+
+def _row_below(text: str, below: str | None) -> int | None:
+    if not below:
+        return None if below is None else 0
+    lines, wanted = split_lines(text), below.split("\n")
+    rows = [
+        at + len(wanted)
+        for at, line in enumerate(lines)
+        if line == wanted[0] and lines[at : at + len(wanted)] == wanted
+    ]
+    return rows[0] if len(rows) == 1 and rows[0] < len(lines) else None

@@ -1,0 +1,39 @@
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from recall_ls.core.markdown.header.quoting import excerpt
+from recall_ls.core.memory.moved import MovedEntry, lost_entries
+from recall_ls.core.plans import Plan
+from recall_ls.core.plans.moves import append_entries
+from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
+
+
+@collection_rule("lost-entry", Severity.WARNING, Role.ENTRIES)
+def lost_entry(file: MemoryFile, context: Context) -> Iterator[Finding]:
+    """An entry that recall-ls moved lately is in no file. Fix: restore it, or let it go."""
+    store = context.collection
+    # If the file that it went to is gone too, the store's first file tells of it.
+    here = [one for one in context.moved if (store.files.get(one.path) or store.id_files[0]) is file]
+    for one in lost_entries(store, here) if here else ():
+        let_go = f"let it go with `recall forget {one.entry.id}`" if one.entry.id else "let it go"
+        message = (
+            f"“{excerpt(one.entry.text, 80)}” was moved to {store.name(one.path)}, and is now in no file, as after an "
+            f"undo in the editor. Restore it with the quick fix, or {let_go}."
+        )
+        yield lost_entry.at(file.offsets.line(0), message, _Fixes(one))
+
+
+@dataclass(frozen=True)
+class _Fixes:
+    lost: MovedEntry
+
+    def __call__(self, site: Site) -> Iterator[Fix]:
+        store, (path, entry) = site.context.collection, self.lost
+        part = store.location.part_of(path)
+
+        def restore() -> Plan:
+            heading = store.host.destinations[part.tier][1] if part else ""
+            return Plan((append_entries(store, path, [entry], heading)[0],))
+
+        yield Fix(f"Restore “{excerpt(entry.text, 40)}”", restore, preferred=True)
+        yield Fix(f"Let “{excerpt(entry.text, 40)}” go", lambda: Plan(releases=(self.lost.key,)))
