@@ -2,12 +2,15 @@
 
 import json
 import subprocess
+import sys
 from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 Message = dict[str, Any]
+
+OURS = [sys.executable, "-m", "recall_ls", "lsp"]
 
 _CAPABILITIES = {"textDocument": {"publishDiagnostics": {"versionSupport": True}}}
 

@@ -1,41 +1,53 @@
-"""Times recall-ls beside other language servers, in one run and on one generated store. It needs Linux.
+"""Times recall-ls beside other language servers, in one run and on the same generated memory. It needs Linux.
 
-    python benchmarks/latency.py --entries 2000 'rumdl server' 'marksman server'
+    python benchmarks/latency.py 'rumdl server' 'marksman server'
 
 An edit adds or removes text that every server flags: it has no ID, a broken wiki link and a trailing space. The clock
-stops when the published diagnostics show that. The servers take turns, so that a busy moment hits them all alike.
+stops when the published diagnostics show that. The servers take turns at each edit, so that a busy moment hits them all
+alike. Another version of recall-ls is a peer like any other.
 """
 
 import argparse
-import os
 import shlex
 import sys
-import tempfile
 import time
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from statistics import median
 
-from client import Client
-from generated import write_store
+from client import OURS, Client
+from generated import write_store, write_topics
+from sandbox import sandbox
 
-OURS = [sys.executable, "-m", "recall_ls", "lsp"]
+CASES: dict[str, Callable[[Path], Path]] = {
+    "2000-entries": lambda root: write_store(root, 2000),
+    "20000-entries": lambda root: write_store(root, 20_000),
+    "long-topic": lambda root: write_topics(root, 100, first_bytes=200_000) / "topic-0.md",
+    "full-index": lambda root: write_topics(root, 196) / "MEMORY.md",
+}
+"""Each writes memory for a project, and returns the file to type in."""
 
 _FLAGGED = " see [[nowhere]] "
 _PAUSE_SECONDS = 0.25
+_START_SECONDS = 3
+"""For the work that a server does in the background when it has started."""
 _EDITS = 10
 _BURST = 50
 
+Figures = dict[str, dict[str, list[float]]]
+"""By measure, and then by server."""
+
 
 class Typist:
-    """Has the store's largest file open, with one line that is flagged or not."""
+    """Has a file open, with one line that is flagged or not."""
 
     def __init__(self, client: Client, file: Path) -> None:
         self._client, self._file = client, file
         self._lines = file.read_text("utf-8").split("\n")
-        self.end, self.middle = len(self._lines) - 1, len(self._lines) // 2
+        bullets = [number for number, line in enumerate(self._lines) if line.startswith("- ")]
+        self._first, self.middle, self.end = bullets[0], bullets[len(bullets) // 2], len(self._lines) - 1
         client.open(file, self._text(self.end, flagged=True))
         self._wait(self.end, flagged=True)
 
@@ -55,7 +67,7 @@ class Typist:
 
     def _text(self, line: int, flagged: bool, typed: str = "") -> str:
         lines = list(self._lines)
-        lines[2] = lines[2].replace("- ", f"- {typed}", 1)
+        lines[self._first] = lines[self._first].replace("- ", f"- {typed}", 1)
         if flagged:
             lines[line] = f"{lines[line]}{_FLAGGED}" if lines[line] else f"-{_FLAGGED}\n"
         return "\n".join(lines)
@@ -69,35 +81,42 @@ class Typist:
 
 @contextmanager
 def store(entries: int) -> Iterator[tuple[Path, Path]]:
-    with tempfile.TemporaryDirectory() as folder:
-        root = Path(folder).resolve()
-        os.environ["RECALL_CACHE_DIR"] = str(root / ".cache")
+    with sandbox() as root:
         yield root, write_store(root, entries)
 
 
-def measure(command: Sequence[str], entries: int, figures: dict[str, list[float]]) -> None:
-    with store(entries) as (root, file):
-        started = time.perf_counter()
-        with closing(Client(command, root)) as client:
-            typist = Typist(client, file)
-            figures["start to first diagnostics, ms"].append((time.perf_counter() - started) * 1000)
-            typist.edit(typist.end, flagged=False)
-            figures["a new line, ms"] += typist.toggle(typist.end, _EDITS)
-            figures["typing inside an entry, ms"] += typist.toggle(typist.middle, _EDITS)
-            figures["peak memory, MB"].append(client.memory_mb("VmHWM"))
-            time.sleep(_PAUSE_SECONDS)
-            figures[f"a burst of {_BURST} edits, ms"].append(typist.edit(typist.middle, flagged=True, burst=_BURST))
-
-
-def compare(peers: list[str], entries: int, rounds: int) -> None:
-    commands = {"recall-ls": OURS} | {Path(shlex.split(peer)[0]).name: shlex.split(peer) for peer in peers}
-    figures: dict[str, dict[str, list[float]]] = {name: defaultdict(list) for name in commands}
-    for _ in range(rounds):
+def measure(commands: Mapping[str, Sequence[str]], case: str, figures: Figures) -> None:
+    with sandbox() as root, ExitStack() as running:
+        file = CASES[case](root)
+        # Otherwise rumdl would flag every line of an index, for its length.
+        (root / ".rumdl.toml").write_text("[MD013]\nline-length = 200\n", "utf-8")
+        servers: dict[str, tuple[Client, Typist]] = {}
         for name, command in commands.items():
-            measure(command, entries, figures[name])
-    print(f"{'median (ours as a share of it)':<34}" + "".join(f"{name:>18}" for name in commands))
-    for label in figures["recall-ls"]:
-        ours, *others = (median(of_server[label]) for of_server in figures.values())
+            started = time.perf_counter()
+            client = running.enter_context(closing(Client(command, root)))
+            servers[name] = client, (typist := Typist(client, file))
+            figures["start to first diagnostics, ms"][name].append((time.perf_counter() - started) * 1000)
+            typist.edit(typist.end, flagged=False)
+            time.sleep(_START_SECONDS)
+        for label, line in ("a new line, ms", typist.end), ("typing inside a line, ms", typist.middle):
+            for turn in range(_EDITS):
+                for name, (_, typist) in servers.items():
+                    time.sleep(_PAUSE_SECONDS)
+                    figures[label][name].append(typist.edit(line, flagged=turn % 2 == 0))
+        for name, (client, typist) in servers.items():
+            figures["peak memory, MB"][name].append(client.memory_mb("VmHWM"))
+            time.sleep(_PAUSE_SECONDS)
+            figures[f"a burst of {_BURST} edits, ms"][name].append(typist.edit(typist.middle, flagged=True, burst=_BURST))
+
+
+def compare(peers: list[str], case: str, rounds: int) -> None:
+    commands = {"recall-ls": OURS} | {Path(shlex.split(peer)[0]).name: shlex.split(peer) for peer in peers}
+    figures: Figures = defaultdict(lambda: defaultdict(list))
+    for _ in range(rounds):
+        measure(commands, case, figures)
+    print(f"\n{f'{case}: median (our share)':<34}" + "".join(f"{name:>18}" for name in commands))
+    for label, by_server in figures.items():
+        ours, *others = map(median, by_server.values())
         print(f"{label:<34}{ours:>18.1f}" + "".join(f"{other:>11.1f} ({ours / other:.2f})" for other in others))
 
 
@@ -132,14 +151,15 @@ def type_for_long(entries: int, edits: int) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("peers", nargs="*", help="the command of another language server")
-    parser.add_argument("--entries", type=int, default=2000)
-    parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--case", choices=CASES, action="append", help="only this one, and not all")
+    parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--endurance", action="store_true", help="also type while the model indexes, and 10,000 times")
     given = parser.parse_args()
-    compare(given.peers, given.entries, given.rounds)
+    for case in given.case or CASES:
+        compare(given.peers, case, given.rounds)
     if given.endurance:
-        type_while_indexing(given.entries)
-        type_for_long(given.entries, 10_000)
+        type_while_indexing(20_000)
+        type_for_long(20_000, 10_000)
 
 
 if __name__ == "__main__":
