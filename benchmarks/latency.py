@@ -106,7 +106,9 @@ def measure(commands: Mapping[str, Sequence[str]], case: str, figures: Figures) 
         for name, (client, typist) in servers.items():
             figures["peak memory, MB"][name].append(client.memory_mb("VmHWM"))
             time.sleep(_PAUSE_SECONDS)
-            figures[f"a burst of {_BURST} edits, ms"][name].append(typist.edit(typist.middle, flagged=True, burst=_BURST))
+            figures[f"a burst of {_BURST} edits, ms"][name].append(
+                typist.edit(typist.middle, flagged=True, burst=_BURST)
+            )
 
 
 def compare(peers: list[str], case: str, rounds: int) -> None:

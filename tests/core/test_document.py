@@ -1,3 +1,4 @@
+from collections import deque
 from unittest.mock import patch
 
 import pytest
@@ -65,3 +66,23 @@ def test_one_very_long_line_is_read_in_linear_time(unit):
 def test_overlapping_edits_are_a_fault():
     with pytest.raises(ValueError, match="overlap"):
         apply_edits("abc", [Edit(0, 0, 0, 2, ""), Edit(0, 1, 0, 3, "")])
+
+
+def test_a_line_that_joins_the_chunk_above_it_is_read_with_that_chunk():
+    before = parse(LONG)
+    line = before.sections[5].line
+    text = apply_edits(LONG, [insert(line, 0, "  ")])
+    assert list(parse(text, previous=before).nodes()) == list(parse(text).nodes())
+
+
+@settings(max_examples=max(300, settings.default.max_examples))
+@given(documents(40))
+def test_a_chunk_that_has_let_go_of_its_nodes_reads_the_same_ones_again(text):
+    expected = list(parse(text).nodes())
+    with (
+        patch.object(module, "CHUNK_LINES", 2),
+        patch.multiple("recall_ls.core.markdown.chunks", DENSE_NODES=1, DENSE_WIDTH=1000, MOST_DENSE=1, _dense=deque()),
+    ):
+        document = parse(text)
+        assert sum("memo" in vars(chunk) for chunk in chunks(document)) <= 3  # One, and two that may have no nodes.
+        assert list(document.nodes()) == expected

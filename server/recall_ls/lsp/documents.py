@@ -114,7 +114,7 @@ class Documents:
         return self.at(path) if path else None
 
     def at(self, path: Path) -> OpenDocument | None:
-        return self._open.get(real(path))
+        return self._open.get(path) or self._open.get(real(path))
 
     def memory(self) -> list[OpenDocument]:
         """The open memory files, ending with the one last opened or typed in."""

@@ -6,7 +6,7 @@ import shlex
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import accumulate
+from itertools import accumulate, dropwhile, islice
 from pathlib import Path
 from unicodedata import normalize
 
@@ -168,22 +168,25 @@ def load(text: str, *, is_cleaned: bool) -> Load:
     """`is_cleaned` says whether the frontmatter and the comments are removed before the index is measured."""
     start = found.end() if is_cleaned and (found := _FRONTMATTER.match(text)) else 0
     has_comments = is_cleaned and "<!--" in text[start:]
-    lines = list((_without_comments if has_comments else _at_line_feeds)(text[start:], count_line_ends(text[:start])))
-    filled = [place for place, (_, line) in enumerate(lines) if line.strip()] or [0]
-    lines = lines[filled[0] : filled[-1] + 1]
-    parts = "\n".join(line for _, line in lines).strip().split("\n")
-    ends = [end - 1 for end in accumulate(utf16_units(part) + 1 for part in parts)]
-    cut = min(bisect_right(ends, _MAX_UNITS), _MAX_LINES)
-    loads = Load(len(lines) if ends[-1] else 0, _MAX_LINES, "lines"), Load(ends[-1], _MAX_UNITS, "characters")
-    tightest = max(loads, key=lambda one: one.share)
-    if cut >= len(lines):
+    lines = (_without_comments if has_comments else _at_line_feeds)(text[start:], count_line_ends(text[:start]))
+    whole = text[start:]
+    if has_comments:
+        kept = list(lines)
+        lines, whole = iter(kept), "\n".join(line for _, line in kept)
+    measured = whole.strip()
+    height, units = measured.count("\n") + bool(measured), utf16_units(measured)
+    tightest = max(Load(height, _MAX_LINES, "lines"), Load(units, _MAX_UNITS, "characters"), key=lambda one: one.share)
+    if tightest.share <= 1:
         return tightest
-    limit, size = (f"{_MAX_UNITS:,} characters", ends[-1]) if cut < _MAX_LINES else (f"{_MAX_LINES} lines", len(lines))
+    ends = accumulate(utf16_units(part) + 1 for part in measured.split("\n", _MAX_LINES)[:_MAX_LINES])
+    cut = bisect_right(list(ends), _MAX_UNITS + 1)
+    first_lost, _ = next(islice(dropwhile(lambda pair: not pair[1].strip(), lines), cut, None))
+    limit, size = (f"{_MAX_UNITS:,} characters", units) if cut < _MAX_LINES else (f"{_MAX_LINES} lines", height)
     message = (
         f"Claude Code loads the first {limit} of the index, which has {size:,}. From here on it loses "
-        f"{counted(len(lines) - cut, 'line')}. Keep one short line for each topic, and move the detail into topics."
+        f"{counted(height - cut, 'line')}. Keep one short line for each topic, and move the detail into topics."
     )
-    return tightest._replace(overflow=Overflow(lines[cut][0], message))
+    return tightest._replace(overflow=Overflow(first_lost, message))
 
 
 def _at_line_feeds(text: str, number: int) -> Iterator[tuple[int, str]]:

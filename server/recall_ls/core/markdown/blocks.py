@@ -97,6 +97,12 @@ class BlockScanner:
             self._containers = [2]
             self.fresh, self.fence, self._leaf, self._item_is_empty = True, "", Kind.TEXT, False
             return Kind.TEXT
+        if line[:1].isalpha() and not self.hiding:  # Most of the others.
+            self.fresh = self._leaf is not Kind.TEXT
+            if self.fresh:
+                self._containers = []
+            self.fence, self._leaf, self._item_is_empty = "", Kind.TEXT, False
+            return Kind.TEXT
         line = line.expandtabs(4).rstrip()
         if line[:1] in "<=>|" and self._takes_marker(line):
             return Kind.CONFLICT_MARKER

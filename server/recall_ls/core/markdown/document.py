@@ -4,77 +4,25 @@
 derived from a chunk is remembered on it (`per_chunk`), and so survives edits elsewhere too.
 """
 
+import re
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from functools import cached_property, wraps
-from typing import Any, Generic, NamedTuple, TypeVar, TypeVarTuple, cast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 from recall_ls.core.markdown.attributes import DEFAULT_LABELS, label_pattern
 from recall_ls.core.markdown.blocks import frontmatter_end
+from recall_ls.core.markdown.chunks import Chunk, Headings, Placed, below, per_chunk
 from recall_ls.core.markdown.grouping import Group, group_lines
-from recall_ls.core.markdown.nodes import Entry, Heading, Node, Prose
+from recall_ls.core.markdown.nodes import Entry, Node
 from recall_ls.core.markdown.reading import read_node
-from recall_ls.core.text.lines import count_line_ends, split_lines
+
+__all__ = ["Chunk", "Document", "Headings", "Placed", "Section", "parse", "per_chunk"]
 
 CHUNK_LINES = 32
 
-Headings = tuple[Heading, ...]
-"""The headings that something stands under, outermost first."""
-
-_N_co = TypeVar("_N_co", bound=Node, covariant=True)
-_T = TypeVar("_T")
-_Args = TypeVarTuple("_Args")
-
-
-class Placed(NamedTuple, Generic[_N_co]):
-    line: int
-    node: _N_co
-    headings: Headings
-
-
-@dataclass(eq=False)
-class Chunk:
-    """A run of whole nodes, each with its row in the chunk."""
-
-    text: str
-    nodes: tuple[tuple[int, Node], ...]
-    memo: dict[object, tuple[object, Any]] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        self.height = count_line_ends(self.text)
-        self.headings = [node for _, node in self.nodes if isinstance(node, Heading)]
-        self.entries = cast(list[tuple[int, Entry]], [pair for pair in self.nodes if isinstance(pair[1], Entry)])
-        self.ids = [tag.word for _, node in self.nodes if not isinstance(node, Prose) for tag in node.tags]
-        self.settled_ids = self.ids
-        """The two sides of a merge conflict are not duplicates of each other."""
-        if self.ids and any(node.unsettled for _, node in self.nodes):
-            settled = (node for _, node in self.nodes if not isinstance(node, Prose) and not node.unsettled)
-            self.settled_ids = [tag.word for node in settled for tag in node.tags]
-
-    @cached_property
-    def lines(self) -> list[str]:
-        return split_lines(self.text)
-
-    def place(self, line: int, headings: Headings) -> Iterator[Placed[Node]]:
-        """The nodes, given the line that the chunk starts on and the headings in force there."""
-        for row, node in self.nodes:
-            if isinstance(node, Heading):
-                headings = _below(headings, node)
-            yield Placed(line + row, node, headings)
-
-
-def per_chunk(compute: Callable[[Chunk, *_Args], _T]) -> Callable[[Chunk, *_Args], _T]:
-    """Remembers a pure function's last result on each chunk, for as long as its other arguments stay equal."""
-
-    @wraps(compute)
-    def remembered(chunk: Chunk, *args: *_Args) -> _T:
-        known: tuple[object, _T] | None = chunk.memo.get(compute)
-        if known is None or known[0] != args:
-            known = chunk.memo[compute] = args, compute(chunk, *args)
-        return known[1]
-
-    return remembered
+_FIRST_LINE = re.compile(r"[^\r\n]*+[\r\n]")
 
 
 class Section(NamedTuple):
@@ -124,28 +72,27 @@ def parse(text: str, labels: tuple[str, ...] = DEFAULT_LABELS, previous: Documen
     old = [section.chunk for section in previous.sections] if previous and previous.labels == labels else []
     if previous and old and previous.text == text:
         return previous
-    front = text[: frontmatter_end(text)]
-    chunks = [old[0] if old and old[0].text == front else Chunk(front, ())]
-    chunks += _parse_body(text, len(front), labels, old[1:])
+    front, attribute = text[: frontmatter_end(text)], label_pattern(labels)
+    chunks = [old[0] if old and old[0].text == front else Chunk(front, (), attribute)]
+    chunks += _parse_body(text, len(front), attribute, old[1:])
 
     sections, line = [], 0
     headings: Headings = ()
     for chunk in chunks:
         sections.append(Section(line, chunk, headings))
         line += chunk.height
-        for heading in chunk.headings:
-            headings = _below(headings, heading)
+        if chunk.outline:
+            headings = below(headings, chunk.outline)
     return Document(text, labels, tuple(sections))
 
 
-def _parse_body(text: str, start: int, labels: tuple[str, ...], old: list[Chunk]) -> list[Chunk]:
-    # A chunk at the top is kept only if the next one is unchanged too, since that one's first line is what ended it.
+def _parse_body(text: str, start: int, attribute: re.Pattern[str], old: list[Chunk]) -> list[Chunk]:
     kept = 0
-    while kept + 2 < len(old) and text.startswith(old[kept].text, start):
-        following = start + len(old[kept].text)
-        if not text.startswith(old[kept + 1].text, following):
-            break
-        kept, start = kept + 1, following
+    while kept + 1 < len(old) and text.startswith(old[kept].text, start):
+        kept, start = kept + 1, start + len(old[kept].text)
+    # The last chunk at the top is kept only if the line below it is unchanged too, since that is what ended it.
+    if kept and not ((ending := _FIRST_LINE.match(old[kept].text)) and text.startswith(ending[0], start)):
+        kept, start = kept - 1, start - len(old[kept - 1].text)
 
     # A chunk at the bottom is kept once the scan finds that a group starts afresh where it does.
     resumes, end = {}, len(text)
@@ -155,13 +102,13 @@ def _parse_body(text: str, start: int, labels: tuple[str, ...], old: list[Chunk]
         end -= len(old[index].text)
         resumes[end] = index
 
-    attribute = label_pattern(labels)
     fresh: list[Chunk] = []
     groups: list[Group] = []
     first_row, end, rest = 0, len(text), []
 
     def close(taken: list[Group], until: int) -> None:
-        fresh.append(Chunk(text[start:until], tuple((g.row - first_row, read_node(g, attribute)) for g in taken)))
+        nodes = tuple([(group.row - first_row, read_node(group, attribute)) for group in taken])
+        fresh.append(Chunk(text[start:until], nodes, attribute))
 
     cut = 0  # Where `groups` may be cut. The cut waits until enough follows, or edits would leave ever smaller chunks.
     for group in group_lines(text, start, attribute):
@@ -178,7 +125,3 @@ def _parse_body(text: str, start: int, labels: tuple[str, ...], old: list[Chunk]
     if end > start:
         close(groups, end)
     return [*old[:kept], *fresh, *rest]
-
-
-def _below(headings: Headings, heading: Heading) -> Headings:
-    return (*(outer for outer in headings if outer.level < heading.level), heading)

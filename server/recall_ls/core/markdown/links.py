@@ -2,13 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
-from enum import Enum, auto
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from enum import StrEnum, auto
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from recall_ls.core.markdown.blocks import BlockScanner, Kind
+from recall_ls.core.markdown.document import Chunk, Document, per_chunk
 from recall_ls.core.markdown.inline import blank_comments, mask_literals
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.lines import count_line_ends, line_starts, split_lines
@@ -35,7 +36,7 @@ _MENTION = re.compile(
 _SHORT_RUN = 500
 
 
-class Syntax(Enum):
+class Syntax(StrEnum):
     PATH = auto()
     """`[text](file.md)`"""
     WIKI = auto()
@@ -57,6 +58,33 @@ class Link(NamedTuple):
     syntax: Syntax = Syntax.PATH
 
 
+Reader = Callable[[str, int], list[Link]]
+"""Finds links of some kind in a text, from an offset on."""
+
+
+def read_by_chunk(document: Document, read: Reader) -> list[Link]:
+    """What `read` finds below the frontmatter, at the cost of the chunks that changed."""
+    found: list[Link] = []
+    for line, chunk, _ in document.sections[1:]:
+        placed = _in_chunk(chunk).get(read)
+        if placed is None or placed[0] != line:
+            above, links = placed or (0, read(chunk.text, 0))
+            placed = _in_chunk(chunk)[read] = line, [_moved(link, line - above) for link in links]
+        found += placed[1]
+    return found
+
+
+@per_chunk
+def _in_chunk(_: Chunk) -> dict[Reader, tuple[int, list[Link]]]:
+    """For each reader, the line that the chunk last began on, and its links there."""
+    return {}
+
+
+def _moved(link: Link, lines: int) -> Link:
+    (line, start, end), target, fragment, columns, syntax = link
+    return Link(Span(line + lines, start, end), target, fragment, columns, syntax)
+
+
 def read_links(text: str, start: int = 0) -> list[Link]:
     """The links that may lead to memory files, from offset `start` on."""
     if "[[" not in text and "](" not in text and "]:" not in text:
@@ -71,6 +99,11 @@ def read_mentions(text: str, start: int) -> list[Link]:
         Link(span, found[0], "", span[1:], Syntax.FILE_NAME if has_md_suffix(found[0]) else Syntax.WIKI)
         for span, found in _in_prose(_MENTION, text, start)
     ]
+
+
+@cache
+def reference_reader(prefix: str) -> Reader:
+    return partial(read_references, prefix=prefix)
 
 
 def read_references(text: str, start: int, prefix: str) -> list[Link]:

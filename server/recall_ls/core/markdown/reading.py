@@ -11,7 +11,7 @@ from recall_ls.core.markdown.inline import mask_literals, strip_comments
 from recall_ls.core.markdown.nodes import Entry, Form, Heading, Mark, Node, Prose
 from recall_ls.core.text.ids import damaged_ids, is_id, respelled
 
-_PLAIN_ENTRY = re.compile(r"- (\w[^^<\[]*?)(?: \^(tr[0-9a-f]{10}))?")
+_PLAIN_ENTRY = re.compile(r"- ([^\s^<][^^<]*+)(?:(?<= )\^(tr[0-9a-f]{10}))?")
 _ID_IN_TEXT = re.compile(r"(?<=\s)\^(tr[0-9a-f]{10})(?![0-9A-Za-z])")
 # mdformat puts a backslash before a bracket that opens no link.
 _PLACEHOLDER = re.compile(r"\\?\[[^\[\]]*\]")
@@ -32,9 +32,9 @@ def _read_node(group: Group, attribute: re.Pattern[str]) -> Node:
     lines = tuple(group.lines)
     if group.is_dashed:
         plain = _PLAIN_ENTRY.fullmatch(lines[0]) if len(lines) == 1 else None
-        if plain and not lines[0].startswith("- _"):  # The same result as below, for most entries, in less time.
-            tags = (Mark(0, plain.start(2) - 1, plain[2]),) if plain[2] else ()
-            return Entry(lines, plain[1].rstrip(), tags)
+        # The same result as below, for most entries, in less time.
+        if plain and not _PLACEHOLDER.fullmatch(text := plain[1].rstrip()) and "superseded" not in text.casefold():
+            return Entry(lines, text, (Mark(0, plain.end(1), plain[2]),) if plain[2] else ())
         return _read_entry(group, attribute)
     if not group.is_item and group.kinds[-1] in (Kind.HEADING, Kind.UNDERLINE) and lines[0].lstrip()[:1] != ">":
         return _read_heading(lines, group.kinds[-1])

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from recall_ls.core.findings import Place
 from recall_ls.core.hosts.host import Host, Load, Location, Tuning
-from recall_ls.core.markdown.links import Link, read_references
+from recall_ls.core.markdown.links import Link, reference_reader
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.memory.link_graph import LinkGraph
 from recall_ls.core.memory.names import Names
 from recall_ls.core.memory.records import Record, Records
 from recall_ls.core.memory.settings import Config, Settings
@@ -63,15 +64,20 @@ class Collection:
     def load(self, file: MemoryFile) -> Load | None:
         """Of a file that the host loads at the start of a session, up to a limit."""
         is_loaded = file.role in (Role.INDEX, Role.NOTES) and file.folder == self.root and not file.problem
-        return self.host.load(file.path.name, file.text, self.tuning) if is_loaded else None
+        if not is_loaded:
+            return None
+        known: tuple[object, Load | None] | None = file.memo.get(Load)
+        if known is None or known[0] != (self.host, self.tuning):
+            known = file.memo[Load] = (self.host, self.tuning), self.host.load(file.path.name, file.text, self.tuning)
+        return known[1]
 
     def revised(self, changed: Iterable[MemoryFile], duplicates: frozenset[str]) -> "Collection":
         """With new files, or new versions of some. It keeps the tables that the change leaves true."""
         pairs = [(self.files.get(file.path), file) for file in changed]
         collection = replace(self, files={**self.files, **{new.path: new for _, new in pairs}}, duplicates=duplicates)
         if "names" in vars(self) and all(old and old.header.names == new.header.names for old, new in pairs):
-            vars(collection)["names"] = self.names
-            if "indexed" in vars(self) and all(old and _leads_alike(old, new) for old, new in pairs):
+            vars(collection).update(names=self.names, graph=self.graph)
+            if "indexed" in vars(self) and all(old and self._leads_alike(old, new) for old, new in pairs):
                 vars(collection)["indexed"] = self.indexed
         if "newest_first" in vars(self) and all(
             old and old.content.modified == new.content.modified for old, new in pairs
@@ -136,9 +142,9 @@ class Collection:
         """Those of the kinds that the host has."""
         links = [link for link in file.links if link.syntax in self.host.links] if self.host.links else []
         if self.host.reference:
-            if read_references not in file.memo:
-                file.memo[read_references] = read_references(file.text, 0, self.host.reference)
-            links += (link for link in file.memo[read_references] if self.names.targets(file, link))
+            if (read := reference_reader(self.host.reference)) not in file.memo:
+                file.memo[read] = read(file.text, 0) if file.header.frame else file.read_body(read)
+            links += (link for link in file.memo[read] if self.names.targets(file, link))
         return links
 
     def reference_to(self, path: Path) -> str:
@@ -150,6 +156,10 @@ class Collection:
     @cached_property
     def names(self) -> Names:
         return Names(self.root, self.files, self.excluded, self.location.project, self.tuning.roots)
+
+    @cached_property
+    def graph(self) -> LinkGraph:
+        return LinkGraph(self.names)
 
     @cached_property
     def index(self) -> MemoryFile | None:
@@ -174,21 +184,15 @@ class Collection:
         files = sorted(listed, key=lambda file: (-file.content.modified, file.path.name))
         return {file.path: place for place, file in enumerate(files)}
 
-    def _reach(self, pending: list[Path], reached: set[Path]) -> None:
+    def _reach(self, starts: list[Path], reached: set[Path]) -> None:
+        # A link in other letter case works on some systems, and is a `broken-link` on the rest.
+        pending = set(filter(None, map(self.names.path_like, starts))) - reached
         while pending:
-            # A link in other letter case works on some systems, and is a `broken-link` on the rest.
-            path = self.names.path_like(pending.pop())
-            if path and path not in reached:
-                reached.add(path)
-                file = self.files[path]
-                pending += (
-                    path
-                    for link in self.links(file)
-                    for path in self.names.targets(file, link)
-                    if not file.is_archived_topic
-                )
+            reached |= pending
+            pending = set[Path]().union(*(self._leads_to(self.files[path]) for path in pending)) - reached
 
+    def _leads_to(self, file: MemoryFile) -> frozenset[Path]:
+        return frozenset() if file.is_archived_topic else self.graph.reached(file, self.links)
 
-def _leads_alike(old: MemoryFile, new: MemoryFile) -> bool:
-    targets = ([(link.target, link.syntax) for link in file.links] for file in (old, new))
-    return new.role is not Role.INDEX and next(targets) == next(targets)
+    def _leads_alike(self, old: MemoryFile, new: MemoryFile) -> bool:
+        return new.role is not Role.INDEX and self._leads_to(old) == self._leads_to(new)

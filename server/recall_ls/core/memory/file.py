@@ -10,7 +10,7 @@ from recall_ls.core.markdown.attributes import DEFAULT_LABELS
 from recall_ls.core.markdown.blocks import frontmatter_end
 from recall_ls.core.markdown.document import Document, parse
 from recall_ls.core.markdown.header.reading import Header, read_header
-from recall_ls.core.markdown.links import Link, read_links, read_mentions
+from recall_ls.core.markdown.links import Link, Reader, read_by_chunk, read_links, read_mentions
 from recall_ls.core.text.offsets import Offsets
 
 
@@ -114,11 +114,17 @@ class MemoryFile:
 
     @cached_property
     def links(self) -> list[Link]:
-        return read_links(self.text, self.header.body_start)
+        return self.read_body(read_links)
 
     @cached_property
     def mentions(self) -> list[Link]:
-        return read_mentions(self.text, self.header.body_start)
+        return self.read_body(read_mentions)
+
+    def read_body(self, read: Reader) -> list[Link]:
+        """A file that is being edited is read by chunk, unless a faulty header ends elsewhere than the first chunk."""
+        if self.is_parsed and len(self.document.sections[0].chunk.text) == self.header.body_start:
+            return read_by_chunk(self.document, read)
+        return read(self.text, self.header.body_start)
 
     @cached_property
     def offsets(self) -> Offsets:

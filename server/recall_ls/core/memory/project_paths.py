@@ -48,7 +48,8 @@ class PathMention(NamedTuple):
 def written_paths(file: MemoryFile) -> frozenset[str]:
     """Every word that may be a path. It parses no file that a check would not."""
     if written_paths not in file.memo:
-        parts = [_in_chunk(one.chunk) for one in file.document.sections] if file.gets_ids else [_in_text(file.text)]
+        by_chunk = file.gets_ids or file.is_parsed
+        parts = [_in_chunk(one.chunk) for one in file.document.sections] if by_chunk else [_in_text(file.text)]
         file.memo[written_paths] = frozenset().union(*parts)
     found: frozenset[str] = file.memo[written_paths]
     return found

@@ -27,7 +27,7 @@ def line_starts(text: str) -> list[int]:
 
 
 def count_line_ends(text: str) -> int:
-    return text.count("\n") + text.count("\r") - text.count("\r\n")
+    return text.count("\n") + (text.count("\r") - text.count("\r\n") if "\r" in text else 0)
 
 
 def line_end_of(text: str, default: str = "\n") -> str:

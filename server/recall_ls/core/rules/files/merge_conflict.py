@@ -18,5 +18,5 @@ def _hide_the_rest(file: MemoryFile, findings: list[Finding]) -> list[Finding]:
 @file_rule("merge-conflict", Severity.ERROR, adjust=_hide_the_rest)
 def merge_conflict(file: MemoryFile, _: Context) -> Iterator[Finding]:
     """A file holds the markers of a git merge conflict."""
-    for first, _last in conflicts(file.document) if may_hold_conflict(file.text) else ():
+    for first, _last in conflicts(file.document) if file.is_parsed or may_hold_conflict(file.text) else ():
         yield merge_conflict.at(whole_line(first, file.document.line(first)), _MESSAGE)

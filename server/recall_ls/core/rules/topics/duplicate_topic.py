@@ -30,12 +30,13 @@ def _listed_twice(index: MemoryFile, context: Context) -> Iterator[Finding]:
     if may_hold_conflict(index.text) and conflicts(index.document):
         return
     by_target: dict[tuple[Path, str], list[Link]] = {}
-    for link in folder.links(index):
-        for path in folder.names.targets(index, link)[:1]:
+    links = folder.links(index)
+    for link, (path, _) in zip(links, folder.graph.destinations(index, links), strict=True):
+        if path:
             by_target.setdefault((path, link.fragment), []).append(link)
-    for (path, _), links in by_target.items():
-        if len(links) > 1 and path in folder.files:
-            spans = [link.span for link in links if _opens_item(index, link)]
+    for (path, _), alike in by_target.items():
+        if len(alike) > 1 and path in folder.files:
+            spans = [link.span for link in alike if _opens_item(index, link)]
             for span in spans[1:]:
                 message = f"Line {spans[0].line + 1} lists {folder.name(path)} already. Keep one line for it."
                 yield duplicate_topic.at(span, message, _fixes, (Place(index.path, spans[0]),))
