@@ -20,7 +20,7 @@ def snapshot(root):
 
 def check(root):
     """Each finding, as `Reported`."""
-    return Checker(Workspace()).report(root).findings
+    return list(Checker(Workspace()).report(root).findings)
 
 
 def codes(root):

@@ -4,7 +4,7 @@ import os
 import secrets
 import sys
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -66,7 +66,8 @@ class Reported(NamedTuple):
 
 
 class CheckReport(NamedTuple):
-    findings: list[Reported]
+    findings: Iterator[Reported]
+    """They are made as they are taken, since there can be millions."""
     files: int
     """How many were read."""
     unchecked: list[str]
@@ -78,9 +79,6 @@ class CheckReport(NamedTuple):
     def verdict(self) -> str:
         """Of a run with no findings."""
         return f"No findings. Checked {counted(self.files, 'file')}." if self.files else "Nothing was checked."
-
-    def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"findings": [one.to_json() for one in self.findings]}
 
 
 class Checker:
@@ -103,11 +101,11 @@ class Checker:
         return Context(collection, self._workspace.now(), os.path.exists, secrets.token_hex, windows, *slow)
 
     def file(self, collection: Collection, file: MemoryFile) -> list[Finding]:
-        return graded(check_file(file, self.context(collection)), collection.settings.severity)
+        return list(_checked(file, self.context(collection)))
 
     def all_files(self, collection: Collection) -> dict[Path, list[Finding]]:
         context, files = self.context(collection), (*collection.files.values(), *collection.side_files)
-        return {file.path: graded(check_file(file, context), collection.settings.severity) for file in files}
+        return {file.path: list(_checked(file, context)) for file in files}
 
     def update(self, collection: Collection) -> None:
         """Finds what is too slow for a keystroke. One thread may call it while others check."""
@@ -143,13 +141,14 @@ class Checker:
             known.pop(location, None)
 
     def report(self, start: Path, paths: Sequence[Path] = (), memories: Sequence[Path] = ()) -> CheckReport:
-        found: dict[Path, list[Finding]] = {}  # A store within another's archive has files in both.
+        found: dict[Path, tuple[MemoryFile, Context]] = {}  # A store within another's archive has files in both.
         read: set[Path] = set()
         reasons: dict[Path, str] = {}
         for target in targets(self._workspace, start, paths, memories):
             collection = self._workspace.collection(target.location)
             self.update(collection)
-            found |= {path: some for path, some in self.all_files(collection).items() if target.covers(path)}
+            context, files = self.context(collection), (*collection.files.values(), *collection.side_files)
+            found |= {file.path: (file, context) for file in files if target.covers(file.path)}
             read.update(filter(target.covers, collection.files), found.keys() & set(paths))
             reasons |= dict.fromkeys(collection.excluded, "the setting `exclude` leaves it out, or its host ignores it")
             reasons |= {path: f"it {reason}" for path, reason in collection.skipped.items()}
@@ -157,11 +156,15 @@ class Checker:
         reached = {*read, *(up for folder in {path.parent for path in read} for up in (folder, *folder.parents))}
         missed = (path for path in named if path not in reached)
         return CheckReport(
-            [Reported(path, finding) for path, findings in found.items() for finding in findings],
+            (Reported(path, finding) for path, one in found.items() for finding in _checked(*one)),
             len(read),
             [f"{path} was not checked: {reasons.get(path) or _why_not(path)}." for path in missed],
             () if paths else self._workspace.scope(start, memories).notes,
         )
+
+
+def _checked(file: MemoryFile, context: Context) -> Iterable[Finding]:
+    return graded(check_file(file, context), context.collection.settings.severity)
 
 
 def targets(workspace: Workspace, start: Path, paths: Sequence[Path], memories: Sequence[Path] = ()) -> list[Target]:

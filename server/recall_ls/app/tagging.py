@@ -11,7 +11,6 @@ from recall_ls.app.commit import Editor, Label, Outcome, commit
 from recall_ls.app.proposal import Proposal, Report, before_and_after, links_out, titled, unwritable
 from recall_ls.app.workspace import Workspace, require_store
 from recall_ls.core.errors import RecallError
-from recall_ls.core.findings import graded
 from recall_ls.core.markdown.nodes import State
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile
@@ -95,7 +94,7 @@ def _warnings(context: Context, files: list[MemoryFile], *, whole_store: bool) -
             f"{store.name(file.path)}:{finding.span.line + 1}: skipped. {finding.message}"
             for file in files
             if any(entry.state not in (State.TAGGED, State.UNTAGGED) for _, entry, _ in file.document.entries())
-            for finding in graded(check_file(file, context), {})
+            for finding in check_file(file, context)
             if finding.code in _REASONS_TO_SKIP
         ),
     ]

@@ -1,24 +1,30 @@
 """`recall check` and `recall rules`."""
 
+import json
 import os
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import redirect_stdout
+from functools import cache
+from itertools import islice
 from pathlib import Path
 
 import click
 
-from recall_ls.app.checking import Checker, Reported, targets
+from recall_ls.app.checking import Checker, CheckReport, Reported, targets
 from recall_ls.app.fixing import propose_fixes
 from recall_ls.app.workspace import Workspace
 from recall_ls.cli import options, previews
-from recall_ls.cli.terminal import say_json, short, styled, warn
+from recall_ls.cli.terminal import short, styled, warn
 from recall_ls.core.findings import Severity
 from recall_ls.core.rules.registry import RULES
 from recall_ls.core.text.wording import counted, one_line
 from recall_ls.disk.paths import absolute, real
 from recall_ls.disk.system import LocalSystem
 
+_BATCH = 1000
+"""So many findings are printed at a time."""
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFORMATION: "blue", Severity.HINT: "cyan"}
 _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}
 
@@ -51,19 +57,20 @@ def check(paths: tuple[Path, ...], memories: tuple[Path, ...], form: str, fix: b
             code = previews.run(proposal, yes=yes, dry_run=dry_run)
             click.echo()
     report = Checker(workspace).report(Path.cwd(), paths, memories)
-    reported = report.findings
     for reason in (*report.notes, *report.unchecked):
         warn(reason, "note")
+    counts = Counter[Severity]()
+    reported = _counting(report.findings, counts)
     if form == "json":
-        say_json(report.to_json())
+        pieces = _as_json(reported, report)
     else:
-        name_of = short if form == "text" else _in_repository
-        names = {path: name_of(path) for path in {one.path for one in reported}}
-        render = _as_text if form == "text" else _as_annotation
-        click.echo("".join(f"{render(one, names[one.path])}\n" for one in reported), nl=False)
-        if form == "text":
-            click.echo(_tally(reported) if reported else report.verdict, err=True)
-    sys.exit(code or int(any(one.fails for one in reported)))
+        name_of, render = (cache(short), _as_text) if form == "text" else (cache(_in_repository), _as_annotation)
+        pieces = (f"{render(one, name_of(one.path))}\n" for one in reported)
+    while batch := "".join(islice(pieces, _BATCH)):
+        click.echo(batch, nl=False)
+    if form == "text":
+        click.echo(_tally(counts) if counts else report.verdict, err=True)
+    sys.exit(code or int(bool(counts[Severity.ERROR] or counts[Severity.WARNING])))
 
 
 @click.command(short_help="List the finding codes.")
@@ -72,6 +79,23 @@ def rules() -> None:
     for rule in RULES.values():
         level = styled(f"{rule.severity:<12}", fg=_COLOURS[rule.severity])
         click.echo(f"{styled(f'{rule.code:<21}', bold=True)}{level}{rule.explanation.partition(' Fix: ')[0]}")
+
+
+def _counting(reported: Iterator[Reported], counts: Counter[Severity]) -> Iterator[Reported]:
+    for one in reported:
+        counts[one.finding.severity] += 1
+        yield one
+
+
+def _as_json(reported: Iterator[Reported], report: CheckReport) -> Iterator[str]:
+    """The pieces of what `json.dumps` with an indent of two makes of the report."""
+    head, _, tail = json.dumps(report._asdict() | {"findings": []}, indent=2).partition("[]")
+    encode, separator = json.JSONEncoder(separators=(",\n      ", ": ")).encode, ""
+    yield f"{head}["
+    for one in reported:
+        yield f"{separator}\n    {{\n      {encode(one.to_json())[1:-1]}\n    }}"
+        separator = ","
+    yield f"\n  ]{tail}\n" if separator else f"]{tail}\n"
 
 
 def _as_text(reported: Reported, name: str) -> str:
@@ -106,8 +130,7 @@ def _escaped(text: str) -> str:
     return one_line(text.replace("%", "%25").replace("\r", "%0D").replace("\n", "%0A"))
 
 
-def _tally(reported: list[Reported]) -> str:
-    counts = Counter(one.finding.severity for one in reported)
+def _tally(counts: Counter[Severity]) -> str:
     nouns = {severity: "note" if severity is Severity.INFORMATION else severity.value for severity in Severity}
     parts = [counted(counts[severity], noun) for severity, noun in nouns.items() if counts[severity]]
     return f"Found {', '.join(parts)}."

@@ -49,15 +49,15 @@ class Finding(NamedTuple):
         return Finding(code, severity, Span(line + lines, start, end), message, fixes, related)
 
 
-def graded(findings: Iterable[Finding], severities: Mapping[str, Severity | None]) -> list[Finding]:
-    """The findings in file order, with the severities that the user set; None turns a code off."""
-    if severities:
-        findings = (
-            finding._replace(severity=severity)
-            for finding in findings
-            if (severity := severities.get(finding.code, finding.severity))
-        )
-    return sorted(findings, key=lambda finding: finding.span)
+def graded(findings: Iterable[Finding], severities: Mapping[str, Severity | None]) -> Iterable[Finding]:
+    """With the severities that the user set; None turns a code off."""
+    if not severities:
+        return findings
+    return (
+        finding._replace(severity=severity)
+        for finding in findings
+        if (severity := severities.get(finding.code, finding.severity))
+    )
 
 
 def whole_line(number: int, line: str) -> Span:

@@ -1,7 +1,9 @@
 """What the tools answer: text for the model and the same as data, both of a size that a context can take."""
 
+import itertools
 import json
 from collections.abc import Callable, Sequence
+from heapq import nsmallest
 from typing import Any
 
 from mcp.types import CallToolResult, TextContent
@@ -142,7 +144,9 @@ def _scaled(count: int, share: float) -> int:
 
 
 def check_result(report: CheckReport) -> CallToolResult:
-    gravest = sorted(report.findings, key=lambda one: list(Severity).index(one.finding.severity))[:MOST_FINDINGS]
+    ranks, taken = {severity: rank for rank, severity in enumerate(Severity)}, itertools.count()
+    counted_off = (one for one, _ in zip(report.findings, taken, strict=False))
+    gravest = nsmallest(MOST_FINDINGS, counted_off, key=lambda one: ranks[one.finding.severity])
     findings = [
         FindingData.model_validate(
             one.to_json() | {"path": _name(one.path), "message": _cut(one_line(one.finding.message))}
@@ -151,7 +155,7 @@ def check_result(report: CheckReport) -> CallToolResult:
     ]
     data = CheckResult(
         findings=findings,
-        omitted=len(report.findings) - len(findings),
+        omitted=next(taken) - len(findings),
         files=report.files,
         unchecked=_warnings([*report.notes, *report.unchecked]),
     )

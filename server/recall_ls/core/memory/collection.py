@@ -14,7 +14,7 @@ from recall_ls.core.memory.link_graph import LinkGraph
 from recall_ls.core.memory.names import Names
 from recall_ls.core.memory.records import Record, Records
 from recall_ls.core.memory.settings import Config, Settings
-from recall_ls.core.memory.tags import Tag, tags_in
+from recall_ls.core.memory.tags import Sighting, Tag, sightings, tags_in
 from recall_ls.core.memory.topic_records import TopicRecords
 from recall_ls.core.text.wording import one_line
 
@@ -59,7 +59,12 @@ class Collection:
         return one_line(path.relative_to(base if path.is_relative_to(base) else self.root).as_posix())
 
     def where(self, place: Place) -> str:
-        return f"{self.name(place.path)}:{place.span.line + 1}"
+        name = self._shown_names.get(place.path) or self._shown_names.setdefault(place.path, self.name(place.path))
+        return f"{name}:{place.span.line + 1}"
+
+    @cached_property
+    def _shown_names(self) -> dict[Path, str]:
+        return {}
 
     def load(self, file: MemoryFile) -> Load | None:
         """Of a file that the host loads at the start of a session, up to a limit."""
@@ -115,6 +120,11 @@ class Collection:
             for tag in tags_in(file, wanted):
                 found.setdefault(tag.mark.word, []).append(tag)
         return found
+
+    @cached_property
+    def sightings(self) -> dict[str, list[Sighting]]:
+        """Where each duplicate ID stands."""
+        return sightings(self.id_files, self.duplicates)
 
     @cached_property
     def copies(self) -> dict[str, list[Tag]]:

@@ -1,13 +1,17 @@
 """IDs where they stand, and which of them stand twice."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.findings import Place
 from recall_ls.core.markdown.document import Document, Headings
 from recall_ls.core.markdown.nodes import Entry, Heading, Mark, Prose
 from recall_ls.core.memory.file import MemoryFile
+from recall_ls.core.text.edits import Span
+
+_TAG_LENGTH = len("^tr0123456789")
 
 
 class Tag(NamedTuple):
@@ -30,6 +34,30 @@ def tags_in(file: MemoryFile, ids: frozenset[str]) -> Iterator[Tag]:
             for line, node, headings in section.chunk.place(section.line, section.headings):
                 if not isinstance(node, Prose):
                     yield from (Tag(file, line, node, headings, mark) for mark in node.tags if mark.word in ids)
+
+
+class Sighting(NamedTuple):
+    """What a finding needs to know of a tag, in a third of the memory: a file can have a million."""
+
+    path: Path
+    line: int
+    start: int
+    entry_hash: int | None
+    """Of its entry's lines. None on a heading."""
+
+    @property
+    def place(self) -> Place:
+        return Place(self.path, Span(self.line, self.start, self.start + _TAG_LENGTH))
+
+
+def sightings(files: Iterable[MemoryFile], ids: frozenset[str]) -> dict[str, list[Sighting]]:
+    found: dict[str, list[Sighting]] = {id_: [] for id_ in ids}
+    last, entry_hash = None, None
+    for file, line, node, _, mark in (tag for file in files for tag in tags_in(file, ids)):
+        if node is not last:  # An entry with many IDs is hashed once.
+            last, entry_hash = node, hash(node.lines) if isinstance(node, Entry) else None
+        found[mark.word].append(Sighting(file.path, line + mark.row, mark.start, entry_hash))
+    return found
 
 
 class IdCounter:

@@ -55,7 +55,7 @@ class Site(NamedTuple):
 
 Fixes = Callable[[Site], Iterable[Fix]]
 """Findings are compared, so this is a plain function or a frozen value."""
-Adjust = Callable[[MemoryFile, list[Finding]], list[Finding]]
+Adjust = Callable[[MemoryFile, Iterable[Finding]], Iterable[Finding]]
 """Changes all the findings of a file for which a rule has one."""
 Declare = Callable[[Callable[[Any, Any], Iterable[Finding]]], "Rule"]
 
@@ -71,13 +71,16 @@ class Rule:
     roles: tuple[Role, ...]
     check: Callable[[Any, Any], Iterable[Finding]]
     adjust: Adjust | None
+    in_order: bool = False
 
     def at(self, span: Span, message: str, fixes: Fixes | None = None, related: tuple[Place, ...] = ()) -> Finding:
         return Finding(self.code, self.severity, span, message, fixes, related)
 
 
-def _declare(reads: str, code: str, severity: Severity, roles: tuple[Role, ...], adjust: Adjust | None) -> Declare:
-    return lambda check: Rule(code, severity, check.__doc__ or "", reads, roles or tuple(Role), check, adjust)
+def _declare(
+    reads: str, code: str, severity: Severity, roles: tuple[Role, ...], adjust: Adjust | None, in_order: bool = False
+) -> Declare:
+    return lambda check: Rule(code, severity, check.__doc__ or "", reads, roles or tuple(Role), check, adjust, in_order)
 
 
 def chunk_rule(code: str, severity: Severity) -> Declare:
@@ -90,6 +93,9 @@ def file_rule(code: str, severity: Severity, *roles: Role, adjust: Adjust | None
     return _declare("file", code, severity, roles, adjust)
 
 
-def collection_rule(code: str, severity: Severity, *roles: Role) -> Declare:
-    """Declares a check of a file against the rest of its collection."""
-    return _declare("collection", code, severity, roles, None)
+def collection_rule(code: str, severity: Severity, *roles: Role, in_order: bool = False) -> Declare:
+    """Declares a check of a file against the rest of its collection.
+
+    One that may have a finding for every entry yields them `in_order` of their spans, so that they are not all held.
+    """
+    return _declare("collection", code, severity, roles, None, in_order)

@@ -1,7 +1,10 @@
 """Every rule, found by listing this package, and how they are run."""
 
+from collections.abc import Iterable, Iterator
 from functools import cache
+from heapq import merge
 from importlib import import_module
+from operator import attrgetter
 from pkgutil import walk_packages
 
 from recall_ls.core import rules
@@ -14,19 +17,23 @@ from recall_ls.core.rules.definition import Context, Rule, Site
 
 _names = [found.name for found in walk_packages(rules.__path__, f"{rules.__name__}.") if found.name != __name__]
 RULES = {one.code: one for name in _names for one in vars(import_module(name)).values() if isinstance(one, Rule)}
+_span = attrgetter("span")
 
 
-def check_file(file: MemoryFile, context: Context) -> list[Finding]:
-    """With each rule's own severity, and in no order."""
+def check_file(file: MemoryFile, context: Context) -> Iterable[Finding]:
+    """With each rule's own severity, and in file order. A file can have millions, so each is made when it is taken."""
     by_chunk, by_file, by_collection = _rules_for(file.role)
     key = context.collection.host, context.collection.tuning, context.windows
     if (known := file.memo.get(check_file)) is None or known[0] != key:
-        known = file.memo[check_file] = key, [finding for rule in by_file for finding in rule.check(file, context)]
-    findings: list[Finding] = [*known[1]]
-    for line, chunk, _ in file.document.sections if by_chunk else ():
-        findings += [finding.moved(line) for finding in _check_chunk(chunk, by_chunk, context.collection.records)]
+        found = (finding for rule in by_file for finding in rule.check(file, context))
+        known = file.memo[check_file] = key, sorted(found, key=_span)
+    streams: list[Iterable[Finding]] = [known[1]]
+    if by_chunk:
+        streams.append(_check_chunks(file, by_chunk, context.collection.records))
     for rule in by_collection:
-        findings += rule.check(file, context)
+        streams.append(rule.check(file, context) if rule.in_order else sorted(rule.check(file, context), key=_span))
+    streams = list(filter(None, streams))
+    findings: Iterable[Finding] = merge(*streams, key=_span) if streams else ()
     for code in dict.fromkeys(finding.code for finding in known[1]):
         if adjust := RULES[code].adjust:
             findings = adjust(file, findings)
@@ -43,6 +50,12 @@ def _rules_for(role: Role) -> list[tuple[Rule, ...]]:
     return [tuple(rule for rule in RULES.values() if role in rule.roles and rule.reads == reads) for reads in kinds]
 
 
+def _check_chunks(file: MemoryFile, chunk_rules: tuple[Rule, ...], records: Records) -> Iterator[Finding]:
+    for line, chunk, _ in file.document.sections:
+        for finding in _check_chunk(chunk, chunk_rules, records):
+            yield finding.moved(line)
+
+
 @per_chunk
 def _check_chunk(chunk: Chunk, chunk_rules: tuple[Rule, ...], records: Records) -> list[Finding]:
-    return [finding for rule in chunk_rules for finding in rule.check(chunk, records)]
+    return sorted([finding for rule in chunk_rules for finding in rule.check(chunk, records)], key=_span)

@@ -9,7 +9,7 @@ from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severi
 from recall_ls.core.twins.entries import live_entries
 
 
-@collection_rule("duplicate-entry", Severity.INFORMATION, Role.ENTRIES)
+@collection_rule("duplicate-entry", Severity.INFORMATION, Role.ENTRIES, in_order=True)
 def duplicate_entry(file: MemoryFile, context: Context) -> Iterator[Finding]:
     """Two live entries say the same or nearly the same. Fix: archive this copy."""
     store, twins = context.collection, context.twins

@@ -1,14 +1,13 @@
 import dataclasses
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import Tier
 from recall_ls.core.memory.records import RecordChange
 from recall_ls.core.memory.review import Status
-from recall_ls.core.memory.tags import Tag, tags_in
+from recall_ls.core.memory.tags import Sighting, Tag, tags_in
 from recall_ls.core.plans import EditFile, Plan
 from recall_ls.core.plans.fixes import editing
 from recall_ls.core.plans.moves import remove_entries
@@ -20,20 +19,27 @@ from recall_ls.core.text.wording import counted
 _MOST_RELATED = 10
 
 
-@collection_rule("duplicate-id", Severity.ERROR, Role.ENTRIES)
+@collection_rule("duplicate-id", Severity.ERROR, Role.ENTRIES, in_order=True)
 def duplicate_id(file: MemoryFile, context: Context) -> Iterator[Finding]:
     """An ID stands in more than one place. Fix: give this copy a new ID; after half a move, remove either copy."""
-    store = context.collection
+    store, last = context.collection, None
     for tag in tags_in(file, store.duplicates) if store.duplicates else ():
-        copies, own = store.copies[tag.mark.word], tag.place
-        others = tuple(islice((place for copy in copies if (place := copy.place) != own), _MOST_RELATED))
+        copies, own = store.sightings[tag.mark.word], tag.place
+        if copies is not last:
+            last, first_places = copies, [copy.place for copy in copies[: _MOST_RELATED + 1]]
+        others = tuple([place for place in first_places if place != own][:_MOST_RELATED])
         more = f" and in {counted(len(copies) - 2, 'more place')}" if len(copies) > 2 else ""
-        if store.moved_copy(tag):
+        if len(copies) == 2 and _look_moved(*copies):
             advice = "It is the same entry, as after a move that was undone or cut short. Remove one copy."
         else:
             advice = "Give one copy a new ID."
         message = f"The ID {tag.mark.word} is also at {store.where(others[0])}{more}. {advice}"
         yield duplicate_id.at(own.span, message, _fixes, others)
+
+
+def _look_moved(one: Sighting, other: Sighting) -> bool:
+    """Good enough for a message. A fix asks `moved_copy`, which compares the text."""
+    return one.entry_hash is not None and one.entry_hash == other.entry_hash and one.path != other.path
 
 
 def _fixes(site: Site) -> Iterator[Fix]:

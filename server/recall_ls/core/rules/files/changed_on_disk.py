@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from recall_ls.core.rules import Context, Finding, MemoryFile, Severity, file_rule
 
@@ -8,8 +8,8 @@ _MESSAGE = (
 )
 
 
-def _on_the_editors_lines(file: MemoryFile, findings: list[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.span.line < (file.content.editor_lines or 0)]
+def _on_the_editors_lines(file: MemoryFile, findings: Iterable[Finding]) -> Iterator[Finding]:
+    return (finding for finding in findings if finding.span.line < (file.content.editor_lines or 0))
 
 
 @file_rule("changed-on-disk", Severity.WARNING, adjust=_on_the_editors_lines)

@@ -1,4 +1,4 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from recall_ls.core.markdown.conflicts import conflicts, may_hold_conflict
 from recall_ls.core.rules import Context, Finding, MemoryFile, Severity, file_rule, whole_line
@@ -8,11 +8,11 @@ _MESSAGE = (
 )
 
 
-def _hide_the_rest(file: MemoryFile, findings: list[Finding]) -> list[Finding]:
+def _hide_the_rest(file: MemoryFile, findings: Iterable[Finding]) -> Iterator[Finding]:
     """Inside a conflict, nothing but a secret is worth mending before the conflict is."""
     inside = {line for first, last in conflicts(file.document) for line in range(first, last + 1)}
     shown = ("merge-conflict", "secret", "changed-on-disk")
-    return [finding for finding in findings if finding.code in shown or finding.span.line not in inside]
+    return (finding for finding in findings if finding.code in shown or finding.span.line not in inside)
 
 
 @file_rule("merge-conflict", Severity.ERROR, adjust=_hide_the_rest)

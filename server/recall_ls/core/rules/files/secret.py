@@ -1,4 +1,6 @@
 from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from recall_ls.core.markdown.document import per_chunk
 from recall_ls.core.rules import Chunk, Context, Finding, MemoryFile, Severity, file_rule
@@ -7,10 +9,10 @@ from recall_ls.core.text.edits import Span
 from recall_ls.core.text.lines import line_starts
 
 
-def _mask_messages(_: MemoryFile, findings: list[Finding]) -> list[Finding]:
+def _mask_messages(_: MemoryFile, findings: Iterable[Finding]) -> Iterator[Finding]:
     """Other findings quote the file."""
-    masked = {message: mask_secrets(message) for message in {finding.message for finding in findings}}
-    return [finding._replace(message=masked[finding.message]) for finding in findings]
+    masked = lru_cache(maxsize=1024)(mask_secrets)
+    return (finding._replace(message=masked(finding.message)) for finding in findings)
 
 
 @file_rule("secret", Severity.ERROR, adjust=_mask_messages)

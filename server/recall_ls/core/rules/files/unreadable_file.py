@@ -1,11 +1,11 @@
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from recall_ls.core.findings import FILE_START
 from recall_ls.core.rules import Context, Finding, MemoryFile, Severity, file_rule
 
 
-def _alone(_: MemoryFile, findings: list[Finding]) -> list[Finding]:
-    return [finding for finding in findings if finding.code == "unreadable-file"]
+def _alone(_: MemoryFile, findings: Iterable[Finding]) -> Iterator[Finding]:
+    return (finding for finding in findings if finding.code == "unreadable-file")
 
 
 @file_rule("unreadable-file", Severity.ERROR, adjust=_alone)
