@@ -131,3 +131,38 @@ def test_below_the_limits_every_command_finishes(root, files):
     assert [checked[0], searched[0], recalled[0], tagged[0]] == [1, 0, 0, 0]
     assert json.loads(searched[1])["hits"]
     assert "^tr" in read(root, PEOPLE)
+
+
+CROWDS = {
+    "tiny entries": (lambda number: "- a\n", 250_000, "250000 warnings, 250000 notes"),
+    "IDs that stand twice": (lambda number: f"- a ^tr{number // 2:010}\n", 56_000, "56000 errors, 112000 notes"),
+}
+_PEAK = """
+import sys
+from recall_ls.cli.main import recall
+from recall_ls.core.markdown import chunks
+from recall_ls.core.twins import entries
+
+chunks.MOST_DENSE //= 16
+entries.MOST_COMPARED //= 16
+try:
+    recall(["check"])
+finally:
+    print(open("/proc/self/status").read().partition("VmHWM:")[2].split()[0], file=sys.stderr)
+"""
+
+
+@pytest.mark.parametrize(("line", "count", "tally"), CROWDS.values(), ids=CROWDS)
+def test_check_lists_a_crowd_of_findings_in_little_memory(root, line, count, tally):
+    """At a sixteenth of the scale, which takes seconds: 1 MB may add 60 MiB. `benchmarks/crowded.py` has all 16."""
+
+    def check(text):
+        write(root, {PEOPLE: text})
+        result = subprocess.run([sys.executable, "-c", _PEAK], cwd=root, capture_output=True, text=True)
+        *_, said, kib = result.stderr.splitlines()
+        return said, result.stdout.count("\n"), int(kib) / 1024
+
+    *_, at_rest = check("- a\n")
+    said, lines, peak = check("".join(map(line, range(count))))
+    assert (said, lines) == (f"Found {tally}.", sum(int(word) for word in tally.split() if word.isdigit()))
+    assert peak - at_rest < 60

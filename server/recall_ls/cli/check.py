@@ -6,7 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import redirect_stdout
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 
@@ -101,8 +101,12 @@ def _as_json(reported: Iterator[Reported], report: CheckReport) -> Iterator[str]
 def _as_text(reported: Reported, name: str) -> str:
     finding = reported.finding
     place = styled(f"{name}:{finding.span.line + 1}:{finding.span.start + 1}:", bold=True)
-    level = styled(f"{finding.severity}:", fg=_COLOURS[finding.severity])
-    return f"{place} {level} {one_line(finding.message)} {styled(f'[{finding.code}]', dim=True)}"
+    return f"{place} {_after_place(finding.severity, finding.message, finding.code)}"
+
+
+@lru_cache(maxsize=256)
+def _after_place(severity: Severity, message: str, code: str) -> str:
+    return f"{styled(f'{severity}:', fg=_COLOURS[severity])} {one_line(message)} {styled(f'[{code}]', dim=True)}"
 
 
 def _as_annotation(reported: Reported, name: str) -> str:

@@ -53,7 +53,7 @@ class Sighting(NamedTuple):
 def sightings(files: Iterable[MemoryFile], ids: frozenset[str]) -> dict[str, list[Sighting]]:
     found: dict[str, list[Sighting]] = {id_: [] for id_ in ids}
     last, entry_hash = None, None
-    for file, line, node, _, mark in (tag for file in files for tag in tags_in(file, ids)):
+    for file, line, node, _, mark in (tag for one in files for tag in tags_in(one, ids)):
         if node is not last:  # An entry with many IDs is hashed once.
             last, entry_hash = node, hash(node.lines) if isinstance(node, Entry) else None
         found[mark.word].append(Sighting(file.path, line + mark.row, mark.start, entry_hash))
