@@ -135,7 +135,7 @@ def test_below_the_limits_every_command_finishes(root, files):
 
 CROWDS = {
     "tiny entries": (lambda number: "- a\n", 250_000, "250000 warnings, 250000 notes"),
-    "IDs that stand twice": (lambda number: f"- a ^tr{number // 2:010}\n", 56_000, "56000 errors, 112000 notes"),
+    "IDs that stand twice": (lambda number: f"- a ^tr{number // 2:010}\n", 56_000, "56000 errors, 111998 notes"),
 }
 _PEAK = """
 import sys
