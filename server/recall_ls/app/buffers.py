@@ -29,6 +29,8 @@ class Buffer:
     def __init__(self, path: Path, text: str, on_disk: Content | None) -> None:
         self.path = path
         self.text = text
+        self.looks = 0
+        """How often it has been told what is on disk."""
         self._normal = normalized(text)
         # Both are normalised, and None where there was no file.
         self._base = self._disk = normalized(on_disk.text) if on_disk else None
@@ -78,6 +80,7 @@ class Buffer:
             self.unmodified()
 
     def seen(self, on_disk: Content | None) -> None:
+        self.looks += 1
         if on_disk is None or on_disk.problem:
             self._disk = self._base if on_disk else None
             return

@@ -27,9 +27,11 @@ from recall_ls.core.text.wording import counted
 from recall_ls.core.twins.entries import Twin, find_twins
 from recall_ls.core.twins.finder import TwinFinder
 from recall_ls.core.twins.topics import find_copies
+from recall_ls.disk.footprint import noting
 from recall_ls.disk.journal.reading import moved_lately
 from recall_ls.disk.listing import markdown_names, require_existing
 
+_exists = noting(os.path.exists)
 _WALK_SECONDS = 30
 """How long the names of a project's files are trusted."""
 
@@ -98,7 +100,7 @@ class Checker:
         _, copies = self._copies.get(collection.location, (None, {}))
         files = self._paths.get(collection.location)
         slow = twins, names, copies, files.found if files else ProjectPaths(), self._moved.get(collection.location, ())
-        return Context(collection, self._workspace.now(), os.path.exists, secrets.token_hex, windows, *slow)
+        return Context(collection, self._workspace.now(), _exists, secrets.token_hex, windows, *slow)
 
     def file(self, collection: Collection, file: MemoryFile) -> list[Finding]:
         return list(_checked(file, self.context(collection)))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from threading import Lock
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from recall_ls.app.buffers import Buffer
 from recall_ls.core.hosts.host import Location, Tuning
@@ -17,35 +17,62 @@ from recall_ls.core.memory.topic_records import TopicRecords, read_topic_records
 from recall_ls.core.rules.registry import RULES
 from recall_ls.disk.discovery import Discovery
 from recall_ls.disk.exclusion import is_excluded
+from recall_ls.disk.footprint import note
 from recall_ls.disk.listing import Listing
 from recall_ls.disk.paths import real
 from recall_ls.disk.reader import CONFIG_LIMIT, MARKDOWN_LIMIT, METADATA_LIMIT, FileCache
 
 _T = TypeVar("_T")
-Scan = tuple[Listing, dict[Path, Path], dict[Path, Content | None], Tuning]
-"""A listing, where each of its files really is, what each holds, and the host's settings."""
+
+
+class Scan(NamedTuple):
+    listing: Listing
+    paths: dict[Path, Path]
+    """From where each file really is to its name here."""
+    contents: dict[Path, Content | None]
+    tuning: Tuning
+
+
+class _OnDisk(NamedTuple):
+    """The file behind an open document."""
+
+    looks: int
+    """The buffer's, before the file was read."""
+    path: Path | None
+    """None if it is not of this collection."""
+    content: Content | None
+
+
+Glance = Mapping[Buffer, _OnDisk]
 
 
 class SideFile(Generic[_T]):
-    """Records or settings, parsed again only when they change."""
+    """Records or settings, parsed again only when they change. `value` is there for any thread at any time."""
 
     def __init__(self, limit: int, parse: Callable[[str], _T], unusable: Callable[[str], _T], empty: _T) -> None:
-        self.content: Content | None = None
         self.value = self._empty = empty
+        self._content: Content | None = None
         self._limit, self._parse, self._unusable, self._cache = limit, parse, unusable, FileCache()
+        self._reading = Lock()
 
-    def read(self, path: Path | None) -> None:
-        content = self._cache.read(path, self._limit) if path else None
-        if path and (target := real(path)).name != path.name:
-            content = Content(problem=f"is a link to {target}, and only a link to a file of the same name is followed")
-        if content != self.content:
-            self.content, self.value = content, self._empty
-            if content:
-                self.value = self._unusable(content.problem) if content.problem else self._parse(content.text)
+    def read(self, path: Path | None) -> tuple[Content | None, _T]:
+        with self._reading:
+            if (content := self._read(path) if path else None) != self._content:
+                self._content, self.value = content, self._value_of(content) if content else self._empty
+            return self._content, self.value
+
+    def _read(self, path: Path) -> Content | None:
+        note(path)
+        if (target := real(path)).name != path.name:
+            return Content(problem=f"is a link to {target}, and only a link to a file of the same name is followed")
+        return self._cache.read(path, self._limit)
+
+    def _value_of(self, content: Content) -> _T:
+        return self._unusable(content.problem) if content.problem else self._parse(content.text)
 
 
 class Loader:
-    """Only `scan` may run beside its other methods."""
+    """Only `scan` and `glance` may run beside its other methods. They do the reading, so no keystroke waits for it."""
 
     def __init__(self, location: Location, buffers: Mapping[Path, Buffer]) -> None:
         self.location = location
@@ -65,7 +92,7 @@ class Loader:
         self._ids = IdCounter()
 
     def scan(self) -> Scan:
-        """Lists and reads every file, which is too slow to keep a keystroke waiting for."""
+        """Lists and reads every file."""
         discovery = Discovery()
         listing, tuning = (
             discovery.listing(self.location),
@@ -73,28 +100,37 @@ class Loader:
         )
         files = listing.distinct()
         self._all_files.retain(files.keys())
-        return listing, files, {path: self._all_files.read(path, MARKDOWN_LIMIT) for path in files}, tuning
+        contents = {path: self._all_files.read(path, MARKDOWN_LIMIT) for path in files}
+        contents |= {path: Content(problem=problem) for path, problem in listing.unreadable.items()}
+        return Scan(listing, {target: path for path, target in files.items()}, contents, tuning)
 
-    def take(self, location: Location, scan: Scan) -> None:
-        self.location, self._rescanned = location, True
-        self._listing, files, self._on_disk, self._tuning = scan
-        self._on_disk |= {path: Content(problem=problem) for path, problem in self._listing.unreadable.items()}
-        self.paths = {target: path for path, target in files.items()}
-        self.glance()
-
-    def glance(self) -> None:
+    def glance(self, location: Location, buffers: Mapping[Path, Buffer], scan: Scan | None) -> Glance:
         """Reads the records, the settings and the files that are open, also those that have yet to be saved."""
-        self.metadata.read(self.location.records)
-        self._topic_records.read(self.location.topic_records)
-        self._config.read((self.location.settings_from or self.location).config)
+        self.metadata.read(location.records)
+        self._topic_records.read(location.topic_records)
+        self._config.read((location.settings_from or location).config)
+        glance = {buffer: self._behind(target, buffer, scan) for target, buffer in buffers.items()}
+        self._open_files.retain([one.path for one in glance.values() if one.path])
+        return glance
+
+    def take(self, location: Location, scan: Scan | None, glance: Glance) -> None:
+        if scan:
+            self.location, self._rescanned = location, True
+            self._listing, self.paths, self._on_disk, self._tuning = scan
         for target, buffer in self._buffers.items():
-            is_new = target not in self.paths and buffer.path not in self._listing.skipped
-            if is_new and Discovery().owns(self.location, buffer.path):
-                self.paths[target] = buffer.path
-            if path := self.paths.get(target):
-                self._on_disk[path] = self._open_files.read(path, MARKDOWN_LIMIT)
-                buffer.seen(self._on_disk[path])
-        self._open_files.retain([self.paths[target] for target in self._buffers if target in self.paths])
+            found = glance.get(buffer)
+            # A document that was opened or saved meanwhile must not be told of an older file than it has seen.
+            _, path, content = found if found and found.looks == buffer.looks else self._behind(target, buffer, None)
+            if path:
+                self.paths[target], self._on_disk[path] = path, content
+                buffer.seen(content)
+
+    def _behind(self, target: Path, buffer: Buffer, scan: Scan | None) -> _OnDisk:
+        looks, (listing, paths) = buffer.looks, scan[:2] if scan else (self._listing, self.paths)
+        path = paths.get(target)
+        if path is None and buffer.path not in listing.skipped and Discovery().owns(self.location, buffer.path):
+            path = buffer.path
+        return _OnDisk(looks, path, self._open_files.read(path, MARKDOWN_LIMIT) if path else None)
 
     def snapshot(self, overrides: Mapping[str, Any]) -> Collection:
         """The disk as last seen, under the open documents as they are now. It is the same object if nothing changed."""

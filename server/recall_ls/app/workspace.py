@@ -9,7 +9,7 @@ from threading import RLock
 from typing import Any
 
 from recall_ls.app.buffers import Buffer, Sync
-from recall_ls.app.loader import Loader
+from recall_ls.app.loader import Loader, Scan
 from recall_ls.core.errors import RecallError
 from recall_ls.core.findings import Problem
 from recall_ls.core.hosts.host import Location
@@ -31,7 +31,7 @@ class Look(Enum):
     """How much of the disk is read for a snapshot."""
 
     NOTHING = auto()
-    """What a keystroke can afford."""
+    """What a keystroke or a hover can afford."""
     OPEN_FILES = auto()
     """With the records and the settings."""
     EVERYTHING = auto()
@@ -124,12 +124,10 @@ class Workspace:
         loader = self._loader(location, every_bullet)
         if look is Look.EVERYTHING or loader.last is None:
             with loader.scanning:
-                scan = loader.scan()
-                with self._lock:
-                    loader.take(location, scan)
+                self._take(loader, location, loader.scan())
+        elif look is Look.OPEN_FILES:
+            self._take(loader, loader.location, None)
         with self._lock:
-            if look is Look.OPEN_FILES:
-                loader.glance()
             return loader.snapshot(overrides)
 
     def writable(self, location: Location, seen: Collection | None = None, *, every_bullet: bool = False) -> Collection:
@@ -145,11 +143,16 @@ class Workspace:
 
     def writable_records(self, location: Location) -> tuple[str | None, Records]:
         """The text of the records' file as it is now, or None if there is none, and the records."""
+        content, records = self._loader(location, False).metadata.read(location.records)
+        _require_none(location.records, records.problem)
+        return (content.text if content else None), records
+
+    def _take(self, loader: Loader, location: Location, scan: Scan | None) -> None:
         with self._lock:
-            metadata = self._loader(location, False).metadata
-            metadata.read(location.records)
-            _require_none(location.records, metadata.value.problem)
-            return (metadata.content.text if metadata.content else None), metadata.value
+            buffers = dict(self._buffers)
+        glance = loader.glance(location, buffers, scan)
+        with self._lock:
+            loader.take(location, scan, glance)
 
     def _loader(self, location: Location, every_bullet: bool) -> Loader:
         key, now = (location, every_bullet), time.monotonic()

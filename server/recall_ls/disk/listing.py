@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from recall_ls.core.errors import RecallError
+from recall_ls.disk.footprint import ANY_MARKDOWN, ANY_NAME, note
 from recall_ls.disk.paths import real
 from recall_ls.disk.reader import cause_of
 
@@ -48,6 +49,7 @@ class Listing:
     """Folders, each with its reason as a clause."""
 
     def add(self, folder: Path, *, deep: bool = False) -> None:
+        note(folder)
         pending = [folder]
         seen: set[Path] = set()
         while pending:
@@ -57,6 +59,9 @@ class Listing:
             if location in seen or (seen and real(folder).is_relative_to(location)):
                 continue
             seen.add(location)
+            note(current, ANY_MARKDOWN)
+            if deep:
+                note(current, ANY_NAME)
             for entry in self._entries(current):
                 if deep and not entry.name.startswith(".") and os.path.isdir(entry):  # noqa: PTH112
                     pending.append(current / entry.name)
@@ -88,7 +93,9 @@ class Listing:
                 self.files[path] = location
             elif not entry.is_dir():
                 self.skipped[path] = "is not a regular file"
-        elif not _may_be_file(target := real(path)):
+            return
+        note(path)
+        if not _may_be_file(target := real(path)):
             self.skipped[path] = "is a link that leads to no regular file"
         elif target.suffix.lower() != ".md":
             self.skipped[path] = f"is a link to {target}, which is no Markdown file"

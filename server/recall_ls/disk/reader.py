@@ -80,8 +80,8 @@ class FileCache:
         return content
 
     def retain(self, paths: Collection[Path]) -> None:
-        for path in self._known.keys() - paths:
-            del self._known[path]
+        for path in self._known.copy().keys() - paths:  # Another thread may be reading.
+            self._known.pop(path, None)
 
     def _signature(self, path: Path) -> tuple[int, ...] | None:
         """What is bound to differ after any write, or None if nothing is.

@@ -6,6 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from recall_ls.core.hosts.host import System
+from recall_ls.disk.footprint import ANY_NAME, note, noting
 from recall_ls.disk.paths import absolute, home_folder, real
 
 _MOST_BYTES = 1024 * 1024
@@ -16,8 +17,8 @@ class LocalSystem(System):
 
     def __init__(self) -> None:
         self.home, self.platform = home_folder(), sys.platform
-        self.read, self.names, self.exists = cache(_read), cache(_names), cache(os.path.lexists)
-        self.is_folder, self.real = os.path.isdir, real
+        self.read, self.names = cache(_read), cache(noting(_names, ANY_NAME))
+        self.exists, self.is_folder, self.real = cache(noting(os.path.lexists)), noting(os.path.isdir), real
         self.normal = lambda path: Path(os.path.normpath(path))
 
     def variable(self, name: str) -> str:
@@ -45,6 +46,8 @@ class LocalSystem(System):
 
 
 def _read(file: Path) -> str:
+    if file.suffix != ".jsonl":  # A transcript grows all the time, and only its start is read.
+        note(file)
     try:
         if not file.is_file():
             return ""

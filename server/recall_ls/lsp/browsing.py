@@ -71,7 +71,7 @@ class Browsing:
 
         result = await self._session.read(look)
         if not checked.keys() >= set(self._survey.homes):
-            self._session.publisher.wake()
+            self._session.follower.wake()
         reworded = documents.advice.reworded
         for finding in (one for folder in result["folders"] for file in folder["files"] for one in file["findings"]):
             finding["message"] = reworded(finding["message"])

@@ -1,5 +1,6 @@
 """The documents that the editor has open, and the folders that it works in."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -59,10 +60,11 @@ class Documents:
         path = path_of(uri)
         if path is None or not is_markdown(path.name):
             return None
+        followed = self.homes()
         document = self._by_uri[uri] = OpenDocument(uri, path, real(path), path, self.owner(path))
         self.update(document, text, version)
         if document.home:
-            self._workspace.collection(document.home)
+            self._workspace.collection(document.home, Look.OPEN_FILES if document.home in followed else Look.EVERYTHING)
         self.adopt_linked()
         return document
 
@@ -84,8 +86,10 @@ class Documents:
 
     def rediscover(self, *, settings_changed: bool = False) -> None:
         """Looks again for what each folder and document belongs to: stores come and go."""
-        before, discovery = self.stores, Discovery()
-        self.stores = list(dict.fromkeys(filter(None, map(discovery.store, self.folders))))
+        self.set_stores(filter(None, map(Discovery().store, self.folders)), settings_changed=settings_changed)
+
+    def set_stores(self, stores: Iterable[Location], *, settings_changed: bool = False) -> None:
+        before, self.stores = self.stores, list(dict.fromkeys(stores))
         if settings_changed or self.stores != before:
             for document in self._open.values():
                 document.home, document.path = self.owner(document.opened_as), document.opened_as
@@ -139,12 +143,12 @@ class Documents:
         """Whether the editor's positions are in another text than the one that counts."""
         return self._workspace.sync(document.target) is Sync.OUTDATED
 
-    def file(self, uri: str) -> tuple[Collection, MemoryFile, Positions] | None:
+    def file(self, uri: str, look: Look = Look.OPEN_FILES) -> tuple[Collection, MemoryFile, Positions] | None:
         """An open memory file, unless the editor's positions are in an outdated text."""
         document = self.get(uri)
         if document is None or document.home is None:
             return None
-        collection = self._workspace.collection(document.home, Look.OPEN_FILES)
+        collection = self._workspace.collection(document.home, look)
         file = collection.files.get(document.path)
         return (
             (collection, file, self.positions(document, file.text)) if file and not self.is_outdated(document) else None

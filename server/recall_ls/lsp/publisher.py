@@ -1,10 +1,7 @@
 """Keeps the editor's diagnostics up to date: at once for the document that is typed in, and soon for all else."""
 
 import asyncio
-import logging
-import time
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -19,14 +16,6 @@ from recall_ls.core.memory.collection import Collection
 from recall_ls.core.rules.files.changed_on_disk import changed_on_disk
 from recall_ls.lsp.diagnostics import Locate, diagnostics
 from recall_ls.lsp.documents import Documents, OpenDocument
-
-POLL_SECONDS = 1
-"""The disk is polled, since not every editor watches files, and none watches those outside its workspace."""
-_PAUSE_SECONDS = 0.05
-_RECHECK_SECONDS = 10
-"""Entries turn stale, and the targets of links appear, with no change to a snapshot."""
-
-_log = logging.getLogger(__name__)
 
 
 class _Shown(NamedTuple):
@@ -51,26 +40,11 @@ class Publisher:
         self._warn = warn
         self._typed: dict[OpenDocument, None] = {}
         self._shown: dict[Location, dict[Path, _Shown]] = {}
-        self._checked: dict[Location, tuple[Collection, float]] = {}
-        self._wake = asyncio.Event()
-        self._task: asyncio.Task[None] | None = None
-
-    def start(self) -> None:
-        self._task = self._task or asyncio.create_task(self._follow())
-
-    def stop(self) -> None:
-        if self._task:
-            self._task.cancel()
+        self._checked: dict[Location, Collection] = {}
 
     def typed(self, document: OpenDocument) -> None:
         """Notes a document for `check_typed`, which sees only its latest version."""
         self._typed[document] = None
-
-    def wake(self, *, recheck: bool = False) -> None:
-        """Looks at the disk now, and not at the next poll."""
-        if recheck:
-            self._checked.clear()
-        self._wake.set()
 
     def findings(self) -> list[list[Finding]]:
         """Those that the editor has, for each file."""
@@ -84,42 +58,36 @@ class Publisher:
                 file = collection.files.get(document.path)
                 findings = self._checker.file(collection, file) if file else []
                 self._publish(document.home, document.path, findings, self._documents.locator(collection), document)
-                self.wake()
 
-    async def _follow(self) -> None:
-        # The editor's documents come first. It opens them right after it starts us.
-        timeout = POLL_SECONDS / 2
-        while True:
-            with suppress(TimeoutError):
-                async with asyncio.timeout(timeout):  # In Python 3.11, `wait_for` can lose a cancellation.
-                    await self._wake.wait()
-            await asyncio.sleep(_PAUSE_SECONDS)
-            self._wake.clear()
-            timeout = POLL_SECONDS
-            try:
-                await self._settle()
-            except Exception:
-                _log.exception("Checking in the background failed")
+    async def check(self, home: Location, look: Look) -> None:
+        """Checks a whole collection beside the event loop. With no look at the disk, only if it has changed."""
+        workspace, checker = self._workspace, self._checker
+        if look is not Look.NOTHING:
+            await asyncio.to_thread(workspace.collection, home, look)
+            self._documents.adopt_linked()
+        snapshot = workspace.collection(home, Look.NOTHING)
+        if look is Look.NOTHING and self._checked.get(home) is snapshot:
+            return
+        self._checked[home] = snapshot
 
-    async def _settle(self) -> None:
-        await asyncio.to_thread(self._documents.survey.follow)
-        self._documents.rediscover()
-        homes = self._documents.homes()
+        def find() -> dict[Path, list[Finding]]:
+            checker.update(snapshot)
+            return checker.all_files(snapshot)
+
+        found = await asyncio.to_thread(find)
+        if (latest := workspace.collection(home, Look.NOTHING)) is not snapshot:
+            edited = (file for path, file in latest.files.items() if file is not snapshot.files.get(path))
+            found |= {file.path: checker.file(latest, file) for file in edited}
+        self._show(latest, found)
+
+    def keep_only(self, homes: list[Location]) -> None:
         for home in self._shown.keys() - homes:
             self._show(self._workspace.collection(home, Look.NOTHING), {})
             del self._shown[home]
             self._checked.pop(home, None)
             self._checker.forget(home)
-        for home in homes:
-            snapshot = await asyncio.to_thread(self._workspace.collection, home)
-            last, when = self._checked.get(home, (None, 0))
-            if last is snapshot and time.monotonic() - when < _RECHECK_SECONDS:
-                continue
-            self._checked[home] = snapshot, time.monotonic()
-            self._documents.adopt_linked()
-            await asyncio.to_thread(self._checker.update, snapshot)
-            snapshot = self._workspace.collection(home, Look.NOTHING)
-            self._show(snapshot, self._checker.all_files(snapshot))
+
+    def settled(self) -> None:
         for callback in self.on_settled:
             callback()
 

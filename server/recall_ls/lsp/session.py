@@ -11,10 +11,11 @@ from recall_ls.app.actions import Actions
 from recall_ls.app.checking import Checker
 from recall_ls.app.commit import Editor
 from recall_ls.app.recall import Recall
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.workspace import Look, Workspace
 from recall_ls.lsp.capabilities import Capabilities
 from recall_ls.lsp.documents import Documents
 from recall_ls.lsp.edits import LspEditor
+from recall_ls.lsp.follower import Follower
 from recall_ls.lsp.publisher import Publisher
 from recall_ls.lsp.transport import Protocol, Transport
 from recall_ls.lsp.window import Window
@@ -34,6 +35,7 @@ class Session:
         self.window = Window(server)
         self.documents = Documents(workspace)
         self.publisher = Publisher(workspace, checker, self.documents, self.protocol.notify_plainly, self.window.warn)
+        self.follower = Follower(self.documents, self.publisher)
         self.actions = Actions(workspace, checker)
         self.recall = Recall(workspace, self.window, wait=False)
         self._server = server
@@ -48,22 +50,30 @@ class Session:
     async def write(self, job: Callable[[Editor], _T]) -> _T:
         """Runs a job after the writes before it. It can be cancelled until its first write, and no later."""
         editor = LspEditor(self._server, self.documents, self.capabilities, self.protocol.shield())
+        homes = {document.home for document in self.documents.memory() if document.home}
+
+        def run() -> _T:
+            result = job(editor)
+            for home in homes:  # A hover reads no file, and may follow at once.
+                self.workspace.collection(home, Look.OPEN_FILES)
+            return result
+
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._writer, job, editor)
+            return await asyncio.get_running_loop().run_in_executor(self._writer, run)
         except asyncio.CancelledError:
             editor.cancelled = True
             raise
         finally:
-            self.publisher.wake(recheck=True)  # The journal may have changed where no file has.
+            self.follower.recheck()
 
     def follow_model(self) -> None:
         """After a recall, which may have set the model loading. The status then tells when that begins and ends."""
 
         async def follow() -> None:
-            self.publisher.wake()
+            self.follower.wake()
             while self.recall.model().state == "loading":
                 await asyncio.sleep(_MODEL_POLL_SECONDS)
-            self.publisher.wake()
+            self.follower.wake()
 
         if self.capabilities.wants_status and (self._following is None or self._following.done()):
             self._following = asyncio.create_task(follow())

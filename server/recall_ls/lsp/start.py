@@ -2,6 +2,7 @@
 
 import gc
 import os
+import sys
 
 
 def serve() -> None:
@@ -17,6 +18,8 @@ def serve() -> None:
     session = create_server(Workspace())
     gc.freeze()
     gc.enable()
+    # A keystroke passes between threads several times, and each time would wait 5 ms for a check in the background.
+    sys.setswitchinterval(0.0005)
 
     try:
         # Not `sys.stdin`, whose lock the reading thread would still hold when Python shuts down.

@@ -11,10 +11,9 @@ from recall_ls.disk.discovery import Scope
 from recall_ls.disk.inner_stores import inner_stores
 
 _IDLE_SHARE = 0.002
-"""How much of its time an idle server spends on each kind of look."""
-_SHORTEST_REST = 1
+"""How much of its time an idle server spends on walks through the workspace folders."""
 _QUICK_SECONDS = 0.05
-"""A walk that takes longer is not repeated for a request."""
+"""A walk that takes longer is not repeated for each look."""
 
 
 class Survey:
@@ -26,29 +25,26 @@ class Survey:
         self._workspace = workspace
         self._folders: Sequence[Path] = ()
         self._inner: dict[Path, list[Location]] = {}
-        self._next_look = self._next_walk = 0.0
+        self._next_walk = 0.0
         self._is_quick = True
         self._lock = Lock()
 
     def expire(self, folders: Sequence[Path]) -> None:
-        self._folders, self._next_look, self._next_walk = folders, 0, 0
+        self._folders, self._next_walk = folders, 0
 
-    def follow(self) -> None:
-        """Looks again, if that is due."""
-        if time.monotonic() >= self._next_look:
-            self._look(walk=False)
+    def look(self) -> tuple[Sequence[Path], list[Location]]:
+        """Looks again, and gives the workspace folders that it was for, and their stores."""
+        folders = self._folders
+        return folders, [scope.store for scope in self.now().values() if scope.store]
 
     def now(self) -> dict[Path, Scope]:
         """For each workspace folder, the scope of a request from there, with the stores below it."""
-        return self._look(walk=self._is_quick)
-
-    def _look(self, *, walk: bool) -> dict[Path, Scope]:
         with self._lock:
             folders, start = self._folders, time.thread_time()
-            if walk or time.monotonic() >= self._next_walk or self._inner.keys() != set(folders):
+            if self._is_quick or time.monotonic() >= self._next_walk or self._inner.keys() != set(folders):
                 self._inner = {folder: inner_stores(folder) for folder in folders}
-                self._is_quick = time.thread_time() - start < _QUICK_SECONDS
-                self._next_walk, start = _after_rest(start), time.thread_time()
+                seconds = time.thread_time() - start
+                self._is_quick, self._next_walk = seconds < _QUICK_SECONDS, time.monotonic() + seconds / _IDLE_SHARE
             discovery, scopes = self._workspace.discovery(), {}
             for folder in folders:
                 scope = discovery.scope(folder)
@@ -59,7 +55,6 @@ class Survey:
                 # What all projects share is no reason to show findings in one that has no memory.
                 homes += found if discovery.given or not all(_is_shared(one, folder) for one in found) else ()
             self.homes = list(dict.fromkeys(homes))
-            self._next_look = _after_rest(start) if folders is self._folders else 0
             return scopes
 
 
@@ -71,7 +66,3 @@ def _is_shared(location: Location, folder: Path) -> bool:
     path, host = location.path, location.host
     in_project = location.project is not None and path.is_relative_to(location.project)
     return host.is_global(path) and not in_project and not folder.is_relative_to(path)
-
-
-def _after_rest(start: float) -> float:
-    return time.monotonic() + max(_SHORTEST_REST, (time.thread_time() - start) / _IDLE_SHARE)

@@ -5,6 +5,7 @@ import re
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from recall_ls.app.workspace import Look
 from recall_ls.core.ide.hover import describe
 from recall_ls.lsp.session import Session
 
@@ -15,7 +16,7 @@ _MARKUP = re.compile(r"[\\`*_\[\]()<>!#|~&$@]|:(?=\S\S)|(?<=www)\.", re.IGNORECA
 def register(server: LanguageServer, session: Session) -> None:
     @server.feature(types.TEXT_DOCUMENT_HOVER)
     def hover(params: types.HoverParams) -> types.Hover | None:
-        opened = session.documents.file(params.text_document.uri)
+        opened = session.documents.file(params.text_document.uri, Look.NOTHING)
         if opened is None:
             return None
         store, file, positions = opened

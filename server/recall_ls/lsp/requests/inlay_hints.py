@@ -16,7 +16,7 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_INLAY_HINT)
     def inlay_hint(params: types.InlayHintParams) -> list[types.InlayHint]:
-        opened = session.documents.file(params.text_document.uri)
+        opened = session.documents.file(params.text_document.uri, Look.NOTHING)
         if opened is None:
             return []
         store, file, positions = opened

@@ -29,7 +29,7 @@ def register(server: LanguageServer, session: Session) -> None:
                 session.window.warn(f"In the editor's settings for recall: {complaint}")
         session.documents.survey.expire(session.documents.folders)
         session.documents.rediscover(settings_changed=True)
-        session.publisher.wake(recheck=True)
+        session.follower.recheck()
 
     async def update_settings(pushed: dict[str, Any] | None) -> None:
         """Asks for them unless they were pushed. An answer that newer settings have overtaken is dropped."""
@@ -65,7 +65,7 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.INITIALIZED)
     async def initialized(_: types.InitializedParams) -> None:
-        session.publisher.start()
+        session.follower.start()
         await update_settings(None)
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
@@ -75,11 +75,11 @@ def register(server: LanguageServer, session: Session) -> None:
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     def did_change_folders(_: types.DidChangeWorkspaceFoldersParams) -> None:
         find_folders()
-        session.publisher.wake()
+        session.follower.recheck()
 
     @server.feature(types.SHUTDOWN)
     def shutdown(_: None) -> None:
-        session.publisher.stop()
+        session.follower.stop()
 
 
 def _section(settings: object) -> dict[str, Any] | None:

@@ -14,17 +14,24 @@ UNMODIFIED = "recall/unmodified"
 
 
 def register(server: LanguageServer, session: Session) -> None:
-    documents, publisher = session.documents, session.publisher
+    documents, publisher, follower = session.documents, session.publisher, session.follower
 
     def check_soon(document: OpenDocument) -> None:
         publisher.typed(document)
         session.transport.when_idle(publisher.check_typed)
+        if document.home:
+            follower.wake()
+
+    def look_at(document: OpenDocument) -> None:
+        if document.home:
+            follower.wake([document.home])
 
     @server.feature(types.TEXT_DOCUMENT_DID_OPEN)
     def did_open(params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
         if document := documents.open(item.uri, item.text, item.version):
             check_soon(document)
+            look_at(document)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
@@ -37,13 +44,13 @@ def register(server: LanguageServer, session: Session) -> None:
     def did_close(params: types.DidCloseTextDocumentParams) -> None:
         if document := documents.get(params.text_document.uri):
             documents.close(document)
-            publisher.wake(recheck=True)
+            look_at(document)
 
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
         if document := documents.get(params.text_document.uri):
             session.workspace.tell_buffer(document.target, Buffer.saved)
-        publisher.wake()
+            look_at(document)
 
     @server.feature(UNMODIFIED)
     def unmodified(params: Any) -> None:
@@ -54,4 +61,4 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
     def did_change_files(_: types.DidChangeWatchedFilesParams) -> None:
-        publisher.wake(recheck=True)
+        follower.recheck()

@@ -1,0 +1,162 @@
+"""Has the system report changes to the paths of some footprints.
+
+A path that does not exist is awaited in the nearest folder above it that does.
+"""
+
+# A footprint has thousands of paths, and `pathlib` takes several times as long over them.
+# ruff: noqa: PTH
+
+import logging
+import os
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
+from functools import cache
+from pathlib import Path
+from threading import Event, Lock, Thread
+from typing import Generic, NamedTuple, TypeVar
+
+from recall_ls.core.text.wording import is_unicode
+from recall_ls.disk.footprint import ANY_MARKDOWN, ANY_NAME
+from recall_ls.disk.listing import is_markdown
+
+WATCHES_TREES = os.name == "nt"
+"""Windows cannot rename a folder while one below it is watched, and there a whole tree costs one watch."""
+_BATCH_MILLISECONDS = 250
+
+_Owner = TypeVar("_Owner", bound=Hashable)
+_log = logging.getLogger(__name__)
+
+
+class _Folder(NamedTuple):
+    path: str
+    """With no link in it, as the system reports it."""
+    inode: int
+
+
+_Names = dict[_Folder, set[str]]
+"""The names that matter in each folder, in lower case."""
+
+
+class Watcher(Generic[_Owner]):
+    """Each footprint has an owner. `on_change` gets the owners of what changed, on another thread.
+
+    It is also called when watching begins, for what may have changed until then.
+    """
+
+    def __init__(self, on_change: Callable[[Collection[_Owner]], object]) -> None:
+        self._on_change = on_change
+        self._wanted: dict[_Owner, _Names] = {}
+        self._owners: dict[str, dict[str, set[_Owner]]] = {}
+        """By folder, and then by name."""
+        self._watched: dict[_Folder, bool] = {}
+        """With whether the folders below it are watched too."""
+        self._stop = Event()
+        self._threads: list[Thread] = []
+        self._is_closed = False
+        self._lock = Lock()
+
+    def follow(self, owners: Iterable[_Owner], new: Mapping[_Owner, Iterable[str]], trees: Iterable[Path]) -> None:
+        """Watches for these owners and no others. Some have `new` footprints. `trees` may be watched as a whole."""
+        before, folder_at = self._wanted, cache(_folder_at)
+        self._wanted = {one: _names(new[one], folder_at) if one in new else before.get(one, {}) for one in owners}
+        by_folder: dict[str, dict[str, set[_Owner]]] = {}
+        for owner, folders in self._wanted.items():
+            for folder, name in ((folder, name) for folder, names in folders.items() for name in names):
+                by_folder.setdefault(folder.path, {}).setdefault(name, set()).add(owner)
+        self._owners = by_folder
+        tops = filter(None, map(folder_at, map(str, trees))) if WATCHES_TREES else ()
+        watched = _watches({folder for folders in self._wanted.values() for folder in folders}, tops)
+        with self._lock:
+            if self._is_closed:
+                return
+            if watched != self._watched or self._stop.is_set():
+                self._restart(watched)
+            elif grown := [owner for owner, names in self._wanted.items() if _has_more(names, before.get(owner, {}))]:
+                self._on_change(grown)
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            self._restart({})
+
+    def _restart(self, watched: dict[_Folder, bool]) -> None:
+        self._stop.set()
+        for thread in self._threads:
+            thread.join()
+        self._watched, self._stop, self._threads = watched, Event(), []
+        for deep in set(watched.values()):
+            folders = {folder.path for folder, is_deep in watched.items() if is_deep is deep}
+            self._threads.append(Thread(target=self._watch, args=(folders, deep, self._stop), name="watch"))
+            self._threads[-1].start()
+
+    def _watch(self, folders: set[str], deep: bool, stop: Event) -> None:
+        from watchfiles import Change, watch
+
+        has_begun = False
+        batches = watch(
+            *folders,
+            watch_filter=None,
+            debounce=_BATCH_MILLISECONDS,
+            rust_timeout=_BATCH_MILLISECONDS,
+            yield_on_timeout=True,
+            stop_event=stop,
+            recursive=deep,
+            force_polling=False,
+            ignore_permission_denied=True,
+        )
+        try:
+            for batch in batches:
+                # A folder that is deleted or moved takes its watch with it, even if another comes in its place.
+                if any(change is not Change.modified and path in self._owners for change, path in batch):
+                    stop.set()
+                concerned = {one for change, path in batch for one in self._of(path, change is Change.modified)}
+                if concerned := set(self._wanted) if stop.is_set() or not has_begun else concerned:
+                    self._on_change(concerned)
+                has_begun = True
+        except (OSError, RuntimeError) as error:
+            _log.warning("Changes on disk may be noticed late: %s", error)
+            stop.set()
+            if has_begun:  # Otherwise the next attempt would fail in the same way, and so on without a pause.
+                self._on_change(set(self._wanted))
+
+    def _of(self, path: str, is_modified: bool) -> set[_Owner]:
+        folder, name = os.path.split(path)
+        owners, names = self._owners.get(folder, {}), [name.lower()]
+        names += [ANY_MARKDOWN] * is_markdown(name) + [ANY_NAME] * (not is_modified)
+        found = {owner for one in names for owner in owners.get(one, ())}
+        # Windows reports a folder when a file in it changes.
+        return set() if found and is_modified and os.path.isdir(path) else found
+
+
+def _names(footprint: Iterable[str], folder_at: Callable[[str], _Folder | None]) -> _Names:
+    wanted: _Names = {}
+    for asked in footprint:
+        for path in (asked, os.path.realpath(asked)) if os.path.islink(asked) else (asked,):
+            parent, name = os.path.split(path)
+            while name and not folder_at(parent):
+                parent, name = os.path.split(parent)
+            if name and (folder := folder_at(parent)):
+                wanted.setdefault(folder, set()).add(name.lower())
+    return wanted
+
+
+def _watches(folders: set[_Folder], trees: Iterable[_Folder]) -> dict[_Folder, bool]:
+    """For each folder the outermost tree that it lies in, or else the folder by itself."""
+    tops = {Path(tree.path): tree for tree in trees}
+    watches: dict[_Folder, bool] = {}
+    for folder in folders:
+        above = (*reversed(Path(folder.path).parents), Path(folder.path)) if tops else ()
+        tree = next((tops[path] for path in above if path in tops), None)
+        watches[tree or folder] = tree is not None
+    return watches
+
+
+def _has_more(names: _Names, before: _Names) -> bool:
+    return any(folder not in before or not some <= before[folder] for folder, some in names.items())
+
+
+def _folder_at(path: str) -> _Folder | None:
+    try:
+        found = _Folder(os.path.realpath(path), os.stat(path).st_ino) if os.path.isdir(path) else None
+    except OSError:
+        return None
+    return found if found and is_unicode(found.path) else None
