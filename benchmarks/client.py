@@ -1,6 +1,7 @@
 """A blocking LSP client that costs next to nothing itself, and works with any server."""
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Callable, Sequence
@@ -16,11 +17,12 @@ _CAPABILITIES = {"textDocument": {"publishDiagnostics": {"versionSupport": True}
 
 
 class Client:
-    def __init__(self, command: Sequence[str], root: Path, options: object = None) -> None:
+    def __init__(self, command: Sequence[str], root: Path, options: object = None, more: Sequence[Path] = ()) -> None:
+        """`more` are further workspace folders."""
         pipe = subprocess.PIPE
         self._process = subprocess.Popen(command, cwd=root, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL)
         self._numbers = count(1)
-        folders = [{"uri": root.as_uri(), "name": root.name}]
+        folders = [{"uri": folder.as_uri(), "name": folder.name} for folder in (root, *more)]
         start = {"processId": None, "rootUri": root.as_uri(), "workspaceFolders": folders}
         self.request("initialize", **start, capabilities=_CAPABILITIES, initializationOptions=options)
         self._send(method="initialized", params={})
@@ -63,6 +65,11 @@ class Client:
         """`VmHWM` is the peak, and `VmRSS` the present. It needs Linux."""
         lines = Path(f"/proc/{self._process.pid}/status").read_text().splitlines()
         return next(int(line.split()[1]) for line in lines if line.startswith(measure)) / 1024
+
+    def processor_seconds(self) -> float:
+        """Of all its threads, and of the processes that it has waited for. It needs Linux."""
+        fields = Path(f"/proc/{self._process.pid}/stat").read_text().rpartition(")")[2].split()
+        return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
 
     def close(self) -> None:
         self._process.kill()

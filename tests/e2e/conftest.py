@@ -26,13 +26,17 @@ def recall(root):
 
 @pytest.fixture
 async def start_editor(root, capfd):
-    """Starts a server. `profile` names pytest-lsp's copy of an editor's capabilities, or is capabilities."""
+    """Starts a server. `profile` names pytest-lsp's copy of an editor's capabilities, or is capabilities.
+
+    `prelude` is Python that the server's process runs first.
+    """
     clients = []
 
-    async def start(profile="visual-studio-code", options=None, folder=root, name=None):
+    async def start(profile="visual-studio-code", options=None, folder=root, name=None, prelude=None):
         client = make_client()
         editor = Editor(client, folder)
-        await client.start_io(*PROGRAM, "lsp")
+        script = f"{prelude}\nimport runpy; runpy.run_module('recall_ls', run_name='__main__')"
+        await client.start_io(*([sys.executable, "-c", script] if prelude else PROGRAM), "lsp")
         clients.append(client)
         capabilities = pytest_lsp.client_capabilities(profile) if isinstance(profile, str) else profile
         await editor.start(capabilities, options, name)

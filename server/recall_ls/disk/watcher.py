@@ -4,7 +4,7 @@ A path that does not exist is awaited in the nearest folder above it that does.
 """
 
 # A footprint has thousands of paths, and `pathlib` takes several times as long over them.
-# ruff: noqa: PTH
+# ruff: noqa: PTH112, PTH114, PTH116
 
 import logging
 import os

@@ -19,8 +19,8 @@ from recall_ls.lsp.documents import Documents
 from recall_ls.lsp.publisher import Publisher
 
 RECHECK_SECONDS = 2, 300
-"""The least and the most time between two looks at everything. No watcher reports that an entry has turned stale, that a
-commit has moved a file, or that another machine has written to a network drive."""
+"""The least and the most time between two looks at everything. No watcher reports that an entry has turned stale, that
+a commit has moved a file, or that another machine has written to a network drive."""
 _RECHECK_SHARE = 0.003
 """Within those bounds, such looks take this share of a core."""
 _FIRST_LOOK_SECONDS = 0.5
