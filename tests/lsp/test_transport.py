@@ -86,12 +86,12 @@ async def test_background_checking_ends_even_if_it_was_just_woken(turns):
     """Were it to go on, the server would outlive its editor."""
     with closing(create_server(Workspace())) as session:
         others = asyncio.all_tasks()
-        session.publisher.start()
+        session.follower.start()
         [task] = asyncio.all_tasks() - others
         await asyncio.sleep(0.01)
-        session.publisher.wake()
+        session.follower.wake()
         for _ in range(turns):
             await asyncio.sleep(0)
-        session.publisher.stop()
+        session.follower.stop()
         await asyncio.wait([task], timeout=5)
         assert task.cancelled()
