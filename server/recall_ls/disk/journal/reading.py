@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from recall_ls.core.errors import RecallError
 from recall_ls.core.memory.moved import MovedEntry, moved_entries
 from recall_ls.core.plans import Operation
+from recall_ls.disk.footprint import ANY_NAME, note
 from recall_ls.disk.journal.files import FORMAT, JournalFile, Kind, journal_files, key_of
 from recall_ls.disk.journal.operations import from_json
 from recall_ls.disk.reader import cause_of
@@ -83,6 +84,8 @@ def moved_lately(folder: Path) -> list[MovedEntry]:
     with suppress(RecallError):
         key, oldest = key_of(folder), time.time() - MOVED_DAYS * 86_400
         files = [file for file in journal_files() if file.key == key]
+        if files:  # An entry can be let go with no change to the folder.
+            note(files[0].path.parent, ANY_NAME)
         undone = {file.id for file in files if file.kind is Kind.UNDONE}
         for file in (file for file in reversed(files) if file.kind is Kind.MOVED and file.id not in undone):
             with suppress(Damaged), _reading(file):
