@@ -106,6 +106,12 @@ def test_records_that_cannot_be_read_are_never_replaced(project, stored):
     assert "topics.json" in project.refuses("pin", "tea")
 
 
+@pytest.mark.parametrize("command", ["rename tea chai", "archive tea", "forget tea --yes", "demote tea"])
+def test_a_topic_stays_while_its_index_cannot_be_read(project, command):
+    write(project.folder, {"MEMORY.md": INDEX.encode("cp1252")})
+    assert "MEMORY.md" in project.refuses(*command.split())
+
+
 def test_rename_changes_the_file_its_name_its_record_and_its_links_but_no_code(project):
     write(project.folder, {"sugar.md": SUGAR + "```\n[[tea]]\n```\n"})
     project.do("pin", "tea")

@@ -41,10 +41,13 @@ class Trial:
         untouched = None
         for number, operation in enumerate(self.operations):
             if operation.changes_disk or not changes_only:
-                if _contents(self.root) != untouched or self.job.first:
+                if self._contents() != untouched:
                     self.reset()
-                    untouched = _contents(self.root)
+                    untouched = self._contents()
                 yield number, f"at operation {number}, {operation}"
+
+    def _contents(self):
+        return _contents(self.root), _contents(os.environ["RECALL_STATE_DIR"])
 
     def assert_safe(self, now, where):
         old, new, found = map(_parts, (self.before, self.after, now))

@@ -26,13 +26,15 @@ def propose_adoption(refs: Refs, folder: Path) -> Proposal:
     found = [one for one in named if one.host.has_topics and workspace.collection(one).files]
     if not found:
         raise RecallError(f"{folder} holds no memory. `recall projects` lists the folders that do.")
-    source = next((one for one in found if one.host.has(refs.discovery.system, one.path)), found[0])
-    target = _target(refs, source)
+    claimed = next((one for one in found if one.host.has(refs.discovery.system, one.path)), None)
+    target = _target(refs, claimed or found[0])
+    source = claimed or Location(found[0].path, target.host)
+    theirs, ours = workspace.writable(source), workspace.writable(target)
 
     def intent() -> Plan:
-        return plan_adoption(workspace.writable(source), workspace.writable(target)).plan
+        return plan_adoption(workspace.writable(source, theirs), workspace.writable(target, ours)).plan
 
-    plan, notes = plan_adoption(workspace.writable(source), workspace.writable(target))
+    plan, notes = plan_adoption(theirs, ours)
     if plan.is_empty:
         answer = f"{target.path} has all of that memory already."
         return Proposal(answer, answer, None, [target], notes)

@@ -23,7 +23,7 @@ class Change:
     intents: Mapping[Location, Intent]
     finish: Callable[[], str]
     """Called once all is written. It says what was done."""
-    begin: Callable[[], None] = lambda: None
+    begin: Callable[[], None] | None = None
     """Called before anything is written."""
 
     def plans(self) -> dict[Location, Plan]:
@@ -34,9 +34,10 @@ class Change:
         return plans
 
     def make(self, editor: Editor | None = None) -> str:
-        if len(self.intents) > 1:
+        if len(self.intents) > 1 or self.begin:  # A later part may be refused.
             self.plans()
-        self.begin()
+        if self.begin:
+            self.begin()
         label = replace(self.label, id=new_id())  # Its place in the history is that of now, and not of its preview.
         for location, intent in self.intents.items():
             sweep(location)
@@ -49,11 +50,10 @@ class Change:
         approved = replace(self, intents={at: partial(_as_shown, self.intents[at], plan) for at, plan in plans.items()})
 
         def apply(editor: Editor | None) -> Report:
-            approved.plans()
             message = approved.make(editor)
             return Report(message, message, changed=True)
 
-        changes = (described(location, plan) for location, plan in plans.items())
+        changes = [lines for at, plan in plans.items() if (lines := described(at, plan))] or [["No file changes."]]
         preview = titled(f"recall-{command} — preview", [self.label.title], *changes, *notes)
         return Proposal(preview, f"{self.label.title}?", apply, list(plans))
 

@@ -9,7 +9,7 @@ from recall_ls.app.commit import Label
 from recall_ls.app.proposal import Proposal
 from recall_ls.app.refs import Ref, Refs
 from recall_ls.app.upkeep import named
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.workspace import Look, Workspace
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.listings import links_to
@@ -34,12 +34,12 @@ _PURGE_NOTE = (
 def propose_forgetting(refs: Refs, spelled: Sequence[str], *, for_good: bool = False) -> Proposal:
     workspace, chosen = refs.workspace, list(dict.fromkeys(map(refs.resolve, spelled)))
     groups = {ref.location: [one for one in chosen if one.location == ref.location] for ref in chosen}
-    intents = {location: partial(_plan, workspace, location, some) for location, some in groups.items()}
+    intents = {location: partial(_plan, refs, location, some) for location, some in groups.items()}
 
     def remove_copies() -> None:
         """First, since a run that is cut short can be repeated only while the memory is there."""
-        for location, intent in intents.items() if for_good else ():
-            plan, collection = intent(), workspace.collection(location)
+        for location, intent in intents.items():
+            plan, collection = intent(), workspace.collection(location, Look.NOTHING)
             purge(location.path, *_traces(collection, plan, groups[location]))
             clear_vectors(cache_folder())
 
@@ -49,19 +49,19 @@ def propose_forgetting(refs: Refs, spelled: Sequence[str], *, for_good: bool = F
     else:
         label, done = Label(f"Forget {named(chosen)}", needs_journal=True), f"Forgot {named(chosen)}. {_WAY_BACK}"
     linking = [f"  {line}" for at, intent in intents.items() for line in _linking(workspace, at, intent(), groups[at])]
-    return Change(workspace, label, intents, lambda: done, remove_copies).proposal(
+    return Change(workspace, label, intents, lambda: done, remove_copies if for_good else None).proposal(
         "forget",
         ["These link to what is forgotten, and stay as they are:", *linking] if linking else [],
         [_PURGE_NOTE] if for_good else [],
     )
 
 
-def _plan(workspace: Workspace, location: Location, refs: list[Ref]) -> Plan:
-    collection = workspace.writable(location)
-    if topics := [ref.target for ref in refs if isinstance(ref.target, Path)]:
+def _plan(refs: Refs, location: Location, chosen: list[Ref]) -> Plan:
+    collection = refs.writable(location)
+    if topics := [ref.target for ref in chosen if isinstance(ref.target, Path)]:
         return plan_forgetting_topics(collection, topics)
     lost = lost_entries(collection, moved_lately(location.path))
-    return plan_forgetting_entries(collection, (str(ref.target) for ref in refs), (one.key for one in lost))
+    return plan_forgetting_entries(collection, (str(ref.target) for ref in chosen), (one.key for one in lost))
 
 
 def _texts_after(collection: Collection, plan: Plan) -> dict[Path, str]:
@@ -70,7 +70,7 @@ def _texts_after(collection: Collection, plan: Plan) -> dict[Path, str]:
 
 
 def _linking(workspace: Workspace, location: Location, plan: Plan, refs: list[Ref]) -> Iterator[str]:
-    collection, targets = workspace.collection(location), {ref.target for ref in refs}
+    collection, targets = workspace.collection(location, Look.NOTHING), {ref.target for ref in refs}
     left = {path: set(split_lines(text)) for path, text in _texts_after(collection, plan).items()}
     topics = {target for target in targets if isinstance(target, Path)}
     places = [(file, link.span.line) for file, link, _ in links_to(collection, topics)]

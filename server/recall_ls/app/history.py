@@ -58,7 +58,7 @@ def propose_undo(refs: Refs, id_: str | None = None) -> Proposal:
     """Without an ID, each undo goes one change further back. The ID of an undo makes its change again."""
     past = _named(refs, id_) if id_ else next((one for one in map(_whole, _past(refs)) if _is_next(one)), None)
     if past is None:
-        return Proposal("Nothing to undo.", "Nothing to undo.", None, [])
+        return Proposal("Nothing to undo.", "Nothing to undo.", None, refs.scope.locations)
     title = past.header.title
     if past.header.is_final:
         raise RecallError(
@@ -75,9 +75,7 @@ def propose_undo(refs: Refs, id_: str | None = None) -> Proposal:
         return f"Took back “{title}”."
 
     label = Label(f"Undo “{clipped(title, 200)}”", undoes=past.id, needs_journal=True)
-    change = Change(refs.workspace, label, intents, finish)
-    is_moot = not any(plan.changes for plan in change.plans().values())
-    return change.proposal("undo", ["Its files are as they were before it already."] if is_moot else [])
+    return Change(refs.workspace, label, intents, finish).proposal("undo")
 
 
 def _past(refs: Refs) -> Iterator[_Past | Damaged]:

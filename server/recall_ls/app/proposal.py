@@ -20,6 +20,8 @@ from recall_ls.disk.writer import check_writable
 
 _SHOWN_WIDTH = 400
 _SHOWN_LINES = 12
+_FEW_FILES = 5
+"""Of more, those that come or go whole are only named."""
 
 
 class Report(NamedTuple):
@@ -74,13 +76,13 @@ def described(location: Location, plan: Plan) -> list[str]:
     def name(path: Path) -> str:
         return path.relative_to(location.path).as_posix() if path.is_relative_to(location.path) else str(path)
 
-    lines = []
+    lines, is_bulk = [], len(plan.changes) > _FEW_FILES
     for change in plan.changes:
         if isinstance(change, RenameFile):
             lines.append(f"  {name(change.path)} → {name(change.to)}")
             continue
         fate = " (new)" if isinstance(change, CreateFile) else " (removed)" if isinstance(change, DeleteFile) else ""
-        changed = difference(change) if change.path.suffix != ".json" else []
+        changed = [] if change.path.suffix == ".json" or (fate and is_bulk) else difference(change)
         lines += f"  {name(change.path)}{fate}", *(f"    {shown(line)}" for line in changed[:_SHOWN_LINES])
         lines += [f"    … and {len(changed) - _SHOWN_LINES} more"] if len(changed) > _SHOWN_LINES else []
     lines += [f"  {name(location.records)}"] if plan.touches_records and location.records else []

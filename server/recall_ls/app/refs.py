@@ -33,11 +33,12 @@ class Refs:
         self.start = start if workspace.sync(real(start)) else require_existing(start)  # It may not be saved yet.
         self.discovery = workspace.discovery([require_existing(folder) for folder in memories])
         self.scope = self.discovery.scope(start)
+        self._seen: dict[Location, Collection] = {}
 
     @cached_property
     def folders(self) -> list[Collection]:
         """The topic folders that have files."""
-        found = (self.workspace.collection(one) for one in self.scope.locations if one.host.has_topics)
+        found = (self._read(one) for one in self.scope.locations if one.host.has_topics)
         return [folder for folder in found if folder.files]
 
     @property
@@ -45,6 +46,10 @@ class Refs:
         return (
             f"No memory store found in {self.start} or above it, and no topic. `recall status` shows where it looked."
         )
+
+    def writable(self, location: Location) -> Collection:
+        """As it is now. A file that has become unreadable since it was looked at would seem to need no change."""
+        return self.workspace.writable(location, self._seen.get(location))
 
     def paths(self, spelled: str) -> list[Path]:
         """A relative one may start in the current folder, or where the request is made from."""
@@ -67,10 +72,15 @@ class Refs:
             raise RecallError(self._unknown(spelled))
         return found[0]
 
+    def _read(self, location: Location) -> Collection:
+        if location not in self._seen:
+            self._seen[location] = self.workspace.collection(location)
+        return self._seen[location]
+
     def _by_path(self, spelled: str) -> list[Ref]:
         found: dict[Path, Ref] = {}
         for path in self.paths(spelled):
-            if (location := self.owner(path)) and (file := self.workspace.collection(location).files.get(path)):
+            if (location := self.owner(path)) and (file := self._read(location).files.get(path)):
                 if not _is_topic(file) or not location.host.has_topics:
                     hint = " Name an entry by its ID." if file.gets_ids else ""
                     raise RecallError(f"{path} is not a topic.{hint}")
@@ -98,7 +108,8 @@ class Refs:
         close = _some(folder.name(path) for folder in self.folders for path in folder.names.misspelled_as(spelled))
         entries = f"No entry in {store.path} has the ID {word}. " if store else ""
         topics = f"No topic in {_some(str(folder.root) for folder in self.folders)} is called `{word}`."
-        return f"{entries}{topics}{f' Did you mean {close}?' if close else ''}"
+        unread = (f" But {one.path} {one.problem}." for at in self.folders for one in at.files.values() if one.problem)
+        return f"{entries}{topics}{f' Did you mean {close}?' if close else next(unread, '')}"
 
 
 def _is_topic(file: MemoryFile) -> bool:

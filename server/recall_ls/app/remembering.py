@@ -41,7 +41,10 @@ class Remembering:
         self._plan()
 
     def change(self) -> Change:
-        label, begin = Label(f"Remember in {self.path.name}"), partial(make_folder, self._home)
+        label, begin = (
+            Label(f"Remember in {self.path.name}"),
+            None if self._home.path.is_dir() else partial(make_folder, self._home),
+        )
         return Change(self._refs.workspace, label, {self._home: self._plan}, self._done, begin)
 
     def closest(self, recall: Recall) -> Hit | None:

@@ -27,7 +27,7 @@ def rename(refs: Refs, spelled: str, name: str) -> tuple[Change, Path]:
         raise RecallError(f"{path} is the ID of an entry, and only a topic can be renamed.")
 
     def intent() -> Plan:
-        return plan_rename(workspace.writable(location), path, name)
+        return plan_rename(refs.writable(location), path, name)
 
     plan = intent()
     to = next((change.to for change in plan.changes if isinstance(change, RenameFile)), path)

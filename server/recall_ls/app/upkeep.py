@@ -41,9 +41,9 @@ def upkeep(refs: Refs, decisions: Sequence[Decision], days: int = SNOOZE_DAYS) -
     def intent(location: Location) -> Intent:
         here = [(ref.target, action) for ref, action in actions.items() if ref.location == location]
         if topics := {target: action for target, action in here if isinstance(target, Path)}:
-            return lambda: plan_topic_upkeep(workspace.writable(location), topics, workspace.now(), days)
+            return lambda: plan_topic_upkeep(refs.writable(location), topics, workspace.now(), days)
         entries = [Decision(str(target), action) for target, action in here]
-        return lambda: plan_upkeep(workspace.writable(location), entries, workspace.now(), days)
+        return lambda: plan_upkeep(refs.writable(location), entries, workspace.now(), days)
 
     kinds = set(actions.values())
     title = f"{kinds.pop().capitalize() if len(kinds) == 1 else 'Review'} {named(list(actions))}"

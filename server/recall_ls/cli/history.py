@@ -28,7 +28,8 @@ def undo(change: str | None, root: Path, memories: tuple[Path, ...], yes: bool, 
     Example:
       recall undo --dry-run
     """
-    sys.exit(previews.run(app.propose_undo(Refs(Workspace(), root, memories), change), yes=yes, dry_run=dry_run))
+    with previews.changing(root, memories, dry_run=dry_run) as known:
+        sys.exit(previews.run(app.propose_undo(known, change), yes=yes, dry_run=dry_run))
 
 
 @click.command(short_help="List the changes that can be taken back.")

@@ -10,13 +10,10 @@ from recall_ls.app import renaming
 from recall_ls.app.adopting import propose_adoption
 from recall_ls.app.forgetting import propose_forgetting
 from recall_ls.app.recall import Recall
-from recall_ls.app.refs import Refs
 from recall_ls.app.remembering import Remembering
-from recall_ls.app.workspace import Workspace
 from recall_ls.cli import options, previews
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.recall import hit_as_text
-from recall_ls.cli.terminal import say
 from recall_ls.core.plans.remembering import NewMemory
 
 
@@ -47,14 +44,11 @@ def remember(
       recall remember "Releases go out on Tuesdays"
       recall remember "Ask before a force push" --name force-push --type feedback
     """
-    workspace = Workspace()
-    job = Remembering(Refs(workspace, root, memories), NewMemory(" ".join(words), name, description, kind), to)
-    with closing(TerminalReporter()) as reporter, closing(Recall(workspace, reporter, wait=True)) as recall:
-        closest = job.closest(recall)
-    if dry_run:
-        previews.run(job.change().proposal("remember"), yes=yes, dry_run=True)
-    else:
-        say(job.change().make())
+    with previews.changing(root, memories, dry_run=dry_run) as known:
+        job = Remembering(known, NewMemory(" ".join(words), name, description, kind), to)
+        with closing(TerminalReporter()) as reporter, closing(Recall(known.workspace, reporter, wait=True)) as recall:
+            closest = job.closest(recall)
+        previews.run_at_once(job.change(), "remember", dry_run=dry_run)
     if closest:
         click.echo(f"\nThe closest existing memory:\n{hit_as_text(closest)}")
 
@@ -72,11 +66,8 @@ def rename(ref: str, name: str, root: Path, memories: tuple[Path, ...], yes: boo
     Example:
       recall rename deploy-notes staging-deploys
     """
-    change, _ = renaming.rename(Refs(Workspace(), root, memories), ref, name)
-    if dry_run:
-        previews.run(change.proposal("rename"), yes=yes, dry_run=True)
-    else:
-        say(change.make())
+    with previews.changing(root, memories, dry_run=dry_run) as known:
+        previews.run_at_once(renaming.rename(known, ref, name)[0], "rename", dry_run=dry_run)
 
 
 @click.command(short_help="Remove memories, after a preview.")
@@ -94,8 +85,8 @@ def forget(
     Example:
       recall forget old-staging-host --dry-run
     """
-    proposal = propose_forgetting(Refs(Workspace(), root, memories), refs, for_good=purge)
-    sys.exit(previews.run(proposal, yes=yes, dry_run=dry_run))
+    with previews.changing(root, memories, dry_run=dry_run) as known:
+        sys.exit(previews.run(propose_forgetting(known, refs, for_good=purge), yes=yes, dry_run=dry_run))
 
 
 @click.command(short_help="Bring a moved project's memory here, after a preview.")
@@ -108,4 +99,5 @@ def adopt(folder: Path, root: Path, memories: tuple[Path, ...], yes: bool, dry_r
     Example:
       recall adopt ~/.claude/projects/-home-me-old-name/memory
     """
-    sys.exit(previews.run(propose_adoption(Refs(Workspace(), root, memories), folder), yes=yes, dry_run=dry_run))
+    with previews.changing(root, memories, dry_run=dry_run) as known:
+        sys.exit(previews.run(propose_adoption(known, folder), yes=yes, dry_run=dry_run))

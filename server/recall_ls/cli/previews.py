@@ -1,7 +1,16 @@
 """Shows what a command would write, and asks."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from recall_ls.app.change import Change
 from recall_ls.app.proposal import Proposal
+from recall_ls.app.refs import Refs
+from recall_ls.app.workspace import Workspace
 from recall_ls.cli.terminal import confirm, say, warn
+from recall_ls.core.errors import RecallError
+from recall_ls.disk.drafts import sweep
 
 
 def run(proposal: Proposal, *, yes: bool, dry_run: bool) -> int:
@@ -30,3 +39,23 @@ def run(proposal: Proposal, *, yes: bool, dry_run: bool) -> int:
     for failure in failures:
         warn(failure, "error")
     return 2 if failures else code
+
+
+def run_at_once(change: Change, command: str, *, dry_run: bool) -> None:
+    """For a command that names all that it changes, and so need not ask."""
+    if dry_run:
+        run(change.proposal(command), yes=False, dry_run=True)
+    else:
+        say(change.make())
+
+
+@contextmanager
+def changing(root: Path, memories: Sequence[Path], *, dry_run: bool) -> Iterator[Refs]:
+    """A run after one that was killed may be refused, since the job is done. It still removes the drafts."""
+    refs = Refs(Workspace(), root, memories)
+    try:
+        yield refs
+    except RecallError:
+        for location in () if dry_run else refs.scope.locations:
+            sweep(location)
+        raise

@@ -38,8 +38,9 @@ def status(path: Path, memories: tuple[Path, ...], as_json: bool) -> None:
         say_json(found)
         return
     store = found["store"]
-    lines = _store(store) if store else [f"{styled('Store', bold=True)}  none at or above {one_line(path)}"]
-    lines += "", styled("Topic folders", bold=True), *_folders(found["topic_folders"])
+    folders = [styled("Topic folders", bold=True), *_folders(found["topic_folders"])]
+    no_store = f"{styled('Store', bold=True)}  none at or above {one_line(path)}. Only Total Recall needs one."
+    lines = [*_store(store), "", *folders] if store else [*folders, "", no_store]
     lines += "", f"{styled('Model', bold=True)}  {one_line(model.name)}: {one_line(model.detail or model.state)}"
     click.echo("\n".join(lines))
     for problem in store["problems"] if store else ():

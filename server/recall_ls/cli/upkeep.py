@@ -4,11 +4,8 @@ from pathlib import Path
 
 import click
 
-from recall_ls.app.refs import Refs
 from recall_ls.app.upkeep import upkeep
-from recall_ls.app.workspace import Workspace
 from recall_ls.cli import options, previews
-from recall_ls.cli.terminal import say
 from recall_ls.core.plans.upkeep import MOST_SNOOZE_DAYS, SNOOZE_DAYS, Action, Decision
 
 _HELP = {
@@ -33,11 +30,9 @@ def _command(action: Action) -> click.Command:
     def run(
         refs: tuple[str, ...], root: Path, memories: tuple[Path, ...], yes: bool, dry_run: bool, days: int = SNOOZE_DAYS
     ) -> None:
-        change = upkeep(Refs(Workspace(), root, memories), [Decision(ref, action) for ref in refs], days)
-        if dry_run:
-            previews.run(change.proposal(action), yes=yes, dry_run=True)
-        else:
-            say(change.make())
+        with previews.changing(root, memories, dry_run=dry_run) as known:
+            change = upkeep(known, [Decision(ref, action) for ref in refs], days)
+            previews.run_at_once(change, action, dry_run=dry_run)
 
     text = f"{_HELP[action]}\n\n{_REFS}\n\n\b\nExample:\n  recall {action} deploy-notes"
     declare = click.command(action.value, help=text, short_help=_HELP[action])

@@ -45,8 +45,7 @@ def plan_adoption(source: Collection, target: Collection) -> Adoption:
         text = _relinked(source, replace(index, content=index.content._replace(text=index.body), memo={}), places)
         if lines := [line for line in split_lines(text) if line.strip() and line.strip() not in present]:
             draft.add_to_index("\n".join(lines))
-    if not draft.plan().is_empty:
-        draft.adopted = "/".join(source.root.parts[-2:])
+    draft.adopted = "/".join(source.root.parts[-2:])
     return Adoption(draft.plan(), notes)
 
 

@@ -61,6 +61,8 @@ class TopicDraft:
     def plan(self) -> Plan:
         """New files come first, and a file goes or moves last, when nothing else is left to do."""
         folder, path = self.folder, self.folder.location.topic_records
+        if (self.renamed or self.deleted) and folder.index and folder.index.problem:
+            raise RecallError(f"{folder.index.path} {folder.index.problem}, so its lines cannot follow.")
         edits = {
             path: EditFile(path, folder.files[path].text, tuple(some), on_disk=path in self.on_disk)
             for path, some in self._edits.items()

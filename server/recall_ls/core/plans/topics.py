@@ -59,7 +59,7 @@ def plan_topic_upkeep(
             _take_out(draft, to, listed.get(path, []))
             draft.record(to, **({"demoted": True} if action is Action.DEMOTE else {}))
         elif action is Action.PROMOTE:
-            _put_back(draft, file, to, is_listed=path in listed)
+            _put_back(draft, file, to, is_listed=path in listed or _links_to(folder, to))
         elif action is Action.TRIM:
             _trim(draft, file, listed.get(path, []))
     relink(draft, {})
@@ -85,6 +85,12 @@ def readable(folder: Collection, path: Path) -> MemoryFile:
 def _index(folder: Collection) -> MemoryFile:
     assert folder.index
     return folder.index
+
+
+def _links_to(folder: Collection, path: Path) -> bool:
+    """Whether the index does, though the file may not be there: a run was cut short before it came back."""
+    index = folder.index
+    return index is not None and any(path in folder.names.targets(index, link) for link in folder.links(index))
 
 
 def _require_index(folder: Collection, action: Action, file: MemoryFile) -> None:
