@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 __all__ = ["Engine", "Groups", "Match", "ModelStatus", "Passage", "Ranking", "Relevance", "Reporter", "TopicMatch"]
 
 BODY_BUDGET = 40_000
+_MODEL_LIBRARIES = ("onnxruntime", "tokenizers")
 
 
 class Engine:
@@ -36,7 +38,13 @@ class Engine:
         # Our matrices are small: more BLAS threads would only spin on the cores that the editor needs.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         name = (model or "").strip() or DEFAULT_MODEL
-        self._provider = None if name.lower() == "off" else Provider(name, cache, reporter, wait=wait, budget=budget)
+        self._provider, self._why_off = None, ""
+        if name.lower() == "off":
+            return
+        if missing := next((library for library in _MODEL_LIBRARIES if not find_spec(library)), None):
+            self._why_off = f", because {missing} is not installed, as on systems that onnxruntime does not support"
+        else:
+            self._provider = Provider(name, cache, reporter, wait=wait, budget=budget)
 
     def warm_up(self) -> None:
         """Starts loading the model, which then goes on while the caller reads its passages and we index their words."""
@@ -64,7 +72,9 @@ class Engine:
 
     def status(self) -> ModelStatus:
         """Loads and downloads nothing."""
-        return self._provider.status() if self._provider else ModelStatus("off", "off", "recall is by keywords only")
+        if self._provider:
+            return self._provider.status()
+        return ModelStatus("off", "off", f"recall is by keywords only{self._why_off}")
 
     def close(self) -> None:
         """Stops background work."""
