@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 # This turns telemetry off, and comes before any test module can import onnxruntime or huggingface_hub.
 import recall_ls.search  # noqa: F401
 from tests.support.folder import Project
+from tests.support.systems import can_link
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -53,3 +54,9 @@ def root(tmp_path):
 def project(home, root):
     """With two topics in Claude Code's own folder."""
     return Project(home, root)
+
+
+@pytest.fixture(autouse=not can_link())
+def _skip_at_a_link(home, tmp_path, monkeypatch):
+    """It comes after the temporary folders, to which pytest tries to make links of its own."""
+    monkeypatch.setattr(os, "symlink", lambda *_, **__: pytest.skip("this system or user can make no symbolic link"))

@@ -1,4 +1,5 @@
 import codecs
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -26,6 +27,7 @@ from tests.support.files import (
     write_records,
 )
 from tests.support.stores import act, codes, decide
+from tests.support.systems import native
 
 PEOPLE = "memory/registers/people.md"
 
@@ -145,7 +147,7 @@ def test_one_refusal_changes_nothing_for_any_id(root, action, id_, files, reason
 def test_a_move_with_any_read_only_file_changes_nothing(root, name):
     before = tree(write(root, {WORKING: f"- a ^{A}\n", ARCHIVE: "", METADATA: ""}))
     (root / name).chmod(0o444)
-    with pytest.raises(RecallError, match=f"{name} is read-only"):
+    with pytest.raises(RecallError, match=re.escape(f"{native(name)} is read-only")):
         act(root, "archive", A)
     assert tree(root) == before
 

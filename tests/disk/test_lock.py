@@ -8,6 +8,7 @@ import pytest
 from recall_ls.core.errors import RecallError
 from recall_ls.disk import lock
 from recall_ls.disk.lock import locked
+from tests.support.systems import on_windows
 
 HOLDER = """
 import pathlib, sys
@@ -28,9 +29,18 @@ def kind(request, monkeypatch):
     return request.param
 
 
-def test_one_process_at_a_time_by_any_name_and_a_kill_frees_the_lock(root, tmp_path, kind):
-    (tmp_path / "alias").symlink_to(root)
-    command = [sys.executable, "-c", HOLDER, tmp_path / "alias", kind]
+def link_to(folder):
+    folder.with_name("alias").symlink_to(folder)
+    return folder.with_name("alias")
+
+
+def in_other_case(folder):
+    return str(folder).swapcase()
+
+
+@pytest.mark.parametrize("name_for", [str, link_to, pytest.param(in_other_case, marks=on_windows)])
+def test_one_process_at_a_time_by_any_name_and_a_kill_frees_the_lock(root, tmp_path, kind, name_for):
+    command = [sys.executable, "-c", HOLDER, name_for(root), kind]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as holder:
         assert holder.stdout.readline() == "held\n"
         with pytest.raises(RecallError, match="Another recall process"), locked(root, wait=0.05):

@@ -2,6 +2,7 @@ import json
 import re
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -23,12 +24,16 @@ from tests.support.files import (
     write,
     write_records,
 )
+from tests.support.systems import native, needs_any_file_name
 
 PEOPLE = "memory/registers/people.md"
 
 
 def found(result):
-    return [(one["path"].split("project/")[1], one["code"]) for one in json.loads(result.stdout)["findings"]]
+    return [
+        (Path(one["path"]).as_posix().split("project/")[1], one["code"])
+        for one in json.loads(result.stdout)["findings"]
+    ]
 
 
 def test_version_and_help(recall):
@@ -76,6 +81,7 @@ def test_no_store_is_exit_2_and_none_is_sought_above_the_git_top(recall, root, c
     assert str(root) in result.stderr
 
 
+@needs_any_file_name
 def test_memory_and_file_names_cannot_steer_the_terminal_or_github(recall, root):
     escapes = "\x1b]0;owned\x07\x9b31m\u202e"
     write(root, {"memory/registers/a\n::error::forged,x.md": f"# H{escapes}\n- tea {escapes}\n- b ^x{escapes}%0A\n"})
@@ -250,7 +256,7 @@ def test_status(recall, root, home):
     write(root, {METADATA: "{"})
     text = recall("status")
     assert "2 of 1500 words (4 in the whole file)" in text.stdout
-    assert METADATA in text.stderr
+    assert native(METADATA) in text.stderr
 
 
 def test_a_projects_topic_folder_has_that_projects_settings_from_anywhere(recall, root):

@@ -7,6 +7,7 @@ import pytest
 from recall_ls.app.hook.glance import is_idle
 from recall_ls.core.hosts.registry import HOSTS
 from tests.support.files import CONFIG, METADATA, WORKING, A, tree, write
+from tests.support.systems import in_shell
 from tests.support.topics import TOKEN, claude_folder, topic
 
 TEA = topic("tea", "Green tea")
@@ -18,7 +19,7 @@ def notes(count):
 
 
 def codes(text):
-    return re.findall(r"([^/]+:\d+): (?:error|warning) ([a-z-]+)", text)
+    return re.findall(r"([^/\\]+:\d+): (?:error|warning) ([a-z-]+)", text)
 
 
 @pytest.fixture
@@ -135,5 +136,5 @@ def test_the_start_is_silent_unless_memory_is_being_lost(send, root, home, memor
 def test_the_start_names_a_folder_that_was_left_behind_when_the_project_moved(send, root, home, tmp_path):
     old = write(claude_folder(home, tmp_path / "old/project"), {"tea.md": topic("tea", "Tea", "See `src/pot.py`.\n")})
     write(root, {"src/pot.py": ""})
-    assert f"recall adopt {old}" in send("SessionStart", source="startup")
+    assert f"recall adopt {in_shell(old)}" in send("SessionStart", source="startup")
     assert send("SessionStart", source="startup", host="codex") == ""

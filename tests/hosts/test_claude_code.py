@@ -10,6 +10,7 @@ from tests.faults.jobs import run
 from tests.support.files import METADATA, A, read, write
 from tests.support.markers import expect
 from tests.support.stores import codes
+from tests.support.systems import in_shell, needs_long_paths
 from tests.support.topics import claude_folder, topic
 
 MEMORY = ".claude/memory"
@@ -119,12 +120,13 @@ def test_a_projects_settings_are_told_of_and_not_followed(root, tmp_path, name):
     write(root, {f".claude/{name}": json.dumps({"autoMemoryDirectory": str(moved), "autoMemoryEnabled": False})})
     for command in "status", "check":
         said = run(root, command).stderr
-        assert f"--memories '{moved}'" in said
+        assert f"--memories {in_shell(moved)}" in said
         assert "turns Claude Code's memory off" in said
         assert "gone.md" not in said
     assert len(json.loads(run(root, "status --json").stdout)["notes"]) == 2
 
 
+@needs_long_paths
 def test_two_projects_with_a_long_common_start_keep_their_own_memory(root, home):
     one, other = (root / ("x" * 200) / name for name in "ab")
     for project in one, other:

@@ -6,7 +6,10 @@ import pytest
 
 from tests.faults.jobs import run
 from tests.support.files import write
+from tests.support.systems import WINDOWS, in_shell, needs_long_paths
 from tests.support.topics import claude_folder, topic
+
+shows_renames = pytest.mark.skipif(WINDOWS, reason="on Windows, no time of a folder shows that it was renamed")
 
 
 def remember(home, project, body="Keep pears cool.\n", *, transcript=False):
@@ -25,7 +28,9 @@ def notes(project):
     return json.loads(run(project, "status --json").stdout)["notes"]
 
 
-@pytest.mark.parametrize("name", ["a-b/c.d_e f", ".hidden/茶😀", "/".join(["long" * 20] * 3)])
+@pytest.mark.parametrize(
+    "name", ["a-b/c.d_e f", ".hidden/茶😀", pytest.param("/".join(["long" * 20] * 3), marks=needs_long_paths)]
+)
 def test_a_project_is_found_from_its_lossy_key(home, tmp_path, name):
     project = tmp_path.resolve() / name
     (tmp_path / "a/b").mkdir(parents=True)
@@ -62,14 +67,16 @@ def test_search_covers_other_projects_when_asked(home, root, tmp_path):
 
 
 @pytest.mark.parametrize("transcript", [False, True])
-@pytest.mark.parametrize("new", ["elsewhere/shop", "code/store"], ids=["moved", "renamed"])
+@pytest.mark.parametrize(
+    "new", ["elsewhere/shop", pytest.param("code/store", marks=shows_renames)], ids=["moved", "renamed"]
+)
 def test_stranded_memory_is_named_until_it_is_adopted(home, tmp_path, new, transcript):
     folder, project = remember(home, tmp_path / "code/shop", transcript=transcript), tmp_path / new
     project.parent.mkdir(exist_ok=True)
     time.sleep(0.03)  # A file system's clock ticks in steps.
     (tmp_path / "code/shop").rename(project)
     (note,) = notes(project)
-    assert f"`recall adopt {folder}`" in note
+    assert f"`recall adopt {in_shell(folder)}`" in note
     assert note in run(project, "check").stderr
     own = shutil.copytree(folder, claude_folder(home, project))
     write(own, {"MEMORY.md": "- mine\n- [a](a.md)\n"})

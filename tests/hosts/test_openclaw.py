@@ -16,8 +16,8 @@ def test_a_workspace_is_read_only_from_within_or_by_name(root, home):
     places = (
         (root, ""),
         (workspace / "memory", ""),
-        (root, f"--memories {workspace}"),
-        (root, f"--memories {workspace}/memory"),
+        (root, f"--memories {workspace.as_posix()}"),
+        (root, f"--memories {workspace.as_posix()}/memory"),
     )
     assert ["a week" in run(at, f"topic 'plums keep' {flag}").stdout for at, flag in places] == [
         False,

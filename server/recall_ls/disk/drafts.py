@@ -48,7 +48,7 @@ def drafted(target: Path, data: bytes, like: os.stat_result | None, mode: int = 
 def sync(path: Path) -> None:
     """Makes a file, or the names in a folder, outlast a power cut, where the system offers that."""
     with _where_offered():
-        descriptor = os.open(path, os.O_RDONLY)
+        descriptor = os.open(path, os.O_RDWR if sys.platform == "win32" else os.O_RDONLY)  # Windows asks for that.
         try:
             _flush(descriptor)
         finally:

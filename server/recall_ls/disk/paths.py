@@ -5,8 +5,12 @@ from pathlib import Path
 
 
 def absolute(path: str | Path) -> Path:
-    """The path from the root, with `~` and `..` worked out and its links left in place."""
-    return Path(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
+    """The path from the root, with `~` and `..` worked out and its links left in place.
+
+    A drive letter is in upper case, as Windows has it. Editors send it in either.
+    """
+    drive, rest = os.path.splitdrive(os.path.abspath(os.path.expanduser(path)))  # noqa: PTH100, PTH111
+    return Path((drive.upper() if drive.endswith(":") else drive) + rest)
 
 
 def home_folder() -> Path | None:

@@ -9,6 +9,10 @@ def serve() -> None:
     # Anything that a library prints would break the protocol, so standard output now leads to standard error.
     wire = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    # Standard input leads nowhere. On Windows, a DLL that looks at it as it loads would wait for the next message.
+    # Nor do we read `sys.stdin`, whose lock the reading thread would still hold when Python shuts down.
+    source = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
 
     # The protocol's types are many objects that live for ever. Collecting among them would only cost time.
     gc.disable()
@@ -22,7 +26,6 @@ def serve() -> None:
     sys.setswitchinterval(0.0005)
 
     try:
-        # Not `sys.stdin`, whose lock the reading thread would still hold when Python shuts down.
-        session.transport.run(os.fdopen(os.dup(0), "rb"), wire)
+        session.transport.run(source, wire)
     finally:
         session.close()
