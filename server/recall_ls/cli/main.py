@@ -1,5 +1,6 @@
 """The command group, and how errors leave it."""
 
+import errno
 import io
 import os
 import sys
@@ -51,6 +52,10 @@ class _Program(click.Group):
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):  # A pipe gets UTF-8 on every system, and no text is fatal.
                 stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
+        if isinstance(sys.stdin, io.TextIOWrapper) and sys.platform == "win32":
+            sys.stdin.reconfigure(encoding="utf-8")
+        # On Windows, click would expand `*`, `~` and variables in all arguments, also in a query or a memory's text.
+        kwargs["windows_expand_args"] = sys.argv[1:2] == ["check"]
         return super().main(*args, **kwargs, color=False if os.environ.get("NO_COLOR") else None)
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -59,6 +64,9 @@ class _Program(click.Group):
         except BrokenPipeError:
             raise
         except (RecallError, OSError) as error:
+            if _is_closed_pipe_on_windows(error):
+                os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Python flushes once more as it ends.
+                ctx.exit(1)
             warn(str(error), "error")
             ctx.exit(2)
         except MemoryError:
@@ -68,6 +76,10 @@ class _Program(click.Group):
             ctx.exit(130)
         warn("There is not enough memory for these files. Split or exclude the largest.", "error")
         return ctx.exit(2)
+
+
+def _is_closed_pipe_on_windows(error: Exception) -> bool:
+    return sys.platform == "win32" and isinstance(error, OSError) and error.errno == errno.EINVAL and not error.filename
 
 
 @click.group(cls=_Program, epilog=_EXAMPLES, context_settings={"help_option_names": ["-h", "--help"]})

@@ -14,7 +14,7 @@ from recall_ls.app.upkeep import upkeep
 from recall_ls.app.workspace import Workspace
 from recall_ls.cli import options, previews
 from recall_ls.cli.status import budget_bar, load_bar
-from recall_ls.cli.terminal import confirm, read_answer, say, say_json, short, styled
+from recall_ls.cli.terminal import confirm, has_keyboard, read_answer, say, say_json, short, styled
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.review import Candidate, Reason, entry_words
 from recall_ls.core.plans.upkeep import Action, Decision
@@ -160,7 +160,7 @@ def _ask(choices: dict[str, str]) -> str:
     click.echo(f"  {styled('  '.join(choices.values()), dim=True)} ", nl=False)
     while True:
         try:
-            key = click.getchar().lower() if sys.stdin and sys.stdin.isatty() else read_answer()
+            key = click.getchar().lower() if has_keyboard() else read_answer()
         except EOFError:
             key = None
         if key is None or key in choices:

@@ -1,5 +1,6 @@
 """Writes to the terminal. Memory is text here, and can never be an escape sequence."""
 
+import io
 import json
 import sys
 from pathlib import Path
@@ -34,6 +35,13 @@ def short(path: Path) -> str:
         if base and path != base and path.is_relative_to(base):
             return str(prefix / path.relative_to(base))
     return str(path)
+
+
+def has_keyboard() -> bool:
+    """Windows calls `NUL` a terminal too, but Python reads only a console through something other than a file."""
+    if not (sys.stdin and sys.stdin.isatty()):
+        return False
+    return sys.platform != "win32" or not isinstance(getattr(sys.stdin.buffer, "raw", None), io.FileIO)
 
 
 def read_answer() -> str | None:

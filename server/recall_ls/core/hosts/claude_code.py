@@ -2,23 +2,21 @@
 
 import json
 import re
-import shlex
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import accumulate, dropwhile, islice
 from pathlib import Path
-from unicodedata import normalize
 
 from recall_ls.core.findings import Severity
-from recall_ls.core.hosts.claude_projects import project_for, project_key, stranded_notes
+from recall_ls.core.hosts.claude_projects import keys_of, project_for, project_key, stranded_notes
 from recall_ls.core.hosts.host import Choice, HeaderFormat, Host, Keyed, Load, Overflow, Part, SwitchedOff, System
 from recall_ls.core.markdown.blocks import BlockScanner, Kind
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.memory.file import Role
 from recall_ls.core.text.lines import count_line_ends, split_lines
 from recall_ls.core.text.measure import utf16_units
-from recall_ls.core.text.wording import counted
+from recall_ls.core.text.wording import counted, in_shell
 
 TYPES = {
     "user": "Who the user is",
@@ -59,9 +57,8 @@ def _find(system: System, start: Path) -> Iterator[Path]:
         yield projects / name / "memory"
     elif projects:
         for top in tops:
-            # On macOS, the client may have been given the accents composed where the disk keeps them apart.
-            spelled, composed = (projects / project_key(name) / "memory" for name in (top, normalize("NFC", str(top))))
-            yield from (spelled, composed) if system.is_folder(composed) else (spelled,)
+            spelled, *others = (projects / key / "memory" for key in keys_of(top))
+            yield from (spelled, *filter(system.is_folder, others))
     yield tops[-1] / _IN_PROJECT
 
 
@@ -117,7 +114,7 @@ def _notes(system: System, start: Path) -> Iterator[str]:
     if file in own and (folder := _usable_folder(system, value)) and folder != _configured_folder(system):
         yield Choice(
             f"{file} moves Claude Code's memory to {folder}. A project's settings are not followed: "
-            f"to read that folder, add `--memories {shlex.quote(str(folder))}`."
+            f"to read that folder, add `--memories {in_shell(folder)}`."
         )
     switch = system.variable("CLAUDE_CODE_DISABLE_AUTO_MEMORY").lower()
     file, value = next(_values(system, "autoMemoryEnabled", own), (None, None))

@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import string
 import struct
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from unicodedata import normalize
 
 from recall_ls.core.hosts.host import Project, Stranded, System
 from recall_ls.core.text.measure import utf16_units
+from recall_ls.core.text.wording import in_shell
 
 _KEY_LENGTH = 200
 _CWD = re.compile(r'"cwd":\s*("(?:[^"\\]|\\.)*+")')
@@ -45,6 +45,20 @@ def project_key(folder: Path | str) -> str:
     return f"{key[:_KEY_LENGTH]}-{digits or 0}"
 
 
+def keys_of(folder: Path) -> list[str]:
+    """The keys that a project may have. The client takes the path as it was given, which the disk may spell otherwise.
+
+    On macOS, its accents may have been composed. On Windows, VS Code gives the drive in lower case.
+    """
+    path = str(folder)
+    spellings = path, normalize("NFC", path), path[0].lower() + path[1:]
+    return list(dict.fromkeys(map(project_key, spellings)))
+
+
+def _folded(system: System, key: str) -> str:
+    return key.lower() if system.platform == "win32" else key
+
+
 def project_for(system: System, folder: Path) -> Project:
     """A key is lossy: `a-b`, `a.b` and `a/b` have the same. Transcripts name the project, but are soon cleared."""
     key = folder.parent.name
@@ -60,18 +74,19 @@ def project_for(system: System, folder: Path) -> Project:
 def _root(system: System, key: str) -> Path | None:
     """None for a key that a variable set, or that is from another kind of system."""
     if system.platform == "win32":
-        return Path(f"{key[0]}:/") if re.match("[A-Za-z]--", key) else None
+        return Path(f"{key[0].upper()}:/") if re.match("[A-Za-z]--", key) else None
     return Path("/") if key.startswith("-") else None
 
 
 def _on_disk(system: System, folder: Path, key: str) -> Iterator[Path]:
     """The folders at or below this one that have the key."""
-    if key in (project_key(folder), project_key(normalize("NFC", str(folder)))):
+    key = _folded(system, key)
+    if any(key == _folded(system, one) for one in keys_of(folder)):
         yield folder
     rest = key[len(dashed(str(folder / "x"))) - 1 : _KEY_LENGTH]
     starts = [rest[: end.start()] for end in re.finditer("(?<=.)(?:-|$)", rest)]
     # A folder that cannot be listed may still be passed through.
-    by_key = _by_key(tuple(system.names(folder) or starts))
+    by_key = _by_key(tuple(system.names(folder) or starts), system.platform == "win32")
     cut = [one for one in by_key if one.startswith(rest) and one != rest] if len(key) > _KEY_LENGTH else []
     for inner in (folder / name for one in (*starts, *cut) for name in by_key.get(one, ())):
         if system.is_folder(inner) and (rest or system.real(inner) == inner):
@@ -79,11 +94,11 @@ def _on_disk(system: System, folder: Path, key: str) -> Iterator[Path]:
 
 
 @lru_cache(maxsize=64)
-def _by_key(names: tuple[str, ...]) -> dict[str, list[str]]:
+def _by_key(names: tuple[str, ...], lower: bool) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
     for name in names:
         for key in {dashed(name), dashed(normalize("NFC", name))}:
-            found.setdefault(key, []).append(name)
+            found.setdefault(key.lower() if lower else key, []).append(name)
     return found
 
 
@@ -93,8 +108,9 @@ def _in_transcripts(system: System, keyed: Path) -> Path | None:
         for written in islice(_CWD.finditer(system.read(keyed / name)), _MOST_PATHS):
             with suppress(ValueError):
                 cwd = Path(json.loads(written[1]))
-                if found := next((up for up in (cwd, *cwd.parents) if project_key(up) == keyed.name), None):
-                    return found
+                for up in cwd, *cwd.parents:
+                    if _folded(system, project_key(up)) == _folded(system, keyed.name):
+                        return up
     return None
 
 
@@ -103,12 +119,16 @@ def _in_transcripts(system: System, keyed: Path) -> Path | None:
 
 def stranded_notes(system: System, projects: Path, top: Path) -> Iterator[str]:
     """Names the folder that a project likely left behind. Every request asks, so the cheap tests come first."""
-    own, name, beside = project_key(top), f"-{dashed(top.name)}", dashed(str(top.parent / "x"))[:-1]
-    keys = [key for key in system.names(projects) if key != own and (key.endswith(name) or key.startswith(beside))]
+    own, (name, beside) = _folded(system, project_key(top)), _ends_of_key(system, top)
+    folded = {key: _folded(system, key) for key in system.names(projects)}
+    keys = [key for key, one in folded.items() if one != own and (one.endswith(name) or one.startswith(beside))]
     # A project in a neighbour, or what is left of one, was not this project under another name.
-    neighbours = [beside + one for one in _by_key(tuple(system.names(top.parent)))] if keys else []
+    names = tuple(system.names(top.parent) if keys else ())
+    neighbours = [beside + one for one in _by_key(names, system.platform == "win32")]
     inside = tuple(f"{one}-" for one in neighbours if one != own)
-    keys = [key for key in keys if key not in neighbours and (key.endswith(name) or not key.startswith(inside))]
+    keys = [
+        k for k in keys if (one := folded[k]) not in neighbours and (one.endswith(name) or not one.startswith(inside))
+    ]
     adopted = system.read(projects / own / "memory" / ".recall" / "topics.json") if keys else ""
     likely: list[tuple[int, Path]] = []
     for folder in (projects / key / "memory" for key in keys):
@@ -121,23 +141,28 @@ def stranded_notes(system: System, projects: Path, top: Path) -> Iterator[str]:
     if likely and not is_toss_up and not _has_all(system, projects / own / "memory", folder := likely[0][1]):
         note = Stranded(
             f"{folder} holds the memory of a project that is no longer there, and may be this one before it was moved "
-            f"or renamed. To bring it here, run `recall adopt {shlex.quote(str(folder))}`."
+            f"or renamed. To bring it here, run `recall adopt {in_shell(folder)}`."
         )
         note.folder = folder
         yield note
 
 
+def _ends_of_key(system: System, top: Path) -> tuple[str, str]:
+    """How the key of a namesake ends, and how that of a neighbour starts."""
+    return _folded(system, f"-{dashed(top.name)}"), _folded(system, dashed(str(top.parent / "x"))[:-1])
+
+
 def _evidence(system: System, folder: Path, top: Path) -> int:
     """How much speaks for a memory folder having been this project's. A neighbour may simply have been deleted."""
-    key, beside = folder.parent.name, dashed(str(top.parent / "x"))[:-1]
-    if next(_on_disk(system, Path(top.anchor), key), None):
+    key, (own_name, beside) = _folded(system, folder.parent.name), _ends_of_key(system, top)
+    if next(_on_disk(system, _root(system, key) or Path(top.anchor), key), None):
         return 0
     texts = islice(_texts(system, folder), _MOST_FILES)
     named = list(dict.fromkeys(path for text in texts for path in _paths_in(text)))[:_MOST_PATHS]
     found = sum(system.exists(top / path) for path in named)
-    remotes = {beside + dashed(name) for name in _REMOTE.findall(system.read(top / ".git" / "config"))}
+    remotes = {beside + _folded(system, dashed(one)) for one in _REMOTE.findall(system.read(top / ".git" / "config"))}
     weight = 2 * (found >= 3 or 0 < len(named) <= 2 * found) + 2 * (key in remotes) + system.was_renamed(top)
-    has_name = key.endswith(f"-{dashed(top.name)}")
+    has_name = key.endswith(own_name)
     if (len(named) >= 5 and not found) or not (weight or has_name):
         return 0
     if old := _in_transcripts(system, folder.parent):

@@ -1,6 +1,8 @@
 """Small pieces of English that messages share."""
 
 import re
+import shlex
+from pathlib import PurePath, PureWindowsPath
 from unicodedata import bidirectional
 
 _CONTROLS = "\0-\x08\x0a-\x1f\x7f-\x9f\u2028\u2029"
@@ -53,3 +55,8 @@ def one_line(text: object) -> str:
 def plain(text: str) -> str:
     """As `one_line`, but LF stays."""
     return "\n".join(map(one_line, text.split("\n")))
+
+
+def in_shell(path: PurePath) -> str:
+    """A path as one word of a command. On Windows, only double quotes suit cmd, PowerShell and Git Bash alike."""
+    return f'"{path}"' if isinstance(path, PureWindowsPath) else shlex.quote(str(path))
