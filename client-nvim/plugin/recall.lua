@@ -1,4 +1,4 @@
--- Start-up defines one command and one autocommand. Everything else loads on first use.
+-- Start-up defines one command and two autocommands. Everything else loads on first use.
 if vim.g.loaded_recall then
   return
 end
@@ -34,9 +34,11 @@ local function attach_if_memory(buf)
   end)
 end
 
+local group = vim.api.nvim_create_augroup('recall', {})
+
 -- The path makes a file memory, not the filetype: `.MD` has none, and wiki plugins set their own.
 vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile', 'BufFilePost' }, {
-  group = vim.api.nvim_create_augroup('recall', {}),
+  group = group,
   desc = 'Attach the recall server to memory files',
   pattern = '*.[mM][dD]',
   callback = function(event)
@@ -44,7 +46,29 @@ vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile', 'BufFilePost' }, {
   end,
 })
 
+---@param look_below boolean
+local function open_project(look_below)
+  vim.schedule(function()
+    -- Git opens an editor for a moment only.
+    if not vim.list_contains({ 'gitcommit', 'gitrebase' }, vim.bo.filetype) then
+      require('recall.project').open(look_below)
+    end
+  end)
+end
+
+-- An assistant may have saved the first memory while the user was in its window.
+vim.api.nvim_create_autocmd({ 'VimEnter', 'DirChanged', 'FocusGained' }, {
+  group = group,
+  desc = 'Start the recall server in a project that has memory',
+  callback = function(event)
+    open_project(event.event ~= 'FocusGained' and event.match ~= 'auto' and not vim.v.event.changed_window)
+  end,
+})
+
 -- A plugin manager may load this after files were opened.
+if vim.v.vim_did_enter == 1 then
+  open_project(true)
+end
 for _, buf in ipairs(vim.api.nvim_list_bufs()) do
   attach_if_memory(buf)
 end

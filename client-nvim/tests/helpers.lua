@@ -106,6 +106,37 @@ function M.claude_folder()
   return vim.fs.normalize('~/.claude/projects/' .. key .. '/memory')
 end
 
+---Writes Claude Code's memory for the project, with a line in the index for each topic.
+---@param topics table<string, [string, string]> The description and the body for each name.
+---@return string folder
+function M.write_topics(topics)
+  local folder, index = M.claude_folder(), ''
+  for name, topic in vim.spairs(topics) do
+    local format = '---\nname: %s\ndescription: %s\ntype: project\n---\n%s\n'
+    M.write({ [('%s/%s.md'):format(folder, name)] = format:format(name, unpack(topic)) })
+    index = ('%s- [%s](%s.md) — %s\n'):format(index, name, name, topic[1])
+  end
+  M.write({ [folder .. '/MEMORY.md'] = index })
+  return folder
+end
+
+---@param answer? string What the user types at the next prompts. Nil cancels.
+function M.answer(answer)
+  ---@diagnostic disable-next-line: duplicate-set-field
+  vim.ui.input = function(_, on_answer)
+    on_answer(answer)
+  end
+end
+
+---Waits until the current buffer holds some text, or with `absent`, no longer does.
+---@param part string
+---@param absent? boolean
+function M.wait_text(part, absent)
+  M.wait((absent and 'the end of ' or 'the text ') .. part, function()
+    return (M.text():find(part, 1, true) == nil) == (absent == true)
+  end)
+end
+
 ---@param buf? integer
 ---@return string[]
 function M.lines(buf)

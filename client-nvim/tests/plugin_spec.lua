@@ -138,7 +138,7 @@ t.test('restart keeps unsaved text, and so does a command after a crash', functi
 end)
 
 t.test('subcommands complete, and mistakes are explained', function()
-  t.equal({ 'search', 'status' }, vim.fn.getcompletion('Recall s', 'cmdline'))
+  t.equal({ 'search', 'search-all', 'status' }, vim.fn.getcompletion('Recall s', 'cmdline'))
   t.equal({ 'tag', 'topic' }, vim.fn.getcompletion('vertical Recall! t', 'cmdline'))
   t.equal({}, vim.fn.getcompletion('Recall search s', 'cmdline'))
   vim.cmd('Recall serach tabs')

@@ -53,10 +53,7 @@ t.test('search sees unsaved text, and takes a selection or asks', function()
   t.equal('Memories for "oolong"', prompt)
   t.contains('Drinks oolong', rows[1])
 
-  ---@diagnostic disable-next-line: duplicate-set-field
-  vim.ui.input = function(_, answer)
-    answer('zeppelin | "%"')
-  end
+  t.answer('zeppelin | "%"')
   vim.cmd('Recall search')
   t.wait_notice('Nothing found for "zeppelin | "%""')
 end)

@@ -176,8 +176,9 @@ t.test('maintain keeps decisions that were refused', function()
   t.press('oUnsaved<Esc>')
   vim.cmd('Recall maintain')
   t.panel('1 of 4')
-  t.press('afy')
-  t.wait_notice('unsaved')
+  t.pick(function()
+    t.press('afy')
+  end, 'Cancel')
 
   vim.cmd('silent write')
   vim.cmd('Recall maintain')
@@ -212,5 +213,33 @@ t.test('status shows the store, or that there is none', function()
     'Model off',
   }) do
     t.contains(part, (status:gsub('\n', ' ')))
+  end
+end)
+
+t.test('a review that an unsaved file stops can save it and go on', function()
+  write_neglected_store()
+  t.write({ [ARCHIVE] = '# Archive\n' })
+  t.open(ARCHIVE)
+  t.press('oUnsaved<Esc>')
+  vim.cmd('Recall maintain')
+  t.panel('1 of 4')
+  local _, prompt = t.pick(function()
+    t.press('afy')
+  end, 'Save and retry')
+  t.contains('ARCHIVE.md', prompt)
+  t.wait_notice('Kept 3')
+  t.contains('Unsaved', t.read(ARCHIVE))
+  t.contains('Lives in Porto', t.read(ARCHIVE))
+end)
+
+t.test("advice names the plugin's command, and a fix runs it", function()
+  write_neglected_store()
+  for path, code in pairs({ [WORKING] = 'over-budget', [STACK] = 'stale-entry' }) do
+    t.open(path)
+    local finding = t.wait_findings(code, 1)[1]
+    t.contains('Run :Recall maintain', finding.message)
+    t.act(finding.lnum + 1, '^Review')
+    t.panel('1 of 4')
+    t.press('<Esc>')
   end
 end)

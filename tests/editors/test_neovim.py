@@ -10,8 +10,13 @@ from pathlib import Path
 
 import pytest
 
+from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
+from tests.support.files import WORKING, write
+from tests.support.wire import PROGRAM
+
 REPOSITORY = Path(__file__).resolve().parents[2]
 LUA_TESTS = REPOSITORY / "client-nvim" / "tests"
+WITH_SERVER = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 
 CASES = [
     pytest.param(file.name, name, id=f"{file.stem.removesuffix('_spec')}: {name}")
@@ -49,7 +54,7 @@ def run_lua(nvim, tmp_path):
         result = subprocess.run(
             command,
             cwd=project,
-            env=os.environ | env,
+            env=os.environ | {"RECALL_STATE_DIR": str(tmp_path / "state")} | env,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",
@@ -65,7 +70,15 @@ def run_lua(nvim, tmp_path):
 
 @pytest.mark.parametrize(("file", "name"), CASES)
 def test_plugin(run_lua, file, name):
-    run_lua(file, name, PATH=os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]]))
+    run_lua(file, name, PATH=WITH_SERVER)
+
+
+@pytest.mark.parametrize("name", ["a first recall finds by meaning", "an answer by keywords says so, and is refreshed"])
+def test_with_the_model(run_lua, tmp_path, monkeypatch, name):
+    monkeypatch.delenv("RECALL_MODEL")
+    if on_disk(DEFAULT_MODEL) is None:
+        subprocess.run([*PROGRAM, "search", "download"], cwd=write(tmp_path / "store", {WORKING: "- a\n"}), check=False)
+    run_lua("model_steps.lua", name, PATH=WITH_SERVER)
 
 
 def test_install_survives_interruptions_and_updates(run_lua, tmp_path):

@@ -75,4 +75,34 @@ function M.reload()
   vim.go.autoread = autoread
 end
 
+---@return integer[] bufs The memory buffers whose file is on disk.
+function M.on_disk()
+  return vim.tbl_filter(function(buf)
+    return paths.is_memory(buf) and vim.uv.fs_stat(vim.api.nvim_buf_get_name(buf)) ~= nil
+  end, vim.api.nvim_list_bufs())
+end
+
+---Closes the buffers whose file a command has moved or deleted, since `:write` would bring it back.
+---@param bufs integer[] From `on_disk()`, before the command.
+---@param successor? string The file to show in their windows, which otherwise go back to another buffer.
+function M.close_gone(bufs, successor)
+  for _, buf in ipairs(bufs) do
+    local path = paths.file(buf)
+    if path and not vim.bo[buf].modified and not vim.uv.fs_stat(path) then
+      for _, win in ipairs(vim.fn.win_findbuf(buf)) do
+        vim.api.nvim_win_call(win, function()
+          local other = successor and vim.fn.bufadd(successor) or vim.fn.bufnr('#')
+          if other ~= buf and (successor or vim.fn.buflisted(other) == 1) then
+            vim.bo[other].buflisted = true
+            vim.cmd('silent! buffer ' .. other)
+          else
+            vim.cmd('silent! enew')
+          end
+        end)
+      end
+      pcall(vim.api.nvim_buf_delete, buf, {}) -- 'bufhidden' may have deleted it by now.
+    end
+  end
+end
+
 return M

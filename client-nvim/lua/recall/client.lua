@@ -4,11 +4,17 @@ local config = require('recall.config')
 local locate = require('recall.locate')
 local paths = require('recall.paths')
 local say = require('recall.say')
+local unsaved = require('recall.unsaved')
+local workspace = require('recall.workspace')
 
 local M = {}
 
 local POLL_MS = 20
 local SHUTDOWN_MS = 2000
+local READS = {}
+for _, name in ipairs({ 'search', 'topic', 'about', 'memory', 'status', 'projects', 'maintain', 'history' }) do
+  READS['recall.' .. name] = true
+end
 
 ---Warnings that opening a file has given already.
 ---@type table<string, true>
@@ -56,10 +62,9 @@ function M.spawn(dispatchers, lsp_config)
   return vim.lsp.rpc.start(server.cmd, dispatchers, { cwd = lsp_config.cmd_cwd, env = lsp_config.cmd_env })
 end
 
----@param root? string The workspace folder, if this call starts the process.
 ---@return vim.lsp.Client? client
 ---@return string? problem
-local function ensure(root)
+local function ensure()
   local client = M.get()
   if client then
     return client
@@ -72,7 +77,8 @@ local function ensure(root)
     warn_once("The server's requirements changed with the plugin. Run :Recall install")
   end
   local lsp_config = vim.deepcopy(vim.lsp.config.recall) --[[@as vim.lsp.ClientConfig]]
-  lsp_config.root_dir = root
+  local folders = workspace.folders()
+  lsp_config.root_dir, lsp_config.workspace_folders = nil, #folders > 0 and folders or nil
   local id = vim.lsp.start(lsp_config, { attach = false })
   client = id and vim.lsp.get_client_by_id(id)
   return client, not client and ('%s could not be started. See :checkhealth recall'):format(server.cmd[1]) or nil
@@ -80,12 +86,20 @@ end
 
 ---@param buf integer A memory file.
 function M.attach(buf)
-  local client, problem = ensure(paths.store_root(vim.api.nvim_buf_get_name(buf)))
+  local client, problem = ensure()
   if not client then
     return warn_once(problem --[[@as string]])
   end
   if not vim.lsp.buf_is_attached(buf, client.id) then
     vim.lsp.buf_attach_client(buf, client.id)
+  end
+end
+
+---Starts the server for a project that has memory, with no file of it open.
+function M.start()
+  local client, problem = ensure()
+  if not client then
+    warn_once(problem --[[@as string]])
   end
 end
 
@@ -108,13 +122,23 @@ function M.execute(command, arguments, on_result)
     return client.initialized or client:is_stopped()
   end, function()
     buffers.reload()
+    workspace.follow(client)
+    local own, existing = vim.api.nvim_get_current_buf(), buffers.on_disk()
     local params = { command = command, arguments = { arguments } }
     local sent = client.initialized
       and client:request('workspace/executeCommand', params, function(err, result)
+        if not READS[command] and not arguments.dryRun then
+          unsaved.settle(own)
+          buffers.close_gone(existing, command == 'recall.rename' and not err and result.path or nil)
+          vim.api.nvim_exec_autocmds('User', { pattern = 'RecallMemoryChanged', modeline = false })
+        end
         buffers.reload()
-        if err then
-          say.error(require('recall.text').with_ex_commands(err.message))
-        elseif on_result then
+        local function retry()
+          M.execute(command, arguments, on_result)
+        end
+        if err and not unsaved.offer_retry(err.message, retry) then
+          say.error(err.message)
+        elseif not err and on_result then
           on_result(result)
         end
       end)
@@ -124,7 +148,23 @@ function M.execute(command, arguments, on_result)
   end)
 end
 
----Stops the server, and starts it again if a memory file is open.
+---@type table<string, table>
+local latest = {}
+
+---As `execute()`, but drops the answer if the same command has been given again since.
+---@param command string
+---@param arguments table<string, any>
+---@param on_result fun(result: any)
+function M.execute_latest(command, arguments, on_result)
+  latest[command] = arguments
+  M.execute(command, arguments, function(result)
+    if latest[command] == arguments then
+      on_result(result)
+    end
+  end)
+end
+
+---Stops the server, and starts it again if there is memory to check.
 ---@param on_done? fun()
 function M.restart(on_done)
   local client = M.get()
@@ -139,6 +179,7 @@ function M.restart(on_done)
   end, function()
     warned = {}
     attach_all()
+    require('recall.project').open(true)
     if on_done then
       on_done()
     end
@@ -162,8 +203,25 @@ function M.reconfigure()
   attach_all()
 end
 
+local group = vim.api.nvim_create_augroup('recall.client', {})
+
+vim.api.nvim_create_autocmd('DirChanged', {
+  group = group,
+  desc = 'Check the memory of the new project',
+  callback = function()
+    local client = M.get()
+    if client then
+      when(function()
+        return client.initialized or client:is_stopped()
+      end, function()
+        workspace.follow(client)
+      end)
+    end
+  end,
+})
+
 vim.api.nvim_create_autocmd({ 'LspAttach', 'LspDetach' }, {
-  group = vim.api.nvim_create_augroup('recall.client', {}),
+  group = group,
   desc = 'Set up memory buffers',
   callback = function(event)
     local client = vim.lsp.get_client_by_id(event.data.client_id)

@@ -4,6 +4,7 @@ local M = {}
 ---@class recall.Options
 ---@field cmd? string|string[] The `recall` program, or the whole command that starts the server.
 ---@field python? string The Python that `:Recall install` builds on.
+---@field autostart? boolean
 ---@field dim_ids? boolean
 ---@field inlay_hints? boolean
 ---@field tag_on_save? boolean
@@ -11,11 +12,13 @@ local M = {}
 ---@field settings? table<string, any> The server's settings.
 
 ---@type recall.Options
-local DEFAULTS = { dim_ids = true, inlay_hints = true, tag_on_save = false, search_limit = 20, settings = {} }
+local DEFAULTS =
+  { autostart = true, dim_ids = true, inlay_hints = true, tag_on_save = false, search_limit = 20, settings = {} }
 
 local TYPES = {
   cmd = { 'string', 'table' },
   python = { 'string' },
+  autostart = { 'boolean' },
   dim_ids = { 'boolean' },
   inlay_hints = { 'boolean' },
   tag_on_save = { 'boolean' },

@@ -47,7 +47,7 @@ local function check_server()
     local files = require('recall.text').count(vim.tbl_count(client.attached_buffers), 'memory file')
     health.ok(('Running, with %s open.'):format(files))
   else
-    health.info('Not running. It starts for a memory file or a `:Recall` command.')
+    health.info('Not running. It starts for a project with memory, a memory file or a `:Recall` command.')
   end
   health.info('Log: ' .. vim.lsp.log.get_filename())
 end

@@ -6,6 +6,7 @@ local LINKS = {
   RecallId = 'Comment',
   RecallTitle = 'Title',
   RecallMuted = 'Comment',
+  RecallFile = 'Identifier',
   RecallKey = 'Special',
   RecallAdded = 'Added',
   RecallWarning = 'DiagnosticWarn',

@@ -6,12 +6,25 @@ local data = vim.json.decode(table.concat(vim.fn.readfile(plugin .. '/hosts.json
 
 ---@type string[] Paths from a folder that make it the top of a store.
 M.STORE_MARKERS = {}
+---@type string[] Paths from a folder that show it to have any host's memory.
+M.MARKERS = {}
+
+---@class recall.Keyed Where a host keeps a folder for each project.
+---@field variable string
+---@field home string
+---@field path string
+---@field setting? string
+
+---@type recall.Keyed[]
+M.KEYED = {}
 
 local usual, moved, labels, indexes = {}, {}, {}, {}
 for _, host in ipairs(data.hosts) do
   labels[host.id] = host.label
   indexes[#indexes + 1] = not vim.list_contains(indexes, host.index) and host.index or nil
   vim.list_extend(M.STORE_MARKERS, host.records and host.markers or {})
+  vim.list_extend(M.MARKERS, host.markers)
+  vim.list_extend(M.KEYED, host.keyed)
   for _, part in ipairs(host.files) do
     part.regex = vim.regex([[\v\C]] .. part.pattern)
   end
@@ -30,6 +43,8 @@ local function has_any(folder, names)
     return vim.uv.fs_stat(folder .. '/' .. name) ~= nil
   end)
 end
+
+M.has_any = has_any
 
 ---@return boolean
 local function holds(place, folder, name)

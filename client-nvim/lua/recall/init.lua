@@ -10,7 +10,7 @@ function M.setup(options)
   end
 end
 
----Text for a status line, such as `3 untagged · hybrid`. Empty outside memory files.
+---Text for a status line, such as `memory: 2 problems`. Empty in a project without memory.
 ---@return string
 function M.statusline()
   return require('recall.state').summary(vim.api.nvim_get_current_buf())

@@ -1,13 +1,9 @@
 ---A floating window that shows text and takes one key as the answer.
-require('recall.highlight')
+local page = require('recall.page')
 
 local M = {}
 
 local MIN_WIDTH, MAX_WIDTH = 60, 110
-
-local namespace = vim.api.nvim_create_namespace('recall.panel')
-
----@alias recall.Line string|{ [1]: string, [2]: string? }[] Plain text, or pieces with their highlight groups.
 
 ---@class recall.Key
 ---@field key string
@@ -20,35 +16,6 @@ local namespace = vim.api.nvim_create_namespace('recall.panel')
 ---@field keys? recall.Key[] Shown in the footer. `q`, Esc and CTRL-C close the panel unless they are given here.
 ---@field body_keys? recall.Key[] Keys that the lines explain themselves.
 ---@field width? integer By default, that of the longest line.
-
----@param lines recall.Line[]
----@return integer buf
----@return integer width
-local function make_buffer(lines)
-  local texts, marks, width = {}, {}, 0
-  for row, line in ipairs(lines) do
-    local joined = ' '
-    for _, piece in
-      ipairs(type(line) == 'string' and { { line } } or line --[[@as table]])
-    do
-      table.insert(marks, { row = row - 1, from = #joined, to = #joined + #piece[1], group = piece[2] })
-      joined = joined .. piece[1]
-    end
-    texts[row] = joined
-    width = math.max(width, vim.api.nvim_strwidth(joined) + 1)
-  end
-  local buf = vim.api.nvim_create_buf(false, true)
-  vim.bo[buf].modeline = false
-  vim.bo[buf].bufhidden = 'wipe'
-  vim.api.nvim_buf_set_lines(buf, 0, -1, true, texts)
-  vim.bo[buf].modifiable = false
-  for _, mark in ipairs(marks) do
-    if mark.group then
-      vim.api.nvim_buf_set_extmark(buf, namespace, mark.row, mark.from, { end_col = mark.to, hl_group = mark.group })
-    end
-  end
-  return buf, width
-end
 
 ---@param keys recall.Key[]
 ---@return [string, string][]
@@ -63,7 +30,8 @@ end
 ---@param panel recall.Panel
 function M.open(panel)
   local keys = panel.keys or { { key = 'q', label = 'close' } }
-  local buf, width = make_buffer(panel.lines)
+  local buf = page.create()
+  local width = page.fill(buf, panel.lines, ' ') + 1
   width = math.max(1, math.min(math.max(panel.width or width, MIN_WIDTH), MAX_WIDTH, vim.o.columns - 4))
   local room = math.max(1, vim.o.lines - vim.o.cmdheight - 3)
 

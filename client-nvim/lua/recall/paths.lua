@@ -70,13 +70,61 @@ function M.add_topic_folder(folder)
   named[folder] = true
 end
 
----The `root` of a command: the current file's folder if that is in a project, else the current directory.
+---@return string
+function M.cwd()
+  return normal(vim.fn.getcwd())
+end
+
+---@param folder string
+---@return boolean
+function M.holds_home(folder)
+  return below(folder, normal('~')) ~= nil
+end
+
+---@param folder string
+---@return string top That of its git checkout, or else the folder itself.
+function M.top(folder)
+  local top = vim.fs.root(folder, '.git')
+  return top and not M.holds_home(top) and normal(top) or normal(folder)
+end
+
+---@param folder string
+---@return string[] folders This one and those above it, up to the top of its checkout and short of the home folder.
+function M.upward(folder)
+  local folders = {}
+  for each in vim.fs.parents(normal(folder) .. '/any') do
+    if M.holds_home(each) then
+      break
+    end
+    table.insert(folders, each)
+    if hosts.has_any(each, { '.git' }) then
+      break
+    end
+  end
+  return folders
+end
+
+---@param folder string
+---@return string?
+local function project_above(folder)
+  return vim.iter(M.upward(folder)):find(function(each)
+    return hosts.has_any(each, hosts.MARKERS) or hosts.has_any(each, { '.git' })
+  end)
+end
+
+---@param folder string
+---@return string project The nearest folder at or above this one that has memory in it, or else its top.
+function M.nearest(folder)
+  return not M.may_be_memory(folder .. '/any.md') and project_above(folder) or normal(folder)
+end
+
+---The `root` of a command: the project of the current file if it is in one, else that of the current directory.
 ---@return string
 function M.project()
   if vim.b.recall_root then
     return vim.b.recall_root
   end
-  local cwd, path = vim.fn.getcwd(), M.file(vim.api.nvim_get_current_buf())
+  local cwd, path = M.nearest(M.cwd()), M.file(vim.api.nvim_get_current_buf())
   if not path then
     return cwd
   end
@@ -88,7 +136,7 @@ function M.project()
   if in_named_folder(path) or vim.fn.isdirectory(folder) == 0 then
     return cwd
   end
-  return (below(cwd, path) or vim.fs.root(folder, { '.git', unpack(hosts.STORE_MARKERS) })) and folder or cwd
+  return project_above(folder) or cwd
 end
 
 return M

@@ -37,6 +37,7 @@ function M.tag(buf)
     if action.kind == KIND then
       local params = { command = action.command.command, arguments = action.command.arguments }
       request(client, buf, 'workspace/executeCommand', params)
+      require('recall.unsaved').settle(buf)
     end
   end
 end

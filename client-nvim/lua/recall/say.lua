@@ -14,4 +14,10 @@ M.info = at(vim.log.levels.INFO)
 M.warn = at(vim.log.levels.WARN)
 M.error = at(vim.log.levels.ERROR)
 
+---On one screen line, so that Neovim does not wait for Enter.
+---@param message string
+function M.brief(message)
+  M.info(require('recall.text').shorten(message, math.max(vim.v.echospace - #'recall: ', 40)))
+end
+
 return M

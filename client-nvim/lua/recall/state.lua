@@ -3,6 +3,8 @@ local M = {}
 
 ---@class recall.State
 ---@field stores { root: string, untagged: integer }[]
+---@field files integer
+---@field counts table<string, integer> The findings of each severity.
 ---@field mode 'hybrid'|'keyword'
 ---@field model 'off'|'not-downloaded'|'downloaded'|'loading'|'ready'|'failed'
 
@@ -17,10 +19,16 @@ local WHY_KEYWORDS = {
   failed = 'the model did not load; see :Recall status',
 }
 
----@param new recall.State
+---@param new? recall.State Nil once the server has ended.
 function M.update(new)
   state = new
   vim.cmd.redrawstatus({ bang = true })
+  vim.api.nvim_exec_autocmds('User', { pattern = 'RecallStatusChanged', modeline = false })
+end
+
+---@return string?
+function M.mode()
+  return state and state.mode
 end
 
 ---@param mode string The mode of an answer.
@@ -35,8 +43,12 @@ end
 ---@param buf integer
 ---@return string
 function M.summary(buf)
-  if not state or #vim.lsp.get_clients({ name = 'recall', bufnr = buf }) == 0 then
+  if not state or state.files == 0 then
     return ''
+  end
+  local count, problems = require('recall.text').count, state.counts.error + state.counts.warning
+  if #vim.lsp.get_clients({ name = 'recall', bufnr = buf }) == 0 then
+    return 'memory: ' .. (problems > 0 and count(problems, 'problem') or count(state.files, 'file'))
   end
   local root = require('recall.paths').store_root(vim.api.nvim_buf_get_name(buf))
   for _, store in ipairs(state.stores) do
@@ -44,7 +56,7 @@ function M.summary(buf)
       return ('%d untagged · %s'):format(store.untagged, state.mode)
     end
   end
-  return state.mode
+  return problems > 0 and ('%s · %s'):format(count(problems, 'problem'), state.mode) or state.mode
 end
 
 return M

@@ -48,14 +48,6 @@ function M.path(path)
   return M.one_line(vim.fn.fnamemodify(path, ':~:.'))
 end
 
----Names the plugin's commands where a message of the server names the command line's, which may not be on PATH.
----@param message string
----@return string
-function M.with_ex_commands(message)
-  local commands = { ['init-ids'] = ':Recall tag', maintain = ':Recall maintain', migrate = ':Recall migrate' }
-  return (message:gsub('`recall ([%l-]+)`', commands))
-end
-
 ---@param number integer
 ---@param one string
 ---@param many? string

@@ -7,7 +7,17 @@ local text = require('recall.text')
 local M = {}
 
 local WIDTH = 76
-local KEYS = { keep = 'k', pin = 'p', unpin = 'u', snooze = 's', demote = 'd', archive = 'a', supersede = 'x' }
+local KEYS = {
+  keep = 'k',
+  pin = 'p',
+  unpin = 'u',
+  snooze = 's',
+  demote = 'd',
+  archive = 'a',
+  supersede = 'x',
+  promote = 'r',
+  trim = 't',
+}
 local REASONS = {
   pressure = 'Over the budget',
   superseded = 'Superseded, but not archived',
@@ -23,12 +33,16 @@ local REASONS = {
 ---@field line integer
 ---@field days? number Since the last review.
 ---@field actions string[]
+---@field name? string With the next three, a topic has these in place of `words`, `text` and `line`.
+---@field description? string
+---@field why? string
+---@field detail? string
 
 ---@class recall.Review
 ---@field root string
 ---@field working_words integer
 ---@field budget integer
----@field candidates recall.Candidate[]
+---@field candidates recall.Candidate[] The entries, then the topics.
 ---@field chosen table<integer, string> The action for each candidate that has one.
 ---@field answers integer[][] The candidates that each key press settled, for going back.
 
@@ -40,18 +54,21 @@ local ask
 local refused = {}
 
 ---@param review recall.Review
----@return recall.Line line The budget as the decisions so far would leave it.
+---@return recall.Line[] lines The budget as the decisions so far would leave it, if entries are reviewed.
 local function budget(review)
+  if review.candidates[1].name then
+    return {}
+  end
   local words = review.working_words
   for index, action in pairs(review.chosen) do
     local candidate = review.candidates[index]
     -- The server offers `demote` for just those entries that count towards the budget.
-    local is_counted = vim.list_contains(candidate.actions, 'demote')
+    local is_counted = not candidate.name and vim.list_contains(candidate.actions, 'demote')
     if is_counted and (action == 'demote' or action == 'archive') then
       words = words - candidate.words
     end
   end
-  return require('recall.commands.status').budget_line(words, review.budget)
+  return { require('recall.commands.status').budget_line(words, review.budget), '' }
 end
 
 ---@param review recall.Review
@@ -69,11 +86,11 @@ end
 
 ---@param review recall.Review
 local function confirm(review)
-  local decisions, lines = {}, { budget(review), '' }
+  local decisions, lines = {}, budget(review)
   for index, action in vim.spairs(review.chosen) do
     local candidate = review.candidates[index]
     table.insert(decisions, { id = candidate.id, action = action })
-    local entry = text.shorten(text.one_line(candidate.text), WIDTH - 12)
+    local entry = text.shorten(text.one_line(candidate.name or candidate.text), WIDTH - 12)
     table.insert(lines, { { text.fit(action, 10), 'RecallKey' }, { entry } })
   end
   if #decisions == 0 then
@@ -98,21 +115,40 @@ end
 
 ---@param review recall.Review
 ---@param index integer
----@return integer[] indexes The stale entries of this one's file, from this one on.
-local function stale_in_file(review, index)
-  local found = {}
+---@return integer[] indexes From this one on: the stale entries of its file, or the topics with its advice.
+local function alike(review, index)
+  local first, found = review.candidates[index], {}
   for later = index, #review.candidates do
     local candidate = review.candidates[later]
-    if candidate.reason == 'stale' and candidate.path == review.candidates[index].path then
+    local same_advice = first.name and candidate.why == first.why and candidate.actions[1] == first.actions[1]
+    local same_file = not first.name and first.reason == 'stale' and candidate.path == first.path
+    if (same_advice or same_file) and candidate.reason == first.reason and not review.chosen[later] then
       table.insert(found, later)
     end
   end
   return found
 end
 
+---@param topic recall.Candidate
+---@return recall.Line[]
+local function describe_topic(topic)
+  local lines = {
+    { { text.one_line(topic.name), 'RecallTitle' }, { ': ' .. topic.why, 'RecallWarning' } },
+    { { text.shorten(text.path(vim.fs.dirname(topic.path)), WIDTH - 2), 'RecallMuted' } },
+    '',
+  }
+  for _, said in ipairs({ { text.one_line(topic.description) }, { text.one_line(topic.detail), 'RecallMuted' } }) do
+    lines[#lines + 1] = said[1] ~= '' and { { '  ' }, said } or nil
+  end
+  return lines
+end
+
 ---@param candidate recall.Candidate
 ---@return recall.Line[]
 local function describe(candidate)
+  if candidate.name then
+    return describe_topic(candidate)
+  end
   local age = 'never reviewed'
   if type(candidate.days) == 'number' then
     local days = math.floor(candidate.days)
@@ -159,13 +195,13 @@ function ask(review, index)
       vim.list_extend(menu, { { KEYS[action], 'RecallKey' }, { (' %s   '):format(action) } })
     end
   end
-  local lines = vim.list_extend({ budget(review), '' }, describe(candidate))
+  local lines = vim.list_extend(candidate.name and {} or budget(review), describe(candidate))
   vim.list_extend(lines, { '', menu })
 
-  local stale = candidate.reason == 'stale' and stale_in_file(review, index) or {}
-  if #stale > 1 then
-    local label = ('keep all %d remaining in this file'):format(#stale)
-    table.insert(actions, { key = 'f', label = label, run = decide('keep', stale) })
+  local rest, for_all = alike(review, index), candidate.name and candidate.actions[1] or 'keep'
+  if #rest > 1 then
+    local label = (candidate.name and '%s all %d like it' or '%s all %d remaining in this file'):format(for_all, #rest)
+    table.insert(actions, { key = 'f', label = label, run = decide(for_all, rest) })
     table.insert(lines, { { 'f', 'RecallKey' }, { ' ' .. label } })
   end
 
@@ -187,15 +223,23 @@ function ask(review, index)
   })
 end
 
----@param call recall.Call
-function M.run(call)
-  client.execute('recall.maintain', { root = call.root }, function(result)
+---@param root string
+function M.review(root)
+  client.execute('recall.maintain', { root = root }, function(result)
+    vim.list_extend(result.candidates, result.topics)
+    if result.untagged > 0 then
+      say.warn(
+        ('%s no ID, and cannot come up. Run :Recall tag'):format(
+          text.count(result.untagged, 'entry has', 'entries have')
+        )
+      )
+    end
     if #result.candidates == 0 then
-      local words = ('%d of %d words'):format(result.working_words, result.budget)
-      return say.info(('Nothing to review. Working memory holds %s.'):format(words))
+      local words = (' Working memory holds %d of %d words.'):format(result.working_words, result.budget)
+      return say.info('Nothing to review.' .. (result.working_words > 0 and words or ''))
     end
     ---@type recall.Review
-    local review = vim.tbl_extend('force', result, { root = call.root, chosen = {}, answers = {} })
+    local review = vim.tbl_extend('force', result, { root = root, chosen = {}, answers = {} })
     for index, candidate in ipairs(review.candidates) do
       if vim.list_contains(candidate.actions, refused[candidate.id]) then
         review.chosen[index] = refused[candidate.id]
@@ -205,6 +249,11 @@ function M.run(call)
     refused = {}
     ask(review, 1)
   end)
+end
+
+---@param call recall.Call
+function M.run(call)
+  require('recall.commands.stores').choose(call, M.review)
 end
 
 return M

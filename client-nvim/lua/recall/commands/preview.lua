@@ -1,4 +1,4 @@
----`:Recall tag` and `:Recall migrate`: the server's preview, a yes, then its summary.
+---The commands that write only after a yes: the server's preview, a yes, then its summary.
 local client = require('recall.client')
 local panel = require('recall.panel')
 local text = require('recall.text')
@@ -25,6 +25,9 @@ end
 ---@param keys? recall.Key[]
 local function show(report, keys)
   local lines, title = text.lines(report), 'recall'
+  if #lines == 1 and not keys then
+    return require('recall.say').info(report)
+  end
   if vim.startswith(lines[2] or '', '━') then
     title = lines[1]
     lines = text.lines(table.concat(lines, '\n', 3))
@@ -38,13 +41,11 @@ function M.run(command, arguments)
   client.execute(command, vim.tbl_extend('force', arguments, { dryRun = true }), function(result)
     local function apply()
       client.execute(command, vim.tbl_extend('force', arguments, { yes = true, plan = result.plan }), function(outcome)
-        show(text.with_ex_commands(outcome.summary))
+        show(outcome.summary)
       end)
     end
     if result.pending then
       show(result.preview, { { key = 'y', label = 'apply', run = apply }, { key = 'c', label = 'cancel' } })
-    elseif #text.lines(result.preview) == 1 then
-      require('recall.say').info(result.preview)
     else
       show(result.preview)
     end

@@ -1,9 +1,10 @@
----`:Recall search`: hits in a picker or in the quickfix list, in the server's order.
+---`:Recall search`, `search-all` and `about`: hits in a picker or in the quickfix list, in the server's order.
+local client = require('recall.client')
 local text = require('recall.text')
 
 local M = {}
 
-local MAX_PLACE_WIDTH = 36
+local MAX_PLACE_WIDTH, MAX_OWNER_WIDTH = 36, 16
 
 ---@class recall.Hit
 ---@field path string
@@ -12,6 +13,7 @@ local MAX_PLACE_WIDTH = 36
 ---@field excerpt? string
 ---@field heading? string
 ---@field headings? string[]
+---@field owner? string The project that it is from, where hits are from several.
 ---@field tier string
 ---@field status 'active'|'superseded'|'archived'|'unsettled'
 
@@ -32,18 +34,8 @@ end
 ---@param hit recall.Hit
 ---@return string
 local function place(hit)
-  return table.concat({ text.one_line(vim.fs.basename(hit.path)), heading(hit) }, ' › ')
-end
-
----@param hit recall.Hit
-local function jump(hit)
-  local paths = require('recall.paths')
-  if not paths.may_be_memory(hit.path) then
-    paths.add_topic_folder(vim.fs.dirname(hit.path))
-  end
-  local start = { line = hit.line - 1, character = 0 }
-  local location = { uri = vim.uri_from_fname(hit.path), range = { start = start, ['end'] = start } }
-  vim.lsp.util.show_document(location, 'utf-8', { reuse_win = true, focus = true })
+  local file = text.one_line(vim.fs.basename(hit.path))
+  return table.concat({ hit.owner and ('%s: %s'):format(hit.owner, file) or file, heading(hit) }, ' › ')
 end
 
 ---@param hits recall.Hit[]
@@ -65,7 +57,7 @@ local function pick(hits, title)
     end,
   }, function(hit)
     if hit then
-      jump(hit)
+      require('recall.page').open_file(hit.path, hit.line)
     end
   end)
 end
@@ -81,17 +73,67 @@ local function list(hits, title)
   vim.cmd('botright copen')
 end
 
+---Names each hit's project or store, by the first of these folders that holds it.
+---@param hits recall.Hit[]
+---@param folders { path: string, project: string? }[]
+local function name_owners(hits, folders)
+  local owners = {}
+  for _, hit in ipairs(hits) do
+    local folder = vim.iter(folders):find(function(each)
+      return vim.fs.relpath(each.path, hit.path) ~= nil
+    end)
+    local project = folder and (type(folder.project) == 'string' and folder.project or vim.fs.dirname(folder.path))
+    project = project or require('recall.paths').store_root(hit.path)
+    hit.owner = project and text.shorten(text.one_line(vim.fs.basename(project)), MAX_OWNER_WIDTH)
+    owners[hit.owner or 0] = true
+  end
+  owners[0] = nil
+  for _, hit in ipairs(#folders == 0 and vim.tbl_count(owners) < 2 and hits or {}) do
+    hit.owner = nil
+  end
+end
+
 ---@param call recall.Call
-function M.run(call)
-  local arguments = { root = call.root, query = call.text, limit = require('recall.config').get().search_limit }
-  require('recall.client').execute('recall.search', arguments, function(result)
+---@param projects? table[] With them, it searches all projects.
+local function search(call, projects)
+  local limit = require('recall.config').get().search_limit
+  local arguments = { root = call.root, query = call.text, limit = limit, allProjects = projects and true }
+  client.execute_latest('recall.search', arguments, function(result)
     local note = require('recall.state').keyword_note(result.mode)
     local subject = ('"%s"%s'):format(text.shorten(text.one_line(call.text), 40), note and (' (%s)'):format(note) or '')
     if #result.hits == 0 then
       return require('recall.say').info(('Nothing found for %s.'):format(subject))
     end
+    name_owners(result.hits, projects or {})
     local show = call.bang and list or pick
     show(result.hits, 'Memories for ' .. subject)
+  end)
+end
+
+---@param call recall.Call
+function M.run(call)
+  search(call)
+end
+
+---@param call recall.Call
+function M.in_all_projects(call)
+  client.execute_latest('recall.projects', { root = call.root }, function(result)
+    search(call, result.projects)
+  end)
+end
+
+---@param call recall.Call
+function M.about(call)
+  if not call.file then
+    return require('recall.say').error('Open a file of the project first.')
+  end
+  local name = text.one_line(vim.fs.basename(call.file))
+  client.execute_latest('recall.about', { root = call.root, path = call.file }, function(result)
+    if #result.hits == 0 then
+      return require('recall.say').info(('No memory names %s.'):format(name))
+    end
+    local show = call.bang and list or pick
+    show(result.hits, 'Memories about ' .. name)
   end)
 end
 

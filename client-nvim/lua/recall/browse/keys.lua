@@ -1,0 +1,80 @@
+---The keys of `:Recall browse`. None of them is a key that moves the cursor up or down.
+local say = require('recall.say')
+
+local M = {}
+
+---@class recall.BrowseKey
+---@field key string
+---@field label string The subcommand, or the server's name of the action.
+---@field help string
+
+---@type recall.BrowseKey[]
+M.FOR_FILES = {
+  { key = 'K', label = 'keep', help = 'mark as reviewed' },
+  { key = 'p', label = 'pin', help = 'never propose it in a review' },
+  { key = 'p', label = 'unpin', help = 'let it be proposed again' },
+  { key = 's', label = 'snooze', help = 'leave it out of reviews for a while' },
+  { key = 'd', label = 'demote', help = 'take it out of the index' },
+  { key = 'P', label = 'promote', help = 'bring it back' },
+  { key = 'T', label = 'trim', help = 'shorten its line in the index' },
+  { key = 'a', label = 'archive', help = 'move it to the archive' },
+  { key = 'x', label = 'supersede', help = 'mark it as no longer true' },
+  { key = 'r', label = 'rename', help = 'rename it, and mend the links to it' },
+  { key = 'D', label = 'forget', help = 'delete it, after a preview' },
+}
+
+---@type recall.BrowseKey[]
+M.FOR_ALL = {
+  { key = 'S', label = 'search', help = 'search these memories' },
+  { key = 'A', label = 'search-all', help = 'search those of all projects' },
+  { key = 'i', label = 'remember', help = 'save a memory, in the folder at the cursor' },
+  { key = 'm', label = 'maintain', help = 'review what needs it' },
+  { key = 't', label = 'tag', help = "give a store's entries IDs" },
+  { key = 'u', label = 'undo', help = 'take back the last change' },
+  { key = 'U', label = 'history', help = 'take back an earlier one' },
+}
+
+---@param row? recall.Row
+---@return recall.BrowseKey[] keys Those whose action the server offers for the row's file.
+function M.of(row)
+  return vim.tbl_filter(function(key)
+    return row ~= nil and row.file ~= nil and vim.list_contains(row.file.actions, key.label)
+  end, M.FOR_FILES)
+end
+
+---@param row? recall.Row
+---@param pressed string
+function M.act(row, pressed)
+  local key = vim.iter(M.of(row)):find(function(key)
+    return key.key == pressed
+  end)
+  if not row or not key then
+    return say.info('That does not apply here. The top line shows what does.')
+  end
+  local root, path = row.folder.path, row.file.path
+  if key.label == 'rename' then
+    require('recall.commands.memories').rename_file(root, path)
+  elseif key.label == 'forget' then
+    require('recall.commands.preview').run('recall.forget', { root = root, refs = { path } })
+  else
+    local decisions = { { id = path, action = key.label } }
+    require('recall.client').execute('recall.upkeep', { root = root, decisions = decisions }, function(result)
+      say.info(result.message)
+    end)
+  end
+end
+
+function M.show_help()
+  local fit, lines = require('recall.text').fit, {}
+  local others = {
+    { key = '<CR>', label = 'open', help = 'open a file or a finding; fold a folder' },
+    { key = 'R', label = 'refresh', help = 'look at the disk again' },
+    { key = 'q', label = 'close', help = '' },
+  }
+  for _, key in ipairs(vim.iter({ M.FOR_FILES, M.FOR_ALL, others }):flatten():totable()) do
+    table.insert(lines, { { fit(key.key, 6), 'RecallKey' }, { fit(key.label, 12) }, { key.help, 'RecallMuted' } })
+  end
+  require('recall.panel').open({ title = 'Keys', lines = lines })
+end
+
+return M

@@ -1,0 +1,188 @@
+---Lays out the server's overview as the lines of `:Recall browse`.
+local text = require('recall.text')
+
+local M = {}
+
+local MOST_NAME_WIDTH, AGE_WIDTH, BAR_WIDTH = 32, 8, 12
+local LEVELS = { ok = 'RecallAdded', near = 'RecallWarning', over = 'DiagnosticError' }
+local SEVERITIES = {
+  error = { 'E', 'DiagnosticError' },
+  warning = { 'W', 'DiagnosticWarn' },
+  information = { 'I', 'DiagnosticInfo' },
+}
+
+---@class recall.Row
+---@field line recall.Line
+---@field id? string Keeps the cursor on it when the lines change.
+---@field folder? table
+---@field file? table
+---@field place? { path: string, line: integer? } What Enter opens.
+---@field stranded? table The arguments that adopt it.
+
+---@param value any
+---@return string
+local function words(value)
+  return type(value) == 'string' and text.one_line(value) or ''
+end
+
+---@param days any
+---@return string
+local function age(days)
+  if type(days) ~= 'number' then
+    return ''
+  end
+  for _, unit in ipairs({ { 730, 365, 'year' }, { 60, 30, 'mo', 'mo' }, { 1, 1, 'day' } }) do
+    if days >= unit[1] then
+      return text.count(math.floor(days / unit[2]), unit[3], unit[4])
+    end
+  end
+  return 'today'
+end
+
+---@param path string
+---@param width integer
+---@return string path With its middle left out, since both its ends tell more.
+local function short_path(path, width)
+  path = text.path(path)
+  local length, half = vim.fn.strchars(path), math.floor(math.max(width - 1, 20) / 2)
+  return length <= 2 * half + 1 and path
+    or vim.fn.strcharpart(path, 0, half) .. '…' .. vim.fn.strcharpart(path, length - half)
+end
+
+---@param line table
+---@param counts table<string, integer>
+---@return table line
+local function with_counts(line, counts)
+  for _, severity in ipairs({ 'error', 'warning', 'information' }) do
+    local letter, group = unpack(SEVERITIES[severity])
+    line[#line + 1] = counts[severity] > 0 and { (' %s%d'):format(letter, counts[severity]), group } or nil
+  end
+  return line
+end
+
+---@param load table
+---@return recall.Line
+local function load_line(load)
+  local filled = math.min(BAR_WIDTH, math.ceil(BAR_WIDTH * load.share))
+  return {
+    { '  ' .. ('█'):rep(filled), LEVELS[load.level] },
+    { ('░'):rep(BAR_WIDTH - filled) .. ' ', 'RecallMuted' },
+    {
+      ('%s: %d of %d %s'):format(words(vim.fs.basename(load.path)), load.used, load.limit, load.unit),
+      load.level == 'ok' and 'RecallMuted' or LEVELS[load.level],
+    },
+  }
+end
+
+---@param file table
+---@param name_width integer
+---@param width integer
+---@return recall.Line
+local function file_line(file, name_width, width)
+  local states = #file.states > 0 and ('[%s] '):format(table.concat(file.states, ', ')) or ''
+  local about = type(file.entries) == 'number' and text.count(file.entries, 'entry', 'entries')
+    or file.kind ~= 'topic' and file.kind
+    or words(type(file.description) == 'string' and file.description or file.title)
+  local room = math.max(width - name_width - AGE_WIDTH - 12 - vim.api.nvim_strwidth(states), 10)
+  return with_counts({
+    {
+      '  ' .. text.fit(words(file.name), name_width) .. '  ',
+      file.tier == 'archive' and 'RecallMuted' or 'RecallFile',
+    },
+    { states, 'RecallKey' },
+    { text.fit(about, room), file.kind ~= 'topic' and 'RecallMuted' or nil },
+    { (' %' .. AGE_WIDTH .. 's'):format(age(file.age_days)), 'RecallMuted' },
+  }, file.counts)
+end
+
+---@param rows recall.Row[]
+---@param folder table
+---@param file table
+local function add_findings(rows, folder, file)
+  local seen = {}
+  for _, finding in ipairs(file.findings) do
+    local severity = SEVERITIES[finding.severity]
+    if severity and not seen[finding.message] then
+      seen[finding.message] = true
+      local line = { { ('    %s '):format(severity[1]), severity[2] }, { words(finding.message), 'RecallMuted' } }
+      table.insert(rows, { line = line, id = file.path, folder = folder, file = file, place = finding })
+    end
+  end
+end
+
+---@param rows recall.Row[]
+---@param folder table
+---@param is_closed boolean
+---@param width integer
+local function add_folder(rows, folder, is_closed, width)
+  local label, count = words(folder.label), text.count(#folder.files, 'file')
+  local path = short_path(folder.path, width - vim.api.nvim_strwidth(label .. count) - 16)
+  local head = {
+    { (is_closed and '▸ ' or '▾ ') .. label, 'RecallTitle' },
+    { ('  %s  %s'):format(path, count), 'RecallMuted' },
+  }
+  vim.list_extend(
+    rows,
+    { { line = '' }, { line = with_counts(head, folder.counts), id = folder.path, folder = folder } }
+  )
+  for _, load in ipairs(folder.loads) do
+    table.insert(rows, { line = load_line(load), folder = folder, place = { path = load.path } })
+  end
+  local name_width = 0
+  for _, file in ipairs(folder.files) do
+    name_width = math.max(name_width, vim.api.nvim_strwidth(words(file.name)))
+  end
+  name_width = math.min(name_width, MOST_NAME_WIDTH, math.floor(width / 3))
+  for _, file in ipairs(is_closed and {} or folder.files) do
+    local line = file_line(file, name_width, width)
+    table.insert(rows, { line = line, id = file.path, folder = folder, file = file, place = { path = file.path } })
+    add_findings(rows, folder, file)
+  end
+end
+
+---@param rows recall.Row[]
+---@param looked { path: string, label: string }[]
+---@param width integer
+local function add_absence(rows, looked, width)
+  local first = { { 'This project has no memory yet. ' }, { 'i', 'RecallKey' }, { ' saves the first.' } }
+  vim.list_extend(rows, { { line = '' }, { line = first }, { line = '' }, { line = 'Looked in:' } })
+  local label_width = 0
+  for _, place in ipairs(looked) do
+    label_width = math.max(label_width, vim.api.nvim_strwidth(words(place.label)))
+  end
+  for _, place in ipairs(looked) do
+    local path = short_path(place.path, width - label_width - 5)
+    table.insert(
+      rows,
+      { line = { { '  ' .. text.fit(words(place.label), label_width + 2) }, { path, 'RecallMuted' } } }
+    )
+  end
+end
+
+---@param memory table The answer of `recall.memory`.
+---@param closed table<string, boolean> The folders whose files are hidden.
+---@param width integer
+---@return recall.Row[]
+function M.of(memory, closed, width)
+  local rows = {}
+  for _, stranded in ipairs(memory.stranded) do
+    local offer = { { 'This seems left behind when the project moved. Enter brings it here:', 'RecallWarning' } }
+    local path = '  ' .. short_path(stranded.folder, width - 3)
+    vim.list_extend(
+      rows,
+      { { line = '' }, { line = offer, stranded = stranded }, { line = path, stranded = stranded } }
+    )
+  end
+  for _, folder in ipairs(memory.folders) do
+    add_folder(rows, folder, closed[folder.path], width)
+  end
+  if #memory.folders == 0 then
+    add_absence(rows, memory.looked, width)
+  end
+  for _, note in ipairs(memory.notes) do
+    vim.list_extend(rows, { { line = '' }, { line = { { words(note), 'RecallWarning' } } } })
+  end
+  return rows
+end
+
+return M

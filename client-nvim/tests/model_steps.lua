@@ -1,0 +1,27 @@
+-- With the real model. `tests/editors/test_neovim.py` puts it on disk first.
+local t = require('helpers')
+
+local function ask()
+  t.write_topics({
+    sam = { 'Health of the people we cook for', 'Sam is allergic to peanuts.' },
+    deploys = { 'How we deploy to staging', 'Never on a Friday.' },
+  })
+  vim.cmd('Recall topic who cannot eat nuts')
+end
+
+t.test('a first recall finds by meaning', function()
+  ask()
+  t.wait_text('allergic to peanuts')
+  t.equal('', vim.wo.winbar)
+end)
+
+t.test('an answer by keywords says so, and is refreshed', function()
+  require('recall').setup({ settings = { model = 'off' } })
+  ask()
+  t.wait_text('No relevant memories')
+  t.contains('by keywords only', vim.wo.winbar)
+  require('recall').setup({})
+  t.pick('Recall search peanuts') -- The model loads on a recall.
+  t.wait_text('allergic to peanuts')
+  t.equal('', vim.wo.winbar)
+end)
