@@ -107,7 +107,8 @@ async def test_typing_on_after_a_save_is_no_change_on_disk(editor, root):
     write(root, {WORKING: "- a\n"})
     await opened(editor, WORKING)
     editor.type(WORKING, "- a\n- b\n")
-    write(root, {WORKING: "- a\n- b\n"})
+    with (root / WORKING).open("ab") as file:  # The server must not meet the file half written.
+        file.write(b"- b\n")
     editor.type(WORKING, "- a\n- c\n")  # It overtakes the word of the save.
     editor.client.text_document_did_save(t.DidSaveTextDocumentParams(editor.identifier(WORKING)))
     assert (await found(editor, "b"), await found(editor, "c"), editor.messages) == ([], ["c"], [])

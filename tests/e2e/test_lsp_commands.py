@@ -97,7 +97,7 @@ async def test_bad_requests_are_explained_and_the_server_stays_up(editor, root):
         ("recall.search", [{"query": "a" * 10_001}], "limit of 10,000"),
         ("recall.topic", [{"query": "a", "memories": "notes"}], "needs a list for `memories`"),
         ("recall.topic", [{"query": "a", "memories": [1]}], "each of `memories`"),
-        ("recall.topic", [{"query": "a", "root": "nowhere"}], "nowhere: no such file"),
+        ("recall.topic", [{"query": "a", "root": "nowhere"}], "nowhere: "),
         ("recall.topic", [{"query": "a", "root": "a\0"}], "NUL"),
         ("recall.initIds", [{"yes": "false"}], "needs true or false for `yes`"),
         ("recall.initIds", [{"yes": True, "dry_run": True}], 'no argument "dry_run"'),

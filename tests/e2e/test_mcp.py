@@ -12,6 +12,7 @@ from mcp import Client, StdioServerParameters
 from recall_ls.core.text.measure import tokens
 from recall_ls.mcp.results import MOST_TOKENS
 from tests.support.files import A, tree, write
+from tests.support.systems import needs_any_file_name
 from tests.support.topics import TOKEN, rewrite_in_place, topic
 
 FILES = {
@@ -128,6 +129,7 @@ async def test_a_download_that_hangs_leaves_recall_to_keywords(root, tmp_path, m
     assert data["mode"] == "keyword"
 
 
+@needs_any_file_name
 async def test_escape_and_direction_characters_are_spelled_out_everywhere(root):
     unseen, spelled = "\x1b\x9b\u202e\u200f\U000e0041", r"\x1b\x9b\u202e\u200f\U000e0041"
     persian = "چای می\u200cخواهم\u200f!"

@@ -4,8 +4,10 @@ import pytest
 from lsprotocol import types as t
 
 from tests.support.files import read, write
+from tests.support.systems import WINDOWS
 from tests.support.topics import claude_folder, rewrite_in_place, topic
 
+minds_crlf = pytest.mark.skipif(WINDOWS, reason="on Windows, Clacky reads CRLF")
 TEA = topic("sencha", "Green tea", "Intro\n\n## Water\n")
 
 
@@ -79,7 +81,7 @@ async def test_the_fix_for_a_missing_field_applied_twice_leaves_one_header(edito
     [
         ("utf-8-sig", "Save as UTF-8 without a BOM", TEA.replace("\n", "\r\n")),
         ("utf-16", "Save as UTF-8 without a BOM", TEA.replace("\n", "\r\n")),
-        ("utf-8-sig", "Save with LF line ends", f"\ufeff{TEA}"),
+        pytest.param("utf-8-sig", "Save with LF line ends", f"\ufeff{TEA}", marks=minds_crlf),
     ],
     ids=["bom", "utf-16", "crlf"],
 )
@@ -89,13 +91,14 @@ async def test_a_bom_or_crlf_goes_only_by_its_own_fix_and_not_past_unsaved_chang
     editor, text = await start_editor(), TEA.replace("\n", "\r\n")
     file = write(clacky, {"tea.md": text.encode(encoding)}) / "tea.md"
     editor.open(file, f"{text}Unsaved")
-    await editor.sees(file, (0, "host-ignores-header"), (0, "host-ignores-header"))
+    of_crlf = [] if WINDOWS else [(0, "host-ignores-header")]
+    await editor.sees(file, (0, "host-ignores-header"), *of_crlf)
     assert "unsaved" in (await editor.do(file, 0, title))["message"]
     assert file.read_bytes() == text.encode(encoding)
     editor.type(file, text)
     await editor.do(file, 0, title)
     assert read(clacky, "tea.md") == left
-    await editor.sees(file, (0, "host-ignores-header"))
+    await editor.sees(file, *of_crlf)
 
 
 async def test_the_next_recall_reflects_a_change_that_nothing_announced(start_editor, memory):

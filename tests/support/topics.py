@@ -3,8 +3,11 @@
 import os
 import subprocess
 
+import pytest
+
 from recall_ls.core.hosts.claude_projects import project_key
 from tests.support.files import write
+from tests.support.systems import WINE
 
 TOKEN = "ghp_" + "k3Jd9sLq0Zx7Vb2Nm5Tr8Wy1Hc4Fg6Pa0UeI"
 
@@ -27,6 +30,8 @@ def rewrite_in_place(path, old, new):
 
 
 def git(folder, *arguments):
+    if WINE:
+        pytest.skip("there is no Git for Windows under Wine")
     identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"]
     subprocess.run(["git", *identity, *map(str, arguments)], cwd=folder, check=True, capture_output=True)
 
