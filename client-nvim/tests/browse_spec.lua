@@ -40,7 +40,7 @@ t.test('it shows each folder with its load, and each file with its state and fin
     'CLAUDE.local.md 2 entries today W2',
     'run :Recall tag',
     'MEMORY.md: 2 of 200 lines',
-    'tea.md Which teas the user likes 12 days\n',
+    'tea.md Which teas the user likes 12 days',
     'loose.md A topic without a line today W1',
   }) do
     t.contains(part, shown)
@@ -78,9 +78,10 @@ t.test('its keys keep a topic, and undo takes that back', function()
   t.press('p')
   t.wait_text('[pinned]', true)
 
+  go_to('^  deploys.md')
   t.press('d')
   t.wait_text('[demoted]')
-  t.equal(nil, t.read(folder .. '/MEMORY.md'):find('tea.md', 1, true))
+  t.equal(nil, t.read(folder .. '/MEMORY.md'):find('deploys.md', 1, true))
   t.press('u')
   t.contains('MEMORY.md', t.panel(''))
   t.press('y')
@@ -109,7 +110,7 @@ t.test('a rename takes open buffers along, and forget closes them', function()
   go_to('^  tea.md')
   t.answer('drinks')
   t.press('r')
-  t.wait_text('drinks.md')
+  t.wait_text('\n  drinks.md')
   t.wait('the window to follow', function()
     return vim.fs.basename(vim.api.nvim_buf_get_name(vim.api.nvim_win_get_buf(win))) == 'drinks.md'
   end)

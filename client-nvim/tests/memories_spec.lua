@@ -36,7 +36,7 @@ t.test('about finds the memories that name a source file', function()
   vim.cmd('edit src/other.py | Recall about')
   t.wait_notice('No memory names other.py')
   vim.cmd.edit('src/cart.py')
-  t.equal(1, #t.pick('Recall about', 'Prices are rounded'))
+  t.equal(1, #t.pick('Recall about', 'src/cart.py'))
   t.equal({ 'cart.md', 6 }, { vim.fn.expand('%:t'), vim.fn.line('.') })
 end)
 
@@ -53,7 +53,7 @@ end)
 t.test('related topics stand below an answer, and Enter opens one', function()
   t.write_topics({
     deploys = { 'How we deploy to staging', 'Deploy to staging on Monday. See [[keys]].' },
-    keys = { 'Who holds the keys', 'Ask the night shift.' },
+    keys = { 'Who holds the keys', 'Ask the night shift, also for staging.' },
   })
   vim.cmd('Recall topic deploy to staging')
   t.wait_text('Related topics')
@@ -124,9 +124,12 @@ t.test("Neovim's own rename leaves no file unsaved", function()
 end)
 
 t.test('a review walks topics too', function()
-  local long = ('and so on '):rep(30) .. 'to the end'
-  local folder = t.write_topics({ apples = { 'Apples ' .. long, 'Keep.' }, pears = { 'Pears ' .. long, 'Keep.' } })
-  t.write({ [folder .. '/MEMORY.md'] = t.read(folder .. '/MEMORY.md') .. ('- A note\n'):rep(190) })
+  local long = ('and so on, '):rep(1000) .. 'to the end'
+  local folder = t.write_topics({ apples = { 'Apples', 'Keep.' }, pears = { 'Pears', 'Bruise.' } })
+  local line = '- [%s](%s.md) — %s\n'
+  t.write({
+    [folder .. '/MEMORY.md'] = line:format('a', 'apples', long:rep(2)) .. line:format('p', 'pears', long:rep(2)),
+  })
   local before = #t.read(folder .. '/MEMORY.md')
   vim.cmd('Recall maintain')
   local first = t.panel('1 of 2')

@@ -20,8 +20,11 @@ t.test('an answer by keywords says so, and is refreshed', function()
   ask()
   t.wait_text('No relevant memories')
   t.contains('by keywords only', vim.wo.winbar)
-  require('recall').setup({})
-  t.pick('Recall search peanuts') -- The model loads on a recall.
+  require('recall').setup({ settings = { model = vim.env.MODEL } })
+  t.wait('the model, which loads on a recall', function()
+    t.pick('Recall search peanuts')
+    return require('recall.state').mode() == 'hybrid'
+  end)
   t.wait_text('allergic to peanuts')
   t.equal('', vim.wo.winbar)
 end)

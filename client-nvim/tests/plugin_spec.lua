@@ -12,7 +12,6 @@ local function health()
 end
 
 t.test('other Markdown starts nothing', function()
-  t.write({ [WORKING] = '- An entry\n' })
   local others = { 'MEMORY.md', 'README.md', 'docs/memory/notes.md', 'memory-bank/a.md', 'memory/daily/a.txt' }
   for _, path in ipairs(others) do
     t.write({ [path] = '- A bullet\n' })
@@ -20,6 +19,7 @@ t.test('other Markdown starts nothing', function()
     t.settle()
     t.equal(nil, package.loaded['recall.client'])
   end
+  t.write({ [WORKING] = '- An entry\n' })
   t.open(WORKING)
   vim.cmd.edit('README.md')
   t.settle()

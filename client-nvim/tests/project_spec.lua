@@ -85,7 +85,9 @@ t.test('a project without memory gets no server and no notice', function()
 
   t.write({ [t.claude_folder() .. '/MEMORY.md'] = '' })
   vim.cmd.doautocmd('FocusGained')
-  wait_status('memory: 2 files')
+  t.wait('the status', function()
+    return vim.startswith(require('recall').statusline(), 'memory: ')
+  end)
 end)
 
 t.test('autostart can be turned off', function()

@@ -78,7 +78,7 @@ def test_with_the_model(run_lua, tmp_path, monkeypatch, name):
     monkeypatch.delenv("RECALL_MODEL")
     if on_disk(DEFAULT_MODEL) is None:
         subprocess.run([*PROGRAM, "search", "download"], cwd=write(tmp_path / "store", {WORKING: "- a\n"}), check=False)
-    run_lua("model_steps.lua", name, PATH=WITH_SERVER)
+    run_lua("model_steps.lua", name, PATH=WITH_SERVER, MODEL=DEFAULT_MODEL)
 
 
 def test_install_survives_interruptions_and_updates(run_lua, tmp_path):

@@ -20,6 +20,10 @@ end
 ---@type table<string, true>
 local warned = {}
 
+---For each client, how many commands that write are unanswered.
+---@type table<integer, integer>
+local writing = {}
+
 ---The server that was started last.
 ---@type recall.Server?
 local started
@@ -48,6 +52,12 @@ function M.get()
   return vim.iter(vim.lsp.get_clients({ name = 'recall', _uninitialized = true })):find(function(client)
     return not client:is_stopped()
   end)
+end
+
+---@return boolean
+function M.is_writing()
+  local client = M.get()
+  return client ~= nil and (writing[client.id] or 0) > 0
 end
 
 ---The `cmd` of the client's configuration.
@@ -124,10 +134,12 @@ function M.execute(command, arguments, on_result)
     buffers.reload()
     workspace.follow(client)
     local own, existing = vim.api.nvim_get_current_buf(), buffers.on_disk()
+    local writes = not READS[command] and not arguments.dryRun
     local params = { command = command, arguments = { arguments } }
     local sent = client.initialized
       and client:request('workspace/executeCommand', params, function(err, result)
-        if not READS[command] and not arguments.dryRun then
+        if writes then
+          writing[client.id] = writing[client.id] - 1
           unsaved.settle(own)
           buffers.close_gone(existing, command == 'recall.rename' and not err and result.path or nil)
           vim.api.nvim_exec_autocmds('User', { pattern = 'RecallMemoryChanged', modeline = false })
@@ -144,6 +156,8 @@ function M.execute(command, arguments, on_result)
       end)
     if not sent then
       say.error('The server has stopped. See :Recall log')
+    elseif writes then
+      writing[client.id] = (writing[client.id] or 0) + 1
     end
   end)
 end

@@ -93,9 +93,18 @@ function M.open_file(path, line)
     end)
     vim.cmd(other and vim.api.nvim_win_get_number(other) .. 'wincmd w' or 'aboveleft new')
   end
-  local start = { line = (line or 1) - 1, character = 0 }
-  local location = { uri = vim.uri_from_fname(path), range = line and { start = start, ['end'] = start } }
-  vim.lsp.util.show_document(location, 'utf-8', { reuse_win = true, focus = true })
+  local buf = vim.fn.bufadd(path)
+  vim.cmd("normal! m'")
+  vim.bo[buf].buflisted = true
+  if vim.fn.bufwinid(buf) ~= -1 then
+    vim.api.nvim_set_current_win(vim.fn.bufwinid(buf))
+  else
+    vim.cmd('hide buffer ' .. buf)
+  end
+  if line then
+    vim.api.nvim_win_set_cursor(0, { math.min(line, vim.api.nvim_buf_line_count(buf)), 0 })
+    vim.cmd('normal! zv')
+  end
 end
 
 return M

@@ -25,4 +25,4 @@ class Advice:
 
     def _name(self, found: re.Match[str]) -> str:
         name = self.names.get(found[1] or found[3])
-        return found[0] if name is None else name.replace("{}", found[2] or found[4] or "")
+        return found[0] if name is None else name.replace("{}", found[2] or found[4] or "").rstrip()

@@ -159,7 +159,16 @@ local function create()
 
   local group = vim.api.nvim_create_augroup('recall.browse', {})
   vim.api.nvim_create_autocmd('CursorMoved', { group = group, buffer = buf, callback = show_keys })
-  vim.api.nvim_create_autocmd('User', { group = group, pattern = 'RecallMemoryChanged', callback = refresh })
+  vim.api.nvim_create_autocmd('User', {
+    group = group,
+    pattern = 'RecallMemoryChanged',
+    callback = function()
+      -- Half of a change has findings that the whole has not. Its end is announced too.
+      if not client.is_writing() then
+        refresh()
+      end
+    end,
+  })
   vim.api.nvim_create_autocmd('WinResized', {
     group = group,
     callback = function()

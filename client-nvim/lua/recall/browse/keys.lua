@@ -16,7 +16,6 @@ M.FOR_FILES = {
   { key = 's', label = 'snooze', help = 'leave it out of reviews for a while' },
   { key = 'd', label = 'demote', help = 'take it out of the index' },
   { key = 'P', label = 'promote', help = 'bring it back' },
-  { key = 'T', label = 'trim', help = 'shorten its line in the index' },
   { key = 'a', label = 'archive', help = 'move it to the archive' },
   { key = 'x', label = 'supersede', help = 'mark it as no longer true' },
   { key = 'r', label = 'rename', help = 'rename it, and mend the links to it' },

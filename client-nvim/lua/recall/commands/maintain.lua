@@ -132,12 +132,13 @@ end
 ---@param topic recall.Candidate
 ---@return recall.Line[]
 local function describe_topic(topic)
+  local description, detail = text.one_line(topic.description), text.one_line(topic.detail)
   local lines = {
     { { text.one_line(topic.name), 'RecallTitle' }, { ': ' .. topic.why, 'RecallWarning' } },
     { { text.shorten(text.path(vim.fs.dirname(topic.path)), WIDTH - 2), 'RecallMuted' } },
     '',
   }
-  for _, said in ipairs({ { text.one_line(topic.description) }, { text.one_line(topic.detail), 'RecallMuted' } }) do
+  for _, said in ipairs({ { description }, { detail ~= description and detail or '', 'RecallMuted' } }) do
     lines[#lines + 1] = said[1] ~= '' and { { '  ' }, said } or nil
   end
   return lines

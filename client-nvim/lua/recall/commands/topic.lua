@@ -7,6 +7,8 @@ local M = {}
 
 local NAME = 'recall://topic'
 local WIDE_COLUMNS = 140
+---How long to wait for the next try, if the model is ready before its index.
+local INDEXING_MS = 2000
 
 ---@class recall.Answer
 ---@field call recall.Call
@@ -84,6 +86,7 @@ local function refresh()
     ask(shown.call, function(result)
       if is_open() then
         fill(shown.call, result)
+        vim.defer_fn(refresh, INDEXING_MS)
       end
     end)
   end
