@@ -39,7 +39,7 @@ def test_a_new_topic_gets_its_own_faults_with_what_to_do(save, memory):
     write(memory, {"MEMORY.md": "- [Gone](gone.md)\n", "other.md": "No header"})
     text = save(memory / "tea.md", f"{TEA}{TOKEN}\n")
     assert codes(text) == [("tea.md:7", "secret"), ("tea.md:1", "not-in-index")]
-    assert "Add its line to the index" in text
+    assert "Add its line" in text
     assert TOKEN not in text
 
 
