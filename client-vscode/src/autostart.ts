@@ -1,23 +1,32 @@
-/** Starts the server when there is memory in sight, and not for other Markdown. */
+/** Starts the server when there is memory in sight, and leaves other projects alone. */
 
-import { existsSync } from "node:fs";
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { GLOBS, isBesideIndex, MARKERS, memoryAt } from "./hosts";
+import { GLOBS, isBesideIndex, memoryAt } from "./hosts";
 import { isInside } from "./paths";
+import { hasMemory, holdsMarkdown } from "./presence";
+import { workspaceFolders } from "./project";
 import type { Server } from "./server";
 import { topicFolders } from "./settings";
+
+/** An assistant may save a project's first memory at any time, in a folder that VS Code does not watch. */
+const LOOK_AGAIN_MS = 15_000;
 
 export function startWhenNeeded(server: Server): vscode.Disposable {
   const onDocument = (document: vscode.TextDocument) => {
     if (server.state === "idle" && isMemory(document.uri)) server.start();
   };
-  const onFolders = async () => {
-    if (server.state === "idle" && (await workspaceHoldsMemory())) server.start();
+  const startIf = async (...looks: (() => Promise<boolean>)[]) => {
+    for (const look of looks) if (server.state === "idle" && (await look())) server.start();
   };
+  const onFolders = () => startIf(inKnownPlaces, inSubfolders);
+  const lookAgain = () => void (vscode.window.state.focused && startIf(inKnownPlaces));
+  const timer = setInterval(lookAgain, LOOK_AGAIN_MS);
   vscode.workspace.textDocuments.forEach(onDocument);
   void onFolders();
   return vscode.Disposable.from(
+    { dispose: () => clearInterval(timer) },
+    vscode.window.onDidChangeWindowState(lookAgain),
     vscode.workspace.onDidOpenTextDocument(onDocument),
     vscode.workspace.onDidChangeWorkspaceFolders(onFolders),
   );
@@ -31,9 +40,13 @@ function isMemory(uri: vscode.Uri): boolean {
   return !vscode.workspace.getWorkspaceFolder(uri) && isBesideIndex(file);
 }
 
-async function workspaceHoldsMemory(): Promise<boolean> {
-  const folders = vscode.workspace.workspaceFolders ?? [];
-  if (folders.some(({ uri }) => MARKERS.some((marker) => existsSync(path.join(uri.fsPath, marker))))) return true;
-  const anyGlob = `{${GLOBS.join(",")}}`;
-  return folders.length > 0 && (await vscode.workspace.findFiles(anyGlob, "**/node_modules/**", 1)).length > 0;
+async function inKnownPlaces(): Promise<boolean> {
+  const folders = workspaceFolders();
+  const named = folders.length > 0 ? topicFolders() : [];
+  return (await Promise.all([...folders.map(hasMemory), ...named.map(holdsMarkdown)])).includes(true);
+}
+
+async function inSubfolders(): Promise<boolean> {
+  if (workspaceFolders().length === 0) return false;
+  return (await vscode.workspace.findFiles(`{${GLOBS.join(",")}}`, "**/node_modules/**", 1)).length > 0;
 }

@@ -4,20 +4,29 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
+import { COMMAND_NAMES } from "./advice";
 import { serverSettings } from "./settings";
 import { inert, messageOf } from "./text";
-import { cancellableWrite } from "./ui/writes";
+import { type Level, notify } from "./ui/notices";
+import { saveAfterRename, write } from "./ui/writes";
 
-/** Code actions that run a bulk command get the same full preview as the palette. */
-const PREVIEWED: Partial<Record<string, string>> = {
+/** Code actions that need a preview or a walk get the same one as in the palette. */
+const INTERACTIVE: Partial<Record<string, string>> = {
   "recall.initIds": "recall-ls.tagAll",
   "recall.migrate": "recall-ls.migrate",
+  "recall.forget": "recall-ls.forget",
+  "recall.maintain": "recall-ls.review",
+};
+
+const LEVELS: Partial<Record<lsp.MessageType, Level>> = {
+  [lsp.MessageType.Error]: "error",
+  [lsp.MessageType.Warning]: "warning",
 };
 
 class Client extends lsp.LanguageClient {
   protected override fillInitializeParams(params: lsp.InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { recallStatus: true };
+    params.capabilities.experimental = { recallStatus: true, recallMemoryChanged: true, recallCommands: COMMAND_NAMES };
   }
 }
 
@@ -37,6 +46,11 @@ export function createClient(program: string, cwd: string, log: vscode.LogOutput
       middleware: {
         workspace: {
           configuration: ({ items }) => items.map(({ section }) => (section === "recall" ? serverSettings() : null)),
+          willRenameFiles: async (event, next) => {
+            const edit = await next(event);
+            if (edit) saveAfterRename(edit, event);
+            return edit;
+          },
         },
         didOpen: async (document, next) => {
           const { version, isDirty } = document;
@@ -49,17 +63,20 @@ export function createClient(program: string, cwd: string, log: vscode.LogOutput
       },
     },
   );
+  client.onNotification(lsp.ShowMessageNotification.type, ({ type, message }) => {
+    notify(LEVELS[type] ?? "information", message);
+  });
   return client;
 }
 
 async function runCodeAction(client: Client, command: string, args: unknown[]): Promise<unknown> {
-  const withPreview = PREVIEWED[command];
+  const own = INTERACTIVE[command];
   const [options] = args as [{ yes?: boolean; dryRun?: boolean } | undefined];
-  if (withPreview && !options?.yes && !options?.dryRun) return vscode.commands.executeCommand(withPreview, options);
+  if (own && !options?.yes && !options?.dryRun) return vscode.commands.executeCommand(own, options);
+  const send = (token: vscode.CancellationToken) =>
+    client.sendRequest(lsp.ExecuteCommandRequest.type, { command, arguments: args }, token);
   try {
-    return await cancellableWrite<unknown>("Recall", (token) =>
-      client.sendRequest(lsp.ExecuteCommandRequest.type, { command, arguments: args }, token),
-    );
+    return await write<unknown>("Recall", send, vscode.window.activeTextEditor?.document);
   } catch (error) {
     if (error instanceof vscode.CancellationError) return undefined;
     throw new Error(inert(messageOf(error)), { cause: error });

@@ -2,52 +2,24 @@
 
 import * as vscode from "vscode";
 import { startWhenNeeded } from "./autostart";
-import { previewAndApply } from "./commands/bulk";
-import { openFolder } from "./commands/openFolder";
-import { review } from "./commands/review";
-import { search } from "./commands/search";
-import { copyAnswer, recallTopic } from "./commands/topic";
+import { registerCommands } from "./commands";
 import { Server } from "./server";
 import { serverProgram } from "./settings";
-import { inert, messageOf } from "./text";
 import { dimIds } from "./ui/dimIds";
-import { Pages } from "./ui/pages";
 import { showStatus } from "./ui/statusBar";
+import { MemoryView } from "./view/memoryView";
 
 let active: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Recall", { log: true });
-  log.info("The server starts when there is a memory file or store in sight, or for a command.");
+  log.info("The server starts when the project has memory, for a memory file, or for a command.");
   const server = (active = new Server(context, log));
-  const answers = new Pages("recall-topic");
-  const previews = new Pages("recall-preview");
-
-  // The language client registers the server's own commands, `recall.*`, so these need another prefix.
-  const command = (name: string, run: (args?: { root?: string }) => unknown) =>
-    vscode.commands.registerCommand(`recall-ls.${name}`, async (args?: { root?: string }) => {
-      try {
-        await run(args);
-      } catch (error) {
-        if (error instanceof vscode.CancellationError) return;
-        log.error(`${name}: ${messageOf(error)}`);
-        void vscode.window.showErrorMessage(inert(messageOf(error)));
-      }
-    });
-
+  const view = new MemoryView(server);
   context.subscriptions.push(
     log,
-    answers,
-    previews,
-    command("search", () => search(server)),
-    command("topic", () => recallTopic(server, answers)),
-    command("copyAnswer", () => copyAnswer(answers)),
-    command("tagAll", (args) => previewAndApply(server, previews, "recall.initIds", args)),
-    command("migrate", (args) => previewAndApply(server, previews, "recall.migrate", args)),
-    command("review", () => review(server)),
-    command("openFolder", () => openFolder(server)),
-    command("restart", () => server.restart()),
-    command("showLog", () => log.show()),
+    view,
+    registerCommands(server, view, log),
     dimIds(),
     showStatus(server),
     followSettings(server),

@@ -4,7 +4,7 @@ import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { createClient } from "./client";
 import { locateServer } from "./locate";
-import type { Arguments, Commands, Status } from "./protocol";
+import type { Arguments, Commands, Status, Store } from "./protocol";
 import { serverSettings } from "./settings";
 import { inert, messageOf } from "./text";
 
@@ -16,6 +16,8 @@ export class Server {
 
   private readonly changed = new vscode.EventEmitter<void>();
   readonly onDidChange = this.changed.event;
+  private readonly memoryChanged = new vscode.EventEmitter<void>();
+  readonly onDidChangeMemory = this.memoryChanged.event;
 
   private run: { client: Promise<lsp.LanguageClient | undefined>; abort: AbortController } | undefined;
 
@@ -60,12 +62,27 @@ export class Server {
     return client;
   }
 
+  /** Waits until the server has looked for them. */
+  async stores(): Promise<Store[]> {
+    await this.ready();
+    while (!this.status) {
+      if (this.state === "failed") throw new Error("The Recall server has stopped. See Recall: Show Log.");
+      await new Promise((resolve) => {
+        const watch = this.onDidChange(() => resolve(watch.dispose()));
+      });
+    }
+    return this.status.stores;
+  }
+
   async execute<C extends keyof Commands>(
     command: C,
     args: Arguments<C>,
     token?: vscode.CancellationToken,
   ): Promise<Commands[C]["result"]> {
     const client = await this.ready();
+    if (!client.initializeResult?.capabilities.executeCommandProvider?.commands.includes(command)) {
+      throw new Error("The recall program in use is older than this extension. Update it: the log says which it is.");
+    }
     const params = { command, arguments: [args] };
     return (await client.sendRequest(lsp.ExecuteCommandRequest.type, params, token)) as Commands[C]["result"];
   }
@@ -81,6 +98,7 @@ export class Server {
       signal.throwIfAborted();
       const client = createClient(program, this.context.globalStorageUri.fsPath, this.log);
       client.onNotification("recall/status", (status: Status) => update("running", status));
+      client.onNotification("recall/memoryChanged", () => this.memoryChanged.fire());
       client.onDidChangeState(({ newState }) => {
         update(newState === lsp.State.Running ? "running" : newState === lsp.State.Starting ? "starting" : "failed");
       });
@@ -106,6 +124,7 @@ export class Server {
   private update(state: State, status?: Status): void {
     this.state = state;
     this.status = status;
+    void vscode.commands.executeCommand("setContext", "recall-ls.server", state);
     this.changed.fire();
   }
 }

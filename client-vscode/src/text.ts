@@ -3,16 +3,37 @@
 /** The spots where VS Code would see an icon (`$(zap)`), a link or image (`](…)`), or a bare address. */
 const MARKUP = /(?<=[$\]])(?=\()|(?<=:)(?=\/\/)|(?<=www)(?=\.)|(?<=\w)(?=@)/gi;
 const ZERO_WIDTH_SPACE = "\u200b";
+const METER_CELLS = 8;
 
 /** Makes `text` safe for a picker, a notification or a tooltip: it looks the same, and nothing in it is live. */
 export function inert(text: string): string {
   return text.replace(MARKUP, ZERO_WIDTH_SPACE);
 }
 
-/** `text` as one inert line of at most `limit` characters. */
+export function oneLine(text: string): string {
+  return text.replace(/\s+/g, " ").trim();
+}
+
+/** `text` as one line of at most `limit` characters. */
+export function clipped(text: string, limit: number): string {
+  const characters = Array.from(oneLine(text));
+  return characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : characters.join("");
+}
+
 export function inertLine(text: string, limit = 300): string {
-  const characters = Array.from(text.replace(/\s+/g, " ").trim());
-  return inert(characters.length > limit ? `${characters.slice(0, limit - 1).join("")}…` : characters.join(""));
+  return inert(clipped(text, limit));
+}
+
+/** Short enough for a narrow view. */
+export function age(days: number): string {
+  if (days < 1) return "today";
+  return days < 60 ? `${days}d` : days < 730 ? `${Math.floor(days / 30)}mo` : `${Math.floor(days / 365)}y`;
+}
+
+/** A bar that is full only at the limit. */
+export function meter(share: number): string {
+  const filled = share >= 1 ? METER_CELLS : Math.min(Math.round(share * METER_CELLS), METER_CELLS - 1);
+  return "▰".repeat(filled).padEnd(METER_CELLS, "▱");
 }
 
 export function count(n: number, one: string, many = `${one}s`): string {

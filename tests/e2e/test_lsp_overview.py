@@ -75,7 +75,8 @@ async def test_memory_that_all_projects_share_brings_no_findings_to_a_project_wi
     editor = await start()
     await until(lambda: editor.statuses)
     assert (editor.statuses[-1].files, dict(editor.client.diagnostics)) == (0, {})
-    assert [one["label"] for one in (await editor.command("recall.memory"))["folders"]] == ["Clacky"]
+    [shown] = (await editor.command("recall.memory"))["folders"]
+    assert (shown["label"], shown["shared"]) == ("Clacky", True)
 
 
 async def test_with_no_memory_it_says_where_it_looked_and_what_is_stranded(start, root, home):
@@ -111,7 +112,10 @@ async def test_stores_in_subfolders_are_checked_listed_and_searched(start, root)
     assert (await found(), await found(root=str(root)), await found(root=stores[1])) == (both, both, both[1:])
 
 
-async def test_the_memories_about_a_file_are_those_whose_paths_lead_to_it(start, root, home):
+@pytest.mark.parametrize("in_git", [True, False])
+async def test_the_memories_about_a_file_are_those_whose_paths_lead_to_it(start, root, home, in_git):
+    if not in_git:
+        (root / ".git").rmdir()
     folder = write(claude_folder(home, root), TOPICS | DEPLOYS)
     entries = "- Keep tools/ship.sh short\n- old/tools/ship.sh is another\n- We ship often\n"
     write(root, {"tools/ship.sh": "", "old/tools/ship.sh": "", "other.py": "", WORKING: entries})
@@ -121,6 +125,13 @@ async def test_the_memories_about_a_file_are_those_whose_paths_lead_to_it(start,
     assert await editor.command("recall.about", {"path": editor.uri("other.py")}) == {"hits": []}
     with pytest.raises(JsonRpcException, match=r"gone\.py"):
         await editor.command("recall.about", {"path": "gone.py"})
+
+
+async def test_a_review_can_go_on_without_the_untagged_entries(start, root):
+    write(root, {WORKING: "- Untagged\n", "memory/registers/people.md": f"- Old ^{B}\n"})
+    write_records(root, **{B: record(90, tier="register")})
+    due = await (await start()).command("recall.maintain", {"skipUntagged": True})
+    assert ([one["id"] for one in due["candidates"]], due["untagged"]) == ([B], 1)
 
 
 async def test_advice_names_the_clients_commands(start, root, tmp_path):

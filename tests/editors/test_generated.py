@@ -65,8 +65,7 @@ def test_a_new_host_and_a_new_rule_reach_the_docs_and_both_clients(clone):
     page, manifest, *data = texts()
     assert "| `odd-bar` | hint | A `\\|` stands alone. | remove it |\n" in page
     assert '"odd-bar": {' in manifest
-    assert "workspaceContains:.wren/notes" in json.loads(manifest)["activationEvents"]
-    assert all('"label": "Wren"' in text for text in data)
+    assert all('"label": "Wren"' in text and '".wren/notes"' in text for text in data)
     assert generate(clone, "--check").returncode == 0
 
 

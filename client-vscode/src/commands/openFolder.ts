@@ -5,7 +5,8 @@ import { filesOf, labelOf } from "../hosts";
 import { currentRoot } from "../project";
 import type { TopicFolder } from "../protocol";
 import type { Server } from "../server";
-import { inert, inertLine } from "../text";
+import { inertLine } from "../text";
+import { notify } from "../ui/notices";
 import { displayPath } from "../ui/places";
 
 interface Item extends vscode.QuickPickItem {
@@ -19,7 +20,7 @@ export async function openFolder(server: Server): Promise<void> {
   if (existing.length === 0) {
     const places = folders.map((folder) => displayPath(folder.path)).join(", ");
     const sentences = ["This project has no memory folder yet.", ...notes, `Looked for: ${places}`];
-    void vscode.window.showInformationMessage(inert(sentences.join(" ")));
+    notify("information", sentences.join(" "));
     return;
   }
   const items = (await Promise.all(existing.map(listFolder))).flat();

@@ -1,108 +1,77 @@
-/** Recall: Review Entries. Walks the candidates of `recall maintain`, and writes after a last confirmation. */
+/** Recall: Review Entries and Topics. Walks what `recall maintain` proposes, and writes after a last confirmation. */
 
-import * as path from "node:path";
 import * as vscode from "vscode";
-import { chooseStore } from "../project";
-import type { Action, Candidate } from "../protocol";
+import { isInside } from "../paths";
+import { chooseReviewed } from "../project";
+import type { Action, Decision } from "../protocol";
 import type { Server } from "../server";
-import { count, inertLine } from "../text";
-import { goTo } from "../ui/places";
-import { reportingWrite } from "../ui/writes";
+import { count, messageOf } from "../text";
+import { ask, notify } from "../ui/notices";
+import { closeTabsOfMoved } from "../ui/places";
+import { write } from "../ui/writes";
+import type { Previews } from "./bulk";
+import { stepsOf, walk } from "./reviewSteps";
 
-const ACTIONS: Record<Action, vscode.QuickPickItem> = {
-  keep: { label: "$(check) Keep", description: "mark it as reviewed today" },
-  pin: { label: "$(pin) Pin", description: "stop proposing it" },
-  unpin: { label: "$(pinned) Unpin", description: "let it be proposed again" },
-  snooze: { label: "$(clock) Snooze", description: "ask again in 30 days" },
-  demote: { label: "$(arrow-down) Demote", description: "move it to a file outside the budget" },
-  archive: { label: "$(archive) Archive", description: "move it out of the live entries" },
-  supersede: { label: "$(circle-slash) Supersede", description: "mark it as no longer true" },
-};
-
-/** An answer covers one candidate, or several for "keep the rest". A skip has no action. */
-interface Answer extends vscode.QuickPickItem {
-  candidates: Candidate[];
-  action?: Action;
+export interface Reviewing {
+  root?: string;
+  /** Leaves out what is not in this folder. */
+  within?: string;
 }
 
-export async function review(server: Server): Promise<void> {
-  const root = await chooseStore(server);
-  const { candidates, working_words: words, budget } = await server.execute("recall.maintain", { root });
-  const usage = `${words} of ${budget} words`;
-  if (candidates.length === 0) {
-    void vscode.window.showInformationMessage(`No entry needs a review. Working memory holds ${usage}.`);
+export async function review(previews: Previews, given: Reviewing = {}): Promise<void> {
+  const { server } = previews;
+  const { root = await chooseReviewed(server), within } = given;
+  const isWanted = (file: string) => within === undefined || isInside(within, file);
+  const around = (await server.stores()).filter((store) => root !== undefined && isInside(store.root, root));
+  const [store] = around.sort((a, b) => b.root.length - a.root.length);
+  const untagged = store?.untagged ?? 0;
+  if (store && untagged > 0 && isWanted(store.root) && (await wantsTagging(untagged))) {
+    await previews.run("recall.initIds", { root });
+  }
+
+  const progress = { location: vscode.ProgressLocation.Window, title: "Review" };
+  const args = { root, ...(untagged > 0 && { skipUntagged: true }) };
+  const due = await vscode.window.withProgress(progress, () => server.execute("recall.maintain", args));
+  const steps = stepsOf(due).filter(({ path }) => isWanted(path));
+  if (steps.length === 0) {
+    const usage = ` Working memory holds ${due.working_words} of ${due.budget} words.`;
+    notify("information", store ? `No entry needs a review, and no topic.${usage}` : "No topic needs a review.");
     return;
   }
-
-  const answers = await walk(candidates, usage);
-  const decisions = answers.flatMap(({ action, candidates }) =>
-    action ? candidates.map(({ id }) => ({ id, action })) : [],
-  );
+  const decisions = await walk(steps);
   if (decisions.length === 0 || !(await confirm(decisions.map(({ action }) => action)))) return;
-  await reportingWrite("Review Entries", (token) => server.execute("recall.upkeep", { root, decisions }, token));
+  notify("information", await apply(server, root, decisions), {}, root);
+  await closeTabsOfMoved(steps.map(({ path }) => path));
 }
 
-/** The answers given until the candidates run out or the user leaves. */
-async function walk(candidates: Candidate[], usage: string): Promise<Answer[]> {
-  const answers: Answer[] = [];
-  const picker = vscode.window.createQuickPick<Answer>();
-  picker.ignoreFocusOut = true;
-  picker.totalSteps = candidates.length;
-  let reply: (answer: Answer | "back") => void = () => undefined;
-  const left = new Promise<"leave">((resolve) => picker.onDidHide(() => resolve("leave")));
-  picker.onDidTriggerButton(() => reply("back"));
-  picker.onDidAccept(() => picker.selectedItems[0] && reply(picker.selectedItems[0]));
-  try {
-    for (;;) {
-      const answered = new Set(answers.flatMap((answer) => answer.candidates));
-      const open = candidates.filter((candidate) => !answered.has(candidate));
-      const [next] = open;
-      if (!next) return answers;
-      await goTo(next.path, next.line, { preview: true, preserveFocus: true });
-      picker.title = inertLine(next.text);
-      picker.step = answered.size + 1;
-      picker.placeholder = describe(next, usage);
-      picker.value = "";
-      picker.items = choices(next, open);
-      picker.buttons = answers.length > 0 ? [vscode.QuickInputButtons.Back] : [];
-      picker.show();
-      const answer = await Promise.race([left, new Promise<Answer | "back">((resolve) => (reply = resolve))]);
-      if (answer === "leave") return answers;
-      if (answer === "back") answers.pop();
-      else answers.push(answer);
-    }
-  } finally {
-    picker.dispose();
-  }
-}
-
-function describe({ reason, words, days }: Candidate, usage: string): string {
-  const why = { pressure: `Over budget, at ${usage}`, superseded: "Superseded", stale: "Due for review" }[reason];
-  const age =
-    days === null ? "never reviewed" : days < 1 ? "reviewed today" : `reviewed ${count(Math.floor(days), "day")} ago`;
-  return `${why} · ${count(words, "word")} · ${age}`;
-}
-
-function choices(candidate: Candidate, open: Candidate[]): Answer[] {
-  const items: Answer[] = candidate.actions.map((action) => ({ ...ACTIONS[action], action, candidates: [candidate] }));
-  const staleInFile = open.filter((other) => other.reason === "stale" && other.path === candidate.path);
-  if (candidate.reason === "stale" && staleInFile.length > 1) {
-    items.push({
-      label: "$(check-all) Keep the rest of this file",
-      description: inertLine(`${staleInFile.length} entries that are due in ${path.basename(candidate.path)}`),
-      action: "keep",
-      candidates: staleInFile,
-    });
-  }
-  return [...items, { label: "$(arrow-right) Skip", description: "decide another time", candidates: [candidate] }];
+async function wantsTagging(untagged: number): Promise<boolean> {
+  const tag = { label: "$(tag) Tag them first", description: "after a preview" };
+  const skip = { label: "$(arrow-right) Go on without them" };
+  const placeHolder = `A review goes by ID, and found ${count(untagged, "untagged entry", "untagged entries")}.`;
+  const choice = await vscode.window.showQuickPick([tag, skip], { placeHolder, ignoreFocusOut: true });
+  if (!choice) throw new vscode.CancellationError();
+  return choice === tag;
 }
 
 async function confirm(actions: Action[]): Promise<boolean> {
   const tally = [...new Set(actions)].map(
     (action) => `${action} ${actions.filter((other) => other === action).length}`,
   );
-  const apply = { label: "$(check) Apply", description: tally.join(", ") };
+  const yes = { label: "$(check) Apply", description: tally.join(", ") };
   const discard = { label: "$(close) Discard", description: "write nothing" };
   const options = { placeHolder: `Apply ${count(actions.length, "decision")}?`, ignoreFocusOut: true };
-  return (await vscode.window.showQuickPick([apply, discard], options)) === apply;
+  return (await vscode.window.showQuickPick([yes, discard], options)) === yes;
+}
+
+/** The decisions took work, so whatever stops the write, they are kept until the user gives them up. */
+async function apply(server: Server, root: string | undefined, decisions: Decision[]): Promise<string> {
+  for (;;) {
+    try {
+      return (await write("Review", (token) => server.execute("recall.upkeep", { root, decisions }, token))).message;
+    } catch (error) {
+      const cause = error instanceof vscode.CancellationError ? "The review was not applied." : messageOf(error);
+      const question = `${cause} Retry with your ${count(decisions.length, "decision")}?`;
+      if ((await ask("error", question, "Retry", "Discard")) !== "Retry") throw new vscode.CancellationError();
+    }
+  }
 }

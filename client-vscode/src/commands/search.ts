@@ -1,47 +1,70 @@
-/** Recall: Search Memories. */
+/** Recall: Search Memories and Recall: Search All Projects. */
 
 import * as vscode from "vscode";
-import { currentRoot } from "../project";
-import type { Hit } from "../protocol";
+import { searchRoot } from "../project";
+import type { Arguments } from "../protocol";
 import type { Server } from "../server";
 import { inertLine, messageOf } from "../text";
-import { displayPath, goTo } from "../ui/places";
+import { hitItem, type HitItem } from "../ui/hits";
+import { goTo } from "../ui/places";
 
 const LIMIT = 30;
 const DEBOUNCE_MS = 60;
-const TITLE = "Search Memories";
 const COPY: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("copy"), tooltip: "Copy text" };
+const WIDEN: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("globe"), tooltip: "Search all projects" };
+const NARROW: vscode.QuickInputButton = {
+  iconPath: new vscode.ThemeIcon("root-folder"),
+  tooltip: "Search this project",
+};
 
-interface Item extends vscode.QuickPickItem {
-  hit?: Hit;
+export interface Searching {
+  query?: string;
+  allProjects?: boolean;
 }
 
-export async function search(server: Server): Promise<void> {
+export async function search(server: Server, { query = "", allProjects = false }: Searching = {}): Promise<void> {
   await server.ready();
-  const root = currentRoot(server);
-  const picker = vscode.window.createQuickPick<Item>();
-  picker.title = TITLE;
+  const root = searchRoot();
+  const picker = vscode.window.createQuickPick<HitItem>();
   picker.placeholder = "Words or a question";
   // The server's order is the ranking. `alwaysShow` stops the picker's filter; this, which has no typing yet, its sort.
   Object.assign(picker, { sortByLabel: false, matchOnDescription: false, matchOnDetail: false });
 
   let pending: vscode.CancellationTokenSource | undefined;
   let timer: NodeJS.Timeout | undefined;
+  /** Whether the rows answer an earlier query, and whether Enter was pressed meanwhile. */
+  let [isBehind, isAccepted] = [false, false];
   const cancel = () => {
     clearTimeout(timer);
     pending?.cancel();
   };
+  const open = (item?: HitItem) => {
+    if (!item?.hit) return;
+    picker.hide();
+    void goTo(item.hit.path, item.hit.line);
+  };
   const ask = async () => {
     const { token } = (pending = new vscode.CancellationTokenSource());
-    const items = await find(server, picker.value.trim(), root, token);
+    const args = { query: picker.value.trim(), limit: LIMIT, root, ...(allProjects && { allProjects }) };
+    const items = await find(server, args, token);
     if (token.isCancellationRequested) return;
     picker.items = items;
     picker.busy = false;
+    if (isAccepted) open(items[0]);
+    [isBehind, isAccepted] = [false, false];
   };
   const refresh = () => {
     cancel();
     picker.busy = true;
     timer = setTimeout(() => void ask(), DEBOUNCE_MS);
+  };
+  const startOver = () => {
+    [isBehind, isAccepted] = [true, false];
+    refresh();
+  };
+  const showScope = () => {
+    picker.title = allProjects ? "Search All Projects" : "Search Memories";
+    picker.buttons = [allProjects ? NARROW : WIDEN];
   };
 
   // The first answers come by keywords alone, so ask again once the model is ready.
@@ -50,12 +73,15 @@ export async function search(server: Server): Promise<void> {
     if (server.status && server.status.mode !== mode) refresh();
     mode = server.status?.mode;
   });
-  picker.onDidChangeValue(refresh);
+  picker.onDidChangeValue(startOver);
+  picker.onDidTriggerButton(() => {
+    allProjects = !allProjects;
+    showScope();
+    startOver();
+  });
   picker.onDidAccept(() => {
-    const hit = picker.selectedItems[0]?.hit;
-    if (!hit) return;
-    picker.hide();
-    void goTo(hit.path, hit.line);
+    if (isBehind) isAccepted = true;
+    else open(picker.selectedItems[0] ?? picker.items[0]);
   });
   picker.onDidTriggerItemButton(async ({ item }) => {
     if (!item.hit) return;
@@ -67,35 +93,23 @@ export async function search(server: Server): Promise<void> {
     modeWatch.dispose();
     picker.dispose();
   });
+  showScope();
+  picker.value = query;
+  if (query) startOver();
   picker.show();
 }
 
 async function find(
   server: Server,
-  query: string,
-  root: string | undefined,
+  args: Arguments<"recall.search">,
   token: vscode.CancellationToken,
-): Promise<Item[]> {
-  if (query === "") return [];
+): Promise<HitItem[]> {
+  if (args.query === "") return [];
   try {
-    const { hits } = await server.execute("recall.search", { query, limit: LIMIT, root }, token);
-    return hits.length > 0 ? hits.map(toItem) : [{ label: "No memories match", alwaysShow: true }];
+    const { hits } = await server.execute("recall.search", args, token);
+    if (hits.length === 0) return [{ label: "No memories match", alwaysShow: true }];
+    return hits.map((hit) => ({ ...hitItem(hit), buttons: [COPY], alwaysShow: true }));
   } catch (error) {
     return [{ label: `$(error) ${inertLine(messageOf(error))}`, alwaysShow: true }];
   }
-}
-
-function toItem(hit: Hit): Item {
-  const state = hit.status === "active" ? hit.tier : hit.status;
-  const place = `${displayPath(hit.path)}:${hit.line}`;
-  const section = hit.headings?.join(" › ") ?? hit.heading;
-  const age = hit.age_days ? `${hit.age_days} d old` : "";
-  return {
-    hit,
-    label: inertLine(hit.excerpt ?? hit.text),
-    // The state leads the second line, where a long text cannot push it out of view.
-    detail: inertLine([state, section, place, age].filter(Boolean).join(" · ")),
-    buttons: [COPY],
-    alwaysShow: true,
-  };
 }

@@ -3,30 +3,52 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 
-export class Pages implements vscode.TextDocumentContentProvider, vscode.Disposable {
-  private readonly texts = new Map<string, string>();
+export interface Page {
+  text: string;
+  links?: vscode.DocumentLink[];
+}
+
+export class Pages implements vscode.TextDocumentContentProvider, vscode.DocumentLinkProvider, vscode.Disposable {
+  private readonly pages = new Map<string, Page & { uri: vscode.Uri }>();
+  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
+  readonly onDidChange = this.changed.event;
   private readonly registration: vscode.Disposable;
 
   constructor(private readonly scheme: string) {
-    this.registration = vscode.workspace.registerTextDocumentContentProvider(scheme, this);
+    this.registration = vscode.Disposable.from(
+      vscode.workspace.registerTextDocumentContentProvider(scheme, this),
+      vscode.languages.registerDocumentLinkProvider({ scheme }, this),
+    );
   }
 
   provideTextDocumentContent(uri: vscode.Uri): string {
-    return this.text(uri.path) ?? "Run the command again to see this page.";
+    return this.pages.get(uri.path)?.text ?? "Run the command again to see this page.";
   }
 
-  text(name: string): string | undefined {
-    return this.texts.get(name);
+  provideDocumentLinks({ uri }: vscode.TextDocument): vscode.DocumentLink[] | undefined {
+    return this.pages.get(uri.path)?.links;
   }
 
-  /** Shows `text` in place of the earlier page called `name`, or else in `column`. */
-  async show(name: string, text: string, column?: vscode.ViewColumn): Promise<void> {
+  /** Shows `page` in place of the earlier one called `name`, or else in `column`. */
+  async show(name: string, page: Page, column?: vscode.ViewColumn): Promise<void> {
     const earlier = this.tabs(name);
-    this.texts.set(name, text);
     // A new address each time, or VS Code would show its cached text until a refresh came through.
     const uri = vscode.Uri.from({ scheme: this.scheme, path: name, query: randomUUID() });
+    this.pages.set(name, { ...page, uri });
     await vscode.window.showTextDocument(uri, { preview: false, viewColumn: earlier[0]?.group.viewColumn ?? column });
     await vscode.window.tabGroups.close(this.tabs(name, uri), true);
+  }
+
+  /** Changes a page where it is, without taking the focus. */
+  update(name: string, page: Page): void {
+    const uri = this.pages.get(name)?.uri;
+    if (!uri) return;
+    this.pages.set(name, { ...page, uri });
+    this.changed.fire(uri);
+  }
+
+  isOpen(name: string): boolean {
+    return this.tabs(name).length > 0;
   }
 
   async close(name: string): Promise<void> {

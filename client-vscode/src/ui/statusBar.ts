@@ -1,8 +1,8 @@
-/** The status bar item: the untagged entries of the current store, and how recall ranks. */
+/** The status bar item: the untagged entries, how recall ranks, and how much memory there is, with its problems. */
 
 import * as vscode from "vscode";
 import { activeStore } from "../project";
-import type { Status } from "../protocol";
+import { problemsIn, type Status } from "../protocol";
 import type { Server } from "../server";
 import { count } from "../text";
 
@@ -41,16 +41,18 @@ function describe(server: Server): { text: string; tooltip: string; command: str
     return { text: "$(loading~spin) Recall", tooltip: "The server is starting.", command: "recall-ls.showLog" };
 
   const untagged = activeStore(server)?.untagged ?? status.stores.reduce((sum, store) => sum + store.untagged, 0);
-  if (untagged === 0) {
-    return {
-      text: `$(bookmark) Recall: ${status.mode}`,
-      tooltip: `${MODEL[status.model]}\nClick to search.`,
-      command: "recall-ls.search",
-    };
-  }
+  const problems = problemsIn(status);
+  const amounts = [untagged > 0 && `${untagged} untagged`, status.mode, status.files && count(status.files, "file")];
+  // An untagged entry is a problem too, and is not counted twice.
+  const warning = problems > untagged ? ` $(warning) ${problems - untagged}` : "";
+  const found = problems > 0 ? `${count(problems, "problem")} in this project's memory.\n` : "";
+  const [effect, command] =
+    untagged > 0
+      ? [`tag ${count(untagged, "entry", "entries")}, after a preview`, "recall-ls.tagAll"]
+      : ["see the memory", "recall-ls.show"];
   return {
-    text: `$(bookmark) Recall: ${untagged} untagged · ${status.mode}`,
-    tooltip: `${MODEL[status.model]}\nClick to tag ${count(untagged, "entry", "entries")}, after a preview.`,
-    command: "recall-ls.tagAll",
+    text: `$(bookmark) Recall: ${amounts.filter(Boolean).join(" · ")}${warning}`,
+    tooltip: `${found}${MODEL[status.model]}\nClick to ${effect}.`,
+    command,
   };
 }

@@ -6,7 +6,7 @@ import { once } from "node:events";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { describe } from "node:test";
-import { eventually, METADATA, record, writeFiles } from "../support/files";
+import { eventually, METADATA, record, topic, writeFiles } from "../support/files";
 import { useEditor } from "../support/suite";
 import { needsEditor, PYTHON } from "../support/tools";
 import { ROW, TOAST, type Window } from "../support/window";
@@ -17,18 +17,18 @@ const PEOPLE = "memory/registers/people.md";
 const TEAM = "memory/registers/team.md";
 const INDEX = ".claude/memory/MEMORY.md";
 const TEA = ".claude/memory/tea.md";
+const LUNCH = ".claude/memory/lunch.md";
 const [A, B] = ["tr00000000a1", "tr00000000b2"];
 const ERASE = "saving would erase";
 
 const records = (tier: string, ...ids: string[]) => Object.fromEntries(ids.map((id) => [id, record(tier)]));
-const topic = (name: string) => `---\nname: ${name}\ndescription: All about ${name}\ntype: user\n---\nSome words.\n`;
 const TOPICS = { [INDEX]: "- [Tea](tea.md)\n- [Old](old.md)\n", [TEA]: topic("tea") };
 
 /** Runs `steps` while another process holds the store's lock. */
 async function whileLocked(root: string, steps: () => Promise<void>): Promise<void> {
   const script = [
     "import pathlib, sys",
-    "from recall_ls.store.lock import locked",
+    "from recall_ls.disk.lock import locked",
     "with locked(pathlib.Path(sys.argv[1])): print(flush=True); sys.stdin.read()",
   ];
   const holder = spawn(PYTHON, ["-c", script.join("\n"), root], { stdio: ["pipe", "pipe", "inherit"] });
@@ -79,7 +79,7 @@ describe("open documents", needsEditor(), () => {
       await window.openFile("notes.txt");
       await window.see(".tab:not(.active)", "MEMORY.md");
       writeFiles(window.root, {
-        ".claude/memory/lunch.md": topic("lunch"),
+        [LUNCH]: topic("lunch"),
         [INDEX]: "- [Tea](tea.md)\n- [Lunch](lunch.md)\n- [Gone](gone.md)\n",
       });
       await window.seeProblems("MEMORY.md:3 broken-link");
@@ -125,6 +125,40 @@ describe("open documents", needsEditor(), () => {
       await window.seeProblems("MEMORY.md:2 broken-link");
       fs.rmSync(path.join(window.root, TEA));
       await window.seeProblems("MEMORY.md:1 broken-link", "MEMORY.md:2 broken-link");
+    },
+  );
+
+  const unlisted = { [INDEX]: "- [Tea](tea.md)\n", [TEA]: topic("tea"), [LUNCH]: topic("lunch", "Meals", "At noon.") };
+  test("a fix saves the background tab that it changes", { files: unlisted, open: INDEX }, async (window) => {
+    await window.openFile(LUNCH);
+    await window.applyAction(1, /^Add a line to MEMORY/);
+    await eventually(() => assert.match(window.read(INDEX), /lunch\.md/));
+    await window.seeNo(".tab.dirty");
+  });
+
+  test("a fix asks before it saves the user's own edits", { files: unlisted, open: INDEX }, async (window) => {
+    await window.goToLine(1);
+    await window.page.keyboard.insertText("# Mine\n");
+    await window.openFile(LUNCH);
+    await window.applyAction(1, /^Add a line to MEMORY/);
+    await window.see(TOAST, "MEMORY.md is not saved yet");
+    assert.equal(window.read(INDEX), unlisted[INDEX]);
+    await window.clickInToast("MEMORY.md is not saved yet", "Save");
+    await eventually(() => assert.match(window.read(INDEX), /# Mine[^]*lunch\.md/));
+  });
+
+  const listed = { [INDEX]: "- [Tea](tea.md)\n", [TEA]: topic("tea") };
+  test(
+    "renaming a topic in the Explorer saves its new name and links",
+    { files: listed, open: TEA },
+    async (window) => {
+      await window.run("File: Reveal Active File in Explorer View");
+      await window.see(".explorer-folders-view .monaco-list:focus .monaco-list-row.focused", "tea.md");
+      await window.press("F2");
+      await window.find(".explorer-folders-view input").fill("drinks.md");
+      await window.press("Enter");
+      await eventually(() => assert.equal(window.read(INDEX), "- [Tea](drinks.md)\n"));
+      await eventually(() => assert.equal(window.read(".claude/memory/drinks.md"), topic("drinks", "All about tea")));
     },
   );
 

@@ -2,7 +2,7 @@ import * as path from "node:path";
 import { describe } from "node:test";
 import { useEditor } from "../support/suite";
 import { needsEditor } from "../support/tools";
-import { STATUS, TOAST } from "../support/window";
+import { STATUS, TOAST, VIEW } from "../support/window";
 
 describe("hosts", needsEditor(), () => {
   const { editor, testStart } = useEditor();
@@ -27,6 +27,8 @@ describe("hosts", needsEditor(), () => {
   testStart("where there is no folder, the server's notes say why", { files: off }, async (window) => {
     await window.run("Recall: Open Memory Folder");
     await window.see(TOAST, /no memory folder yet.*turns Claude Code's memory off/);
+    await window.run("Recall: Show Memory");
+    await window.see(VIEW, /no memory yet.*turns Claude Code's memory off/);
   });
 
   const topic = path.join(editor.home, "moved/login.md");

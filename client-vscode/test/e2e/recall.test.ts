@@ -3,9 +3,9 @@ import { execFileSync } from "node:child_process";
 import * as path from "node:path";
 import { describe } from "node:test";
 import { useEditor } from "../support/suite";
-import { eventually, writeFiles } from "../support/files";
+import { CLAUDE, eventually, topic, writeFiles } from "../support/files";
 import { needsEditor, RECALL } from "../support/tools";
-import { ROW, STATUS } from "../support/window";
+import { ROW, STATUS, TOAST } from "../support/window";
 
 const MARKUP = "Prompt shows $(zap) and [run](command:workbench.action.quit)";
 const files = {
@@ -58,6 +58,61 @@ describe("recall", needsEditor(), () => {
     await window.see(".statusbar-item", "Ln 6,");
   });
 
+  test("Enter right after retyping opens the new query's hit", { files }, async (window) => {
+    await window.run("Recall: Search Memories");
+    await window.seePrompt("Words or a question");
+    await window.type("jenkins");
+    await window.see(`${ROW}.focused`, "Jenkins");
+    // In one turn of the page, so that no answer can come between the two.
+    await window.find(".quick-input-box input").evaluate((input: HTMLInputElement) => {
+      input.value = "backups";
+      input.dispatchEvent(new Event("input"));
+      const enter = { key: "Enter", code: "Enter", keyCode: 13, bubbles: true };
+      input.dispatchEvent(new KeyboardEvent("keydown", enter));
+    });
+    await window.see(".tab.active", "ops.md");
+    await window.see(".statusbar-item", "Ln 6,");
+  });
+
+  const elsewhere = {
+    ...files,
+    "../.claude/projects/-work-api/memory/queue.md": topic("queue", "Jobs", "Kafka it is."),
+  };
+  test("a search can take in all projects", { files: elsewhere }, async (window) => {
+    await window.run("Recall: Search Memories");
+    await window.seePrompt("Words or a question");
+    await window.type("kafka");
+    await window.see(ROW, "No memories match");
+    await window.find(".quick-input-titlebar .codicon-globe").click();
+    await window.see(ROW, /Kafka it is.*-work-api/);
+    await window.press("Escape");
+
+    await window.run("Recall: Search All Projects");
+    await window.see(".quick-input-title", "Search All Projects");
+    await window.type("kafka");
+    await window.choose("Kafka it is");
+    await window.see(".tab.active", "queue.md");
+  });
+
+  const sources = {
+    "tools/ship.sh": "exit\n",
+    "other.py": "pass\n",
+    [`${CLAUDE}/deploys.md`]: topic("deploys", "Releases", "Not on Fridays.\n\nRun `tools/ship.sh` twice."),
+  };
+  test(
+    "Memories About This File leads to the line that names it",
+    { files: sources, open: "other.py" },
+    async (window) => {
+      await window.run("Recall: Memories About This File");
+      await window.see(TOAST, "No memory names other.py");
+      await window.openFile("tools/ship.sh");
+      await window.run("Recall: Memories About This File");
+      await window.choose("twice");
+      await window.see(".tab.active", "deploys.md");
+      await window.see(".statusbar-item", "Ln 8,");
+    },
+  );
+
   test(
     "Recall Topic answers the selection, read-only, beside the editor",
     { files, open: "notes.txt" },
@@ -68,7 +123,9 @@ describe("recall", needsEditor(), () => {
       await window.run("Recall: Recall Topic");
       await window.see(".quick-input-message", "about to work on");
       await window.press("Enter");
-      await window.seeText(/^## Recalled Memories: postgres backups[^]*Postgres backups run nightly$/m);
+      await window.seeText(
+        /by keywords only[^]*^## Recalled Memories: postgres backups[^]*Postgres backups run nightly$/m,
+      );
       assert.equal(await window.page.locator(".editor-group-container").count(), 2);
 
       await window.page.keyboard.type("x");
@@ -79,12 +136,9 @@ describe("recall", needsEditor(), () => {
   );
 
   test("Open Memory Folder leads to a Claude Code topic, whose finding is fixed", { files: {} }, async (window) => {
-    const folder = path.join(editor.home, ".claude/projects", window.root.replace(/[^a-zA-Z0-9]/g, "-"), "memory");
-    const topic = (description: string) =>
-      `---\nname: login\ndescription: ${description}\ntype: project\n---\nRetry once.\n`;
-    writeFiles(folder, {
-      "MEMORY.md": "- [login](login.md): The login fault\n",
-      "login.md": topic("broke in release #4"),
+    writeFiles(window.root, {
+      [`${CLAUDE}/MEMORY.md`]: "- [login](login.md): The login fault\n",
+      [`${CLAUDE}/login.md`]: topic("login", "broke in release #4"),
     });
 
     await window.run("Recall: Open Memory Folder");
@@ -94,7 +148,7 @@ describe("recall", needsEditor(), () => {
     await window.applyAction(3, /Quote/);
     await window.seeNo(".squiggly-warning");
     await window.save();
-    assert.equal(window.read(path.join(folder, "login.md")), topic('"broke in release #4"'));
+    assert.equal(window.read(`${CLAUDE}/login.md`), topic("login", '"broke in release #4"'));
   });
 
   const clacky = path.join(editor.home, ".clacky/memories/tea.md");

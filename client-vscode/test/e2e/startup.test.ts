@@ -3,7 +3,7 @@ import * as fs from "node:fs";
 import * as path from "node:path";
 import { describe } from "node:test";
 import { useEditor } from "../support/suite";
-import { eventually, SETTINGS } from "../support/files";
+import { CLAUDE, eventually, SETTINGS } from "../support/files";
 import { needsEditor, RECALL } from "../support/tools";
 import { ROW, STATUS, TOAST } from "../support/window";
 
@@ -15,8 +15,11 @@ describe("with no recall on PATH", needsEditor(), () => {
   const { editor, testStart } = useEditor({ onPath: false });
 
   testStart(
-    "other Markdown starts nothing",
-    { files: { "README.md": "- A list\n" }, open: "README.md" },
+    "other Markdown starts nothing, nor does an empty folder of Claude Code's or another project's memory",
+    {
+      files: { "README.md": "- A list\n", [`${CLAUDE}/.keep`]: "", "../.claude/projects/-other/memory/MEMORY.md": "" },
+      open: "README.md",
+    },
     async (window) => {
       await window.run("Recall: Show Log");
       await window.see(".output-view", /The\sserver\sstarts\swhen/);

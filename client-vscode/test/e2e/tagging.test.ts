@@ -65,7 +65,6 @@ describe("tagging", needsEditor(), () => {
       await window.seeText(/Will be tagged: 2/);
       await window.choose("Apply");
       await window.seeText(/Tagged: 2 entries/);
-      await window.find(TOAST, "CLAUDE.local.md is not saved yet").getByRole("button", { name: "Save" }).click();
       await window.seeNo(".tab.dirty");
       assert.match(window.read(WORKING), /^- Prefers tabs \^tr[0-9a-f]{10}\n$/);
 

@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 import { useEditor } from "../support/suite";
-import { eventually, METADATA, record } from "../support/files";
+import { CLAUDE, eventually, METADATA, record, topic, writeFiles } from "../support/files";
 import { needsEditor } from "../support/tools";
-import { TOAST } from "../support/window";
+import { ROW, TOAST } from "../support/window";
 
 const TITLE = ".quick-input-title";
+const PROBLEM = ".markers-panel .monaco-list-row";
+const INDEX = `${CLAUDE}/MEMORY.md`;
 const WORKING = "CLAUDE.local.md";
 const ARCHIVE = "memory/archive/ARCHIVE.md";
 const STACK = "memory/registers/tech-stack.md";
@@ -81,8 +83,143 @@ describe("upkeep", needsEditor(), () => {
     },
   );
 
-  test("Review Entries says why it cannot run", { files: { [WORKING]: "- Prefers tabs\n" } }, async (window) => {
+  test("a review offers to tag first", { files: { [WORKING]: "- Prefers tabs\n" } }, async (window) => {
     await window.run("Recall: Review Entries");
-    await window.see(TOAST, /init-ids|Tag All/);
+    await window.choose("Tag them first");
+    await window.seeText(/Will be tagged: 1/);
+    await window.choose("Apply");
+    await window.see(TOAST, "No entry needs a review");
+    assert.match(window.read(WORKING), /^- Prefers tabs \^tr[0-9a-f]{10}\n$/);
   });
+
+  const names = Array.from({ length: 180 }, (_, n) => `note-${n}`);
+  const index = names.map((name) => `- [${name}](${name}.md)\n`).join("");
+  const nearlyFull = {
+    [INDEX]: index,
+    ...Object.fromEntries(names.map((name) => [`${CLAUDE}/${name}.md`, topic(name, `Facts on ${name}`, name)])),
+  };
+  test(
+    "a review slims an index by its topics, and Undo gives back its bytes",
+    { files: nearlyFull },
+    async (window) => {
+      await window.run("Recall: Review Entries and Topics");
+      await window.see(TITLE, "(1/40)");
+      await window.seePrompt("among the oldest in a full index");
+      await window.choose("Demote all such topics");
+      await window.seePrompt("Apply 40 decisions?");
+      await window.choose("Apply");
+      await window.see(TOAST, "Demoted 40 topics");
+      assert.equal(window.read(INDEX).match(/^- /gm)?.length, 140);
+
+      await window.run("Recall: Undo Last Change");
+      await window.seePrompt("Demote 40 topics");
+      await window.choose("Apply");
+      await window.see(TOAST, "Took back");
+      assert.equal(window.read(INDEX), index);
+    },
+  );
+
+  test(
+    "a review that is refused for an unsaved file saves it and retries",
+    { files: { ...stale, [ARCHIVE]: "# Archive\n" }, open: ARCHIVE },
+    async (window) => {
+      await window.goToLine(2);
+      await window.page.keyboard.insertText("A note of mine\n");
+      await window.run("Recall: Review Entries");
+      await window.see(TITLE, "Builds with Jenkins");
+      await window.choose("Archive");
+      await window.see(TITLE, "Postgres in production");
+      await window.choose("Keep the rest of this file");
+      await window.seePrompt("Apply 4 decisions?");
+      await window.choose("Apply");
+      await window.clickInToast("ARCHIVE.md has unsaved changes", "Save and Retry");
+      await window.see(TOAST, /Archived 1 entry.*Kept 3 entries/);
+      assert.match(window.read(ARCHIVE), /A note of mine[^]*Builds with Jenkins/);
+      assert.doesNotMatch(window.read(STACK), /Jenkins/);
+    },
+  );
+
+  test("a review that fails for another reason keeps its decisions", { files: stale }, async (window) => {
+    const sound = window.read(METADATA);
+    await window.run("Recall: Review Entries");
+    await window.choose("Keep the rest of this file");
+    await window.seePrompt("Apply 4 decisions?");
+    writeFiles(window.root, { [METADATA]: "{" });
+    await window.choose("Apply");
+    await window.see(TOAST, "Retry with your 4 decisions?");
+    writeFiles(window.root, { [METADATA]: sound });
+    await window.clickInToast("metadata.json", "Retry");
+    await window.see(TOAST, "Kept 4 entries");
+  });
+
+  test(
+    "advice names the editor's commands, and a fix or a button runs them",
+    { files: { ...stale, [WORKING]: "- Prefers tabs over spaces\n" }, settings: { "recall.budget": 2 }, open: WORKING },
+    async (window) => {
+      await window.run("Problems: Focus on Problems View");
+      await window.see(PROBLEM, "or run “Recall: Tag All Entries”");
+      await window.see(PROBLEM, "Run “Recall: Review Entries and Topics” to demote");
+      assert.doesNotMatch(await window.find(".markers-panel").innerText(), /`recall /);
+      await window.run("View: Focus Active Editor Group");
+
+      await window.applyAction(1, /^Review memory/);
+      await window.choose("Go on without them");
+      await window.see(TITLE, "Builds with Jenkins");
+      await window.press("Escape");
+
+      writeFiles(window.root, { [ARCHIVE]: `- Another text ^${String(ids[0])}\n` });
+      await window.see(PROBLEM, "duplicate-id");
+      await window.run("Recall: Review Entries");
+      await window.choose("Go on without them");
+      await window.see(TOAST, "is a duplicate ID");
+      writeFiles(window.root, { [ARCHIVE]: "" });
+      await window.clickInToast("and run “Recall: Tag All Entries”", "Tag All Entries");
+      await window.seeText(/Will be tagged: 1/);
+      await window.choose("Apply");
+      await window.seeText(/Tagged: 1 entry/);
+
+      await window.openFile(WORKING);
+      await window.applyAction(1, /^Demote 1 entry to the inbox, the longest/);
+      await window.seeNo(PROBLEM, "over-budget");
+      await window.openFile(STACK);
+      await window.applyAction(1, /^Keep what is due in this file/);
+      await window.see(TOAST, "Kept 4 entries");
+    },
+  );
+
+  const stores = {
+    [`packages/a/${WORKING}`]: "- The port of alpha is fixed\n",
+    [`packages/b/${WORKING}`]: "- The port of beta is fixed\n",
+  };
+  test(
+    "with stores in two packages, a write asks which and a search covers both",
+    { files: stores },
+    async (window) => {
+      await window.run("Recall: Tag All Entries");
+      await window.seePrompt("Which store?");
+      await window.choose("packages/b");
+      await window.seeText(/beta/);
+      await window.choose("Apply");
+      await window.seeText(/Tagged: 1 entry/);
+      assert.deepEqual(
+        Object.keys(stores).map((file) => window.read(file).includes("^tr")),
+        [false, true],
+      );
+
+      await window.run("Recall: Search Memories");
+      await window.seePrompt("Words or a question");
+      await window.type("port");
+      await window.see(ROW, "alpha");
+      await window.see(ROW, "beta");
+      await window.press("Escape");
+
+      await window.run("Recall: Undo Last Change");
+      await window.choose("Apply");
+      await window.see(TOAST, "Took back");
+      assert.deepEqual(
+        Object.keys(stores).map((file) => window.read(file)),
+        Object.values(stores),
+      );
+    },
+  );
 });

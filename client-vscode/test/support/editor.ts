@@ -42,12 +42,15 @@ export interface Project {
   /** Opens that file with no folder. */
   alone?: boolean;
   name?: string;
+  /** The folder to open in place of the project. */
+  folder?: string;
 }
 
 export class Editor {
   private readonly base = temporaryFolder();
   readonly home = path.join(this.base, "home");
   readonly data = path.join(this.base, "data");
+  readonly state = path.join(this.base, "state");
   /** The first folder on PATH. */
   readonly bin = path.join(this.base, "bin");
   private host = "";
@@ -101,12 +104,12 @@ export class Editor {
   }
 
   /** Writes a new project and opens a window on it. */
-  async open({ files, open, alone, name }: Project): Promise<Window> {
+  async open({ files, open, alone, name, folder = "." }: Project): Promise<Window> {
     if (!this.browser) throw new Error("The editor has not been started.");
     const root = path.join(this.home, name ?? `my project ${++this.projects}`);
     fs.mkdirSync(root);
     writeFiles(root, files);
-    const query = new URLSearchParams(alone ? { ew: "true" } : { folder: root });
+    const query = new URLSearchParams(alone ? { ew: "true" } : { folder: path.resolve(root, folder) });
     if (open)
       query.set("payload", JSON.stringify([["openFile", `vscode-remote://${this.host}${path.resolve(root, open)}`]]));
 
@@ -129,7 +132,7 @@ export class Editor {
 
   private environment(): NodeJS.ProcessEnv {
     const inherited = Object.entries(process.env).filter(
-      ([name]) => !/^(XDG_\w+_HOME|CLAUDE_|RECALL_|VSCODE_|NODE_(OPTIONS|TEST)|PORT$)/.test(name),
+      ([name]) => !/^(XDG_\w+_HOME|CLAUDE_|QWEN_|RECALL_|VSCODE_|NODE_(OPTIONS|TEST)|PORT$)/.test(name),
     );
     const withoutRecall = searchPath().filter((folder) => findPrograms("recall", [folder]).length === 0);
     return {
@@ -138,6 +141,7 @@ export class Editor {
       HOME: this.home,
       PATH: [this.bin, ...withoutRecall].join(path.delimiter),
       RECALL_MODEL: "off",
+      RECALL_STATE_DIR: this.state,
       EXTENSIONS_GALLERY: "{}",
       // Stops VS Code from replacing this environment with that of a login shell.
       VSCODE_CLI: "1",

@@ -9,6 +9,9 @@ export const PATIENCE_MS = 60_000;
 export const SETTINGS = ".vscode/settings.json";
 export const METADATA = "memory/.recall/metadata.json";
 
+/** In a file's name, this stands for the folder that Claude Code keeps for the project, in the home around it. */
+export const CLAUDE = "<claude>";
+
 /** File contents by relative path. An object is written as JSON. */
 export type Files = Record<string, string | object>;
 
@@ -20,9 +23,18 @@ export function removeFolder(folder: string): void {
   fs.rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
 }
 
+export function fileIn(project: string, name: string): string {
+  const kept = path.join(project, "../.claude/projects", project.replace(/[^a-zA-Z0-9]/g, "-"), "memory");
+  return path.resolve(project, name.replace(CLAUDE, kept));
+}
+
+export function topic(name: string, description = `All about ${name}`, body = "Some words."): string {
+  return `---\nname: ${name}\ndescription: ${description}\ntype: project\n---\n${body}\n`;
+}
+
 export function writeFiles(folder: string, files: Files): void {
   for (const [name, content] of Object.entries(files)) {
-    const file = path.resolve(folder, name);
+    const file = fileIn(folder, name);
     fs.mkdirSync(path.dirname(file), { recursive: true });
     fs.writeFileSync(file, typeof content === "string" ? content : JSON.stringify(content, null, 2));
   }

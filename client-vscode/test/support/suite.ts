@@ -49,6 +49,7 @@ export function useEditor(options: EditorOptions = {}) {
     for (const name of fs.readdirSync(window.root)) {
       if (name !== path.dirname(SETTINGS)) removeFolder(path.join(window.root, name));
     }
+    for (const kept of [path.join(editor.home, ".claude/projects"), editor.state]) removeFolder(kept);
     writeFiles(window.root, files);
     await window.configure(settings);
     await restart(window);

@@ -5,13 +5,15 @@ import { randomUUID } from "node:crypto";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import type { Locator, Page } from "playwright-core";
-import { eventually, METADATA, SETTINGS, writeFiles } from "./files";
+import { eventually, fileIn, METADATA, SETTINGS, writeFiles } from "./files";
 
 type Text = string | RegExp;
 
 const INPUT = ".quick-input-box input";
 export const ROW = ".quick-input-list .monaco-list-row";
 export const STATUS = '.statusbar-item[id="recall-ls.recall-ls.status"]';
+export const VIEW = '[id="workbench.view.extension.recall-ls"]';
+export const VIEW_ROW = `${VIEW} .monaco-list-row`;
 export const TOAST = ".notification-toast";
 
 /** How long to wait for a key to have its effect before pressing it again. */
@@ -58,7 +60,7 @@ export class Window {
   }
 
   async openFile(file: string): Promise<void> {
-    await this.quickOpen(path.resolve(this.root, file), path.basename(file));
+    await this.quickOpen(fileIn(this.root, file), path.basename(file));
     await this.see(".tab.active", path.basename(file));
   }
 
@@ -95,6 +97,25 @@ export class Window {
     // The menu ignores the mouse until it has moved.
     await row.hover({ force: true });
     await row.click();
+  }
+
+  /** In the menu of a row of the Memory view, which closes if an editor takes the focus. */
+  async chooseInMenu(row: Text, item: Text): Promise<void> {
+    await eventually(async () => {
+      await this.press("Escape");
+      await this.find(VIEW_ROW, row).click({ button: "right" });
+      await this.find(".monaco-menu .action-menu-item", item).hover(RETRY);
+      await this.find(".monaco-menu .action-item.focused", item).waitFor(RETRY);
+    });
+    await this.press("Enter");
+  }
+
+  async clickInTitle(title: string): Promise<void> {
+    await this.find(`.sidebar .title-actions [aria-label^=${JSON.stringify(title)}]`).click();
+  }
+
+  async clickInToast(toast: Text, name: string): Promise<void> {
+    await this.find(TOAST, toast).getByRole("button", { name, exact: true }).click();
   }
 
   /** The visible text of the active editor. */
@@ -173,11 +194,11 @@ export class Window {
   }
 
   exists(file: string): boolean {
-    return fs.existsSync(path.resolve(this.root, file));
+    return fs.existsSync(fileIn(this.root, file));
   }
 
   read(file: string): string {
-    return fs.readFileSync(path.resolve(this.root, file), "utf8");
+    return fs.readFileSync(fileIn(this.root, file), "utf8");
   }
 
   records(): Partial<Record<string, Record<string, unknown>>> {

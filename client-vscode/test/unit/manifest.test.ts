@@ -4,6 +4,7 @@ import * as fs from "node:fs";
 import * as path from "node:path";
 import { describe, it } from "node:test";
 import manifest from "../../package.json";
+import { ADVISED } from "../../src/advice";
 import { CLIENT, needsServer, PYTHON } from "../support/tools";
 
 const settings = manifest.contributes.configuration.properties;
@@ -17,9 +18,15 @@ describe("the manifest", needsServer(), () => {
     assert.equal(manifest.version, fromServer("recall_ls", "m.__version__"));
   });
 
+  it("has the commands that advice names, under those titles", () => {
+    const titles = new Map(manifest.contributes.commands.map(({ command, title }) => [command, title]));
+    for (const { command, title } of Object.values(ADVISED)) assert.equal(titles.get(command), title);
+  });
+
   it("has every command and setting in the README", () => {
     const readme = fs.readFileSync(path.join(CLIENT, "README.md"), "utf8");
-    const names = [...manifest.contributes.commands.map(({ title }) => title), ...Object.keys(settings)];
+    const titles = manifest.contributes.commands.map(({ title }) => title.replace(/ \(.*/, ""));
+    const names = [...titles, ...Object.keys(settings)];
     assert.deepEqual(
       names.filter((name) => !readme.includes(name)),
       [],

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { inert, inertLine } from "../../src/text";
+import { age, inert, inertLine, meter } from "../../src/text";
 
 describe("memory text in the interface", () => {
   it("holds no icon, link, image or address, and looks the same", () => {
@@ -17,5 +17,15 @@ describe("memory text in the interface", () => {
   it("is cut to one line, between characters", () => {
     assert.equal(inertLine(" a\r\n  b "), "a b");
     assert.equal(inertLine("😀😀😀😀", 3), "😀😀…");
+  });
+});
+
+describe("amounts in the view", () => {
+  it("fills the bar only at the limit", () => {
+    assert.deepEqual([0, 0.5, 0.99, 1, 2].map(meter), ["▱▱▱▱▱▱▱▱", "▰▰▰▰▱▱▱▱", "▰▰▰▰▰▰▰▱", "▰▰▰▰▰▰▰▰", "▰▰▰▰▰▰▰▰"]);
+  });
+
+  it("gives an age in its largest useful unit", () => {
+    assert.deepEqual([0, 59, 60, 730].map(age), ["today", "59d", "2mo", "2y"]);
   });
 });

@@ -122,6 +122,7 @@ def _as_json(past: _Past) -> dict[str, Any]:
         "title": past.header.title,
         "files": list(map(str, dict.fromkeys(paths))),
         "undone": past.is_undone,
+        "undoes": past.header.undoes or None,
     }
 
 

@@ -67,6 +67,7 @@ def _folder(folder: Collection, project: Path, findings: dict[Path, list[Finding
         "label": folder.location.label,
         "project": str(project),
         "store": bool(folder.location.records),
+        "shared": folder.location.is_shared and not project.is_relative_to(folder.root),
         "loads": [one | {"level": _level(one["share"])} for one in [*_budget(folder), *loads(folder)]],
         "untagged": count_untagged(folder),
         "counts": tally(findings.values()),

@@ -74,9 +74,9 @@ class Review(NamedTuple):
         rest = self.candidates[index:] if first.reason is Reason.STALE else []
         return [candidate for candidate in rest if candidate.file is first.file and candidate.reason is Reason.STALE]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self, *, skip_untagged: bool = False) -> dict[str, Any]:
         """A program cannot be asked whether to tag. Where entries are all there is, it is told that it must."""
-        if self.untagged and not self.folders:
+        if self.untagged and not (self.folders or skip_untagged):
             found = counted(self.untagged, "untagged entry")
             raise RecallError(f"Upkeep goes by ID, and found {found}. Run `recall init-ids` first.")
         described = [

@@ -44,8 +44,11 @@ class Browsing:
         workspace, file = self._workspace, require_existing(named_path(self._session, given.required("path", str)))
 
         def hits() -> list[dict[str, Any]]:
+            # Outside git, only a workspace folder tells where the project's top is, so its locations come first.
             around = (scope for folder, scope in self._survey.now().items() if file.is_relative_to(folder))
-            scope = with_locations(workspace.scope(file), (one for scope in around for one in scope.locations))
+            scope = with_locations(
+                Scope(None, []), (at for one in (*around, workspace.scope(file)) for at in one.locations)
+            )
             return [hit.to_json() for hit in about(workspace, self._session.checker, scope, file)]
 
         return {"hits": await self._session.read(hits)}

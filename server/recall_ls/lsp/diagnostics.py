@@ -22,7 +22,7 @@ def diagnostics(findings: list[Finding], positions: Positions, locate: Locate, a
     if len(findings) > MOST_DIAGNOSTICS:
         more = counted(len(findings) - MOST_DIAGNOSTICS, "more finding")
         first, *rest = sorted(findings, key=lambda finding: _SEVERITIES[finding.severity])[:MOST_DIAGNOSTICS]
-        note = f"Not shown: {more} in this file, which `recall check` lists."
+        note = f"Not shown: {more} in this file. They come up as these are mended."
         findings = [first._replace(message=f"{first.message} ({note})"), *rest]
     return [diagnostic(finding, positions, locate, advice) for finding in findings]
 

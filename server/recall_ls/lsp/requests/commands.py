@@ -48,7 +48,7 @@ def register(server: LanguageServer, session: Session) -> None:
         ("recall.about", browsing.about, ("path",)),
         ("recall.status", commands.status, ("memories",)),
         ("recall.projects", lambda given: session.read(lambda: projects(session.workspace)), ()),
-        ("recall.maintain", commands.maintain, ("memories",)),
+        ("recall.maintain", commands.maintain, ("skipUntagged", "memories")),
         ("recall.upkeep", commands.upkeep, ("decisions", "days", "memories")),
         ("recall.remember", commands.remember, (*NewMemory._fields, "to", "memories")),
         ("recall.rename", commands.rename, ("ref", "name", "memories")),
@@ -95,8 +95,8 @@ class _Commands:
         return await self._session.read(lambda: status(self._workspace, scope, self._session.recall.model()))
 
     async def maintain(self, given: Arguments) -> Result:
-        refs = self._refs(given)
-        return await self._session.read(lambda: review(refs()).to_json())
+        refs, skip = self._refs(given), given.flag("skipUntagged")
+        return await self._session.read(lambda: review(refs()).to_json(skip_untagged=skip))
 
     async def upkeep(self, given: Arguments) -> Result:
         decisions = [_decision(given, item) for item in given.items("decisions", dict)]

@@ -1,0 +1,56 @@
+/** Recall Topic with the real model. */
+
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import * as path from "node:path";
+import { before, describe } from "node:test";
+import { CLAUDE, removeFolder, temporaryFolder, topic, writeFiles } from "../support/files";
+import { useEditor } from "../support/suite";
+import { needsEditor, PYTHON, RECALL } from "../support/tools";
+import { STATUS, type Window } from "../support/window";
+
+const files = {
+  "CLAUDE.local.md": "- Dana is allergic to peanuts ^tr00000000a1\n- We ship on Tuesdays ^tr00000000a2\n",
+  [`${CLAUDE}/lunch.md`]: topic("Team lunch", "Where the team eats on Fridays", "Book the table by Wednesday."),
+};
+
+const python = (code: string) => execFileSync(PYTHON, ["-c", code], { encoding: "utf8" }).trim();
+
+/** Into the developer's own cache, which the tests share so that it happens once. */
+function download(): void {
+  const cwd = temporaryFolder();
+  writeFiles(cwd, { "CLAUDE.local.md": "- A memory\n" });
+  const env = { ...process.env, RECALL_MODEL: "", RECALL_CACHE_DIR: path.join(cwd, "cache") };
+  execFileSync(RECALL, ["search", "memory", "--memories", cwd], { cwd, env });
+  removeFolder(cwd);
+}
+
+async function recall(window: Window, task: string): Promise<void> {
+  await window.run("Recall: Recall Topic");
+  await window.see(".quick-input-message", "about to work on");
+  await window.type(task);
+  await window.press("Enter");
+}
+
+describe("with the model", needsEditor(), () => {
+  before(download);
+  const cache = python("from recall_ls.search.embedding.files import hub_cache; print(hub_cache())");
+  const { editor, test } = useEditor({ env: { RECALL_MODEL: "", HF_HUB_CACHE: cache } });
+
+  test("a server's first recall finds by meaning, and lists the related topics", { files }, async (window) => {
+    await recall(window, "who cannot eat nuts");
+    await window.seeText(/^## Recalled Memories[^]*allergic to peanuts[^]*## Related topics\s+- Team lunch: Where/);
+    await window.find(".detected-link", /Team\slunch/).click({ modifiers: ["ControlOrMeta"] });
+    await window.see(".tab.active", "lunch.md");
+  });
+
+  test("an answer by keywords says so, and is replaced once the model is there", { files }, async (window) => {
+    editor.setMachineSettings({ "recall.model": "off" });
+    await window.see(`${STATUS}[aria-label*="the model is turned off"]`);
+    await recall(window, "who cannot eat nuts");
+    await window.seeText(/by keywords only[^]*No relevant memories found/);
+    editor.setMachineSettings({});
+    await window.seeText(/allergic to peanuts/);
+    assert.doesNotMatch(await window.text(), /by keywords/);
+  });
+});

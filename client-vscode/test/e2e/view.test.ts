@@ -1,0 +1,204 @@
+import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import * as path from "node:path";
+import { describe } from "node:test";
+import { CLAUDE, eventually, fileIn, topic, writeFiles } from "../support/files";
+import { useEditor } from "../support/suite";
+import { needsEditor } from "../support/tools";
+import { STATUS, TOAST, VIEW, VIEW_ROW, type Window } from "../support/window";
+
+const INDEX = `${CLAUDE}/MEMORY.md`;
+const TEA = `${CLAUDE}/tea.md`;
+const files = {
+  [INDEX]: "- [Tea](tea.md)\n- [Deploys](deploys.md)\n",
+  [TEA]: topic("Tea", "Which tea the user drinks", "Sencha, in the morning."),
+  [`${CLAUDE}/deploys.md`]: topic("Deploys", "How a release goes out", "On Tuesdays, after [tea](tea.md)."),
+};
+const broken = { ...files, [INDEX]: `${files[INDEX]}- [Gone](gone.md)\n` };
+
+async function showView(window: Window, row: string | RegExp): Promise<void> {
+  await window.run("Recall: Show Memory");
+  await window.see(VIEW_ROW, row);
+}
+
+async function answer(window: Window, question: string, text: string): Promise<void> {
+  await window.see(".quick-input-message", question);
+  await window.type(text);
+  await window.press("Enter");
+}
+
+describe("the Memory view", needsEditor(), () => {
+  const { editor, test, testStart } = useEditor();
+
+  testStart("Claude Code's memory is checked and shown with no file open", { files: broken }, async (window) => {
+    await window.see(`${STATUS}:has(.codicon-warning)`, /3 files\s+1$/);
+    await window.seeProblems("MEMORY.md:3 broken-link");
+    fs.utimesSync(fileIn(window.root, TEA), new Date(), new Date(Date.now() - 3.5 * 86_400_000));
+
+    await window.find(STATUS).click();
+    await window.see(VIEW_ROW, /Claude Code\s*3 files/);
+    await window.see(VIEW_ROW, "3 of 200 lines");
+    await window.find(VIEW_ROW, /Tea\s*3d · Which tea the user drinks/).click();
+    await window.see(".tab.active", "tea.md");
+
+    await window.find(VIEW_ROW, "the index").locator(".monaco-tl-twistie").click();
+    await window.find(VIEW_ROW, "broken-link").click();
+    await window.see(".tab.active", "MEMORY.md");
+    await window.see(".statusbar-item", "Ln 3,");
+  });
+
+  const itself = { files: { ".claude/memory/MEMORY.md": "- [Gone](gone.md)\n" }, folder: ".claude/memory" };
+  testStart("a topic folder opened as the workspace is checked and shown", itself, async (window) => {
+    await window.seeProblems("MEMORY.md:1 broken-link");
+    await showView(window, "1 of 200 lines");
+  });
+
+  testStart("a first memory that the assistant saves starts the server", { files: {} }, async (window) => {
+    await window.run("Recall: Show Log");
+    await window.see(".output-view", /The\sserver\sstarts\swhen/);
+    assert.equal(await window.page.locator(STATUS).count(), 0);
+    writeFiles(window.root, files);
+    await window.see(STATUS, "3 files");
+  });
+
+  const monorepo = {
+    "packages/a/CLAUDE.local.md": "- Prefers tabs\n",
+    "packages/b/CLAUDE.local.md": "# Now\n",
+    "packages/b/memory/daily/2026-03-01.md": "- A day\n",
+  };
+  testStart("stores in subfolders are checked and shown", { files: monorepo }, async (window) => {
+    await window.seeProblems("CLAUDE.local.md:1 untagged-entry");
+    await showView(window, "packages/b · 2 files");
+    await window.see(VIEW_ROW, "2 of 1,500 words");
+    await window.see(VIEW_ROW, /Daily logs\s*1 file/);
+    await window.find(VIEW_ROW, "Tag 1 entry").click();
+    await window.seeText(/After: +- Prefers tabs/);
+  });
+
+  test("a topic that is deleted after it was viewed breaks its link at once", { files }, async (window) => {
+    await showView(window, "Deploys");
+    await window.find(VIEW_ROW, "Deploys").click();
+    await window.see(".tab.active", "deploys.md");
+    await window.seeProblems();
+    fs.rmSync(fileIn(window.root, `${CLAUDE}/deploys.md`));
+    await window.seeProblems("MEMORY.md:2 broken-link");
+    await window.seeNo(VIEW_ROW, "Deploys");
+  });
+
+  test("its menu pins, demotes, archives and promotes a topic", { files, open: INDEX }, async (window) => {
+    await showView(window, "Tea");
+    await window.chooseInMenu("Tea", /^Pin$/);
+    await window.see(VIEW_ROW, /Tea.*pinned/);
+    await window.chooseInMenu("Tea", /^Unpin$/);
+    await window.seeNo(VIEW_ROW, "pinned");
+
+    await window.chooseInMenu("Deploys", /^Demote/);
+    await window.see(VIEW_ROW, /Deploys.*demoted/);
+    await eventually(() => assert.equal(window.read(INDEX), "- [Tea](tea.md)\n"));
+    await window.chooseInMenu("Deploys", /^Promote/);
+    await eventually(() => assert.equal(window.read(INDEX), files[INDEX]));
+
+    await window.chooseInMenu("Deploys", /^Archive/);
+    await window.find(VIEW_ROW, /Archive\s*1 file/).click();
+    await window.see(VIEW_ROW, /Deploys.*archived/);
+    assert.equal(window.exists(`${CLAUDE}/deploys.md`), false);
+    await window.seeNo(".tab.dirty");
+  });
+
+  test("its menu renames and forgets a topic, and its title undoes that", { files, open: TEA }, async (window) => {
+    await showView(window, "Tea");
+    await window.chooseInMenu("Which tea", /^Rename/);
+    await answer(window, "every link", "drinks");
+    await window.see(".tab.active", "drinks.md");
+    await window.seeNo(".tab", "tea.md");
+    assert.match(window.read(`${CLAUDE}/deploys.md`), /\(drinks\.md\)/);
+    const before = [INDEX, `${CLAUDE}/drinks.md`].map((file) => window.read(file));
+
+    await window.see(VIEW_ROW, /drinks\s*today/i);
+    await window.chooseInMenu("Which tea", /^Forget Topic$/);
+    await window.seeText(/These link to what is forgotten[^]*deploys\.md:6/);
+    await window.choose("Apply");
+    await window.seeNo(VIEW_ROW, "Which tea");
+    await window.see(TOAST, "“Recall: Undo Last Change” takes that back");
+    assert.equal(window.read(INDEX), "- [Deploys](deploys.md)\n");
+
+    await window.clickInTitle("Undo Last Change");
+    await window.choose("Apply");
+    await window.see(VIEW_ROW, "Which tea");
+    assert.deepEqual(
+      [INDEX, `${CLAUDE}/drinks.md`].map((file) => window.read(file)),
+      before,
+    );
+
+    await window.run("Recall: Undo an Earlier Change");
+    await window.choose("Rename tea.md");
+    await window.seePrompt("Undo “Rename");
+    await window.choose("Apply");
+    await eventually(() =>
+      assert.deepEqual(
+        Object.keys(files).map((file) => window.read(file)),
+        Object.values(files),
+      ),
+    );
+  });
+
+  const notes = { ...files, "notes.txt": "Green tea is out.\nOrder more sencha." };
+  test(
+    "Remember saves the selection, and names the closest memory",
+    { files: notes, open: "notes.txt" },
+    async (window) => {
+      await window.run("Select All");
+      await window.see(".statusbar-item", "selected");
+      await showView(window, "Tea");
+      await window.clickInTitle("Remember");
+      await window.see(".quick-input-message", "know next time");
+      await window.press("Enter");
+      await window.see(VIEW_ROW, /Claude Code\s*4 files/);
+      await window.clickInToast(/Remembered in .*The closest memory: .*(Sencha|Which tea)/, "Open");
+      await window.seeText(/^Green tea is out\.\nOrder more sencha\.$/m);
+      await window.seeProblems();
+    },
+  );
+
+  test("with no memory it says where it looked, and takes a first one", { files: {} }, async (window) => {
+    await showView(window, /Claude Code\s*~\/\.claude\/projects/);
+    await window.see(VIEW, "This project has no memory yet.");
+    await window.find(VIEW_ROW, "Remember something").click();
+    await answer(window, "know next time", "Releases go out on Tuesdays");
+    await window.see(VIEW_ROW, "1 of 200 lines");
+    await window.seeNo(VIEW, "no memory yet");
+    assert.match(window.read(INDEX), /Tuesdays/);
+  });
+
+  test("it offers the folder that a moved project left behind", { files: {} }, async (window) => {
+    const key = path.join("/old/place", path.basename(window.root)).replace(/[^a-zA-Z0-9]/g, "-");
+    writeFiles(path.join(editor.home, ".claude/projects", key, "memory"), {
+      "MEMORY.md": "- [Tea](tea.md)\n",
+      "tea.md": files[TEA],
+    });
+    await showView(window, "Remember something");
+    await window.run("Recall: Adopt Stranded Memory");
+    await window.see(".quick-input-list", "may be this project before it moved");
+    await window.press("Escape");
+
+    await window.clickInTitle("Views and More Actions");
+    await window.find(".monaco-menu .action-label", "Refresh").hover();
+    await window.press("Enter");
+    await window.find(VIEW_ROW, "Adopt stranded memory").click();
+    await window.seeText(/tea\.md \(new\)/);
+    await window.choose("Apply");
+    await window.see(VIEW_ROW, "Which tea");
+    await window.seeNo(VIEW_ROW, "Adopt stranded memory");
+    assert.equal(window.read(TEA), files[TEA]);
+  });
+
+  const markup = "Shows $(zap) and [run](command:workbench.action.quit)";
+  test("a topic's text stays text", { files: { [TEA]: topic("$(flame) Tea", markup) } }, async (window) => {
+    await showView(window, "Tea");
+    const row = window.find(VIEW_ROW, "Tea");
+    assert.ok((await row.innerText()).replaceAll("\u200b", "").includes(markup));
+    await row.hover();
+    await window.see(".monaco-hover", "command:workbench");
+    assert.equal(await window.page.locator(".monaco-hover a, .codicon-zap, .codicon-flame").count(), 0);
+  });
+});
