@@ -5,12 +5,11 @@ python benchmarks/commands.py
 
 import subprocess
 import sys
-import tempfile
 import time
-from pathlib import Path
 from statistics import median
 
 from generated import write_store
+from sandbox import sandbox
 
 _RUNS = 7
 
@@ -18,8 +17,8 @@ _RUNS = 7
 def seconds(arguments: list[str], entries: int, *, tagged: bool = True) -> float:
     times = []
     for _ in range(_RUNS):
-        with tempfile.TemporaryDirectory() as folder:
-            write_store(Path(folder), entries, tagged=tagged)
+        with sandbox() as folder:
+            write_store(folder, entries, tagged=tagged)
             started = time.perf_counter()
             subprocess.run([sys.executable, *arguments], cwd=folder, check=True, capture_output=True)
             times.append(time.perf_counter() - started)

@@ -121,6 +121,7 @@ def main() -> None:
         home, projects = Path(scratch).resolve(), []
         os.environ.setdefault("RECALL_CACHE_DIR", str(home / "cache"))
         os.environ.update(HF_HUB_CACHE=str(hub_cache()), CLAUDE_CONFIG_DIR=str(home / ".claude"))
+        os.environ["RECALL_STATE_DIR"] = str(home / "state")
         for number, (_, memories, cases) in enumerate(topic_sets(arguments.folder, arguments.clones)):
             (root := home / f"project{number}").joinpath(".git").mkdir(parents=True)
             memory = shutil.copytree(memories, home / ".claude/projects" / project_key(root) / "memory")

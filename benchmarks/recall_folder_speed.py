@@ -104,7 +104,7 @@ def main() -> None:
         top = Path(scratch).resolve()
         prompts = gather(args.folder, args.clones, top / "topics" / ".claude" / "memory")
         os.environ.setdefault("HF_HOME", str(Path.home() / ".cache" / "huggingface"))
-        os.environ |= {"HOME": scratch, "RECALL_CACHE_DIR": str(top / "cache")}
+        os.environ |= {"HOME": scratch, "RECALL_CACHE_DIR": str(top / "cache"), "RECALL_STATE_DIR": str(top / "state")}
         combining_marks(top / "marks")
         chinese(top / "chinese")
         warm_queries(top / "topics", args.peer.resolve(), prompts)

@@ -95,7 +95,7 @@ def main() -> None:
     entries, rng = parser.parse_args().entries, random.Random(0)
     with tempfile.TemporaryDirectory() as folder:
         root, cache = Path(folder).resolve() / "store", Path(folder) / "cache"
-        os.environ["RECALL_CACHE_DIR"] = str(cache)
+        os.environ.update(RECALL_CACHE_DIR=str(cache), RECALL_STATE_DIR=str(cache.with_name("state")))
         write_store(root, entries, rng)
         measure(root, rng)
         print(

@@ -6,18 +6,17 @@
 """
 
 import argparse
-import json
-import os
 import random
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Callable
 from itertools import count
 from pathlib import Path
 from statistics import median
-from typing import Any
+
+from client import OURS, Client
+from sandbox import sandbox
 
 _PROGRAM = [sys.executable, "-m", "recall_ls"]
 _TASK = "how does the importer retry late invoices"
@@ -44,51 +43,6 @@ def write_folder(folder: Path, files: int, rng: random.Random) -> None:
     (folder / "MEMORY.md").write_text(index, "utf-8")
 
 
-class Server:
-    """A client that costs next to nothing itself."""
-
-    def __init__(self, project: Path, folder: Path) -> None:
-        self._process = subprocess.Popen([*_PROGRAM, "lsp"], stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self._numbers = count(1)
-        options = {"memories": [str(folder)]}
-        self.request("initialize", capabilities={}, rootUri=project.as_uri(), initializationOptions=options)
-        self._send("initialized", {})
-
-    def request(self, method: str, **params: object) -> Any:
-        number = next(self._numbers)
-        self._send(method, params, id=number)
-        return self._until(lambda message: message.get("id") == number and "method" not in message)["result"]
-
-    def show(self, file: Path, text: str, *, opening: bool = False) -> None:
-        """Sends a document's text, and waits for its diagnostics."""
-        version = next(self._numbers)
-        document = {"uri": file.as_uri(), "version": version}
-        if opening:
-            self._send("textDocument/didOpen", {"textDocument": document | {"languageId": "markdown", "text": text}})
-        else:
-            self._send("textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": text}]})
-        self._until(lambda message: message.get("params", {}).get("version") == version)
-
-    def close(self) -> None:
-        self.request("shutdown")
-        self._send("exit", {})
-        self._process.communicate()
-
-    def _send(self, method: str, params: object, **more: object) -> None:
-        assert self._process.stdin
-        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more})
-        self._process.stdin.write(f"Content-Length: {len(body)}\r\n\r\n{body}".encode())
-        self._process.stdin.flush()
-
-    def _until(self, wanted: Callable[[Any], bool]) -> Any:
-        stream = self._process.stdout
-        assert stream
-        while True:
-            headers = dict(line.lower().split(b":", 1) for line in iter(lambda: stream.readline().strip(), b""))
-            if wanted(message := json.loads(stream.read(int(headers[b"content-length"])))):
-                return message
-
-
 def report(name: str, job: Callable[[], object], runs: int, pause: float = 0) -> None:
     times = []
     for _ in range(runs):
@@ -111,14 +65,12 @@ def time_commands(project: Path, folder: Path) -> None:
 
 
 def time_server(project: Path, folder: Path) -> None:
-    server = Server(project, folder)
+    server = Client(OURS, project, {"memories": [str(folder)]})
     for name in ("topic-1.md", "MEMORY.md"):
         time_typing(server, folder / name)
 
     def recall() -> str:
-        return str(
-            server.request("workspace/executeCommand", command="recall.topic", arguments=[{"query": _TASK}])["mode"]
-        )
+        return str(server.command("recall.topic", query=_TASK)["mode"])
 
     recall()
     time.sleep(_SETTLED_SECONDS)
@@ -126,20 +78,23 @@ def time_server(project: Path, folder: Path) -> None:
     server.close()
 
 
-def time_typing(server: Server, file: Path) -> None:
+def time_typing(server: Client, file: Path) -> None:
     text, typed = file.read_text("utf-8"), count()
-    server.show(file, text, opening=True)
+    server.checked(file, server.open(file, text))
     time.sleep(_SETTLED_SECONDS)
-    report(f"server: keystroke in {file.name}", lambda: server.show(file, text + "x" * next(typed)), 40, pause=0.15)
+
+    def keystroke() -> None:
+        server.checked(file, server.change(file, text + "x" * next(typed)))
+
+    report(f"server: keystroke in {file.name}", keystroke, 40, pause=0.15)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--files", type=int, default=1000)
     files = parser.parse_args().files
-    with tempfile.TemporaryDirectory() as temporary:
-        project, folder = Path(temporary).resolve(), Path(temporary).resolve() / "topics"
-        os.environ["RECALL_CACHE_DIR"] = str(project / "cache")
+    with sandbox() as project:
+        folder = project / "topics"
         folder.mkdir()
         write_folder(folder, files, random.Random(0))
         time.sleep(_SETTLED_SECONDS)

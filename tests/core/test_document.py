@@ -2,7 +2,7 @@ from collections import deque
 from unittest.mock import patch
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from recall_ls.core.markdown import document as module
@@ -29,7 +29,7 @@ def test_parsing_after_edits_equals_parsing_afresh(text, edits):
         with patch.object(module, "CHUNK_LINES", 2):
             previous, document = document, parse(text, previous=document)
         counter.replace(previous, document)
-        with patch.object(module, "CHUNK_LINES", 10**6):
+        with patch.multiple(module, CHUNK_LINES=10**6, CHUNK_CHARACTERS=10**9):
             fresh = parse(text)
 
         assert list(document.nodes()) == list(fresh.nodes())
@@ -77,6 +77,8 @@ def test_a_line_that_joins_the_chunk_above_it_is_read_with_that_chunk():
 
 @settings(max_examples=max(300, settings.default.max_examples))
 @given(documents(40))
+@example("- fact\n- fact\n=======\n- fact\n")
+@example("- a\n<<<<<<< x\n>>>>>>> y\n<<<<<<< x\n- **status**: open\n")
 def test_a_chunk_that_has_let_go_of_its_nodes_reads_the_same_ones_again(text):
     expected = list(parse(text).nodes())
     with (

@@ -4,6 +4,8 @@ import asyncio
 import gc
 import io
 import json
+import subprocess
+import sys
 from concurrent.futures import Future
 from contextlib import closing
 
@@ -29,6 +31,7 @@ def typing(root, edits):
     yield framed("textDocument/didOpen", {"textDocument": {"uri": uri, "languageId": "", "version": 0, "text": ""}})
     for version in range(1, edits + 1):
         change = {"textDocument": {"uri": uri, "version": version}, "contentChanges": [{"text": f"- edit {version}"}]}
+        yield framed("workspace/didChangeWatchedFiles", {"changes": []})
         yield framed("textDocument/didChange", change)
 
 
@@ -49,6 +52,23 @@ def test_edits_leave_nothing_behind(root):
     _session, sent = serve(typing(root, 500))
     assert b'"version": 500' in sent
     assert alive() - before < 10
+
+
+def test_changes_in_any_form_give_the_last_text(root):
+    document = {"uri": (root / WORKING).as_uri(), "version": 2}
+    for changes, expected in ([], "- edit 1"), ([{"text": "- a"}, {"text": "- b"}], "- b"):
+        unusual = framed("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
+        session, _ = serve([*typing(root, 1), unusual])
+        assert [(one.text, one.version) for one in session.documents.memory()] == [(expected, 2)]
+
+
+def test_a_server_starts_without_what_only_recall_needs():
+    start = (
+        "from recall_ls.lsp import server; server.create_server(server.Workspace()); import sys; print(*sys.modules)"
+    )
+    loaded = set(subprocess.run([sys.executable, "-c", start], capture_output=True, text=True).stdout.split())
+    assert "pygls" in loaded
+    assert not loaded & {"mcp", "numpy", "onnxruntime", "rich", "yaml"}
 
 
 def test_a_message_that_is_no_json_is_reported_and_the_next_is_served(root):

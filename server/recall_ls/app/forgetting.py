@@ -22,7 +22,6 @@ from recall_ls.core.text.lines import split_lines
 from recall_ls.disk.journal.files import purge
 from recall_ls.disk.journal.reading import moved_lately
 from recall_ls.disk.user_cache import cache_folder
-from recall_ls.search.embedding.cache import clear_vectors
 
 _WAY_BACK = "`recall undo` takes that back."
 _PURGE_NOTE = (
@@ -41,6 +40,8 @@ def propose_forgetting(refs: Refs, spelled: Sequence[str], *, for_good: bool = F
         for location, intent in intents.items():
             plan, collection = intent(), workspace.collection(location, Look.NOTHING)
             purge(location.path, *_traces(collection, plan, groups[location]))
+            from recall_ls.search.embedding.cache import clear_vectors  # It loads NumPy.
+
             clear_vectors(cache_folder())
 
     if for_good:  # A file's name may tell what it said.

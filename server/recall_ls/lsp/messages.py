@@ -55,3 +55,11 @@ def params_of(message: dict[str, Any]) -> dict[str, Any]:
         elif isinstance(value, list):
             pending.extend((name, item) for item in value)
     return params
+
+
+def whole_text(params: object) -> tuple[str, int, str] | None:
+    """The URI, version and text of a `didChange` in the usual form."""
+    match params:
+        case {"textDocument": {"uri": str(uri), "version": int(version)}, "contentChanges": [{"text": str(text)}]}:
+            return uri, version, text
+    return None

@@ -36,6 +36,8 @@ class Protocol(LanguageServerProtocol):
 
     def __init__(self, server: LanguageServer, converter: Converter) -> None:
         super().__init__(server, converter)
+        self.on_edit: Callable[[str, int, str], None] | None = None
+        """Takes a document's URI, version and text. The way through pygls would be a sixth of a keystroke's time."""
         self._structurer = converter
         self._shutting_down = False
 
@@ -75,7 +77,7 @@ class Protocol(LanguageServerProtocol):
         return ignore_cancellation
 
     def forget_finished(self) -> None:
-        """pygls keeps a future for every notification that it has handled, which is one for each keystroke."""
+        """pygls keeps a future for every notification that it has handled."""
         for key in [key for key, future in self._request_futures.items() if future.done()]:
             del self._request_futures[key]
 
@@ -105,6 +107,10 @@ class Protocol(LanguageServerProtocol):
         is_request = "id" in message
         try:
             self._admit(method, is_request)
+            edit = messages.whole_text(message.get("params")) if method == types.TEXT_DOCUMENT_DID_CHANGE else None
+            if edit and self.on_edit:
+                self.on_edit(*edit)
+                return
             call = self._typed(method, message)
         except JsonRpcException as error:
             if is_request:

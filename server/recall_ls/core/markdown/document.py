@@ -20,7 +20,8 @@ from recall_ls.core.markdown.reading import read_node
 
 __all__ = ["Chunk", "Document", "Headings", "Placed", "Section", "parse", "per_chunk"]
 
-CHUNK_LINES = 32
+CHUNK_LINES, CHUNK_CHARACTERS = 32, 2000
+"""A chunk may end when it has reached either."""
 
 _FIRST_LINE = re.compile(r"[^\r\n]*+[\r\n]")
 
@@ -115,11 +116,18 @@ def _parse_body(text: str, start: int, attribute: re.Pattern[str], old: list[Chu
         if group.independent and group.offset in resumes:
             end, rest = group.offset, old[resumes[group.offset] :]
             break
-        if cut and group.row - groups[cut].row >= CHUNK_LINES // 2:
+        if cut and (
+            group.row - groups[cut].row >= CHUNK_LINES // 2
+            or group.offset - groups[cut].offset >= CHUNK_CHARACTERS // 2
+        ):
             close(groups[:cut], groups[cut].offset)
             groups, cut = groups[cut:], 0
             start, first_row = groups[0].offset, groups[0].row
-        if not cut and group.independent and group.row - first_row >= CHUNK_LINES:
+        if (
+            not cut
+            and group.independent
+            and (group.row - first_row >= CHUNK_LINES or group.offset - start >= CHUNK_CHARACTERS)
+        ):
             cut = len(groups)
         groups.append(group)
     if end > start:

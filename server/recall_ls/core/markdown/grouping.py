@@ -40,7 +40,7 @@ def group_lines(text: str, start: int, attribute: re.Pattern[str]) -> Iterator[G
     """The groups of `text` from offset `start` on, with rows counted from there."""
     held: list[Group] = []  # The last group, or a conflict and the group above it.
     for group in _groups(text, start, attribute):
-        if held and held[-1].unsettled and not group.unsettled and _continues_entry(group, attribute):
+        if held and held[-1].unsettled and (group.unsettled or _continues_entry(group, attribute)):
             group.unsettled, group.independent = True, False
         if held and not group.unsettled:
             yield from _settled_or_not(held, attribute)
@@ -80,7 +80,8 @@ def _groups(text: str, start: int, attribute: re.Pattern[str]) -> Iterator[Group
             if group:
                 yield group
             is_item = scanner.in_item and scanner.fresh
-            independent = scanner.fresh and not in_conflict and not line[:1].isspace()
+            # A lone `=======` is a conflict's marker only below an item.
+            independent = scanner.fresh and not in_conflict and not line[:1].isspace() and line[:1] != "="
             group = Group(offset, row, [line], [kind], is_item, independent)
             group.unsettled = in_conflict or kind is Kind.CONFLICT_MARKER
         else:

@@ -10,7 +10,7 @@ from recall_ls.core.hosts.host import Host, Load, Location, Tuning
 from recall_ls.core.markdown.links import Link, reference_reader
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
-from recall_ls.core.memory.link_graph import LinkGraph
+from recall_ls.core.memory.link_graph import Followed, LinkGraph
 from recall_ls.core.memory.names import Names
 from recall_ls.core.memory.records import Record, Records
 from recall_ls.core.memory.settings import Config, Settings
@@ -157,6 +157,10 @@ class Collection:
             links += (link for link in file.memo[read] if self.names.targets(file, link))
         return links
 
+    def followed(self, file: MemoryFile) -> Followed:
+        """Its links, with where they lead."""
+        return self.graph.followed(file, self.links)
+
     def reference_to(self, path: Path) -> str:
         """What follows the host's prefix in a reference to one of its files."""
         return (
@@ -202,7 +206,7 @@ class Collection:
             pending = set[Path]().union(*(self._leads_to(self.files[path]) for path in pending)) - reached
 
     def _leads_to(self, file: MemoryFile) -> frozenset[Path]:
-        return frozenset() if file.is_archived_topic else self.graph.reached(file, self.links)
+        return frozenset() if file.is_archived_topic else self.followed(file).reached
 
     def _leads_alike(self, old: MemoryFile, new: MemoryFile) -> bool:
         return new.role is not Role.INDEX and self._leads_to(old) == self._leads_to(new)

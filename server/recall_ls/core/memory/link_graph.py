@@ -1,6 +1,6 @@
 """Where the links of a collection lead. An edit leaves most links as they are, so the answers are remembered."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,28 +16,35 @@ class Destination(NamedTuple):
     """All its targets among the checked files, in any letter case: such a link works on some systems."""
 
 
+class Followed(NamedTuple):
+    """The links of one version of a file."""
+
+    file: MemoryFile
+    links: list[Link]
+    targets: list[Path | None]
+    """For each link, the `file` of its destination."""
+    reached: frozenset[Path]
+
+
 class LinkGraph:
     """It stays true for as long as its `names` do."""
 
     def __init__(self, names: Names) -> None:
         self._names = names
         self._destinations: dict[Path, dict[tuple[str, Syntax], Destination]] = {}
-        self._reached: dict[Path, tuple[MemoryFile, frozenset[Path]]] = {}
+        self._followed: dict[Path, Followed] = {}
 
-    def destinations(self, file: MemoryFile, links: Iterable[Link]) -> list[Destination]:
-        known = self._destinations.setdefault(file.folder, {})
-        return [
-            known.get(key := (link.target, link.syntax)) or known.setdefault(key, self._follow(file, link))
-            for link in links
-        ]
-
-    def reached(self, file: MemoryFile, links: Callable[[MemoryFile], Iterable[Link]]) -> frozenset[Path]:
-        """The files that one file links to."""
-        known = self._reached.get(file.path)
-        if known is None or known[0] is not file:
-            parts = [destination.reached for destination in self.destinations(file, links(file))]
-            known = self._reached[file.path] = file, frozenset[Path]().union(*parts)
-        return known[1]
+    def followed(self, file: MemoryFile, links_of: Callable[[MemoryFile], list[Link]]) -> Followed:
+        followed = self._followed.get(file.path)
+        if followed is None or followed.file is not file:
+            links, known = links_of(file), self._destinations.setdefault(file.folder, {})
+            found = [
+                known.get(key := (link.target, link.syntax)) or known.setdefault(key, self._follow(file, link))
+                for link in links
+            ]
+            reached = frozenset[Path]().union(*[one.reached for one in found])
+            followed = self._followed[file.path] = Followed(file, links, [one.file for one in found], reached)
+        return followed
 
     def _follow(self, file: MemoryFile, link: Link) -> Destination:
         names = self._names

@@ -7,6 +7,7 @@ from pygls.lsp.server import LanguageServer
 
 from recall_ls.app.buffers import Buffer
 from recall_ls.lsp.documents import OpenDocument
+from recall_ls.lsp.positions import BOM
 from recall_ls.lsp.session import Session
 
 UNMODIFIED = "recall/unmodified"
@@ -33,12 +34,18 @@ def register(server: LanguageServer, session: Session) -> None:
             check_soon(document)
             look_at(document)
 
+    def edited(uri: str, version: int, text: str | None) -> None:
+        if document := documents.get(uri):
+            documents.update(document, BOM * document.bom + document.text if text is None else text, version)
+            check_soon(document)
+
+    session.protocol.on_edit = edited
+
     @server.feature(types.TEXT_DOCUMENT_DID_CHANGE)
     def did_change(params: types.DidChangeTextDocumentParams) -> None:
-        if document := documents.get(params.text_document.uri):
-            text = server.workspace.get_text_document(params.text_document.uri).source
-            documents.update(document, text, params.text_document.version)
-            check_soon(document)
+        """Only for a message that does not have exactly one change."""
+        changes = params.content_changes
+        edited(params.text_document.uri, params.text_document.version, changes[-1].text if changes else None)
 
     @server.feature(types.TEXT_DOCUMENT_DID_CLOSE)
     def did_close(params: types.DidCloseTextDocumentParams) -> None:

@@ -17,9 +17,9 @@ from recall_ls.core.text.wording import is_unicode
 def broken_link(file: MemoryFile, context: Context) -> Iterator[Finding]:
     """A link to a memory file leads nowhere. Fix: point it at a file of almost that name; remove the index line."""
     folder = context.collection
-    links = folder.links(file)
-    for link, destination in zip(links, folder.graph.destinations(file, links), strict=True):
-        if not destination.file and not folder.names.existing_target(file, link, context.exists):
+    _, links, targets, _ = folder.followed(file)
+    for link, target in zip(links, targets, strict=True):
+        if not target and not folder.names.existing_target(file, link, context.exists):
             shown, meant = (
                 excerpt(link.target, 80),
                 _written(folder, file, link, folder.names.spelled_like(link.target)),

@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from recall_ls.core.findings import Place
-from recall_ls.core.markdown.conflicts import conflicts, may_hold_conflict
+from recall_ls.core.markdown.conflicts import conflicts
 from recall_ls.core.markdown.links import Link
 from recall_ls.core.plans.fixes import editing
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
@@ -27,11 +27,12 @@ def duplicate_topic(file: MemoryFile, context: Context) -> Iterator[Finding]:
 def _listed_twice(index: MemoryFile, context: Context) -> Iterator[Finding]:
     """Only a link that opens an item lists a topic. Others refer to it."""
     folder = context.collection
-    if may_hold_conflict(index.text) and conflicts(index.document):
+    _, links, targets, _ = folder.followed(index)
+    found = list(filter(None, targets))
+    if len(set(found)) == len(found) or conflicts(index.document):
         return
     by_target: dict[tuple[Path, str], list[Link]] = {}
-    links = folder.links(index)
-    for link, (path, _) in zip(links, folder.graph.destinations(index, links), strict=True):
+    for link, path in zip(links, targets, strict=True):
         if path:
             by_target.setdefault((path, link.fragment), []).append(link)
     for (path, _), alike in by_target.items():
