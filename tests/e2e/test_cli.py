@@ -95,6 +95,16 @@ def test_memory_and_file_names_cannot_steer_the_terminal_or_github(recall, root)
     ] * 2
 
 
+@pytest.mark.parametrize("text", ["# Nothing\n", '- a "é"\n- b\n' * 600], ids=["none", "several batches"])
+def test_check_prints_its_json_in_pieces_that_make_the_usual_whole(recall, root, text):
+    write(root, {WORKING: text})
+    printed = recall("check", "--format", "json").stdout
+    report = json.loads(printed)
+    assert printed == json.dumps(report, indent=2) + "\n"
+    assert list(report) == ["findings", "files", "unchecked", "notes"]
+    assert sum(one["code"] == "untagged-entry" for one in report["findings"]) == text.count("- ")
+
+
 def test_check_loads_no_protocol_and_no_model(root):
     write(root, {WORKING: "- a\n"})
     command = [sys.executable, "-X", "importtime", "-m", "recall_ls", "check"]
