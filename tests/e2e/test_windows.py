@@ -10,6 +10,7 @@ import pytest
 from lsprotocol import types as t
 
 from recall_ls.core.hosts.claude_projects import project_key
+from recall_ls.disk import removal, writer
 from tests.support.editor import until
 from tests.support.files import ID, WORKING, read, tree, write
 from tests.support.systems import in_shell, on_windows
@@ -60,13 +61,29 @@ def test_a_file_that_is_open_is_waited_for_and_then_refused(recall, root):
 
 
 @on_windows
-def test_a_file_that_a_scanner_has_open_for_a_moment_is_replaced(root):
-    from recall_ls.disk.writer import write as replace
-
+@pytest.mark.parametrize(
+    ("job", "left"),
+    [
+        (lambda path: writer.write(path, "- a\n", "- b\n"), {WORKING: b"- b\n"}),
+        (lambda path: removal.move(path, path.with_name("b.md")), {"b.md": b"- a\n"}),
+        (lambda path: removal.remove(path, b"- a\n"), {}),
+    ],
+    ids=["replace", "move", "remove"],
+)
+def test_a_file_that_a_scanner_has_open_for_a_moment_is_waited_for(root, job, left):
     path = write(root, {WORKING: "- a\n"}) / WORKING
     threading.Timer(0.3, path.open("rb").close).start()
-    replace(path, "- a\n", "- b\n")
-    assert tree(root) == {WORKING: b"- b\n"}
+    job(path)
+    assert tree(root) == left
+
+
+def test_a_rename_may_change_only_the_letter_case(recall, root, home):
+    folder = write(claude_folder(home, root), {"tea.md": topic("tea", "Tea"), "MEMORY.md": "- [Tea](tea.md)\n"})
+    before = tree(folder)
+    assert recall("rename", "tea", "Tea").returncode == 0
+    assert (sorted(tree(folder)), read(folder, "MEMORY.md")) == (["MEMORY.md", "Tea.md"], "- [Tea](Tea.md)\n")
+    assert recall("undo", "--yes").returncode == 0
+    assert tree(folder) == before
 
 
 def as_vs_code(path):

@@ -52,8 +52,6 @@ class _Program(click.Group):
         for stream in sys.stdout, sys.stderr:
             if isinstance(stream, io.TextIOWrapper):  # A pipe gets UTF-8 on every system, and no text is fatal.
                 stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-        if isinstance(sys.stdin, io.TextIOWrapper) and sys.platform == "win32":
-            sys.stdin.reconfigure(encoding="utf-8")
         # On Windows, click would expand `*`, `~` and variables in all arguments, also in a query or a memory's text.
         kwargs["windows_expand_args"] = sys.argv[1:2] == ["check"]
         return super().main(*args, **kwargs, color=False if os.environ.get("NO_COLOR") else None)

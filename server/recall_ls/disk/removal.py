@@ -2,8 +2,10 @@
 
 import os
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
+from typing import TypeVar
 
 from recall_ls.core.errors import RecallError
 from recall_ls.disk.drafts import draft_name, sync
@@ -11,6 +13,8 @@ from recall_ls.disk.other_writers import outlast_writers
 from recall_ls.disk.reader import cause_of, open_regular
 from recall_ls.disk.renaming import rename_if_free
 from recall_ls.disk.writer import LATE_WRITE_SECONDS, WRITER_WAIT_SECONDS, Conflict
+
+_T = TypeVar("_T")
 
 
 def check_movable(path: Path) -> None:
@@ -23,7 +27,7 @@ def move(path: Path, to: Path) -> None:
     try:
         made = [folder for folder in to.parents if not folder.exists()]
         to.parent.mkdir(parents=True, exist_ok=True)
-        if not rename_if_free(path, to):
+        if not _once_closed(lambda: rename_if_free(path, to)):
             # Where letter case does not count, the name seems taken by the file itself.
             if not path.samefile(to) or to.name in os.listdir(to.parent):  # noqa: PTH208
                 raise Conflict
@@ -42,7 +46,7 @@ def remove(path: Path, expected: bytes) -> None:
     try:
         if not _holds(path, expected):
             raise Conflict
-        path.rename(aside)
+        _once_closed(lambda: path.rename(aside))
         is_spent = False
         try:
             time.sleep(LATE_WRITE_SECONDS)
@@ -53,7 +57,7 @@ def remove(path: Path, expected: bytes) -> None:
                 raise RecallError(f"Two programs wrote to {path} as it was being removed. See also {kept}.")
         if not is_spent:
             raise Conflict
-        aside.unlink()
+        _once_closed(aside.unlink)
         sync(path.parent)
     except FileNotFoundError:
         raise Conflict from None
@@ -65,6 +69,16 @@ def remove_empty(folders: list[Path]) -> None:
     for folder in sorted(folders, reverse=True):
         with suppress(OSError):
             folder.rmdir()
+
+
+def _once_closed(job: Callable[[], _T]) -> _T:
+    """Windows refuses to move or remove a file that anyone has open, as a scanner or our own server briefly does."""
+    deadline = time.monotonic() + WRITER_WAIT_SECONDS
+    while os.name == "nt" and time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return job()
+        time.sleep(0.05)
+    return job()
 
 
 def _holds(path: Path, expected: bytes) -> bool:

@@ -8,6 +8,7 @@ local M = {}
 
 local NAME = 'recall://memory'
 local MOST_WIDTH = 120
+local LINES_LEFT = 6
 local OPTIONS = {
   wrap = true,
   linebreak = true,
@@ -28,6 +29,7 @@ local OPTIONS = {
 ---@field root string
 ---@field memory? table
 ---@field rows recall.Row[]
+---@field new_window? integer
 ---@field closed table<string, boolean>
 
 ---@type recall.View?
@@ -91,6 +93,16 @@ local function draw()
   show_keys()
 end
 
+---Gives a new split the room that its lines need, once. Opening a file evens the windows out again.
+local function grow()
+  local win = view.new_window
+  view.new_window = nil
+  if win and vim.api.nvim_win_is_valid(win) and vim.fn.winnr('$') > 1 then
+    local needed = math.min(vim.api.nvim_win_text_height(win, {}).all + 1, vim.o.lines - LINES_LEFT)
+    vim.api.nvim_win_set_height(win, math.max(needed, vim.api.nvim_win_get_height(win)))
+  end
+end
+
 ---@param root string
 ---@param on_result fun(memory: table)
 local function look(root, on_result)
@@ -105,6 +117,7 @@ local function refresh()
       if is_open() then
         view.memory = memory
         draw()
+        grow()
       end
     end)
   end
@@ -116,6 +129,9 @@ local function enter()
     require('recall.commands.preview').run('recall.adopt', row.stranded)
   elseif row.place then
     page.open_file(row.place.path, row.place.line)
+    if vim.api.nvim_win_get_height(0) < 2 * LINES_LEFT then
+      vim.cmd('vertical wincmd =')
+    end
   elseif row.folder then
     view.closed[row.folder.path] = not view.closed[row.folder.path]
     draw()
@@ -193,6 +209,7 @@ function M.run(call)
     for option, value in pairs(OPTIONS) do
       vim.wo[0][0][option] = value
     end
+    view.new_window = not call.mods.vertical and vim.api.nvim_get_current_win() or nil
     vim.bo[view.buf].filetype = 'recall-browse'
   end
   refresh()

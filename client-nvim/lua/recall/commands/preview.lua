@@ -17,7 +17,8 @@ local function coloured(line)
     local body, id = rest:match('^(.*)(%^tr%x+)%s*$')
     return { { label, 'RecallMuted' }, { body or rest }, { id or '', 'RecallAdded' } }
   end
-  return line
+  local group = ({ ['-'] = 'Removed', ['+'] = 'RecallAdded' })[line:match('^    ([+-]) ')]
+  return { { line, group } }
 end
 
 ---Shows a report. Its underlined first line, if it has one, becomes the title.
