@@ -2,14 +2,11 @@ import errno
 import os
 import time
 
-import pytest
-
 from recall_ls.disk.discovery import Discovery
-from recall_ls.disk.reader import MARKDOWN_LIMIT, FileCache
+from recall_ls.disk.reader import MARKDOWN_LIMIT, FileCache, open_regular
 from tests.support.disk import operations, watched
-from tests.support.files import WORKING, write
+from tests.support.files import WORKING, tree, write
 from tests.support.stores import store_at
-from tests.support.systems import WINDOWS, on_windows
 from tests.support.topics import rewrite_in_place
 
 
@@ -25,23 +22,21 @@ def settled_cache():
     return FileCache(clock=lambda: time.time() + 3600)
 
 
-@pytest.mark.skipif(WINDOWS, reason="Windows reports no time of the last change, so a file is always read")
 def test_a_file_is_read_again_only_once_it_has_changed(root):
     path, cache = write(root, {WORKING: "- one\n"}) / WORKING, settled_cache()
     cache.read(path, MARKDOWN_LIMIT)
     assert "read" not in [one.name for one in operations(root, lambda: cache.read(path, MARKDOWN_LIMIT))]
-    changed = path.stat().st_ctime_ns
-    while path.stat().st_ctime_ns == changed:
-        rewrite_in_place(path, "one", "two")
-    assert cache.read(path, MARKDOWN_LIMIT).text == "- two\n"
-
-
-@on_windows
-def test_a_change_that_no_time_shows_is_seen(root):
-    path, cache = write(root, {WORKING: "- one\n"}) / WORKING, settled_cache()
-    assert cache.read(path, MARKDOWN_LIMIT) is cache.read(path, MARKDOWN_LIMIT)
+    time.sleep(0.03)  # A file system's clock ticks in steps.
     rewrite_in_place(path, "one", "two")
     assert cache.read(path, MARKDOWN_LIMIT).text == "- two\n"
+
+
+def test_a_file_that_we_are_reading_can_be_renamed_and_deleted(root):
+    path = write(root, {"茶.md": "- one\n"}) / "茶.md"
+    with open_regular(path) as file:
+        path.rename(root / "other.md").unlink()
+        assert file.read() == b"- one\n"
+    assert tree(root) == {}
 
 
 def test_a_failure_to_read_is_not_remembered(root):

@@ -13,7 +13,7 @@ from recall_ls.core.hosts.claude_projects import project_key
 from recall_ls.disk import removal, writer
 from tests.support.editor import until
 from tests.support.files import ID, WORKING, read, tree, write
-from tests.support.systems import in_shell, on_windows
+from tests.support.systems import WINE, in_shell, on_windows
 from tests.support.topics import claude_folder, topic
 from tests.support.wire import PROGRAM, Lsp
 
@@ -81,9 +81,18 @@ def test_a_rename_may_change_only_the_letter_case(recall, root, home):
     folder = write(claude_folder(home, root), {"tea.md": topic("tea", "Tea"), "MEMORY.md": "- [Tea](tea.md)\n"})
     before = tree(folder)
     assert recall("rename", "tea", "Tea").returncode == 0
-    assert (sorted(tree(folder)), read(folder, "MEMORY.md")) == (["MEMORY.md", "Tea.md"], "- [Tea](Tea.md)\n")
-    assert recall("undo", "--yes").returncode == 0
-    assert tree(folder) == before
+    assert read(folder, "MEMORY.md") == "- [Tea](Tea.md)\n"
+    if not WINE:  # Wine 8 reports success for such a rename, and does nothing.
+        assert sorted(tree(folder)) == ["MEMORY.md", "Tea.md"]
+        assert recall("undo", "--yes").returncode == 0
+        assert tree(folder) == before
+
+
+async def test_the_server_sees_a_change_of_letter_case(start_editor, root, home):
+    folder, editor = write(claude_folder(home, root), {"tea.md": topic("tea", "Tea")}), await start_editor()
+    for name in "tea.md", "Tea.md":
+        next(folder.iterdir()).rename(root / "aside").rename(folder / name)
+        assert [file["name"] for file in (await editor.command("recall.memory", {}))["folders"][0]["files"]] == [name]
 
 
 def as_vs_code(path):

@@ -185,7 +185,8 @@ class Loader:
         content, old = self._on_disk.get(path), self._old(path)
         if buffer := self._opened.get(path):
             content = buffer.over(content)
-        if content and old and old.labels == settings.attribute_labels:
+        # On Windows, a path is equal to the one that it had in another letter case.
+        if content and old and old.path.name == path.name and old.labels == settings.attribute_labels:
             return old if old.content == content else old.revised(content)
         # A folder that cannot be listed stands for the files in it.
         part = self.location.part_of(path) or self.location.part_of(path / "any.md") or self.location.host.layout[0]

@@ -2,6 +2,7 @@
 
 import os
 import stat
+import sys
 import time
 from collections.abc import Callable, Collection
 from pathlib import Path
@@ -9,6 +10,9 @@ from typing import BinaryIO, NamedTuple
 
 from recall_ls.core.memory.file import Content
 from recall_ls.disk.encoding import Undecodable, decode
+
+if sys.platform == "win32":
+    from recall_ls.disk import windows
 
 MIB = 1024 * 1024
 MARKDOWN_LIMIT = 16 * MIB
@@ -25,7 +29,9 @@ def too_large(limit: int) -> str:
 
 def open_regular(path: Path) -> BinaryIO:
     """Opens a file for reading, without waiting for a writer if it has just been swapped for a pipe."""
-    return open(path, "rb", buffering=0, opener=lambda name, flags: os.open(name, flags | getattr(os, "O_NONBLOCK", 0)))
+    if sys.platform == "win32":
+        return open(path, "rb", buffering=0, opener=lambda name, _: windows.open_shared(name))
+    return open(path, "rb", buffering=0, opener=lambda name, flags: os.open(name, flags | os.O_NONBLOCK))
 
 
 def read(path: Path, limit: int) -> Content | None:
@@ -86,13 +92,16 @@ class FileCache:
     def _signature(self, path: Path) -> tuple[int, ...] | None:
         """What is bound to differ after any write, or None if nothing is.
 
-        Programs can set the time of modification back, but not the time of the last status change. Windows
-        does not report the latter.
+        Programs can set the time of modification back, but not the time of the last status change.
         """
         try:
             status = path.stat()
+            if sys.platform == "win32":
+                changed = windows.changed_ns(path)
+            else:
+                changed = status.st_ctime_ns
         except OSError:
             return None
-        if os.name == "nt" or self._clock() - status.st_ctime < _SETTLED_SECONDS:
+        if changed is None or self._clock() - changed / 1e9 < _SETTLED_SECONDS:
             return None
-        return status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+        return status.st_ino, status.st_size, status.st_mtime_ns, changed

@@ -58,7 +58,7 @@ def plan_renames(folder: Collection, moves: Mapping[MemoryFile, Path]) -> Plan:
         other, is_renamed = folder.names.wiki_target(to.stem), to.stem != file.path.stem or to == file.path
         if is_renamed and other and other != file.path and to.stem in folder.files.get(other, file).header.names:
             raise RecallError(f"The name {to.stem} is taken: it is the `name` of {folder.name(other)}.")
-        if to != file.path:
+        if str(to) != str(file.path):  # On Windows, paths that differ only in letter case are equal.
             draft.rename(file, to)
         field = file.header.field("name") if folder.host.header and is_renamed else None
         if field and field.text != to.stem:
