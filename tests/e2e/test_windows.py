@@ -3,6 +3,8 @@
 import json
 import subprocess
 import threading
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from urllib.parse import quote
 
@@ -12,7 +14,7 @@ from lsprotocol import types as t
 from recall_ls.core.hosts.claude_projects import project_key
 from recall_ls.disk import removal, writer
 from tests.support.editor import until
-from tests.support.files import ID, WORKING, read, tree, write
+from tests.support.files import ARCHIVE, ID, WORKING, read, records, tree, write, write_records
 from tests.support.systems import WINE, in_shell, on_windows
 from tests.support.topics import claude_folder, topic
 from tests.support.wire import PROGRAM, Lsp
@@ -75,6 +77,16 @@ def test_a_file_that_a_scanner_has_open_for_a_moment_is_waited_for(root, job, le
     threading.Timer(0.3, path.open("rb").close).start()
     job(path)
     assert tree(root) == left
+
+
+def test_several_processes_write_to_one_store_at_once(recall, root):
+    ids = [f"tr{number:010}" for number in range(6)]
+    write(root, {WORKING: "".join(f"- entry {id_[2:]} ^{id_}\n" for id_ in ids)})
+    write_records(root, *ids)
+    with ThreadPoolExecutor(len(ids)) as pool:
+        assert [result.stderr for result in pool.map(partial(recall, "archive"), ids)] == [""] * len(ids)
+    assert (read(root, WORKING), sorted(ID.findall(read(root, ARCHIVE)))) == ("", ids)
+    assert {record["status"] for record in records(root).values()} == {"archived"}
 
 
 def test_a_rename_may_change_only_the_letter_case(recall, root, home):
