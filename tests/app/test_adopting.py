@@ -47,3 +47,16 @@ def test_what_cannot_be_adopted_is_refused(project, old, tmp_path):
     assert str(tmp_path / "nowhere") in project.refuses("adopt", tmp_path / "nowhere", "--yes")
     write(project.folder, {"MEMORY.md": INDEX + "- a note\n" * 196})
     assert "is full" in project.refuses("adopt", old, "--yes")
+
+
+def test_tables_and_fences_arrive_whole_and_what_is_left_behind_is_named(project, old):
+    blocks = "\n```sh\nmake {0}\n\n- x\n```\n\n| a | b |\n|---|---|\n| {0} | 1 |\n"
+    write(project.folder, {"MEMORY.md": INDEX + blocks.format("ours")})
+    write(
+        old,
+        {"MEMORY.md": "# Index\n" + blocks.format("theirs"), "tea.md": memory("tea", "Assam.\n"), "pot.png": b"\xff"},
+    )
+    assert "only there: pot.png." in project.do("adopt", old, "--yes")
+    assert project.text("MEMORY.md") == INDEX + blocks.format("ours") + blocks.format("theirs")
+    assert "name: tea-adopted\n" in project.text("tea-adopted.md")
+    assert "becomes" not in project.run("adopt", old, "--yes").output

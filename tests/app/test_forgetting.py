@@ -68,3 +68,10 @@ def test_purge_leaves_no_copy_and_keeps_the_changes_that_hold_none(project, home
     _, kept, *_ = project.json("history")["changes"]
     project.do("undo", kept["id"], "--yes")
     assert project.text("tea.md") == TEA
+
+
+def test_purge_leaves_no_copy_in_a_neighbours_record_and_says_how_to_purge_late(project):
+    project.do("demote", "sugar")
+    project.do("forget", "tea", "--yes")
+    assert not any(b"brew" in data for data in tree(project.folder).values())
+    assert "recall undo" in project.refuses("forget", "tea", "--purge", "--yes")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import sys
 
 import pytest
 
@@ -22,7 +23,7 @@ def test_a_topic_is_named_by_its_path_its_file_or_its_name(project, ref):
 
 def test_a_ref_that_is_unknown_or_ambiguous_refuses_them_all(project):
     assert "Did you mean sugar.md?" in project.refuses("archive", "tea", "sugarr")
-    assert "is not a topic" in project.refuses("archive", project.folder / "MEMORY.md")
+    assert "is not a topic" in project.refuses("archive", "MEMORY.md")
     write(project.root, {".serena/memories/tea.md": "Black.\n"})
     message = project.refuses("archive", "tea")
     assert str(project.folder / "tea.md") in message
@@ -48,6 +49,85 @@ def test_lines_come_back_to_their_places_in_any_order(project):
     project.do("demote", "tea", "sugar")
     project.do("promote", "sugar", "tea")
     assert project.text("MEMORY.md") == index
+
+
+@pytest.mark.parametrize(
+    ("index", "refs", "after"),
+    [
+        ("- [T](tea.md) — hot; [S](sugar.md) — sweet\n", "tea", "- [S](sugar.md) — sweet\n"),
+        ("- [T](tea.md) — hot; [S](sugar.md) — sweet\n", "sugar", "- [T](tea.md) — hot\n"),
+        ("- Pantry: [T](tea.md), [S](sugar.md) — on the shelf\n", "sugar", "- Pantry: [T](tea.md) — on the shelf\n"),
+        ("- Pantry: [T](tea.md), [S](sugar.md)\n", "tea sugar", "- Pantry: \n"),
+        ("## [Tea](tea.md)\nAsk before [[sugar|sweetening]] it.\n", "tea sugar", "## Tea\nAsk before sweetening it.\n"),
+        ("- [S](sugar.md)\n- [T](tea.md)\n  - green only\n", "tea", "- [S](sugar.md)\n"),
+        ("- [Tea](tea.md)\n  - [S](sugar.md)\n", "tea", "- Tea\n  - [S](sugar.md)\n"),
+        ("- [T](tea.md) — no [S](sugar.md)\n- [S](sugar.md)\n", "sugar tea", ""),
+    ],
+)
+def test_an_untidy_index_stays_readable(project, index, refs, after):
+    write(project.folder, {"MEMORY.md": index})
+    project.do("demote", *refs.split())
+    assert project.text("MEMORY.md") == after
+    project.do("promote", *refs.split())
+    assert project.codes() == []
+
+
+@pytest.mark.parametrize("index", ["Ask Sam, and see tea.md.\n", "- [Tea][t]\n\n[t]: tea.md\n"])
+def test_a_topic_with_no_line_of_its_own_is_not_demoted(project, index):
+    write(project.folder, {"MEMORY.md": index})
+    assert "Edit MEMORY.md:" in project.refuses("demote", "tea")
+
+
+def test_a_line_that_has_left_the_index_is_found_and_follows_renames(project):
+    write(project.folder, {"MEMORY.md": (index := INDEX.replace("how to brew it", "kyusu, no [S](sugar.md)"))})
+    for command in "demote sugar", "demote tea", "rename tea chai", "archive chai", "rename sugar honey":
+        project.do(*command.split())
+    assert project.text("MEMORY.md") == "# Index\n"
+    assert "chai.md" in project.json("search", "kyusu")["hits"][0]["path"]
+    project.do("promote", "chai")
+    project.do("promote", "honey")
+    expected = index.replace("tea.md", "chai.md").replace("sugar.md", "honey.md")
+    assert sorted(project.text("MEMORY.md").splitlines()) == sorted(expected.splitlines())
+
+
+def test_a_note_that_cites_an_archived_topic_stays(project):
+    lines = "- How we make it in this house: [t](tea.md)\n- Never brew on a Friday (see [why](tea.md))\n"
+    write(project.folder, {"MEMORY.md": INDEX + lines})
+    project.do("archive", "tea")
+    assert project.text("MEMORY.md").endswith("it\n- Never brew on a Friday (see [why](.recall/archive/tea.md))\n")
+
+
+def test_links_from_the_projects_other_memory_follow(project):
+    write(
+        project.root,
+        {".claude/memory/cups.md": memory("cups", "Upstairs.\n"), WORKING: "See [c](.claude/memory/cups.md)\n"},
+    )
+    write(project.root, {".claude/agent-memory/cook/MEMORY.md": "- [c](../../memory/cups.md)\n"})
+    before = tree(project.root)
+    assert f"{WORKING}:1" in project.do("forget", "cups", "--dry-run")
+    project.do("rename", "cups", "mugs")
+    project.do("archive", "mugs")
+    assert read(project.root, WORKING) == "See [c](.claude/memory/.recall/archive/mugs.md)\n"
+    assert "broken-link" not in project.codes()
+    project.do("undo", "--yes")
+    project.do("undo", "--yes")
+    assert tree(project.root) == before
+
+
+def test_rename_names_what_it_left(project):
+    write(project.folder, {"a.md": '![[tea]]\n<a href="tea.md">\ngreen-tea.md\n', "b.md": "é".encode("latin-1")})
+    assert "a.md:1, a.md:2, b.md (which cannot be read), sugar.md:6." in project.do("rename", "tea", "chai")
+
+
+def test_a_file_that_a_folder_is_known_by_stays(project):
+    write(project.root, {"memory-bank/projectbrief.md": "A shop.\n", "memory-bank/notes.md": "Notes.\n"})
+    assert "must stay" in project.refuses("archive", "projectbrief")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need a privilege there")
+def test_a_topic_with_a_second_name_stays(project):
+    (project.folder / "alias.md").symlink_to("tea.md")
+    assert "alias.md is a link" in project.refuses("rename", "tea", "chai")
 
 
 def test_an_archived_topic_keeps_its_links_is_searched_and_never_recalled(project):

@@ -1,5 +1,6 @@
 """`adopt`: copies the memory that a moved or renamed project left behind."""
 
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
@@ -10,9 +11,10 @@ from recall_ls.app.proposal import Proposal
 from recall_ls.app.refs import Refs
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
+from recall_ls.core.memory.collection import Collection
 from recall_ls.core.plans import Plan
 from recall_ls.core.plans.adopting import plan_adoption
-from recall_ls.core.text.wording import counted
+from recall_ls.core.text.wording import counted, listed
 from recall_ls.disk.listing import require_existing
 from recall_ls.disk.paths import real
 
@@ -35,11 +37,14 @@ def propose_adoption(refs: Refs, folder: Path) -> Proposal:
         return plan_adoption(workspace.writable(source, theirs), workspace.writable(target, ours)).plan
 
     plan, notes = plan_adoption(theirs, ours)
+    left = listed(_left_behind(theirs))
+    notes += [f"These are not Markdown that can be read, and are left behind: {left}."] if left else []
     if plan.is_empty:
         answer = f"{target.path} has all of that memory already."
         return Proposal(answer, answer, None, [target], notes)
     files = counted(sum(change.path.suffix != ".json" for change in plan.changes), "file")
-    done = f"Adopted into {target.path}: wrote {files}. {source.path} is as it was, and you can delete it."
+    done = f"Adopted into {target.path}: wrote {files}. {source.path} is as it was"
+    done += f", and these are only there: {left}." if left else "."
     label = Label(f"Adopt {source.path}")
     change = Change(workspace, label, {target: intent}, lambda: done, partial(make_folder, target))
     return change.proposal("adopt", notes)
@@ -58,3 +63,10 @@ def _target(refs: Refs, source: Location) -> Location:
     if real(target.path).is_relative_to(real(source.path)) or real(source.path).is_relative_to(real(target.path)):
         raise RecallError(f"{source.path} is this project's memory already, or lies around it or in it.")
     return target
+
+
+def _left_behind(source: Collection) -> Iterator[str]:
+    read = {path for path, file in {**source.files, **source.excluded}.items() if not file.problem}
+    for path in sorted(source.root.rglob("*")):
+        if not (path in read or path.is_dir() or any(part[0] == "." for part in path.relative_to(source.root).parts)):
+            yield source.key(path)

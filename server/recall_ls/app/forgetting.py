@@ -7,12 +7,13 @@ from pathlib import Path
 from recall_ls.app.change import Change
 from recall_ls.app.commit import Label
 from recall_ls.app.proposal import Proposal
-from recall_ls.app.refs import Ref, Refs
+from recall_ls.app.refs import Ref, Refs, Unknown
 from recall_ls.app.upkeep import named
 from recall_ls.app.workspace import Look, Workspace
+from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.listings import links_to
+from recall_ls.core.memory.listings import links_from, links_to
 from recall_ls.core.memory.moved import lost_entries
 from recall_ls.core.plans import Plan
 from recall_ls.core.plans.forgetting import plan_forgetting_entries
@@ -24,6 +25,9 @@ from recall_ls.disk.journal.reading import moved_lately
 from recall_ls.disk.user_cache import cache_folder
 
 _WAY_BACK = "`recall undo` takes that back."
+_PURGING_LATE = (
+    " If you forgot it earlier, the journal has a copy: take that back with `recall undo`, and purge it then."
+)
 _PURGE_NOTE = (
     "This cannot be undone. Every earlier change that holds this text leaves the journal, and the cached vectors go. "
     "Copies in git, in backups or in an assistant's transcripts stay."
@@ -31,7 +35,10 @@ _PURGE_NOTE = (
 
 
 def propose_forgetting(refs: Refs, spelled: Sequence[str], *, for_good: bool = False) -> Proposal:
-    workspace, chosen = refs.workspace, list(dict.fromkeys(map(refs.resolve, spelled)))
+    try:
+        workspace, chosen = refs.workspace, list(dict.fromkeys(map(refs.resolve, spelled)))
+    except Unknown as error:
+        raise RecallError(f"{error}{_PURGING_LATE if for_good else ''}") from None
     groups = {ref.location: [one for one in chosen if one.location == ref.location] for ref in chosen}
     intents = {location: partial(_plan, refs, location, some) for location, some in groups.items()}
 
@@ -50,6 +57,10 @@ def propose_forgetting(refs: Refs, spelled: Sequence[str], *, for_good: bool = F
     else:
         label, done = Label(f"Forget {named(chosen)}", needs_journal=True), f"Forgot {named(chosen)}. {_WAY_BACK}"
     linking = [f"  {line}" for at, intent in intents.items() for line in _linking(workspace, at, intent(), groups[at])]
+    for location in refs.scope.locations:
+        outside = {ref.target for ref in chosen if isinstance(ref.target, Path) and ref.location != location}
+        links = links_from(workspace.collection(location), outside) if outside else ()
+        linking += (f"  {file.path}:{link.span.line + 1}" for file, link, _ in links)
     return Change(workspace, label, intents, lambda: done, remove_copies if for_good else None).proposal(
         "forget",
         ["These link to what is forgotten, and stay as they are:", *linking] if linking else [],

@@ -59,7 +59,8 @@ def passages_of(collection: Collection) -> dict[Path, FilePassages]:
         found = {file.path: _of_index(collection, file, index_lines) for file in collection.with_role(Role.INDEX)}
         for path, file in collection.files.items():
             if path not in found and file.role is not Role.GENERATED:
-                found[path] = _of_file(file, collection.records, index_lines[path], topic_status(collection, file))
+                lines = index_lines[path] or _kept_line(collection, file)
+                found[path] = _of_file(file, collection.records, lines, topic_status(collection, file))
         _of_collections[collection] = found
     return _of_collections[collection]
 
@@ -79,6 +80,12 @@ def _of_file(
         )
     passages: FilePassages = known[2]
     return passages
+
+
+def _kept_line(folder: Collection, topic: MemoryFile) -> list[_Row]:
+    """A line that has left the index may say what its topic does not."""
+    line = mask_secrets(folder.kept_line(topic).removeprefix("- "))
+    return [(Passage(line), Origin(topic.path, 0, line))] if line else []
 
 
 def _retired(topic: FilePassages, status: Status) -> FilePassages:

@@ -1,6 +1,6 @@
 """What a user's word for a memory means: an entry's ID, or a topic's path, file name or `name`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
@@ -12,11 +12,13 @@ from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.names import folded
 from recall_ls.core.text.ids import is_id, respelled
-from recall_ls.core.text.wording import clipped
+from recall_ls.core.text.wording import clipped, listed
 from recall_ls.disk.listing import require_existing
 from recall_ls.disk.paths import absolute, real
 
-_MOST_NAMED = 8
+
+class Unknown(RecallError):
+    """No memory has that name."""
 
 
 class Ref(NamedTuple):
@@ -64,12 +66,13 @@ class Refs:
         word, store = spelled.removeprefix("^"), self.scope.store
         if store and (is_id(word) or respelled(word)):
             return Ref(store, word)
-        found = self._by_path(spelled) or self._by_name(spelled)
+        found = self._by_path(self.paths(spelled)) or self._by_name(spelled)
+        found = found or self._by_path([folder.root / spelled for folder in self.folders if "\0" not in spelled])
         if len(found) > 1:
-            paths = _some(str(ref.target) for ref in found)
+            paths = listed(str(ref.target) for ref in found)
             raise RecallError(f"`{clipped(spelled, 60)}` is ambiguous. Give the path of one of these: {paths}")
         if not found:
-            raise RecallError(self._unknown(spelled))
+            raise Unknown(self._unknown(spelled))
         return found[0]
 
     def _read(self, location: Location) -> Collection:
@@ -77,9 +80,9 @@ class Refs:
             self._seen[location] = self.workspace.collection(location)
         return self._seen[location]
 
-    def _by_path(self, spelled: str) -> list[Ref]:
+    def _by_path(self, paths: list[Path]) -> list[Ref]:
         found: dict[Path, Ref] = {}
-        for path in self.paths(spelled):
+        for path in paths:
             if (location := self.owner(path)) and (file := self._read(location).files.get(path)):
                 if not _is_topic(file) or not location.host.has_topics:
                     hint = " Name an entry by its ID." if file.gets_ids else ""
@@ -105,9 +108,9 @@ class Refs:
         word, store = clipped(spelled.removeprefix("^"), 60), self.scope.store
         if not self.folders:
             return f"No entry in {store.path} has the ID {word}." if store else self.no_memory
-        close = _some(folder.name(path) for folder in self.folders for path in folder.names.misspelled_as(spelled))
+        close = listed(folder.name(path) for folder in self.folders for path in folder.names.misspelled_as(spelled))
         entries = f"No entry in {store.path} has the ID {word}. " if store else ""
-        topics = f"No topic in {_some(str(folder.root) for folder in self.folders)} is called `{word}`."
+        topics = f"No topic in {listed(str(folder.root) for folder in self.folders)} is called `{word}`."
         unread = (f" But {one.path} {one.problem}." for at in self.folders for one in at.files.values() if one.problem)
         return f"{entries}{topics}{f' Did you mean {close}?' if close else next(unread, '')}"
 
@@ -119,9 +122,3 @@ def _is_topic(file: MemoryFile) -> bool:
 def _names(folder: Collection, file: MemoryFile) -> set[str]:
     key = folder.key(file.path).removeprefix(f"{ARCHIVE}/")
     return {*(name + suffix for name in (key[:-3], file.path.stem) for suffix in ("", ".md")), *file.header.names}
-
-
-def _some(names: Iterable[str]) -> str:
-    listed = list(dict.fromkeys(names))
-    more = [f"and {len(listed) - _MOST_NAMED} more"] if len(listed) > _MOST_NAMED else []
-    return ", ".join([*listed[:_MOST_NAMED], *more])

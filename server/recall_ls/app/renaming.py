@@ -6,6 +6,7 @@ from pathlib import Path
 from recall_ls.app.buffers import Sync
 from recall_ls.app.change import Change
 from recall_ls.app.commit import Label, record
+from recall_ls.app.following import still_naming, with_followers
 from recall_ls.app.refs import Refs
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
@@ -14,7 +15,7 @@ from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.plans import EditFile, Plan, RenameFile
 from recall_ls.core.plans.naming import plan_rename, plan_renames
 from recall_ls.core.text.lines import line_end_of, split_lines
-from recall_ls.core.text.wording import counted
+from recall_ls.core.text.wording import counted, listed
 from recall_ls.disk.paths import real
 
 Step = EditFile | RenameFile
@@ -32,19 +33,28 @@ def rename(refs: Refs, spelled: str, name: str) -> tuple[Change, Path]:
     plan = intent()
     to = next((change.to for change in plan.changes if isinstance(change, RenameFile)), path)
     old, new = (one.relative_to(location.path).as_posix() for one in (path, to))
-    linking = {change.path for change in plan.changes} - {path, location.topic_records}
-    links = f", and changed the links in {counted(len(linking), 'file')}" if linking else ""
-    done = f"Renamed {old} to {new}{links}." if plan.changes else f"{old} has that name already."
-    return Change(workspace, Label(f"Rename {old} to {new}"), {location: intent}, lambda: done), to
+    intents = with_followers(refs, {location: intent}, location)
+    linking = {step.path for at, one in intents.items() for step in (plan if at == location else one()).changes}
+    count = len(linking - {path, location.topic_records})
+
+    def done() -> str:
+        links = f", and changed the links in {counted(count, 'file')}" if count else ""
+        left = listed(still_naming(workspace.collection(location), path)) if to != path else ""
+        note = f" What is no link was left as it is, and may still name it: {left}." if left else ""
+        return f"Renamed {old} to {new}{links}.{note}" if plan.changes else f"{old} has that name already."
+
+    return Change(workspace, Label(f"Rename {old} to {new}"), intents, done), to
 
 
 def hand_over(change: Change) -> list[Step] | None:
     """The steps of a rename, which are put in the journal. None if an editor could not be trusted with them."""
-    ((location, plan),) = change.plans().items()
-    steps = [step for step in plan.changes if isinstance(step, Step) and _is_safe(change.workspace, step)]
-    if len(steps) < len(plan.changes):
+    plans = change.plans()
+    planned = [step for plan in plans.values() for step in plan.changes]
+    steps = [step for step in planned if isinstance(step, Step) and _is_safe(change.workspace, step)]
+    if len(steps) < len(planned):
         return None
-    record(change.workspace, location, change.label, steps)
+    for location, plan in plans.items():
+        record(change.workspace, location, change.label, plan.changes)
     return steps
 
 
@@ -56,7 +66,9 @@ def follow_renames(workspace: Workspace, location: Location, moves: Mapping[Path
         inside = (file for file in folder.files.values() if file.is_topic and file.path.is_relative_to(old))
         targets = {file: new / file.path.relative_to(old) for file in inside}
         files |= {file: to for file, to in targets.items() if (part := location.part_of(to)) and part.role is file.role}
-    changes = plan_renames(folder, files).changes
+    plan = plan_renames(folder, files)
+    intents = with_followers(Refs(workspace, location.project or location.path), {location: lambda: plan}, location)
+    changes = [step for intent in intents.values() for step in intent().changes]
     edits: list[Step] = [step for step in changes if isinstance(step, EditFile) and _is_safe(workspace, step)]
     rest = Plan(tuple(step for step in changes if step not in edits and not isinstance(step, RenameFile)))
     names = [f"{folder.name(file.path)} to {folder.name(to)}" for file, to in files.items()]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from recall_ls.app.change import Change, Intent
 from recall_ls.app.commit import Label
+from recall_ls.app.following import with_followers
 from recall_ls.app.refs import Ref, Refs
 from recall_ls.app.workspace import Look, Workspace
 from recall_ls.core.errors import RecallError
@@ -48,6 +49,9 @@ def upkeep(refs: Refs, decisions: Sequence[Decision], days: int = SNOOZE_DAYS) -
     kinds = set(actions.values())
     title = f"{kinds.pop().capitalize() if len(kinds) == 1 else 'Review'} {named(list(actions))}"
     intents = {location: intent(location) for location in dict.fromkeys(ref.location for ref in actions)}
+    moving = (ref for ref, action in actions.items() if action in (Action.ARCHIVE, Action.PROMOTE))
+    for home in dict.fromkeys(ref.location for ref in moving if isinstance(ref.target, Path)):
+        intents = with_followers(refs, intents, home)
     return Change(workspace, Label(title), intents, lambda: _done(workspace, actions, days))
 
 

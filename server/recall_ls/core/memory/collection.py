@@ -102,6 +102,11 @@ class Collection:
         """Whether it is out of the index on purpose."""
         return bool(self.topic_records.data) and self.topic_records.fields(self.key(topic.path)).get("demoted") is True
 
+    def kept_line(self, topic: MemoryFile) -> str:
+        """The line that it had in the index before it was demoted or archived."""
+        line = self.topic_records.fields(self.key(topic.path)).get("index_line") if self.topic_records.data else None
+        return line if isinstance(line, str) else ""
+
     # IDs
 
     @property

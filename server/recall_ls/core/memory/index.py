@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from pathlib import Path
+from zlib import crc32
 
 from recall_ls.core.markdown.blocks import BlockScanner, frontmatter_end
 from recall_ls.core.markdown.header.quoting import excerpt
@@ -42,6 +43,15 @@ def trimmed_line(line: str) -> tuple[str, str] | None:
 def as_destination(path: str) -> str:
     """A relative path as it is written in a link."""
     return _UNSAFE_IN_PATH.sub(lambda match: "".join(f"%{byte:02X}" for byte in match[0].encode()), path)
+
+
+def places(text: str) -> list[str]:
+    """For each line, a digest of what stands above it, up to a line with words. It names a place, and holds no text."""
+    found, above = [], ""
+    for line in split_lines(text):
+        found.append(f"{crc32(above.encode(errors='replace')):08x}")
+        above = line if line.strip() else f"{above}\n"
+    return found
 
 
 def append_line(text: str, line: str) -> Edit | None:

@@ -1,8 +1,8 @@
 """Where a topic stands in the index, and what else links to it."""
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Set
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,10 +10,16 @@ from recall_ls.core.markdown.links import Link, prose_runs
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile, Role
 from recall_ls.core.text.edits import Edit, remove_lines
+from recall_ls.core.text.measure import words
 
-_SEPARATOR_BEFORE = re.compile(r"\s*[,;·|/、]\s*\Z")
-_SEPARATOR_AFTER = re.compile(r"\s*[,;·|/、]\s*")
+_SEPARATOR = r"\s*[,;·|/、，；]\s*"
+_SEPARATOR_BEFORE, _SEPARATOR_ALONE = re.compile(rf"{_SEPARATOR}\Z"), re.compile(_SEPARATOR)
 _ITEM = re.compile(r"[\s>]*(?:[-+*|]|\d{1,9}[.)])\s")
+_LEAD_IN = re.compile(rf"(?:\A[\s>]*(?:[-+*]|\d+[.)])?|[:：]\**|{_SEPARATOR})\s*\Z")
+_DEFINITION = re.compile(r" {0,3}\[[^\[\]]+\]:")
+_LABEL = re.compile(r"\[\[(?:.*\|)?(.*)\]\]|\[(.*)\]\(.*")
+_END_OF_TITLE = re.compile(r"[:：—–→>*-]\s*\Z")
+_NOTE_WORDS = 5
 
 
 class Listing(NamedTuple):
@@ -21,8 +27,12 @@ class Listing(NamedTuple):
 
     line: int
     text: str
-    """Its whole line, or empty where it shares that with other topics or with prose."""
+    """Its whole item, or empty where it shares that with other topics or with prose."""
     removal: Edit
+    cut: str = ""
+    """What the removal takes out of a shared item, if that is more than a link's marks."""
+    is_note: bool = False
+    """Whether the item states something, and only then cites the topic."""
 
 
 def listings(folder: Collection) -> dict[Path, list[Listing]]:
@@ -32,22 +42,27 @@ def listings(folder: Collection) -> dict[Path, list[Listing]]:
         return {}
     runs = dict(prose_runs(index.text, index.header.body_start))
     starts = {first + row: first for first, run in runs.items() for row in range(run.count("\n") + 1)}
-    linked, named = (
-        _by_item(folder, index, folder.links(index), starts),
-        _by_item(folder, index, index.mentions, starts),
-    )
-    items = named | linked
-    leads = Counter(links[0][0] for links in items.values())
+    inline = [link for link in folder.links(index) if not _DEFINITION.match(index.document.line(link.span.line))]
+    linked = _by_item(folder, index, inline, starts)
+    items = _by_item(folder, index, index.mentions, starts) | linked
+    leads = {links[0][0] for links in items.values()}
+
+    def needs_no_line(path: Path) -> bool:
+        return path in leads or folder.files[path].is_archived_topic or folder.is_demoted(folder.files[path])
+
     found: defaultdict[Path, list[Listing]] = defaultdict(list)
     for first, links in items.items():
-        own = links[0][0]
-        if _ITEM.match(runs[first]) and all(path == own or leads[path] for path, _ in links):
-            last = first + runs[first].count("\n")
-            found[own].append(Listing(first, runs[first], remove_lines(index.text, first, last)))
-        else:
-            for path, link in links if first in linked else ():
-                if path == own or not leads[path]:
-                    found[path].append(Listing(link.span.line, "", _cutting(index, link)))
+        (own, lead), rows = links[0], _with_children(runs, first)
+        is_alone = all(needs_no_line(path) for path, _ in links) and items.keys().isdisjoint(rows[1:])
+        if _ITEM.match(runs[first]) and is_alone:
+            text = "\n".join(runs[row] for row in rows)
+            before = index.document.line(lead.span.line)[: lead.columns[0]]
+            is_note = (words(before) > _NOTE_WORDS or lead.span.line > first) and not _END_OF_TITLE.search(before)
+            removal = remove_lines(index.text, first, first + text.count("\n"))
+            found[own].append(Listing(first, text, removal, is_note=is_note))
+        elif first in linked:
+            for path, link in (one for one in links if one[0] == own or not needs_no_line(one[0])):
+                found[path].append(_within(index, link, [other for _, other in links]))
     return dict(found)
 
 
@@ -56,6 +71,14 @@ def links_to(folder: Collection, paths: set[Path]) -> Iterator[tuple[MemoryFile,
     for file in folder.files.values():
         for link in folder.links(file) if file.role is not Role.GENERATED else ():
             if (target := target_in(folder, file, link)) in paths and target:
+                yield file, link, target
+
+
+def links_from(other: Collection, paths: Set[Path]) -> Iterator[tuple[MemoryFile, Link, Path]]:
+    """Each link from a collection to one of these files outside it. A path is a link whatever its host makes of it."""
+    for file in (file for file in other.files.values() if file.role is not Role.GENERATED):
+        for link in dict.fromkeys([*file.links, *other.links(file)]):
+            if (target := other.names.existing_target(file, link, paths.__contains__)) in paths and target:
                 yield file, link, target
 
 
@@ -73,12 +96,29 @@ def _by_item(
     return items
 
 
-def _cutting(index: MemoryFile, link: Link) -> Edit:
-    """Takes out a link, with the comma beside it."""
+def _with_children(runs: dict[int, str], first: int) -> list[int]:
+    """The first lines of an item and of those that are indented directly below it."""
+    rows, depth = [first], _indent(runs[first])
+    while (row := rows[-1] + runs[rows[-1]].count("\n") + 1) in runs and _indent(runs[row]) > depth:
+        rows.append(row)
+    return rows
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip())
+
+
+def _within(index: MemoryFile, link: Link, links: list[Link]) -> Listing:
+    """One of a row of links goes with its own cue and its comma. Any other leaves its text behind."""
     number, (start, end) = link.span.line, link.columns
-    line = index.document.line(number)
-    if after := _SEPARATOR_AFTER.match(line, end) if not line.lstrip().startswith("|") else None:
-        end = after.end()
-    elif (before := _SEPARATOR_BEFORE.search(line, 0, start)) and not line.lstrip().startswith("|"):
-        start = before.start()
-    return Edit(number, start, number, end, "")
+    line, others = index.document.line(number), [one.columns for one in links if one.span.line == number]
+    following = min((begin for begin, _ in others if begin > start), default=None)
+    preceding = max((stop for begin, stop in others if begin < start), default=None)
+    if _LEAD_IN.search(line, 0, start) and not line.lstrip().startswith("|"):
+        if following and (comma := _SEPARATOR_BEFORE.search(line, end, following)):
+            return Listing(number, "", Edit(number, start, number, following, ""), line[start : comma.start()])
+        if preceding and not following and (comma := _SEPARATOR_BEFORE.search(line, preceding, start)):
+            stop = end if _SEPARATOR_ALONE.fullmatch(line, preceding, start) else len(line.rstrip())
+            return Listing(number, "", Edit(number, comma.start(), number, stop, ""), line[start:stop])
+    label = _LABEL.fullmatch(line, start, end)
+    return Listing(number, "", Edit(number, start, number, end, (label[1] or label[2] or "") if label else ""))

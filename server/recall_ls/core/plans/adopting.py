@@ -1,10 +1,13 @@
 """Copies another folder's memory into this one, and overwrites nothing."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.errors import RecallError
+from recall_ls.core.markdown.blocks import closing_line
+from recall_ls.core.markdown.header.quoting import as_value
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile
@@ -16,21 +19,24 @@ from recall_ls.core.plans.topic_draft import TopicDraft
 from recall_ls.core.text import edits
 from recall_ls.core.text.lines import same_lines, split_lines
 
+_BEFORE_ITEM = re.compile(r"\n(?=[-+*] |#{1,6} )")
+_LINE_TAIL = re.compile(r"[ \t]+$", re.MULTILINE)
+
 
 class Adoption(NamedTuple):
     plan: Plan
     notes: list[str]
-    """What is renamed or left behind."""
+    """On what gets another name."""
 
 
 def plan_adoption(source: Collection, target: Collection) -> Adoption:
     files = {**source.files, **source.excluded}
-    notes = [f"{path} {file.problem}. It is left behind." for path, file in files.items() if file.problem]
     index = source.index if target.index and target.host.index else None
     chosen = [file for file in files.values() if not file.problem and file is not index]
     places = {file.path: target.root / source.key(file.path) for file in chosen}
     renamed = {file.path: _aside(source, target, file) for file in chosen if _clashes(source, target, file, places)}
-    notes += (f"{source.name(old)} is taken here, so the other one becomes {new.name}." for old, new in renamed.items())
+    made = {old: new for old, new in renamed.items() if not _existing(target, new)}
+    notes = [f"{source.name(old)} is taken here, so the other one becomes {new.name}." for old, new in made.items()]
     places |= renamed
 
     draft = TopicDraft(target)
@@ -41,12 +47,27 @@ def plan_adoption(source: Collection, target: Collection) -> Adoption:
         if not target.topic_records.fields(target.key(to)):
             draft.record(to, **source.topic_records.fields(source.key(file.path)))
     if index and target.index and not index.problem:
-        present = set(map(str.strip, split_lines(target.index.text)))
         text = _relinked(source, replace(index, content=index.content._replace(text=index.body), memo={}), places)
-        if lines := [line for line in split_lines(text) if line.strip() and line.strip() not in present]:
-            draft.add_to_index("\n".join(lines))
+        if added := _new_parts(text, target.index.text):
+            draft.add_to_index(added)
     draft.adopted = "/".join(source.root.parts[-2:])
     return Adoption(draft.plan(), notes)
+
+
+def _new_parts(theirs: str, ours: str) -> str:
+    """The list items and headings that our index lacks. Any other block, such as a table or a fence, comes whole."""
+    whole, blocks = "\n{}\n".format("\n".join(line.rstrip() for line in split_lines(ours))), [""]
+    for line in split_lines(theirs):
+        if line.strip() or closing_line(blocks[-1]):
+            blocks[-1] += f"{line}\n"
+        elif blocks[-1]:
+            blocks.append("")
+    new = []
+    for block in (block.rstrip("\n") for block in blocks if block):
+        parts = [block] if "```" in block or "~~~" in block or "<!--" in block else _BEFORE_ITEM.split(block)
+        new.append("\n".join(part for part in parts if f"\n{_LINE_TAIL.sub('', part)}\n" not in whole))
+    text = "\n\n".join(filter(None, new))
+    return text if not text or text.startswith(("- ", "* ")) else f"\n{text}"
 
 
 def _existing(target: Collection, path: Path) -> MemoryFile | None:
@@ -74,8 +95,10 @@ def _aside(source: Collection, target: Collection, file: MemoryFile) -> Path:
 
 
 def _relinked(source: Collection, file: MemoryFile, places: dict[Path, Path]) -> str:
-    """Its links follow the files that got another name."""
-    changes = []
+    """Its links follow the files that got another name, and so does its own `name`."""
+    name, stem = file.header.field("name"), places.get(file.path, file.path).stem
+    is_renamed = stem != file.path.stem and name and name.text == file.path.stem
+    changes = [file.offsets.edit(name.start, name.end, as_value(stem))] if name and is_renamed else []
     for link in source.links(file):
         old = target_in(source, file, link)
         if old and (new := places.get(old)) and new.name != old.name:

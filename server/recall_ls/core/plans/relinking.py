@@ -3,15 +3,17 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.markdown.inline import mask_literals
-from recall_ls.core.markdown.links import Link, Syntax
+from recall_ls.core.markdown.links import Link, Syntax, read_links
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile
+from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.memory.index import as_destination
-from recall_ls.core.memory.listings import links_to, target_in
+from recall_ls.core.memory.listings import links_from, links_to, target_in
 from recall_ls.core.memory.names import joined, relative_link
+from recall_ls.core.plans import EditFile, Plan
 from recall_ls.core.plans.topic_draft import TopicDraft
-from recall_ls.core.text.edits import replace
+from recall_ls.core.text.edits import Edit, apply_edits, replace
 
 
 def relink(draft: TopicDraft, names: Mapping[Path, str]) -> None:
@@ -27,11 +29,38 @@ def relink(draft: TopicDraft, names: Mapping[Path, str]) -> None:
                 _set(draft, file, link, found.stem)
             elif link.syntax is Syntax.PATH and found not in moves:
                 _set(draft, file, link, _from_new_place(folder, file, link, to))
+    for key, line in draft.kept_lines().items():
+        if (mended := _relinked(folder, line, moves, names)) != line:
+            draft.record(folder.root / key, index_line=mended)
+    draft.index_lines = [(_relinked(folder, line, moves, names), place) for line, place in draft.index_lines]
     if (index := folder.index) and names:
         for name in (name for name in index.mentions if name.syntax is Syntax.FILE_NAME):
             is_prose = mask_literals(index.document.line(name.span.line))[name.span.start] != "\0"
             if is_prose and (moved := moves.get(joined(index.folder, name.target))):
                 _set(draft, index, name, relative_link(index.path, moved))
+
+
+def plan_following(other: Collection, folder: Collection, moves: Mapping[Path, Path]) -> Plan:
+    """Mends the links that lead from another collection to the topics of `folder` that move."""
+    edits: dict[MemoryFile, list[Edit]] = {}
+    for file, link, target in links_from(other, moves.keys()):
+        to = moves[target]
+        if link.syntax is Syntax.PATH:
+            edits.setdefault(file, []).append(replace(link.span, as_destination(relative_link(file.path, to))))
+        elif not to.is_relative_to(folder.root / ARCHIVE):  # A reference finds the archive by itself.
+            edits.setdefault(file, []).append(replace(link.span, folder.reference_to(to)))
+    return Plan(tuple(EditFile(file.path, file.text, tuple(some)) for file, some in edits.items()))
+
+
+def _relinked(folder: Collection, line: str, moves: Mapping[Path, Path], names: Mapping[Path, str]) -> str:
+    """For a line that is not in the index now."""
+    index, edits = MemoryFile(folder.root / str(folder.host.index), Tier.TOPIC, Role.INDEX, Content()), []
+    for link in read_links(line):
+        target = target_in(folder, index, link)
+        if target and (target in moves or target in names):
+            written = _written(folder, index.path, link, target, moves, names)
+            edits += [replace(link.span, written)] if written else []
+    return apply_edits(line, edits)
 
 
 def _written(

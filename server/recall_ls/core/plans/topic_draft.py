@@ -9,10 +9,10 @@ from recall_ls.core.errors import RecallError
 from recall_ls.core.markdown.conflicts import conflicts
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile
-from recall_ls.core.memory.index import append_line
+from recall_ls.core.memory.index import append_line, places
 from recall_ls.core.plans import CreateFile, DeleteFile, EditFile, Operation, Plan, RenameFile, writing
 from recall_ls.core.text.edits import Edit, apply_edits, insert
-from recall_ls.core.text.lines import line_end_of, split_lines
+from recall_ls.core.text.lines import line_end_of
 
 
 class TopicDraft:
@@ -26,7 +26,7 @@ class TopicDraft:
         self.adopted = ""
         self._edits: defaultdict[Path, list[Edit]] = defaultdict(list)
         self._records: dict[str, dict[str, Any] | None] = {}
-        self._index_lines: list[tuple[str, str | None]] = []
+        self.index_lines: list[tuple[str, str | None]] = []
 
     def edit(self, file: MemoryFile, edit: Edit) -> None:
         """An edit within what an earlier one replaces is moot."""
@@ -34,8 +34,13 @@ class TopicDraft:
             raise RecallError(
                 f"{self.folder.name(file.path)}:{edit.line + 1} is in a merge conflict. Settle that first."
             )
-        if not any(one == edit or (one[:2] < edit[2:4] and edit[:2] < one[2:4]) for one in self._edits[file.path]):
-            self._edits[file.path].append(edit)
+        edits = self._edits[file.path]
+        other = next((one for one in edits if one == edit or (one[:2] < edit[2:4] and edit[:2] < one[2:4])), None)
+        if other is None:
+            edits.append(edit)
+        elif not (other.text or edit.text):  # Neighbours in a row of links share a comma.
+            edits.remove(other)
+            self.edit(file, Edit(*min(other[:2], edit[:2]), *max(other[2:4], edit[2:4]), ""))
 
     def record(self, path: Path, **fields: object) -> None:
         key = self.folder.key(path)
@@ -54,15 +59,21 @@ class TopicDraft:
         self.deleted.append(file)
         self._records[self.folder.key(file.path)] = None
 
-    def add_to_index(self, line: str, below: str | None = None) -> None:
-        """It goes below the one run of lines that reads `below`, where "" is the top, and otherwise to the end."""
-        self._index_lines.append((line, below))
+    def add_to_index(self, line: str, place: str | None = None) -> None:
+        """It goes to one of the index's `places`, if just one has that digest, and otherwise to the end."""
+        self.index_lines.append((line, place))
+
+    def kept_lines(self) -> dict[str, str]:
+        """The index lines that the records will hold, by the topics' keys."""
+        stored = self.folder.topic_records.data.get("topics", {})
+        records = stored | {key: new and {**stored.get(key, {}), **new} for key, new in self._records.items()}
+        lines = {key: (fields or {}).get("index_line") for key, fields in records.items()}
+        return {key: line for key, line in lines.items() if isinstance(line, str)}
 
     def plan(self) -> Plan:
         """New files come first, and a file goes or moves last, when nothing else is left to do."""
         folder, path = self.folder, self.folder.location.topic_records
-        if (self.renamed or self.deleted) and folder.index and folder.index.problem:
-            raise RecallError(f"{folder.index.path} {folder.index.problem}, so its lines cannot follow.")
+        self._check_leaving([*self.renamed, *(file.path for file in self.deleted)])
         edits = {
             path: EditFile(path, folder.files[path].text, tuple(some), on_disk=path in self.on_disk)
             for path, some in self._edits.items()
@@ -76,25 +87,37 @@ class TopicDraft:
         # A topic may take in what its line loses, so it comes before the index.
         changes += (edit for edit in edits.values() if edit.path not in self.renamed)
         moving = [changed(edit, on_disk=True) for edit in edits.values() if edit.path in self.renamed]
-        changes += [*index, *patch] if self._index_lines else [*patch, *index]
+        changes += [*index, *patch] if self.index_lines else [*patch, *index]
         changes += moving  # Links are followed by the name in a header, so that changes after them.
         changes += (RenameFile(*pair) for pair in self.renamed.items())
         changes += (DeleteFile(one.path, one.text, one.content.encoding) for one in self.deleted)
         return Plan(tuple(changes), in_order=True)
 
+    def _check_leaving(self, paths: list[Path]) -> None:
+        folder = self.folder
+        if paths and folder.index and folder.index.problem:
+            raise RecallError(f"{folder.index.path} {folder.index.problem}, so its lines cannot follow.")
+        for path in paths:
+            if alias := next((one for one, why in folder.skipped.items() if why.endswith(f" for {path}")), None):
+                raise RecallError(f"{alias} is a link to {folder.name(path)}, and would lead nowhere. Remove it first.")
+        signs = [path for sign in folder.host.signs if (path := folder.root / sign) in folder.files]
+        if signs and set(signs) <= set(paths) and len(self.deleted) < len(folder.files):
+            raise RecallError(f"{signs[0]} must stay: without it, that folder would not be known as memory.")
+
     def _index(self, edited: EditFile | None) -> list[Operation]:
-        if not self._index_lines:
+        if not self.index_lines:
             return [edited] if edited else []
         folder, name = self.folder, str(self.folder.host.index)
         path, before = (folder.index.path, folder.index.text) if folder.index else (folder.root / name, None)
         if (folder.index and folder.index.problem) or path in folder.excluded:
             raise RecallError(f"{path} {folder.index.problem if folder.index else 'is excluded'}, so it gets no line.")
         text = edited.after if edited else before or ""
-        pending, line_end = list(self._index_lines), line_end_of(text)
+        pending, line_end = list(self.index_lines), line_end_of(text)
         while pending:
             # One line's place may be below another that has yet to come back.
-            places = ((one, row) for one in pending if (row := _row_below(text, one[1])) is not None)
-            chosen, row = next(places, (pending[0], None))
+            rows = places(text)
+            placed = ((one, rows.index(one[1])) for one in pending if one[1] and rows.count(one[1]) == 1)
+            chosen, row = next(placed, (pending[0], None))
             pending.remove(chosen)
             line = chosen[0].replace("\n", line_end)
             edit = append_line(text, line) if row is None else insert(row, 0, line + line_end)
@@ -106,15 +129,3 @@ class TopicDraft:
                 f"{path} is full, and {folder.host.label} would not load more. Run `recall maintain` first."
             )
         return [writing(path, before, text)]
-
-
-def _row_below(text: str, below: str | None) -> int | None:
-    if not below:
-        return None if below is None else 0
-    lines, wanted = split_lines(text), below.split("\n")
-    rows = [
-        at + len(wanted)
-        for at, line in enumerate(lines)
-        if line == wanted[0] and lines[at : at + len(wanted)] == wanted
-    ]
-    return rows[0] if len(rows) == 1 and rows[0] < len(lines) else None

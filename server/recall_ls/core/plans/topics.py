@@ -8,17 +8,16 @@ from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile, Role
-from recall_ls.core.memory.index import as_destination, index_line, trimmed_line
+from recall_ls.core.memory.index import trimmed_line
 from recall_ls.core.memory.listings import Listing, listings
 from recall_ls.core.memory.review import Status, topic_status
 from recall_ls.core.plans import Plan
+from recall_ls.core.plans.index_lines import put_back, require_unlisted, take_out
 from recall_ls.core.plans.relinking import relink
 from recall_ls.core.plans.topic_draft import TopicDraft
 from recall_ls.core.plans.upkeep import SNOOZE_DAYS, Action, reviewed
 from recall_ls.core.text.edits import Edit, insert
 from recall_ls.core.text.lines import line_end_of, split_lines
-
-_NOT_DEMOTED = {"demoted": None, "index_line": None, "index_line_below": None}
 
 
 def useful_topic_actions(folder: Collection, file: MemoryFile) -> list[Action]:
@@ -55,11 +54,17 @@ def plan_topic_upkeep(
         elif action is Action.PROMOTE and file.is_archived_topic:
             draft.rename(file, to := (folder.root / path.relative_to(folder.root / ARCHIVE)).with_suffix(".md"))
         draft.record(to, **reviewed(action, now, days))
-        if action in (Action.DEMOTE, Action.ARCHIVE):
-            _take_out(draft, to, listed.get(path, []))
-            draft.record(to, **({"demoted": True} if action is Action.DEMOTE else {}))
+        if action is Action.DEMOTE:
+            if path not in listed:
+                require_unlisted(draft, file)
+            take_out(draft, to, listed.get(path, []))
+            draft.record(to, demoted=True)
+        elif action is Action.ARCHIVE:
+            take_out(draft, to, [listing for listing in listed.get(path, ()) if not listing.is_note])
         elif action is Action.PROMOTE:
-            _put_back(draft, file, to, is_listed=path in listed or _links_to(folder, to))
+            put_back(
+                draft, file, to, is_listed=any(one.text or not folder.kept_line(file) for one in listed.get(path, ()))
+            )
         elif action is Action.TRIM:
             _trim(draft, file, listed.get(path, []))
     relink(draft, {})
@@ -87,12 +92,6 @@ def _index(folder: Collection) -> MemoryFile:
     return folder.index
 
 
-def _links_to(folder: Collection, path: Path) -> bool:
-    """Whether the index does, though the file may not be there: a run was cut short before it came back."""
-    index = folder.index
-    return index is not None and any(path in folder.names.targets(index, link) for link in folder.links(index))
-
-
 def _require_index(folder: Collection, action: Action, file: MemoryFile) -> None:
     if folder.host.index is None:
         why = "writes its index itself" if any(p.role is Role.GENERATED for p in folder.host.layout) else "has no index"
@@ -106,28 +105,6 @@ def _in_archive(folder: Collection, file: MemoryFile) -> Path:
     path, suffix = folder.root / ARCHIVE / folder.key(file.path), ".MD" if folder.host.reads_hidden_folders else ".md"
     names = (path.with_name(f"{path.stem}{f'-{n}' if n > 1 else ''}{suffix}") for n in range(1, len(folder.files) + 2))
     return next(name for name in names if not folder.names.path_like(name))
-
-
-def _take_out(draft: TopicDraft, path: Path, listed: list[Listing]) -> None:
-    """The line is kept in the record, since it may say what the topic does not."""
-    for listing in listed:
-        draft.edit(_index(draft.folder), listing.removal)
-    if whole := [listing for listing in listed if listing.text]:
-        lines = split_lines(_index(draft.folder).text)[: whole[0].line]
-        below = "\n".join(lines[max((at for at, line in enumerate(lines) if line.strip()), default=0) :])
-        draft.record(path, index_line="\n".join(listing.text for listing in whole), index_line_below=below)
-
-
-def _put_back(draft: TopicDraft, file: MemoryFile, to: Path, *, is_listed: bool) -> None:
-    folder = draft.folder
-    fields = folder.topic_records.fields(folder.key(file.path))
-    draft.record(to, **_NOT_DEMOTED)
-    if folder.host.index and not is_listed:
-        line, below = fields.get("index_line"), fields.get("index_line_below")
-        # The line is out of date if the topic has been renamed since.
-        if not (isinstance(line, str) and any(name in line for name in (as_destination(to.name), f"[[{to.stem}"))):
-            line = index_line(folder.root, file, to)
-        draft.add_to_index(line, below if isinstance(below, str) else None)
 
 
 def _trim(draft: TopicDraft, file: MemoryFile, listed: list[Listing]) -> None:

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+from collections.abc import Iterable
 from pathlib import PurePath, PureWindowsPath
 from unicodedata import bidirectional
 
@@ -20,6 +21,11 @@ def counted(number: int, noun: str) -> str:
     """`1 entry`, `2 entries`. The last word of `noun` takes the plural."""
     *before, last = noun.split(" ")
     return " ".join([str(number), *before, last if number == 1 else _IRREGULAR.get(last, f"{last}s")])
+
+
+def listed(names: Iterable[str], most: int = 8) -> str:
+    distinct = list(dict.fromkeys(names))
+    return ", ".join([*distinct[:most], *([f"and {len(distinct) - most} more"] if len(distinct) > most else [])])
 
 
 def days_ago(days: int | None) -> str:
