@@ -25,7 +25,8 @@ _RECHECK_SHARE = 0.003
 """Within those bounds, such looks take this share of a core."""
 _FIRST_LOOK_SECONDS = 0.5
 """The editor's documents come first. It opens them right after it starts us."""
-_PAUSE_SECONDS = 0.05
+_PAUSE_SECONDS, _MOST_PAUSES = 0.05, 10
+"""A round waits for a burst of edits to end."""
 
 Subject = Location | None
 """A collection, or None for the question of which there are."""
@@ -69,8 +70,11 @@ class Follower:
                     # In Python 3.11, `wait_for` can lose a cancellation.
                     async with asyncio.timeout(self._next_recheck - time.monotonic()):
                         await self._woken.wait()
-                await asyncio.sleep(_PAUSE_SECONDS)
-                self._woken.clear()
+                for _ in range(_MOST_PAUSES):
+                    self._woken.clear()
+                    await asyncio.sleep(_PAUSE_SECONDS)
+                    if not self._woken.is_set():
+                        break
                 await self._round(watcher)
 
     async def _round(self, watcher: Watcher[Subject]) -> None:
