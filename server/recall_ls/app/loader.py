@@ -88,6 +88,7 @@ class Loader:
         self._on_disk: dict[Path, Content | None] = {}
         self._all_files, self._open_files = FileCache(), FileCache()
         self._opened: dict[Path, Buffer] = {}
+        self._overrides: Mapping[str, Any] = {}
         self._rescanned = True
         self._ids = IdCounter()
 
@@ -135,7 +136,10 @@ class Loader:
     def snapshot(self, overrides: Mapping[str, Any]) -> Collection:
         """The disk as last seen, under the open documents as they are now. It is the same object if nothing changed."""
         last, config = self.last, self._config.value
-        settings = Settings().overridden(config.values).overridden(overrides)
+        if last and last.config is config and overrides == self._overrides:
+            settings = last.settings
+        else:
+            settings, self._overrides = Settings().overridden(config.values).overridden(overrides), overrides
         were_open = self._opened
         self._opened = {self.paths[target]: one for target, one in self._buffers.items() if target in self.paths}
         parts: dict[str, Any] = {

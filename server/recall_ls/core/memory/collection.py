@@ -155,7 +155,8 @@ class Collection:
 
     def links(self, file: MemoryFile) -> list[Link]:
         """Those of the kinds that the host has."""
-        links = [link for link in file.links if link.syntax in self.host.links] if self.host.links else []
+        kinds = self.host.links
+        links = [link for link in file.links if link.syntax in kinds] if kinds else []
         if self.host.reference:
             if (read := reference_reader(self.host.reference)) not in file.memo:
                 file.memo[read] = read(file.text, 0) if file.header.frame else file.read_body(read)
