@@ -8,12 +8,18 @@ from lsprotocol import types as t
 from pygls.exceptions import JsonRpcException
 
 from recall_ls.disk.lock import locked
+from recall_ls.lsp.publisher import WARNING_SECONDS
 from tests.support.editor import until
 from tests.support.files import ARCHIVE, WORKING, A, B, C, read, records, tree, write, write_records
 from tests.support.topics import topic
 
 PEOPLE = "memory/registers/people.md"
 INDEX = ".claude/memory/MEMORY.md"
+
+
+async def warnings(editor):
+    await asyncio.sleep(WARNING_SECONDS + 0.2)
+    return editor.messages
 
 
 async def opened(editor, name, text=None):
@@ -93,7 +99,7 @@ async def test_lines_appended_behind_unsaved_edits_are_recalled_and_a_save_is_wa
     assert sorted(await found(editor, "quince")) == ["Appended quince", "Typed quince"]
     assert await found(editor, "budget") == ["Budget is 5k"]
     await editor.sees(WORKING, (0, "changed-on-disk"))
-    assert ["saving would erase" in message for message in editor.messages] == [True]
+    assert ["saving would erase" in message for message in await until(lambda: editor.messages)] == [True]
 
     before = tree(root)
     with pytest.raises(JsonRpcException, match="has unsaved edits, and has changed on disk too"):
@@ -111,7 +117,7 @@ async def test_typing_on_after_a_save_is_no_change_on_disk(editor, root):
         file.write(b"- b\n")
     editor.type(WORKING, "- a\n- c\n")  # It overtakes the word of the save.
     editor.client.text_document_did_save(t.DidSaveTextDocumentParams(editor.identifier(WORKING)))
-    assert (await found(editor, "b"), await found(editor, "c"), editor.messages) == ([], ["c"], [])
+    assert (await found(editor, "b"), await found(editor, "c"), await warnings(editor)) == ([], ["c"], [])
 
 
 async def test_a_save_that_is_seen_on_disk_before_the_editor_tells_of_it_keeps_later_edits(editor, root):
@@ -125,7 +131,7 @@ async def test_a_save_that_is_seen_on_disk_before_the_editor_tells_of_it_keeps_l
     assert await found(editor, "quince") == ["quince"]
     editor.type(WORKING, "- quince\n- fig\n")
     await editor.sees(WORKING, (0, "untagged-entry"), (1, "untagged-entry"))
-    assert editor.messages == []
+    assert await warnings(editor) == []
 
 
 async def test_a_file_that_is_appended_to_straight_after_a_save_counts_as_it_is_on_disk(editor, root):
@@ -156,7 +162,7 @@ async def test_a_reload_that_the_disk_has_overtaken_is_no_unsaved_edit(editor, r
         editor.type(WORKING, reloaded)
         assert await found(editor, "quince") == ["quince"]
     await editor.sees(WORKING, *((line, "untagged-entry") for line in range(4)))
-    assert editor.messages == []
+    assert await warnings(editor) == []
 
 
 @pytest.mark.parametrize("typed", ["- plum\n- pear\n\n", "- plum\n- pear\n- f", "- plum\n", "- plum\n- fig\n"])
@@ -167,6 +173,16 @@ async def test_the_first_edit_of_an_outdated_document_is_warned_of(editor, root,
     editor.type(WORKING, typed)
     await until(lambda: editor.messages)
     assert "saving would erase" in editor.messages[0]
+
+
+async def test_a_save_that_is_seen_half_written_brings_no_message(editor, root):
+    write(root, {WORKING: "- plum\n- pear\n"})
+    await opened(editor, WORKING)
+    editor.type(WORKING, "- plum\n- pear\n- fig\n")
+    write(root, {WORKING: "- pl"})
+    await until(lambda: any(one.code == "changed-on-disk" for one in editor.client.diagnostics[editor.uri(WORKING)]))
+    editor.save(WORKING)
+    assert await warnings(editor) == []
 
 
 async def test_a_file_that_is_put_back_after_a_save_counts_as_it_is_on_disk(editor, root):

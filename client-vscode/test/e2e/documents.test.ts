@@ -157,6 +157,7 @@ describe("open documents", needsEditor(), () => {
       await window.press("F2");
       await window.find(".explorer-folders-view input").fill("drinks.md");
       await window.press("Enter");
+      await window.find(".monaco-dialog-box .monaco-button", "OK").click();
       await eventually(() => assert.equal(window.read(INDEX), "- [Tea](drinks.md)\n"));
       await eventually(() => assert.equal(window.read(".claude/memory/drinks.md"), topic("drinks", "All about tea")));
     },

@@ -193,12 +193,16 @@ describe("the Memory view", needsEditor(), () => {
   });
 
   const markup = "Shows $(zap) and [run](command:workbench.action.quit)";
-  test("a topic's text stays text", { files: { [TEA]: topic("$(flame) Tea", markup) } }, async (window) => {
-    await showView(window, "Tea");
-    const row = window.find(VIEW_ROW, "Tea");
-    assert.ok((await row.innerText()).replaceAll("\u200b", "").includes(markup));
-    await row.hover();
-    await window.see(".monaco-hover", "command:workbench");
-    assert.equal(await window.page.locator(".monaco-hover a, .codicon-zap, .codicon-flame").count(), 0);
-  });
+  test(
+    "a topic's text stays text",
+    { files: { [TEA]: topic("$(flame) Tea", markup) }, settings: { "workbench.hover.delay": 100 } },
+    async (window) => {
+      await showView(window, "Tea");
+      const row = window.find(VIEW_ROW, "Tea");
+      assert.ok((await row.innerText()).replaceAll("\u200b", "").includes(markup));
+      await row.hover();
+      await window.see(".monaco-hover", "command:workbench");
+      assert.equal(await window.page.locator(".monaco-hover a, .codicon-zap, .codicon-flame").count(), 0);
+    },
+  );
 });

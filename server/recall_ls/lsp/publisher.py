@@ -17,6 +17,10 @@ from recall_ls.core.rules.files.changed_on_disk import changed_on_disk
 from recall_ls.lsp.diagnostics import Locate, diagnostics
 from recall_ls.lsp.documents import Documents, OpenDocument
 
+WARNING_SECONDS = 1
+"""How long `changed-on-disk` must last before it is also shown as a message. The editor's own save can look like
+another program's for a moment: the file may be half written, or ahead of the text that we were sent."""
+
 
 class _Shown(NamedTuple):
     uri: str
@@ -41,6 +45,7 @@ class Publisher:
         self._typed: dict[OpenDocument, None] = {}
         self._shown: dict[Location, dict[Path, _Shown]] = {}
         self._checked: dict[Location, Collection] = {}
+        self._warnings: dict[Path, asyncio.TimerHandle] = {}
 
     def typed(self, document: OpenDocument) -> None:
         """Notes a document for `check_typed`, which sees only its latest version."""
@@ -109,12 +114,18 @@ class Publisher:
             self._send(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": before.uri, "diagnostics": []})
         if findings:
             shown[path] = _Shown(uri, findings)
-        if (warning := _warning_of_save(findings)) and not _warning_of_save(before.findings):
-            self._warn(f"{path.name}: {warning}")
+        self._warn_if_it_lasts(path, _warning_of_save(findings))
         params = {"uri": uri, "diagnostics": diagnostics(findings, positions, locate, self._documents.advice)}
         self._send(
             types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params | {"version": document.version} if document else params
         )
+
+    def _warn_if_it_lasts(self, path: Path, warning: str | None) -> None:
+        if warning and path not in self._warnings:
+            loop = asyncio.get_running_loop()
+            self._warnings[path] = loop.call_later(WARNING_SECONDS, self._warn, f"{path.name}: {warning}")
+        elif not warning and path in self._warnings:
+            self._warnings.pop(path).cancel()
 
 
 def _warning_of_save(findings: list[Finding]) -> str | None:
