@@ -180,7 +180,8 @@ async def test_a_save_that_is_seen_half_written_brings_no_message(editor, root):
     await opened(editor, WORKING)
     editor.type(WORKING, "- plum\n- pear\n- fig\n")
     write(root, {WORKING: "- pl"})
-    await until(lambda: any(one.code == "changed-on-disk" for one in editor.client.diagnostics[editor.uri(WORKING)]))
+    shown = editor.client.diagnostics
+    await until(lambda: "changed-on-disk" in [one.code for one in shown.get(editor.uri(WORKING), ())])
     editor.save(WORKING)
     assert await warnings(editor) == []
 

@@ -25,7 +25,8 @@ export async function review(previews: Previews, given: Reviewing = {}): Promise
   const around = (await server.stores()).filter((store) => root !== undefined && isInside(store.root, root));
   const [store] = around.sort((a, b) => b.root.length - a.root.length);
   const untagged = store?.untagged ?? 0;
-  if (store && untagged > 0 && isWanted(store.root) && (await wantsTagging(untagged))) {
+  const hasEntries = store !== undefined && isWanted(store.root);
+  if (hasEntries && untagged > 0 && (await wantsTagging(untagged))) {
     await previews.run("recall.initIds", { root });
   }
 
@@ -35,7 +36,7 @@ export async function review(previews: Previews, given: Reviewing = {}): Promise
   const steps = stepsOf(due).filter(({ path }) => isWanted(path));
   if (steps.length === 0) {
     const usage = ` Working memory holds ${due.working_words} of ${due.budget} words.`;
-    notify("information", store ? `No entry needs a review, and no topic.${usage}` : "No topic needs a review.");
+    notify("information", hasEntries ? `No entry needs a review, and no topic.${usage}` : "No topic needs a review.");
     return;
   }
   const decisions = await walk(steps);

@@ -5,7 +5,7 @@ import { describe } from "node:test";
 import { CLAUDE, eventually, fileIn, topic, writeFiles } from "../support/files";
 import { useEditor } from "../support/suite";
 import { needsEditor } from "../support/tools";
-import { STATUS, TOAST, VIEW, VIEW_ROW, type Window } from "../support/window";
+import { ROW, STATUS, TOAST, VIEW, VIEW_ROW, type Window } from "../support/window";
 
 const INDEX = `${CLAUDE}/MEMORY.md`;
 const TEA = `${CLAUDE}/tea.md`;
@@ -140,6 +140,41 @@ describe("the Memory view", needsEditor(), () => {
         Object.values(files),
       ),
     );
+  });
+
+  test("an action takes all selected topics, and one can be forgotten for good", { files }, async (window) => {
+    await showView(window, "Tea");
+    await window.find(VIEW_ROW, "Deploys").click();
+    await window.see(".tab.active", "deploys.md");
+    await window.find(VIEW_ROW, "Which tea").click({ modifiers: ["ControlOrMeta"] });
+    await window.find(VIEW_ROW, "Which tea").click({ button: "right" });
+    await window.find(".monaco-menu .action-menu-item", /^Snooze/).hover();
+    await window.press("Enter");
+    await window.see(TOAST, "Snoozed 2 topics");
+
+    await window.run("Recall: Forget Topic for Good");
+    await window.see(`${ROW}.focused`, "deploys.md");
+    await window.press("Enter");
+    await window.seeText(/This cannot be undone/);
+    await window.choose("Apply");
+    await window.seeNo(VIEW_ROW, "Deploys");
+    await window.seeNo(".tab", "deploys.md");
+    await window.run("Recall: Undo Last Change");
+    await window.see(TOAST, "cannot be taken back");
+  });
+
+  const both = { ...files, "CLAUDE.local.md": "- Untagged\n", "memory/registers/people.md": "# People\n" };
+  test("a folder's menu remembers in it, and reviews it alone", { files: both }, async (window) => {
+    await showView(window, "Total Recall");
+    await window.chooseInMenu("Claude Code", "Remember Here");
+    await answer(window, "know next time", "Backups run nightly");
+    await eventually(() => assert.match(window.read(INDEX), /Backups run nightly/));
+    await window.chooseInMenu("Total Recall", "Remember Here");
+    await answer(window, "know next time", "Ana runs support");
+    await eventually(() => assert.match(window.read("CLAUDE.local.md"), /^- Ana runs support \^tr/m));
+
+    await window.chooseInMenu("Claude Code", "Review This Folder");
+    await window.see(TOAST, "No topic needs a review.");
   });
 
   const notes = { ...files, "notes.txt": "Green tea is out.\nOrder more sencha." };
