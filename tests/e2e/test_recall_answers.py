@@ -9,7 +9,7 @@ import click
 import pytest
 
 from recall_ls.app.answers import Hit, Source
-from recall_ls.cli.recall import _as_text
+from recall_ls.cli.recall import hit_as_text
 from recall_ls.core.memory.file import Tier
 from recall_ls.core.memory.review import Status
 from tests.support.files import WORKING, A, record, write, write_records
@@ -106,8 +106,8 @@ def test_a_hit_shows_its_match(recall, ask, root, file, text):
 )
 def test_the_match_is_marked_for_a_terminal(root, text, term, marked):
     hit = Hit(root, 1, text, (), None, Tier.TOPIC, Status.ACTIVE, 1, None, Source("", False), frozenset([term]), 0)
-    assert click.style(marked, fg="red", bold=True) in _as_text(hit)
-    assert "\x1b" not in click.unstyle(_as_text(hit))
+    assert click.style(marked, fg="red", bold=True) in hit_as_text(hit)
+    assert "\x1b" not in click.unstyle(hit_as_text(hit))
 
 
 def test_one_file_does_not_fill_all_the_hits(ask, root):
