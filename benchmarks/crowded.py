@@ -1,4 +1,4 @@
-"""The peak memory of `recall check` on 16 MB of the smallest entries there are. It needs Linux, and some minutes.
+"""The peak memory of `recall check` on 16 MB of entries, down to the smallest. It needs Linux, and some minutes.
 
 python benchmarks/crowded.py
 """
@@ -14,6 +14,7 @@ from pathlib import Path
 from sandbox import sandbox
 
 CASES: dict[str, tuple[Callable[[int], str], int]] = {
+    "sentences": (lambda number: f"- The billing team retries late invoices, OPS-{number}\n", 1),
     "same-entry": (lambda number: "- a\n", 1),
     "distinct-entries": (lambda number: f"- {number:x}\n", 1),
     "in-160-files": (lambda number: f"- {number:x}\n", 160),
