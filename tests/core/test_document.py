@@ -50,7 +50,7 @@ def test_many_edits_leave_no_crumbs():
     document = parse(LONG)
     for _ in range(500):
         document = parse(apply_edits(document.text, [insert(1000, 0, "- new\n")]), previous=document)
-    assert min(section.chunk.height for section in document.sections[1:]) >= 16
+    assert min(section.chunk.height for section in document.sections[1:]) >= 8
 
 
 @pytest.mark.parametrize(

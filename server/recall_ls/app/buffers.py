@@ -84,7 +84,8 @@ class Buffer:
         if on_disk is None or on_disk.problem:
             self._disk = self._base if on_disk else None
             return
-        self._disk = normalized(on_disk.text)
+        if (text := normalized(on_disk.text)) != self._disk:  # The string that we have knows its hash.
+            self._disk = text
         version, has_cr = hash(self._disk), "\r" in on_disk.text
         if has_cr != self._had_cr:
             self._had_cr, self._resaved = has_cr, self._disk == self._normal and has_cr != ("\r" in self.text)

@@ -111,23 +111,18 @@ def _parse_body(text: str, start: int, attribute: re.Pattern[str], old: list[Chu
         nodes = tuple([(group.row - first_row, read_node(group, attribute)) for group in taken])
         fresh.append(Chunk(text[start:until], nodes, attribute))
 
+    # Chunks are half the size where there was an edit, since the next one is likely to be there too.
+    lines, characters = (CHUNK_LINES // 2, CHUNK_CHARACTERS // 2) if old else (CHUNK_LINES, CHUNK_CHARACTERS)
     cut = 0  # Where `groups` may be cut. The cut waits until enough follows, or edits would leave ever smaller chunks.
     for group in group_lines(text, start, attribute):
         if group.independent and group.offset in resumes:
             end, rest = group.offset, old[resumes[group.offset] :]
             break
-        if cut and (
-            group.row - groups[cut].row >= CHUNK_LINES // 2
-            or group.offset - groups[cut].offset >= CHUNK_CHARACTERS // 2
-        ):
+        if cut and (group.row - groups[cut].row >= lines // 2 or group.offset - groups[cut].offset >= characters // 2):
             close(groups[:cut], groups[cut].offset)
             groups, cut = groups[cut:], 0
             start, first_row = groups[0].offset, groups[0].row
-        if (
-            not cut
-            and group.independent
-            and (group.row - first_row >= CHUNK_LINES or group.offset - start >= CHUNK_CHARACTERS)
-        ):
+        if not cut and group.independent and (group.row - first_row >= lines or group.offset - start >= characters):
             cut = len(groups)
         groups.append(group)
     if end > start:

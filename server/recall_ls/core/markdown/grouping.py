@@ -40,6 +40,10 @@ def group_lines(text: str, start: int, attribute: re.Pattern[str]) -> Iterator[G
     """The groups of `text` from offset `start` on, with rows counted from there."""
     held: list[Group] = []  # The last group, or a conflict and the group above it.
     for group in _groups(text, start, attribute):
+        if len(held) == 1 and not (group.unsettled or held[0].unsettled):  # Away from any conflict.
+            yield held[0]
+            held[0] = group
+            continue
         if held and held[-1].unsettled and (group.unsettled or _continues_entry(group, attribute)):
             group.unsettled, group.independent = True, False
         if held and not group.unsettled:

@@ -63,11 +63,11 @@ class Records:
         return id_ in self.data or id_ in self.keys
 
     def get(self, id_: str | None) -> Record | None:
+        if id_ in self._read:
+            return self._read[id_]
         if id_ is None or id_ not in self:
             return None
-        if id_ not in self._read:
-            self._read[id_] = read_record(self.data[id_ if id_ in self.data else self.keys[id_]])
-        return self._read[id_]
+        return self._read.setdefault(id_, read_record(self.data[id_ if id_ in self.data else self.keys[id_]]))
 
     def is_editable(self, id_: str) -> bool:
         """Whether fields can be set in the ID's record without dropping what it holds."""

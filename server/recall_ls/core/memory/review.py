@@ -147,7 +147,10 @@ def _reviews(
 ) -> tuple[datetime | None, list[tuple[int, datetime, datetime]]]:
     """The oldest review, and for each entry that can turn stale its row, last review and end of snooze."""
     reviews = []
-    for row, node, above in chunk.place(0, headings) if chunk.ids else ():
+    if not chunk.ids:
+        return None, []
+    placed = chunk.place(0, headings) if chunk.outline else [(row, node, headings) for row, node in chunk.nodes]
+    for row, node, above in placed:
         record = records.get(node.id) if isinstance(node, Entry) and not node.unsettled else None
         if record and not record.pinned and status_of(node, above, Tier.REGISTER, records) is not Status.SUPERSEDED:
             reviews.append((row, record.last_reviewed_at or _LONG_AGO, record.snoozed_until or _LONG_AGO))
