@@ -37,12 +37,14 @@ def test_a_topic_gets_a_header_and_its_line_and_the_closest_memory_is_shown(proj
         "- a bullet\nand more",
         "😀",
         "memory",
+        "aux",
     ],
 )
 def test_any_text_gives_a_sound_topic_and_makes_the_folder(project, text):
     shutil.rmtree(project.folder.parent)
     project.do("remember", "--", text)
     (name,) = tree(project.folder).keys() - {"MEMORY.md"}
+    assert name.lower() != "memory.md"
     assert project.text(name).endswith(f"\n{text}\n")
     assert yaml.safe_load(project.text(name).splitlines()[2]) == {"description": " ".join(text.split())}
     assert set(project.codes()) <= {"thin-description"}

@@ -28,6 +28,11 @@ def slug(text: str) -> str:
     return "-".join("".join(kept).split())
 
 
+def is_portable(folder: Collection, name: str) -> bool:
+    """Whether every system takes it for a topic's name. Where letter case does not count, `memory.md` is the index."""
+    return not _UNPORTABLE.search(name) and f"{name}.md".lower() != (folder.host.index or "").lower()
+
+
 def topic_path(folder: Collection, beside: Path, name: str) -> Path:
     """The file for a name that the user gave. One with spaces or punctuation is a title, and its slug is used."""
     stem = (name[:-3] if has_md_suffix(name) else name).strip()
@@ -39,7 +44,7 @@ def topic_path(folder: Collection, beside: Path, name: str) -> Path:
     relative = "/".join([*above, last if re.fullmatch(r"[\w.-]*", last) else slug(last)])
     path = joined(folder.root if above else beside, f"{relative}.md")
     part = folder.location.part_of(path)
-    is_sound = is_unicode(relative) and len(path.name.encode()) <= _MOST_BYTES and not _UNPORTABLE.search(relative)
+    is_sound = is_unicode(relative) and len(path.name.encode()) <= _MOST_BYTES and is_portable(folder, relative)
     if not (is_sound and slug(last) and part and (part.role is Role.TOPIC or ".recall" in beside.parts)):
         raise RecallError(f"`{clipped(name, 60)}` cannot be the name of a topic of {folder.host.label}.")
     return path

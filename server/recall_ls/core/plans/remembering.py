@@ -17,7 +17,7 @@ from recall_ls.core.memory.records import RecordChange
 from recall_ls.core.memory.review import Status, status_of, topic_status
 from recall_ls.core.plans import CreateFile, EditFile, Plan
 from recall_ls.core.plans.moves import append_entries
-from recall_ls.core.plans.naming import slug, topic_path
+from recall_ls.core.plans.naming import is_portable, slug, topic_path
 from recall_ls.core.plans.topic_draft import TopicDraft
 from recall_ls.core.plans.topics import readable
 from recall_ls.core.text.lines import line_end_of, split_lines
@@ -117,7 +117,8 @@ def _header(folder: Collection, path: Path, new: NewMemory) -> list[str]:
 
 def _free_path(folder: Collection, beside: Path, new: NewMemory) -> Path:
     stem = "-".join(slug((new.description or new.text)[:500]).split("-")[:_NAME_WORDS])[:48].strip("-")
-    if not stem or (part := folder.location.part_of(beside / f"{stem}.md")) is None or part.role is not Role.TOPIC:
+    part = folder.location.part_of(beside / f"{stem}.md")
+    if not (stem and is_portable(folder, stem) and part and part.role is Role.TOPIC):
         stem = f"note-{stem}".strip("-")
     names = (
         f"{stem}-{number}" if number > 1 else stem for number in range(1, len(folder.files) + len(folder.excluded) + 2)

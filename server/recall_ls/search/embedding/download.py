@@ -65,6 +65,7 @@ def download(name: str, backoff: Backoff, reporter: Reporter, *, awaited: bool, 
             events.put(error)
 
     os.environ["HF_HUB_DISABLE_PROGRESS_BARS"] = "1"
+    os.environ["HF_HUB_DISABLE_SYMLINKS_WARNING"] = "1"  # Most users of Windows can make none, and a copy does as well.
     os.environ["HF_HUB_DISABLE_XET"] = "1"  # That transfer has a second host, logs and telemetry of its own.
     import_module("huggingface_hub.file_download")  # First, so that a slow import does not count as a silent network.
     # A blocked socket or name lookup cannot be interrupted, so it gets a thread that can be abandoned.
