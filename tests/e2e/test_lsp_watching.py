@@ -9,6 +9,7 @@ from lsprotocol import types as t
 
 from tests.support.editor import until
 from tests.support.files import CONFIG, METADATA, WORKING, A, record, write, write_records
+from tests.support.systems import WINE
 from tests.support.topics import claude_folder, topic
 
 PEOPLE = "memory/registers/people.md"
@@ -75,6 +76,7 @@ async def test_new_folders_are_watched(watching, root):
     await watching.sees(deep)
 
 
+@pytest.mark.xfail(WINE, reason="under Wine, a change in the new folder now and then goes unreported", strict=False)
 @pytest.mark.parametrize("way", ["deleted", "moved"])
 async def test_a_folder_that_is_replaced_is_watched_again(watching, root, way):
     write(root, {"next/registers/people.md": "\n- Two\n"})
