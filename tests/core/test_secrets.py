@@ -193,6 +193,9 @@ def test_an_aws_secret_key_is_known_by_its_label(label: str) -> None:
         token("sb_publishable_", noise(31)),
         "The password is in the vault",
         "PASS: test_login2, and the second pass: gpt4o-mini. Tests pass: 120of120",
+        "Nightly: pass=123456 fail=0",
+        "Rows: total=250000, pass=249990",
+        "PASS=104857 SKIPPED: 12",
         "upw=cache2x bypass=cache2x proxy_pass=backend1 password_file=db1secret max_tokens=100000 PWD=/home/app1",
         "<http://localhost:3000>,a@example.com http://localhost:3000<br>a@example.com http://<host>:<port>/@me",
         r"file://C:\_work\a@b",
@@ -218,6 +221,11 @@ def test_an_aws_secret_key_is_known_by_its_label(label: str) -> None:
 def test_text_without_secrets_is_returned_as_it_is(text: str) -> None:
     assert find_secrets(text) == []
     assert mask_secrets(text) is text
+
+
+@pytest.mark.parametrize("text", ["user=app pass=482913 port=5432", "pass=482913\nfail=0", "pass=hunter22 fail=0"])
+def test_only_a_number_next_to_a_count_is_taken_for_one(text):
+    assert [secret.kind for secret in find_secrets(text)] == ["a password"]
 
 
 @pytest.mark.parametrize(

@@ -74,6 +74,7 @@ _JARGON = (
 )
 """Words with digits that say how a password is made or kept."""
 _AMOUNT = r"\d+ (?:iterations|rounds|ms|seconds|users|rows)"
+_TALLY = r"\b(?:fail|skip|error|warn|total)\w{0,4}[:=] ?\d"
 
 
 def labelled_values(text: str) -> Iterator[tuple[int, int, str]]:
@@ -88,7 +89,9 @@ def labelled_values(text: str) -> Iterator[tuple[int, int, str]]:
                 continue
             real = _is_key(head) if _LABELS[label] else _is_password(head, assigned=sign == "=")
             if real and label == "pass":
-                real = _names_a_password(text[max(0, match.start() - 60) : match.start()].splitlines()[-1], sign)
+                before = text[max(0, match.start() - 60) : match.start()].splitlines()[-1]
+                is_count = value.isdigit() and _stands_among_counts(before, text[start + len(value) : end + 20])
+                real = not is_count and _names_a_password(before, sign)
             if real and not re.match(_REFERENCE, head):
                 yield start, start + len(value), "a key or token" if _LABELS[label] else "a password"
 
@@ -108,6 +111,11 @@ def _names_a_password(before: str, sign: str) -> bool:
     if sign == "=" and not re.search(r"\w\Z", before[:-4]):
         return True
     return sign in ("=", ":", "：") and re.search(_LOGIN, before, re.IGNORECASE) is not None
+
+
+def _stands_among_counts(before: str, after: str) -> bool:
+    """Whether the field next to a `pass` counts results, as in `pass=123456 fail=0`."""
+    return bool(re.search(rf"(?i){_TALLY}+[ ,;|]+pass\Z", before) or re.match(rf"(?i)[ ,;|]+{_TALLY}", after))
 
 
 def _is_password(value: str, *, assigned: bool) -> bool:
