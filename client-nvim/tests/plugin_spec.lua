@@ -76,6 +76,17 @@ t.test('settings reach the server at start, and later without a restart', functi
   t.equal(client.id, t.attached().id)
 end)
 
+t.test('a setting that was there at start can be taken away', function()
+  t.write({ [WORKING] = '- An entry\n* Another\n' })
+  vim.g.recall = { settings = { severity = { ['other-bullet'] = 'off' } } }
+  t.open(WORKING)
+  t.wait_findings('untagged-entry', 1)
+  t.equal({}, t.findings('other-bullet'))
+
+  require('recall').setup({ settings = {} })
+  t.wait_findings('other-bullet', 1)
+end)
+
 t.test('the status line counts untagged entries', function()
   t.write({ [WORKING] = '- One\n- Two\n' })
   t.equal('', require('recall').statusline())

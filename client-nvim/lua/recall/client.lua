@@ -209,7 +209,11 @@ function M.reconfigure()
   if started and server and not vim.deep_equal(started.cmd, server.cmd) then
     return M.restart()
   end
-  client.settings.recall = config.server_settings()
+  -- The server keeps the settings that it started with, until they are sent as null.
+  local unset = vim.tbl_map(function()
+    return vim.NIL
+  end, client.settings.recall or {})
+  client.settings.recall = vim.tbl_extend('force', vim.empty_dict(), unset, config.server_settings())
   if client.initialized then
     client:notify('workspace/didChangeConfiguration', { settings = client.settings })
     vim.iter(vim.tbl_keys(client.attached_buffers)):each(buffers.on_attach)
