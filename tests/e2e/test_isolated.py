@@ -97,6 +97,24 @@ def test_without_a_home_the_commands_work_on_the_project(root, no_home):
     assert {path.name for path in root.iterdir()} == {WORKING, "memory", ".claude"}
 
 
+@pytest.mark.parametrize("no_home", ["closed"], indirect=True)
+def test_a_folder_behind_a_closed_home_is_passed_over_or_named(root, no_home):
+    def recall(*arguments):
+        return run_isolated([*AS_STRANGER, *PROGRAM, *arguments], cwd=root, env=no_home)
+
+    shutil.rmtree(root / "memory")
+    (root / WORKING).unlink()
+    assert recall("maintain", "--json").returncode == 0
+    assert recall("remember", "Coffee is black", "--name", "coffee").returncode == 0
+    assert "Coffee is black" in read(root, ".claude/memory/coffee.md")
+
+    shutil.rmtree(root / ".claude")
+    for command in ["maintain", "--json"], ["remember", "Coffee is black"]:
+        outcome = recall(*command)
+        assert outcome.returncode == 2
+        assert "memory is a folder that cannot be listed: permission denied" in outcome.stderr
+
+
 def test_without_a_home_a_model_elsewhere_is_used(root, no_home, models):
     search_everywhere(root, no_home | {"HF_HUB_CACHE": str(models)}, "hybrid", prefix=AS_STRANGER)
     assert {path.name for path in root.iterdir()} == {WORKING, "memory", ".claude", ".git"}

@@ -104,7 +104,9 @@ class Review(NamedTuple):
 def review(refs: Refs) -> Review:
     workspace = refs.workspace
     checker, now = Checker(workspace), workspace.now()
-    folders = [workspace.writable(folder.location) for folder in refs.folders]
+    # A closed folder does not hold up the review of other memory. Where it is all there is, the error names it.
+    opened = [folder for folder in refs.folders if not folder.is_closed]
+    folders = [workspace.writable(one.location) for one in (opened if opened or refs.scope.store else refs.folders)]
     topics: list[DueTopic] = []
     for folder in folders:
         checker.update(folder)

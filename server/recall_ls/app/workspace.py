@@ -133,6 +133,8 @@ class Workspace:
     def writable(self, location: Location, seen: Collection | None = None, *, every_bullet: bool = False) -> Collection:
         """`seen` is what a preview showed. A file that has become unreadable since would seem to need no change."""
         collection = self.collection(location, every_bullet=every_bullet)
+        if collection.is_closed:
+            raise RecallError(f"{location.path} {collection.files[location.path].problem}.")
         for path, file in collection.files.items():
             if file.problem and seen and not (path in seen.files and seen.files[path].problem):
                 raise RecallError(f"{path} {file.problem}.")

@@ -92,6 +92,11 @@ class Collection:
 
     # Topics
 
+    @property
+    def is_closed(self) -> bool:
+        """Whether it is a topic folder that cannot be listed. Behind a closed home, it may not even exist."""
+        return self.host.has_topics and self.root in self.files
+
     def key(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
 
