@@ -12,7 +12,7 @@ def default_home(refs: Refs, *, wants_topic: bool = False) -> Location:
     """A store that has been set up, or else the first folder in use. A lone `CLAUDE.local.md` may be instructions."""
     store, discovery = refs.scope.store, refs.discovery
     folders = [one for one in refs.scope.locations if one.host.has_topics and not one.host.is_private]
-    used = [folder.location for folder in refs.folders if folder.location in folders and not folder.is_closed]
+    used = [one for one in refs.in_use if one in folders]
     own = [one for one in used if not one.is_shared]
     is_store_first = store and not (wants_topic and own) and (discovery.is_marked(store) or not own)
     choices = [

@@ -44,6 +44,11 @@ class Refs:
         return [folder for folder in found if folder.files]
 
     @property
+    def in_use(self) -> list[Location]:
+        """Those of `folders` that can be listed."""
+        return [folder.location for folder in self.folders if not folder.is_closed]
+
+    @property
     def no_memory(self) -> str:
         return (
             f"No memory store found in {self.start} or above it, and no topic. `recall status` shows where it looked."

@@ -105,8 +105,10 @@ def review(refs: Refs) -> Review:
     workspace = refs.workspace
     checker, now = Checker(workspace), workspace.now()
     # A closed folder does not hold up the review of other memory. Where it is all there is, the error names it.
-    opened = [folder for folder in refs.folders if not folder.is_closed]
-    folders = [workspace.writable(one.location) for one in (opened if opened or refs.scope.store else refs.folders)]
+    locations = refs.in_use
+    if not (locations or refs.scope.store):
+        locations = [folder.location for folder in refs.folders]
+    folders = [workspace.writable(location) for location in locations]
     topics: list[DueTopic] = []
     for folder in folders:
         checker.update(folder)
