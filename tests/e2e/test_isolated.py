@@ -115,6 +115,15 @@ def test_a_folder_behind_a_closed_home_is_passed_over_or_named(root, no_home):
         assert "memory is a folder that cannot be listed: permission denied" in outcome.stderr
 
 
+@pytest.mark.parametrize("no_home", ["closed"], indirect=True)
+def test_adopt_passes_over_a_folder_behind_a_closed_home(root, no_home, tmp_path):
+    write(tmp_path, {"old/.claude/memory/coffee.md": topic("Coffee", "Black coffee")})
+    command = [*AS_STRANGER, *PROGRAM, "adopt", tmp_path / "old/.claude/memory", "--yes"]
+    outcome = run_isolated(command, cwd=root, env=no_home)
+    assert outcome.returncode == 0, outcome.stderr
+    assert "Black coffee" in read(root, ".claude/memory/coffee.md")
+
+
 def test_without_a_home_a_model_elsewhere_is_used(root, no_home, models):
     search_everywhere(root, no_home | {"HF_HUB_CACHE": str(models)}, "hybrid", prefix=AS_STRANGER)
     assert {path.name for path in root.iterdir()} == {WORKING, "memory", ".claude", ".git"}

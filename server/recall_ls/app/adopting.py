@@ -58,7 +58,7 @@ def _target(refs: Refs, source: Location) -> Location:
     choices = alike or [one for one in own if one in given or not one.host.is_private]
     if not choices:
         raise RecallError(f"There is no topic folder for {refs.start}. Name one with `--memories DIR`.")
-    used = [folder.location for folder in refs.folders if folder.location in choices and folder.location != source]
+    used = [one for one in refs.in_use if one in choices and one != source]
     target = (used or choices)[0]
     if real(target.path).is_relative_to(real(source.path)) or real(source.path).is_relative_to(real(target.path)):
         raise RecallError(f"{source.path} is this project's memory already, or lies around it or in it.")
