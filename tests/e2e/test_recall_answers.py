@@ -117,6 +117,20 @@ def test_one_file_does_not_fill_all_the_hits(ask, root):
     assert (len(hits), len({hit["path"] for hit in hits})) == (10, 3)
 
 
+@pytest.mark.parametrize("text", ["We ship on Tuesdays", "We ship on Tuesdays.", "ship 定在星期二。"])
+def test_a_description_that_repeats_the_body_is_no_second_hit(recall, ask, root, text):
+    write(root / FOLDER, {"deploys.md": FRIDAY})
+    assert recall("remember", text).returncode == 0
+    (hit,) = ask("search", "ship")["hits"]
+    assert recall("archive", hit["path"]).returncode == 0
+    assert [hit["status"] for hit in ask("search", "ship")["hits"]] == ["archived"]
+
+
+def test_a_description_and_a_body_that_differ_are_two_hits(ask, root):
+    write(root / FOLDER, {"deploys.md": FRIDAY.replace("Ask the team", "On a Friday, ask the team")})
+    assert sorted(hit["line"] for hit in ask("search", "friday")["hits"]) == [3, 5]
+
+
 def test_a_topic_that_is_copied_into_two_folders_is_given_once(ask, tmp_path):
     one = write(tmp_path / "one", {"a.md": FRIDAY})
     two = write(tmp_path / "two", {"b.md": FRIDAY.replace("\n", "\r\n"), "c.md": FRIDAY.replace("team", "boss")})

@@ -200,3 +200,12 @@ def test_any_text_gives_ordered_finite_scores(keyword, hybrid, texts, query):
             scores = [item.score for item in ranked]
             assert scores == sorted(scores, reverse=True)
             assert all(0 <= score < 10 for score in scores)
+
+
+def test_the_old_index_line_of_an_archived_topic_is_a_hit_only_for_its_own_words(engine):
+    archived = (
+        Passage("Deploys: We ship on Tuesdays", title="Deploys", live=False, purpose="prose"),
+        Passage("We ship on Tuesdays, says the otter", title="Deploys", live=False, purpose="alias"),
+    )
+    assert [match.index for match in engine.search([archived], "ship", 5).matches] == [0]
+    assert engine.search([archived], "otter", 5).matches[0].index == 1

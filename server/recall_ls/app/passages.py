@@ -90,7 +90,10 @@ def _kept_line(folder: Collection, topic: MemoryFile) -> list[_Row]:
 
 def _retired(topic: FilePassages, status: Status) -> FilePassages:
     """An archived or superseded topic is only searched."""
-    passages = tuple(passage._replace(live=False, purpose="prose") for passage in topic.passages)
+    passages = tuple(
+        passage._replace(live=False, purpose="alias" if passage.purpose == "alias" else "prose")
+        for passage in topic.passages
+    )
     return FilePassages(passages, tuple(origin._replace(status=status) for origin in topic.origins), topic.description)
 
 

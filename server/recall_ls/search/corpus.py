@@ -13,7 +13,7 @@ import numpy as np
 from recall_ls.search.arrays import Flags, Floats, Rows
 from recall_ls.search.lexical.dates import Date, days_apart, split_dates
 from recall_ls.search.lexical.index import KeywordIndex, Vocabulary
-from recall_ls.search.values import Groups, Match
+from recall_ls.search.values import Groups, Match, Passage
 
 if TYPE_CHECKING:
     from recall_ls.search.embedding.index import VectorIndex
@@ -22,6 +22,7 @@ _NEIGHBOUR_DECAY = 0.8
 """What a match in a neighbouring passage is worth, for each step away."""
 _NEIGHBOURS = 3
 _HALF_LIFE_DAYS = 7
+_FULL_STOPS = ".。"
 
 
 class Corpus:
@@ -36,9 +37,9 @@ class Corpus:
         self.live: Flags = np.array([passage.live for passage in passages], bool)
         self.entry: Flags = np.array([passage.purpose == "entry" for passage in passages], bool)
         self.header: Flags = np.array([passage.purpose in ("header", "alias") for passage in passages], bool)
+        self.header[: self.size - sum(map(len, topics))] = False  # An archived topic has aliases too.
         self.alias: Flags = np.array([passage.purpose == "alias" for passage in passages], bool)
         self.body: Flags = np.array([passage.purpose == "body" for passage in passages], bool)
-        self.paragraph_of: Rows = np.cumsum([not passage.continues for passage in passages])
 
         labels: dict[str, int] = {}
         runs = [
@@ -96,6 +97,15 @@ class Corpus:
         return np.maximum(near[: self.size], np.maximum(near[self.headings], near[self.titles]))
 
     @cached_property
+    def paragraph_of(self) -> Rows:
+        """Rows with one number make one hit: the parts of a paragraph, and a description that only repeats it."""
+        numbers: Rows = np.cumsum([not passage.continues for group in self.groups for passage in group])
+        for start, group in zip(self.starts.tolist(), self.groups, strict=False):
+            if repeated := _repeated_by_description(group):
+                numbers[start] = numbers[start + repeated]
+        return numbers
+
+    @cached_property
     def live_copies(self) -> tuple[Rows, Rows]:
         """The rows that are not live but have a live copy, and those copies."""
         live = {self.texts[row]: row for row in np.flatnonzero(self.live).tolist()}
@@ -110,3 +120,14 @@ class Corpus:
             for date in split_dates(text)[0]:
                 rows[date].append(row)
         return rows
+
+
+def _repeated_by_description(group: tuple[Passage, ...]) -> int | None:
+    """The position of the passage that says the same as a topic's description, as in a memory of one sentence."""
+    if not group or group[0].purpose == "entry" or not group[0].text.startswith(name := f"{group[0].title}: "):
+        return None
+    description = group[0].text.removeprefix(name).rstrip(_FULL_STOPS)
+    same = (
+        at for at, one in enumerate(group) if one.purpose != "alias" and one.text.rstrip(_FULL_STOPS) == description
+    )
+    return next(same, None)
