@@ -124,6 +124,22 @@ def test_adopt_passes_over_a_folder_behind_a_closed_home(root, no_home, tmp_path
     assert "Black coffee" in read(root, ".claude/memory/coffee.md")
 
 
+@pytest.mark.parametrize("command", [["remember", "Coffee is black"], ["adopt", "../old", "--yes"]])
+def test_new_memory_goes_nowhere_else_when_its_folder_is_there_but_closed(root, tmp_path, command):
+    shutil.rmtree(root / "memory")
+    (root / WORKING).unlink()
+    home = write(tmp_path / "user", {".clacky/memories/cups.md": topic("Cups", "Upstairs")})
+    write(root.parent, {"old/MEMORY.md": "- [Coffee](coffee.md)\n", "old/coffee.md": topic("Coffee", "Black coffee")})
+    write(root, {".serena/memories/build.md": "# Build\n"})
+    before = set(tmp_path.rglob("*.md"))
+    (closed := root / ".claude/memory").chmod(0o000)
+    outcome = run_isolated([*AS_STRANGER, *PROGRAM, *command], cwd=root, env=user_environment(home))
+    closed.chmod(0o700)
+    assert outcome.returncode == 2, outcome.stdout
+    assert f"{closed} is a folder that cannot be listed: permission denied" in outcome.stderr
+    assert set(tmp_path.rglob("*.md")) == before
+
+
 def test_without_a_home_a_model_elsewhere_is_used(root, no_home, models):
     search_everywhere(root, no_home | {"HF_HUB_CACHE": str(models)}, "hybrid", prefix=AS_STRANGER)
     assert {path.name for path in root.iterdir()} == {WORKING, "memory", ".claude", ".git"}

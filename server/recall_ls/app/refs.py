@@ -45,8 +45,9 @@ class Refs:
 
     @property
     def in_use(self) -> list[Location]:
-        """Those of `folders` that can be listed."""
-        return [folder.location for folder in self.folders if not folder.is_closed]
+        """Those of `folders` that are known to exist. One that cannot be listed counts, or memory would go astray."""
+        is_folder = self.discovery.system.is_folder
+        return [folder.location for folder in self.folders if not folder.is_closed or is_folder(folder.root)]
 
     @property
     def no_memory(self) -> str:

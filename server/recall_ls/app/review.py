@@ -105,7 +105,7 @@ def review(refs: Refs) -> Review:
     workspace = refs.workspace
     checker, now = Checker(workspace), workspace.now()
     # A closed folder does not hold up the review of other memory. Where it is all there is, the error names it.
-    locations = refs.in_use
+    locations = [folder.location for folder in refs.folders if not folder.is_closed]
     if not (locations or refs.scope.store):
         locations = [folder.location for folder in refs.folders]
     folders = [workspace.writable(location) for location in locations]
