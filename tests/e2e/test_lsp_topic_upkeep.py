@@ -79,6 +79,15 @@ async def test_the_overview_has_the_states_and_actions_of_topics(start_editor, p
     ]
 
 
+@pytest.mark.parametrize(("is_put_back", "states"), [(False, ["demoted"]), (True, [])])
+async def test_a_linked_topic_is_demoted_until_the_index_lists_it(start_editor, project, is_put_back, states):
+    project.do("demote", "tea")
+    if is_put_back:
+        write(project.folder, {"MEMORY.md": INDEX})
+    (folder,) = (await (await start_editor()).command("recall.memory"))["folders"]
+    assert {one["name"]: one["states"] for one in folder["files"]}["tea.md"] == states
+
+
 def renamed(project):
     return {name: project.text(name) for name in ("MEMORY.md", "chai.md", "sugar.md")} == {
         "MEMORY.md": INDEX.replace("tea.md", "chai.md"),

@@ -57,11 +57,18 @@ def topic_states(folder: Collection, topic: MemoryFile, now: datetime) -> list[s
     record, status = folder.record_of(topic), topic_status(folder, topic)
     states = {
         status.value: status is not Status.ACTIVE,
-        "demoted": folder.is_demoted(topic) and topic.path not in folder.indexed,
+        "demoted": folder.is_demoted(topic) and not _index_lines(folder, topic),
         "pinned": record.pinned,
         "snoozed": record.is_snoozed(now),
     }
     return [state for state, holds in states.items() if holds]
+
+
+def _index_lines(folder: Collection, topic: MemoryFile) -> list[int]:
+    """The lines of the index that link to it. A link from another topic does not count."""
+    if (index := folder.index) is None or topic.path not in folder.indexed:
+        return []
+    return [link.span.line for link in folder.links(index) if topic.path in folder.names.targets(index, link)]
 
 
 def _loading(folder: Collection, topic: MemoryFile) -> str:
@@ -77,8 +84,7 @@ def _loading(folder: Collection, topic: MemoryFile) -> str:
         return f"{host.label} can read it when it is needed"
     if index is None or topic.path not in folder.indexed:
         return f"not in {host.index}, so {host.label} starts without knowing of it"
-    lines = [link.span.line for link in folder.links(index) if topic.path in folder.names.targets(index, link)]
-    if not lines:
+    if not (lines := _index_lines(folder, topic)):
         return f"has no line in {host.index}, and {host.label} reaches it through another file"
     if (load := folder.load(index)) and load.overflow and lines[0] >= load.overflow.line:
         return f"its line in {host.index} is beyond what {host.label} loads"
