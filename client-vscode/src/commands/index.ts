@@ -8,7 +8,6 @@ import { messageOf } from "../text";
 import { notify } from "../ui/notices";
 import { Pages } from "../ui/pages";
 import { type MemoryView, VIEW } from "../view/memoryView";
-import { Row } from "../view/rows";
 import { memoriesAbout } from "./about";
 import { adopt } from "./adopt";
 import { Previews } from "./bulk";
@@ -16,27 +15,12 @@ import { openFolder } from "./openFolder";
 import { remember } from "./remember";
 import { review } from "./review";
 import { search, type Searching } from "./search";
+import { folderOf, given, topicsOf } from "./targets";
 import { Answers } from "./topic";
 import { undoEarlier, undoLast } from "./undo";
-import { decide, forget, rename, type Topics } from "./upkeep";
+import { decide, forget, rename } from "./upkeep";
 
 const DECISIONS: Action[] = ["keep", "pin", "unpin", "snooze", "demote", "promote", "archive", "supersede"];
-
-/** A command's first argument, if it is a plain object. A button in the view's title passes the focused row. */
-function given<T extends object>(argument: unknown): Partial<T> {
-  return argument && typeof argument === "object" && !(argument instanceof Row) ? argument : {};
-}
-
-/** The topics that a command is for: those of a code action, or the selected rows that it fits. */
-function topicsOf(action: string, first: unknown, selected: unknown): Topics | undefined {
-  if (!(first instanceof Row)) {
-    const { root, refs } = given<Topics>(first);
-    return refs && { root, refs };
-  }
-  const rows = Array.isArray(selected) && action !== "rename" ? (selected as Row[]) : [first];
-  const refs = rows.flatMap(({ file }) => (file?.actions.includes(action) ? file.path : []));
-  return { root: first.folder && rootOf(first.folder), refs };
-}
 
 export function registerCommands(server: Server, view: MemoryView, log: vscode.LogOutputChannel): vscode.Disposable {
   const pages = [new Pages("recall-topic"), new Pages("recall-preview")] as const;
@@ -55,14 +39,18 @@ export function registerCommands(server: Server, view: MemoryView, log: vscode.L
     copyAnswer: () => answers.copy(),
     about: (file) => memoriesAbout(server, file instanceof vscode.Uri ? file : undefined),
     remember: (args) => remember(server, { root: rootIn(args) }),
-    rememberHere: (row) =>
-      row instanceof Row && row.folder && remember(server, { root: rootOf(row.folder), to: row.folder.path }),
+    rememberHere: async (row) => {
+      const folder = await folderOf(server, row, "Remember in which folder?");
+      await remember(server, { root: rootOf(folder), to: folder.path });
+    },
     review: (args) => review(previews, { root: rootIn(args) }),
-    reviewHere: (row) =>
-      row instanceof Row && row.folder && review(previews, { root: rootOf(row.folder), within: row.folder.path }),
-    rename: (...args) => rename(server, topicsOf("rename", ...args)),
-    forget: (...args) => forget(previews, topicsOf("forget", ...args), false),
-    purge: (...args) => forget(previews, topicsOf("forget", ...args), true),
+    reviewHere: async (row) => {
+      const folder = await folderOf(server, row, "Review which folder?");
+      await review(previews, { root: rootOf(folder), within: folder.path });
+    },
+    rename: async (...args) => rename(server, await topicsOf(server, "rename", ...args)),
+    forget: async (...args) => forget(previews, await topicsOf(server, "forget", ...args), false),
+    purge: async (...args) => forget(previews, await topicsOf(server, "forget", ...args), true),
     undo: (args) => undoLast(previews, rootIn(args)),
     history: (args) => undoEarlier(previews, rootIn(args)),
     adopt: (args) => adopt(previews, given<Stranded>(args)),
@@ -74,10 +62,7 @@ export function registerCommands(server: Server, view: MemoryView, log: vscode.L
     showLog: () => log.show(),
   };
   for (const action of DECISIONS) {
-    commands[action] = (...args) => {
-      const topics = topicsOf(action, ...args);
-      return topics && decide(server, action, topics);
-    };
+    commands[action] = async (...args) => decide(server, action, await topicsOf(server, action, ...args));
   }
 
   const registered = Object.entries(commands).map(([name, run]) =>

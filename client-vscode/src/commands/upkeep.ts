@@ -2,19 +2,13 @@
 
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { activeFile, rootOf } from "../project";
 import type { Action } from "../protocol";
 import type { Server } from "../server";
-import { inertLine } from "../text";
 import { notify } from "../ui/notices";
 import { closeTabsOfMoved, goTo } from "../ui/places";
 import { write } from "../ui/writes";
 import type { Previews } from "./bulk";
-
-export interface Topics {
-  root?: string;
-  refs: string[];
-}
+import type { Topics } from "./targets";
 
 export async function decide(server: Server, action: Action, { root, refs }: Topics): Promise<void> {
   const decisions = refs.map((id) => ({ id, action }));
@@ -23,8 +17,7 @@ export async function decide(server: Server, action: Action, { root, refs }: Top
   await closeTabsOfMoved(refs);
 }
 
-export async function rename(server: Server, given?: Topics): Promise<void> {
-  const { root, refs } = given ?? (await chooseTopic(server, "Rename which topic?"));
+export async function rename(server: Server, { root, refs }: Topics): Promise<void> {
   const [ref = ""] = refs;
   const name = await vscode.window.showInputBox({
     title: "Rename Topic",
@@ -37,31 +30,7 @@ export async function rename(server: Server, given?: Topics): Promise<void> {
   if (await closeTabsOfMoved([ref])) await goTo(done.path, 1);
 }
 
-export async function forget(previews: Previews, given: Topics | undefined, purge: boolean): Promise<void> {
-  const { root, refs } = given ?? (await chooseTopic(previews.server, "Forget which topic?"));
+export async function forget(previews: Previews, { root, refs }: Topics, purge: boolean): Promise<void> {
   await previews.run("recall.forget", { root, refs, purge });
   await closeTabsOfMoved(refs);
-}
-
-/** The one being edited comes first. */
-async function chooseTopic(server: Server, placeHolder: string): Promise<Topics> {
-  const { folders } = await server.execute("recall.memory", {});
-  const active = activeFile()?.fsPath;
-  const isActive = ({ refs }: Topics) => Number(refs.some((ref) => vscode.Uri.file(ref).fsPath === active));
-  const items = folders.flatMap((folder) =>
-    folder.files
-      .filter(({ actions }) => actions.includes("forget"))
-      .map((file) => ({
-        root: rootOf(folder),
-        refs: [file.path],
-        label: inertLine(file.name),
-        description: inertLine(folder.label),
-        detail: inertLine(file.description ?? ""),
-      })),
-  );
-  if (items.length === 0) throw new Error("This project's memory has no topics.");
-  items.sort((a, b) => isActive(b) - isActive(a));
-  const item = await vscode.window.showQuickPick(items, { placeHolder, matchOnDetail: true });
-  if (!item) throw new vscode.CancellationError();
-  return item;
 }

@@ -28,7 +28,11 @@ async function answer(window: Window, question: string, text: string): Promise<v
 }
 
 describe("the Memory view", needsEditor(), () => {
-  const { editor, test, testStart } = useEditor();
+  const keybindings = ["rememberHere", "reviewHere", "promote", "demote"].map((name, index) => ({
+    key: `ctrl+alt+${index + 1}`,
+    command: `recall-ls.${name}`,
+  }));
+  const { editor, test, testStart } = useEditor({ keybindings });
 
   testStart("Claude Code's memory is checked and shown with no file open", { files: broken }, async (window) => {
     await window.see(`${STATUS}:has(.codicon-warning)`, /3 files\s+1$/);
@@ -96,6 +100,7 @@ describe("the Memory view", needsEditor(), () => {
     await window.see(VIEW_ROW, /Deploys.*demoted/);
     await eventually(() => assert.equal(window.read(INDEX), "- [Tea](tea.md)\n"));
     await window.chooseInMenu("Deploys", /^Promote/);
+    await window.seeNo(VIEW_ROW, "demoted");
     await eventually(() => assert.equal(window.read(INDEX), files[INDEX]));
 
     await window.chooseInMenu("Deploys", /^Archive/);
@@ -168,13 +173,36 @@ describe("the Memory view", needsEditor(), () => {
     await showView(window, "Total Recall");
     await window.chooseInMenu("Claude Code", "Remember Here");
     await answer(window, "know next time", "Backups run nightly");
-    await eventually(() => assert.match(window.read(INDEX), /Backups run nightly/));
+    await window.see(VIEW_ROW, /Claude Code\s*4 files/);
+    assert.match(window.read(INDEX), /Backups run nightly/);
     await window.chooseInMenu("Total Recall", "Remember Here");
     await answer(window, "know next time", "Ana runs support");
-    await eventually(() => assert.match(window.read("CLAUDE.local.md"), /^- Ana runs support \^tr/m));
+    await window.see(VIEW_ROW, "2 entries");
+    assert.match(window.read("CLAUDE.local.md"), /^- Ana runs support \^tr/m);
 
     await window.chooseInMenu("Claude Code", "Review This Folder");
     await window.see(TOAST, "No topic needs a review.");
+  });
+
+  test("a menu's command that gets no row asks for one", { files: both }, async (window) => {
+    await window.press("Control+Alt+1");
+    await window.seePrompt("Remember in which folder?");
+    await window.choose("Total Recall");
+    await answer(window, "know next time", "Ana runs support");
+    await eventually(() => assert.match(window.read("CLAUDE.local.md"), /^- Ana runs support \^tr/m));
+
+    await window.press("Control+Alt+2");
+    await window.seePrompt("Review which folder?");
+    await window.choose("Claude Code");
+    await window.see(TOAST, "No topic needs a review.");
+
+    await window.press("Control+Alt+3");
+    await window.see(TOAST, "no topic to promote");
+    await window.press("Control+Alt+4");
+    await window.seePrompt("Demote which topic?");
+    await window.choose("tea.md");
+    await showView(window, /Tea.*demoted/);
+    await window.seeNo(VIEW_ROW, /Deploys.*demoted/);
   });
 
   const notes = { ...files, "notes.txt": "Green tea is out.\nOrder more sencha." };

@@ -33,6 +33,7 @@ export interface EditorOptions {
   /** Whether a new workspace starts untrusted. */
   askForTrust?: boolean;
   settings?: object;
+  keybindings?: object[];
   env?: Record<string, string>;
   screen?: BrowserContextOptions;
 }
@@ -60,10 +61,14 @@ export class Editor {
   private server?: ChildProcess;
   private browser?: BrowserContext;
 
-  async start({ onPath = true, askForTrust = false, settings, env, screen }: EditorOptions): Promise<void> {
+  async start(given: EditorOptions): Promise<void> {
+    const { onPath = true, askForTrust = false, settings, keybindings = [], env, screen } = given;
     for (const folder of [this.home, this.bin]) fs.mkdirSync(folder);
     if (onPath) fs.symlinkSync(RECALL, path.join(this.bin, "recall"));
-    writeFiles(this.data, { "User/settings.json": { ...USER_SETTINGS, ...settings } });
+    writeFiles(this.data, {
+      "User/settings.json": { ...USER_SETTINGS, ...settings },
+      "User/keybindings.json": keybindings,
+    });
     this.setMachineSettings({});
 
     const options = { env: { ...this.environment(), ...env }, cwd: this.base };
