@@ -61,7 +61,8 @@ export class Window {
 
   async openFile(file: string): Promise<void> {
     await this.quickOpen(fileIn(this.root, file), path.basename(file));
-    await this.see(".tab.active", path.basename(file));
+    // The tab comes first. Until the text has loaded, keys and commands have no editor to act on.
+    await this.see(`.editor-instance .monaco-editor.focused[data-uri$="/${encodeURIComponent(path.basename(file))}"]`);
   }
 
   async goToLine(line: number): Promise<void> {
@@ -99,7 +100,10 @@ export class Window {
     await row.click();
   }
 
-  /** In the menu of a row of the Memory view, which closes if an editor takes the focus. */
+  /**
+   * In the menu of a row of the Memory view, which closes if an editor takes the focus. Wait until the view shows the
+   * last change before calling this: during a redraw, the command asks which row was meant.
+   */
   async chooseInMenu(row: Text, item: Text): Promise<void> {
     await eventually(async () => {
       await this.press("Escape");
