@@ -40,7 +40,8 @@ describe("with the model", needsEditor(), () => {
   test("a server's first recall finds by meaning, and lists the related topics", { files }, async (window) => {
     await recall(window, "who cannot eat nuts");
     await window.seeText(/^## Recalled Memories[^]*allergic to peanuts[^]*## Related topics\s+- Team lunch: Where/);
-    await window.find(".detected-link", /Team\slunch/).click({ modifiers: ["ControlOrMeta"] });
+    // The modifier makes the editor redraw the link, which Playwright would take for a missed click.
+    await window.find(".detected-link", /Team\slunch/).click({ modifiers: ["ControlOrMeta"], force: true });
     await window.see(".tab.active", "lunch.md");
   });
 
