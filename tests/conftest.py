@@ -9,6 +9,7 @@ from hypothesis import HealthCheck, settings
 # This turns telemetry off, and comes before any test module can import onnxruntime or huggingface_hub.
 import recall_ls.search  # noqa: F401
 from tests.support.folder import Project
+from tests.support.program import forking_server
 from tests.support.systems import can_link
 
 settings.register_profile(
@@ -20,6 +21,12 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 # The one thing that tests share with the real home, so that the model is downloaded once.
 os.environ.setdefault("HF_HOME", str(Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "huggingface"))
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _forks():
+    with forking_server():
+        yield
 
 
 @pytest.fixture(autouse=True)

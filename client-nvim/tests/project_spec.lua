@@ -1,8 +1,23 @@
 local t = require('helpers')
 
+---Returns once the plugin has looked through every folder that it is going to.
 local function enter()
+  local scandir, pending = vim.uv.fs_scandir, 0
+  vim.uv.fs_scandir = function(folder, on_listed)
+    pending = pending + (on_listed and 1 or 0)
+    return scandir(folder, on_listed and function(...)
+      on_listed(...)
+      vim.schedule(function()
+        pending = pending - 1
+      end)
+    end)
+  end
   vim.cmd.doautocmd('VimEnter')
   t.settle()
+  t.wait('the search for stores', function()
+    return pending == 0
+  end)
+  vim.uv.fs_scandir = scandir
 end
 
 ---@param code string
@@ -79,7 +94,6 @@ t.test('a project without memory gets no server and no notice', function()
     ['~/.claude/projects/-other/memory/MEMORY.md'] = '',
   })
   enter()
-  vim.wait(500)
   t.equal({ {}, '' }, { t.notices, require('recall').statusline() })
   t.equal(nil, package.loaded['recall.client'])
 

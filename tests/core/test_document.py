@@ -21,6 +21,7 @@ def chunks(document):
 
 @settings(max_examples=max(300, settings.default.max_examples))
 @given(documents(40), st.lists(st.tuples(st.floats(0, 1), st.integers(0, 12), documents(2)), max_size=4))
+@example("- a ^tr0a1b2c3d4e\n<<<<<<< ours\n- a ^tr0a1b2c3d4e\n", [])
 def test_parsing_after_edits_equals_parsing_afresh(text, edits):
     counter, document = IdCounter(), None
     for place, length, new in [(0, 0, ""), *edits]:
@@ -35,7 +36,7 @@ def test_parsing_after_edits_equals_parsing_afresh(text, edits):
         assert list(document.nodes()) == list(fresh.nodes())
         assert "".join(section.chunk.text for section in document.sections) == text
         assert [document.line(n) for n in range(len(split_lines(text)))] == split_lines(text)
-        ids = [id_ for chunk in chunks(fresh) for id_ in chunk.ids]
+        ids = [id_ for chunk in chunks(fresh) for id_ in chunk.settled_ids]
         assert counter.duplicates == {id_ for id_ in ids if ids.count(id_) > 1}
 
 

@@ -1,14 +1,12 @@
 """The real program: as a process, and as a server over stdio."""
 
 import subprocess
-import sys
 
 import pytest
 import pytest_lsp
 
 from tests.support.editor import Editor, make_client
-
-PROGRAM = [sys.executable, "-m", "recall_ls"]
+from tests.support.program import PROGRAM, program
 
 
 @pytest.fixture
@@ -32,11 +30,10 @@ async def start_editor(root, capfd):
     """
     clients = []
 
-    async def start(profile="visual-studio-code", options=None, folder=root, name=None, prelude=None):
+    async def start(profile="visual-studio-code", options=None, folder=root, name=None, prelude=""):
         client = make_client()
         editor = Editor(client, folder)
-        script = f"{prelude}\nimport runpy; runpy.run_module('recall_ls', run_name='__main__')"
-        await client.start_io(*([sys.executable, "-c", script] if prelude else PROGRAM), "lsp")
+        await client.start_io(*program(prelude), "lsp")
         clients.append(client)
         capabilities = pytest_lsp.client_capabilities(profile) if isinstance(profile, str) else profile
         await editor.start(capabilities, options, name)

@@ -20,8 +20,8 @@ from recall_ls.app.hook.relay import address
 from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
 from tests.support.files import tree, write
 from tests.support.namespace import run_isolated, user_environment
+from tests.support.program import FRESH, PROGRAM
 from tests.support.topics import claude_folder, topic
-from tests.support.wire import PROGRAM
 
 REPOSITORY = Path(__file__).parents[2]
 PROMPT = {"hook_event_name": "UserPromptSubmit", "prompt": "deploy to staging"}
@@ -89,7 +89,7 @@ def test_explain_shows_the_text_and_the_reasons(root, home, recall):
 
 
 def test_without_the_model_it_answers_by_keywords(root, home):
-    command = f"echo {shlex.quote(json.dumps(PROMPT))} | {shlex.join(PROGRAM)} hook"
+    command = f"echo {shlex.quote(json.dumps(PROMPT))} | {shlex.join(FRESH)} hook"
     outcome = run_isolated(["sh", "-c", command], cwd=root, env=user_environment(home))
     assert (outcome.returncode, outcome.stderr) == (0, "")
     assert "Not on Friday" in outcome.stdout
@@ -104,7 +104,7 @@ def ask(root, recall, monkeypatch):
     write(root, {"json.py": "raise SystemExit('A module of the project was imported.')"})
 
     def run(**fields):
-        command, event = [sys.executable, "-P", "-X", "importtime", *PROGRAM[1:], "hook"], json.dumps(PROMPT | fields)
+        command, event = [sys.executable, "-P", "-X", "importtime", *FRESH[1:], "hook"], json.dumps(PROMPT | fields)
         ended = subprocess.run(command, cwd=root, input=event, capture_output=True, text=True, check=True)
         return ended.stdout, "onnxruntime" in ended.stderr
 

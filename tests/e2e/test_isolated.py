@@ -10,8 +10,8 @@ import pytest
 from recall_ls.search.embedding.files import DEFAULT_MODEL, hub_cache, on_disk
 from tests.support.files import WORKING, A, read, records, write, write_records
 from tests.support.namespace import AS_STRANGER, run_isolated, user_environment
+from tests.support.program import FRESH
 from tests.support.topics import topic
-from tests.support.wire import PROGRAM
 
 FRONT_ENDS = [sys.executable, Path(__file__).parents[1] / "support/front_ends.py"]
 LINGER_SECONDS = 15
@@ -48,7 +48,7 @@ def stamps(top):
 
 def test_the_resolver_sees_the_one_name_that_a_download_asks_for(root, home):
     """The control: were look-ups to pass the resolver by, the next test could not fail."""
-    outcome = run_isolated([*PROGRAM, "search", "ship"], cwd=root, env=user_environment(home))
+    outcome = run_isolated([*FRESH, "search", "ship"], cwd=root, env=user_environment(home))
     assert "could not be downloaded" in outcome.stderr
     assert {name[: len("huggingface.co")] for name in outcome.names} == {"huggingface.co"}  # A domain may follow.
 
@@ -80,7 +80,7 @@ def no_home(request, tmp_path):
 
 def test_without_a_home_the_commands_work_on_the_project(root, no_home):
     def recall(*arguments):
-        outcome = run_isolated([*AS_STRANGER, *PROGRAM, *arguments], cwd=root, env=no_home)
+        outcome = run_isolated([*AS_STRANGER, *FRESH, *arguments], cwd=root, env=no_home)
         assert outcome.returncode in (0, 1), outcome.stderr
         assert "Traceback" not in outcome.stderr
         return outcome.stdout
@@ -100,7 +100,7 @@ def test_without_a_home_the_commands_work_on_the_project(root, no_home):
 @pytest.mark.parametrize("no_home", ["closed"], indirect=True)
 def test_a_folder_behind_a_closed_home_is_passed_over_or_named(root, no_home):
     def recall(*arguments):
-        return run_isolated([*AS_STRANGER, *PROGRAM, *arguments], cwd=root, env=no_home)
+        return run_isolated([*AS_STRANGER, *FRESH, *arguments], cwd=root, env=no_home)
 
     shutil.rmtree(root / "memory")
     (root / WORKING).unlink()
@@ -118,7 +118,7 @@ def test_a_folder_behind_a_closed_home_is_passed_over_or_named(root, no_home):
 @pytest.mark.parametrize("no_home", ["closed"], indirect=True)
 def test_adopt_passes_over_a_folder_behind_a_closed_home(root, no_home, tmp_path):
     write(tmp_path, {"old/.claude/memory/coffee.md": topic("Coffee", "Black coffee")})
-    command = [*AS_STRANGER, *PROGRAM, "adopt", tmp_path / "old/.claude/memory", "--yes"]
+    command = [*AS_STRANGER, *FRESH, "adopt", tmp_path / "old/.claude/memory", "--yes"]
     outcome = run_isolated(command, cwd=root, env=no_home)
     assert outcome.returncode == 0, outcome.stderr
     assert "Black coffee" in read(root, ".claude/memory/coffee.md")
@@ -133,7 +133,7 @@ def test_new_memory_goes_nowhere_else_when_its_folder_is_there_but_closed(root, 
     write(root, {".serena/memories/build.md": "# Build\n"})
     before = set(tmp_path.rglob("*.md"))
     (closed := root / ".claude/memory").chmod(0o000)
-    outcome = run_isolated([*AS_STRANGER, *PROGRAM, *command], cwd=root, env=user_environment(home))
+    outcome = run_isolated([*AS_STRANGER, *FRESH, *command], cwd=root, env=user_environment(home))
     closed.chmod(0o700)
     assert outcome.returncode == 2, outcome.stdout
     assert f"{closed} is a folder that cannot be listed: permission denied" in outcome.stderr

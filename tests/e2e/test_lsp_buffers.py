@@ -8,8 +8,7 @@ from lsprotocol import types as t
 from pygls.exceptions import JsonRpcException
 
 from recall_ls.disk.lock import locked
-from recall_ls.lsp.publisher import WARNING_SECONDS
-from tests.support.editor import until
+from tests.support.editor import IDLING, until
 from tests.support.files import ARCHIVE, WORKING, A, B, C, read, records, tree, write, write_records
 from tests.support.topics import topic
 
@@ -17,8 +16,13 @@ PEOPLE = "memory/registers/people.md"
 INDEX = ".claude/memory/MEMORY.md"
 
 
+@pytest.fixture(params=["visual-studio-code", "neovim"])
+async def editor(request, start_editor):
+    return await start_editor(request.param, prelude=IDLING)
+
+
 async def warnings(editor):
-    await asyncio.sleep(WARNING_SECONDS + 0.2)
+    await editor.idle()
     return editor.messages
 
 
@@ -171,8 +175,7 @@ async def test_the_first_edit_of_an_outdated_document_is_warned_of(editor, root,
     await opened(editor, WORKING)
     write(root, {WORKING: "- plum\n- pear\n\n- fig\n- quince\n"})
     editor.type(WORKING, typed)
-    await until(lambda: editor.messages)
-    assert "saving would erase" in editor.messages[0]
+    assert "saving would erase" in (await warnings(editor))[0]
 
 
 async def test_a_save_that_is_seen_half_written_brings_no_message(editor, root):

@@ -3,6 +3,7 @@
 import pytest
 
 from tests.support.files import WORKING, read, write
+from tests.support.program import PROGRAM
 from tests.support.wire import Lsp
 
 PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INVALID_PARAMS, NOT_INITIALIZED = -32700, -32600, -32601, -32602, -32002
@@ -13,7 +14,7 @@ START = {"line": 0, "character": 0}
 @pytest.fixture
 def server(root, capfd):
     write(root, {WORKING: "# On disk\n- a\n"})
-    with Lsp(cwd=root) as server:
+    with Lsp(PROGRAM, cwd=root) as server:
         yield server
     assert "Traceback" not in capfd.readouterr().err
 

@@ -10,11 +10,13 @@ import pytest
 from mcp import Client, StdioServerParameters
 
 from recall_ls.core.text.measure import tokens
-from recall_ls.mcp.results import MOST_TOKENS
 from tests.support.files import A, tree, write
+from tests.support.program import FRESH, PROGRAM
 from tests.support.systems import needs_any_file_name
 from tests.support.topics import TOKEN, rewrite_in_place, topic
 
+MOST_TOKENS = 7000
+"""As docs/hosts.md promises."""
 FILES = {
     "CLAUDE.local.md": f"# Tools\n- Postgres backups run nightly with {TOKEN} ^{A}\n",
     ".claude/memory/MEMORY.md": "- [Deploys](deploys.md)\n- [Gone](gone.md)\n",
@@ -23,9 +25,9 @@ FILES = {
 
 
 @asynccontextmanager
-async def connected(root, *arguments, mode="auto"):
-    command = ["-m", "recall_ls", "mcp", *map(str, arguments)]
-    server = StdioServerParameters(command=sys.executable, args=command, cwd=root, env=dict(os.environ))
+async def connected(root, *arguments, mode="auto", program=PROGRAM):
+    command, *rest = *program, "mcp", *map(str, arguments)
+    server = StdioServerParameters(command=command, args=rest, cwd=root, env=dict(os.environ))
     async with Client(server, mode=mode, read_timeout_seconds=120) as client:
         yield client
 
@@ -39,7 +41,7 @@ async def call(client, tool, **arguments):
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
 async def test_four_read_only_tools_say_when_to_call_them(root, mode):
-    async with connected(root, mode=mode) as client:
+    async with connected(root, mode=mode, program=FRESH) as client:
         tools = (await client.list_tools()).tools
     arguments = {tool.name: list(tool.input_schema["properties"]) for tool in tools}
     assert arguments.pop("recall_hook")[0] == "hook_event_name"
@@ -90,7 +92,7 @@ async def test_answers_are_bounded_however_large_the_memory(root, tmp_path):
     assert len(found[1]["hits"]) == 30
     assert len(checked[1]["findings"]) == 50
     assert f"{checked[1]['omitted']} more findings" in checked[0]
-    assert all(tokens(str(part)) < 10_000 for part in (*recalled, *found, *checked))
+    assert all(tokens(str(part)) <= MOST_TOKENS for part in (*recalled, *found, *checked))
 
 
 async def test_a_request_that_cannot_be_met_says_why_and_the_server_goes_on(root):
@@ -149,7 +151,7 @@ async def test_escape_and_direction_characters_are_spelled_out_everywhere(root):
         assert not set(part.replace(persian, "")) & set(unseen)
         assert spelled in part.replace("\\\\", "\\")
         assert "\\u001b" not in part
-        assert tokens(part) < 10_000
+        assert tokens(part) <= MOST_TOKENS
     assert f"Green {spelled}\nand hot" in recalled[0]
     assert f"a\\n{spelled}.md:2" in found[0]
     assert persian in found[0]

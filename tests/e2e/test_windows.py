@@ -15,9 +15,10 @@ from recall_ls.core.hosts.claude_projects import project_key
 from recall_ls.disk import removal, writer
 from tests.support.editor import until
 from tests.support.files import ARCHIVE, ID, WORKING, read, records, tree, write, write_records
+from tests.support.program import FRESH, PROGRAM
 from tests.support.systems import WINE, in_shell, on_windows
 from tests.support.topics import claude_folder, topic
-from tests.support.wire import PROGRAM, Lsp
+from tests.support.wire import Lsp
 
 
 def test_a_pipe_gets_utf_8(recall, root, monkeypatch):
@@ -28,7 +29,7 @@ def test_a_pipe_gets_utf_8(recall, root, monkeypatch):
 
 def test_a_reader_that_stops_early_is_no_error(root):
     write(root, {WORKING: "- a\n" * 5000})
-    with subprocess.Popen([*PROGRAM, "check"], cwd=root, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen([*FRESH, "check"], cwd=root, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 1
@@ -135,7 +136,7 @@ async def test_an_open_file_is_known_by_any_spelling_of_its_uri(start_editor, ro
 def test_answers_spell_the_drive_as_windows_does(root, home):
     write(root, {WORKING: "- tea\n"})
     write(claude_folder(home, root), {"tea.md": topic("tea", "Tea")})
-    with Lsp() as server:
+    with Lsp(PROGRAM) as server:
         server.request("initialize", {"capabilities": {}, "rootUri": as_vs_code(root)})
         hits = server.command("recall.search", query="tea")["result"]["hits"]
     assert {hit["path"] for hit in hits} == {str(root / WORKING), str(claude_folder(home, root) / "tea.md")}

@@ -12,7 +12,7 @@ import pytest
 
 from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
 from tests.support.files import WORKING, write
-from tests.support.wire import PROGRAM
+from tests.support.program import PROGRAM
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 LUA_TESTS = REPOSITORY / "client-nvim" / "tests"

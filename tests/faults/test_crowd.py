@@ -4,9 +4,10 @@ import asyncio
 import threading
 from itertools import count
 
-from tests.e2e.conftest import PROGRAM, start_editor  # noqa: F401
+from tests.e2e.conftest import start_editor  # noqa: F401
 from tests.support.disk import needs_linux_drive
 from tests.support.files import ARCHIVE, ID, INBOX, METADATA, WORKING, read, records, tree, write, write_records
+from tests.support.program import PROGRAM
 
 EFFECTS = {
     "archive": ("status", "archived"),

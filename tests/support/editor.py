@@ -9,6 +9,8 @@ import pytest_lsp
 from lsprotocol import types as t
 from pygls.uris import to_fs_path
 
+IDLING = Path(__file__).with_name("idling.py").read_text(encoding="utf-8")
+"""The prelude that `Editor.idle` needs. Such a server looks at the disk only when something wakes it."""
 UNITS = {"utf-8": ("utf-8", 1), "utf-16": ("utf-16-le", 2), "utf-32": ("utf-32-le", 4)}
 
 
@@ -143,6 +145,11 @@ class Editor:
 
     async def command(self, name, *arguments):
         return await self.client.workspace_execute_command_async(t.ExecuteCommandParams(name, list(arguments)))
+
+    async def idle(self):
+        """Waits until the server has nothing left to do, and returns how many folders it has listed so far."""
+        async with asyncio.timeout(60):
+            return await self.command("test.idle", str(self.root), str(Path.home().resolve()))
 
     def apply_and_save(self, edit):
         """As an editor does with the answer to a rename: it opens the files that it must, and moves others."""

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from wire import Lsp, Mcp
 
+_FRESH = [sys.executable, "-m", "recall_ls"]
 # The command line would end at once. A slow reader of its output or a large store keeps it alive for as long.
 _LINGERING = """
 import sys, time
@@ -30,14 +31,14 @@ def cli(query, _mode, seconds):
 
 
 def lsp(query, mode, seconds):
-    with Lsp() as server:
+    with Lsp(_FRESH) as server:
         server.start(Path.cwd())
         assert "result" in server.command("recall.status")
         return _settled(lambda: server.command("recall.search", query=query)["result"], mode, seconds)
 
 
 def mcp(query, mode, seconds):
-    with Mcp() as server:
+    with Mcp(_FRESH) as server:
         server.start()
         assert not server.call("recall_check").get("isError")
         return _settled(lambda: server.call("recall_search", query=query)["structuredContent"], mode, seconds)

@@ -2,18 +2,15 @@
 
 import json
 import subprocess
-import sys
 import threading
 from itertools import count
-
-PROGRAM = [sys.executable, "-m", "recall_ls"]
 
 
 class _Server:
     """A process that is killed after two minutes, so that a missing answer fails a test and does not hang it."""
 
     def __init__(self, command, **options):
-        self.process = subprocess.Popen([*PROGRAM, command], stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
+        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options)
         self._ids = count(1)
         self._watchdog = threading.Timer(120, self.process.kill)
         self._watchdog.daemon = True
@@ -53,8 +50,8 @@ class _Server:
 
 
 class Lsp(_Server):
-    def __init__(self, **options):
-        super().__init__("lsp", **options)
+    def __init__(self, program, **options):
+        super().__init__([*program, "lsp"], **options)
 
     def start(self, root, **capabilities):
         response = self.request("initialize", {"capabilities": capabilities, "rootUri": root.as_uri()})
@@ -76,8 +73,8 @@ class Lsp(_Server):
 
 
 class Mcp(_Server):
-    def __init__(self, **options):
-        super().__init__("mcp", **options)
+    def __init__(self, program, **options):
+        super().__init__([*program, "mcp"], **options)
 
     def start(self):
         client = {"name": "test", "version": "1"}
