@@ -14,6 +14,8 @@ from tests.support.files import write
 from tests.support.namespace import run_isolated, user_environment
 from tests.support.topics import TOKEN, claude_folder, git, topic
 
+pytestmark = pytest.mark.slow
+
 REPOSITORY = Path(__file__).parents[2]
 CLAUDE = Path(os.environ.get("RECALL_CLAUDE") or REPOSITORY / ".tools/claude") / "node_modules/.bin/claude"
 RECALL = f'exec {shlex.quote(sys.executable)} -m recall_ls "$@"'

@@ -17,6 +17,7 @@ BROKEN = topic("A", "b: c")
 DASHED = ["-notes.md", "--fix.md", "-y.md", "--memories=x.md"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("args", [[], ["--memories", "notes"], ["--memories", "notes", "--"]])
 def test_pre_commit_may_pass_names_that_start_with_a_dash(root, args):
     (hook,) = yaml.safe_load((Path(__file__).parents[2] / ".pre-commit-hooks.yaml").read_text())

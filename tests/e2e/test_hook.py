@@ -117,7 +117,7 @@ def wait_until(condition):
     deadline = time.monotonic() + 180
     while not condition():
         assert time.monotonic() < deadline
-        time.sleep(0.5)
+        time.sleep(0.1)
 
 
 @pytest.mark.parametrize("resident", ["", "off"])

@@ -13,6 +13,8 @@ from tests.support.namespace import AS_STRANGER, run_isolated, user_environment
 from tests.support.program import FRESH
 from tests.support.topics import topic
 
+pytestmark = pytest.mark.slow
+
 FRONT_ENDS = [sys.executable, Path(__file__).parents[1] / "support/front_ends.py"]
 LINGER_SECONDS = 15
 """Left to itself, onnxruntime looks up its telemetry host about ten seconds after it is loaded."""

@@ -14,6 +14,8 @@ from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
 from tests.support.files import WORKING, write
 from tests.support.program import PROGRAM
 
+pytestmark = pytest.mark.slow
+
 REPOSITORY = Path(__file__).resolve().parents[2]
 LUA_TESTS = REPOSITORY / "client-nvim" / "tests"
 WITH_SERVER = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])

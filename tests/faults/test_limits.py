@@ -13,7 +13,7 @@ import pytest
 from tests.support.files import ARCHIVE, CONFIG, METADATA, WORKING, A, read, write
 from tests.support.topics import topic
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")
+pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="the cap on memory is Linux's")]
 
 MIB = 2**20
 PEOPLE = "memory/registers/people.md"

@@ -15,7 +15,8 @@ from typing import NamedTuple
 import pytest
 
 _LOOKS = ("stat", "lstat", "fstat", "scandir", "listdir", "readlink", "open", "listxattr", "getxattr")
-_CHANGES = ("mkdir", "rename", "replace", "unlink", "chmod", "chown", "fsync", "setxattr", "removexattr")
+_CHANGES = ("mkdir", "rmdir", "rename", "replace", "unlink", "fsync")
+_CHANGES += ("chmod", "chown", "utime", "setxattr", "removexattr")
 _path = lru_cache(maxsize=256)(Path)
 
 
@@ -52,7 +53,10 @@ class Operation(NamedTuple):
 
 @contextmanager
 def watched(top, before):
-    """Calls `before(operation)` ahead of each operation at or below `top`. What it raises is that one's failure."""
+    """Calls `before(operation)` ahead of each operation at or below `top`, which may be a list of folders.
+
+    What it raises is that operation's failure.
+    """
     with pytest.MonkeyPatch.context() as patch:
         _Watcher(top, before).install(patch)
         yield
@@ -73,7 +77,8 @@ def at(number, act):
 
 class _Watcher:
     def __init__(self, top, before):
-        self._top, self._before, self._busy = str(top), before, False
+        self._top = tuple(map(str, top if isinstance(top, list) else [top]))
+        self._before, self._busy = before, False
         self._paths = {}
 
     def install(self, patch):
@@ -123,6 +128,12 @@ class _File(io.FileIO):
     def read(self, size=-1):
         self.watcher.announce("read", self.name)
         return super().read(size)
+
+    def readline(self):
+        """One read, where a raw file would make one for each byte."""
+        start, line = self.tell(), io.BytesIO(self.read()).readline()
+        self.seek(start + len(line))
+        return line
 
     def write(self, data):
         self.watcher.announce("write", self.name, lambda: os.write(self.fileno(), data[: len(data) // 2]))
