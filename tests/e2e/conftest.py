@@ -3,9 +3,8 @@
 import subprocess
 
 import pytest
-import pytest_lsp
 
-from tests.support.editor import Editor, make_client
+from tests.support.editor import Editor, capabilities_of, make_client
 from tests.support.program import PROGRAM, program
 
 
@@ -35,7 +34,7 @@ async def start_editor(root, capfd):
         editor = Editor(client, folder)
         await client.start_io(*program(prelude), "lsp")
         clients.append(client)
-        capabilities = pytest_lsp.client_capabilities(profile) if isinstance(profile, str) else profile
+        capabilities = capabilities_of(profile) if isinstance(profile, str) else profile
         await editor.start(capabilities, options, name)
         return editor
 

@@ -1,7 +1,6 @@
-import pytest_lsp
 from lsprotocol import types as t
 
-from tests.support.editor import until
+from tests.support.editor import capabilities_of, until
 from tests.support.files import ID, METADATA, WORKING, A, B, read, records, tree, write, write_records
 
 PEOPLE = "memory/registers/people.md"
@@ -164,7 +163,7 @@ async def test_a_client_with_few_capabilities_gets_commands_and_unversioned_edit
 
 async def test_a_selection_names_the_line_of_each_fix(start_editor, root):
     write_records(root, A)
-    editor = await start_editor(pytest_lsp.client_capabilities("neovim"))
+    editor = await start_editor(capabilities_of("neovim"))
     editor.open(WORKING, "- a\n- b\n")
     assert list(await editor.actions(WORKING, 0, 1))[:2] == ["Tag this entry (line 1)", "Tag this entry (line 2)"]
 

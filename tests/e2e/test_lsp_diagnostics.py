@@ -1,8 +1,7 @@
 import pytest
-import pytest_lsp
 from lsprotocol import types as t
 
-from tests.support.editor import until
+from tests.support.editor import capabilities_of, until
 from tests.support.files import CONFIG, METADATA, WORKING, A, B, C, write, write_records
 
 PEOPLE = "memory/registers/people.md"
@@ -162,7 +161,7 @@ async def test_a_burst_of_edits_is_not_checked_version_by_version(start_editor):
 @pytest.mark.parametrize("wanted", [True, False])
 async def test_the_status_goes_to_clients_that_ask_for_it(start_editor, root, wanted):
     write(root, {PEOPLE: "- a\n- b\n"})
-    capabilities = pytest_lsp.client_capabilities("neovim")
+    capabilities = capabilities_of("neovim")
     capabilities.experimental = {"recallStatus": wanted}
     editor = await start_editor(capabilities)
     await editor.sees(PEOPLE, (0, "untagged-entry"), (1, "untagged-entry"))

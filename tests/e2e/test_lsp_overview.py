@@ -4,10 +4,9 @@ import os
 import time
 
 import pytest
-import pytest_lsp
 from pygls.exceptions import JsonRpcException
 
-from tests.support.editor import until
+from tests.support.editor import capabilities_of, until
 from tests.support.files import CONFIG, INBOX, WORKING, A, B, read, record, records, write, write_records
 from tests.support.topics import TOKEN, claude_folder, topic
 
@@ -22,7 +21,7 @@ NAMES = {"maintain": "Review Memory", "init-ids": "Tag All", "--memories": "{} t
 @pytest.fixture
 def start(start_editor):
     async def start(names=NAMES, **options):
-        capabilities = pytest_lsp.client_capabilities("visual-studio-code")
+        capabilities = capabilities_of("visual-studio-code")
         capabilities.experimental = {"recallStatus": True, "recallMemoryChanged": True, "recallCommands": names}
         return await start_editor(capabilities, **options)
 

@@ -2,12 +2,16 @@
 
 import asyncio
 import re
+from copy import deepcopy
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import pytest_lsp
 from lsprotocol import types as t
+from pygls.protocol import default_converter
 from pygls.uris import to_fs_path
+from pytest_lsp.client import register_lsp_features
 
 IDLING = Path(__file__).with_name("idling.py").read_text(encoding="utf-8")
 """The prelude that `Editor.idle` needs. Such a server looks at the disk only when something wakes it."""
@@ -28,15 +32,30 @@ async def until(check, seconds=20):
     return result
 
 
+def capabilities_of(editor):
+    """pytest-lsp's copy of them, which the caller may change."""
+    return deepcopy(_capabilities_of(editor))
+
+
+_capabilities_of = cache(pytest_lsp.client_capabilities)
+
+
 def make_client():
-    client = pytest_lsp.make_test_lsp_client()
-    converter = client.protocol._converter
+    client = pytest_lsp.LanguageClient(converter_factory=_converter)
+    register_lsp_features(client)
+    return client
+
+
+@cache
+def _converter():
+    """One for all clients, since it compiles a function for each type of message."""
+    converter = default_converter()
     # The default hook takes a code action that carries a command for a command.
     converter.register_structure_hook(
         t.Command | t.CodeAction,
         lambda raw, _: converter.structure(raw, t.Command if isinstance(raw.get("command"), str) else t.CodeAction),
     )
-    return client
+    return converter
 
 
 class Editor:

@@ -58,6 +58,7 @@ def _import_the_program():
     from pkgutil import walk_packages
 
     gc.disable()
+    _compile_the_converter()
     for name in "recall_ls.search.library", "recall_ls.program", "filelock", "watchfiles", "yaml":
         import_module(name)
     for layer in (import_module(f"recall_ls.{name}") for name in ("app", "cli", "lsp", "mcp")):
@@ -66,6 +67,23 @@ def _import_the_program():
     assert not sys.modules.keys() & {"huggingface_hub", "onnxruntime", "tokenizers"}
     gc.freeze()
     gc.enable()
+
+
+def _compile_the_converter():
+    """pygls otherwise compiles a function for each type of message as it first meets it, in every fork."""
+    from contextlib import suppress
+
+    import attrs
+    import cattrs
+    from lsprotocol import types
+    from pygls import protocol
+
+    converter = protocol.default_converter()
+    protocol.default_converter = lambda: converter
+    for kind in (kind for kind in vars(types).values() if isinstance(kind, type) and attrs.has(kind)):
+        with suppress(cattrs.StructureHandlerNotFoundError):  # No editor sends these.
+            converter.get_structure_hook(kind)
+        converter.get_unstructure_hook(kind)
 
 
 def _read_at_start(variables):
