@@ -120,6 +120,7 @@ def wait_until(condition):
         time.sleep(0.1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("resident", ["", "off"])
 def test_a_short_lived_hook_gets_its_index_built(memory, ask, monkeypatch, resident):
     monkeypatch.setenv("RECALL_RESIDENT", resident)
@@ -132,6 +133,7 @@ def test_a_short_lived_hook_gets_its_index_built(memory, ask, monkeypatch, resid
     assert ask(prompt=prompt)[1] == bool(resident)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no resident process")
 def test_the_resident_process_answers_alike_by_each_call_s_files_and_variables_and_ends(ask, root, home, monkeypatch):
     first, _ = ask()

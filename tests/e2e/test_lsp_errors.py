@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.files import WORKING, read, write
-from tests.support.program import PROGRAM
+from tests.support.program import FRESH, PROGRAM
 from tests.support.wire import Lsp
 
 PARSE_ERROR, INVALID_REQUEST, METHOD_NOT_FOUND, INVALID_PARAMS, NOT_INITIALIZED = -32700, -32600, -32601, -32602, -32002
@@ -32,6 +32,17 @@ def code(response):
 
 def opening(document, text):
     return {"textDocument": document["textDocument"] | {"languageId": "markdown", "version": 0, "text": text}}
+
+
+def test_a_server_that_is_no_fork_starts_answers_and_ends(root):
+    write(root, {WORKING: "- Ships on Tuesdays\n"})
+    with Lsp(FRESH, cwd=root) as server:
+        server.start(root)
+        (hit,) = server.command("recall.search", query="ships")["result"]["hits"]
+        assert hit["text"] == "Ships on Tuesdays"
+        assert server.request("shutdown")["result"] is None
+        server.notify("exit")
+        assert server.process.wait(60) == 0
 
 
 def test_before_initialize_requests_are_refused_and_notifications_dropped(server, root, document):

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -13,17 +14,31 @@ from tests.faults.trials import CtrlC, FailOnce, FillUp, Trial, try_failures, tr
 from tests.support.files import ARCHIVE, METADATA, WORKING
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
+slow = partial(pytest.param, marks=pytest.mark.slow)
+
+KILLED_ALWAYS = {"demote", "rename"}
+"""One job for entries and one for topics."""
 
 
 @pytest.mark.parametrize("name", JOBS)
-def test_each_fault_at_every_operation_that_writes(root, name):
-    """They share a trial, since they mostly leave the same states, and a state is recovered from once."""
+def test_a_failure_at_every_operation_that_writes(root, name):
     trial = Trial(root, JOBS[name])
     assert any(operation.name == "write" and operation.path.suffix == ".open" for operation in trial.writes)
-    for fault in FailOnce, FillUp, CtrlC:
-        try_failures(trial, fault)
-    if hasattr(os, "fork"):
-        try_kills(trial)
+    try_failures(trial, FailOnce)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.parametrize("name", [name if name in KILLED_ALWAYS else slow(name) for name in JOBS])
+def test_a_kill_at_every_operation_that_writes(root, name):
+    try_kills(Trial(root, JOBS[name]))
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", JOBS)
+def test_a_full_disk_and_ctrl_c_at_every_operation_that_writes(root, name):
+    trial = Trial(root, JOBS[name])
+    try_failures(trial, FillUp)
+    try_failures(trial, CtrlC)
 
 
 @pytest.mark.slow

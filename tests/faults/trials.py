@@ -18,7 +18,8 @@ class Trial:
     """One job, what it starts from and ends in when nothing goes wrong, and the operations between."""
 
     def __init__(self, root, job):
-        self.root, self.job, self._recovered = root, job, []
+        self.root, self.job = root, job
+        self._undone, self._finished = [], []  # Many faults leave the same state, which is recovered from once.
         self.folders = [root, Path(os.environ["RECALL_STATE_DIR"])]
         lay_out(root, job.files)
         self._laid_out = _files(root)
@@ -57,10 +58,12 @@ class Trial:
             assert is_moving or found.get(name) in (old.get(name), new.get(name)), f"{name} is not whole {where}"
         assert len(found) >= min(len(old), len(new)), f"a record is lost {where}"
         assert _lines(self.before) & _lines(self.after) <= _lines(now), f"an entry is lost {where}"
-        if (left := (now, _journal(self.folders[1]))) not in self._recovered:
-            self._recovered.append(left)
-            cut_short = self._contents()
+        cut_short = self._contents()
+        if (left := (now, _journal(self.folders[1]))) not in self._undone:
+            self._undone.append(left)
             self._undo(where)
+        if now not in self._finished:
+            self._finished.append(now)
             self._restore(cut_short)
             self._finish(where)
 

@@ -83,6 +83,7 @@ def test_a_download_asks_only_for_the_files_and_tells_nothing_of_the_user(recall
     assert list(home.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_private_model_is_fetched_with_the_users_token(recall, hub):
     hub.fault = "private"
     assert "no access" in why_keywords(recall())
@@ -99,6 +100,7 @@ def test_offline_mode(recall, hub):
     assert hub.requests == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("fault", "reason"), [("error", "HTTP 500"), ("missing", "no such model")])
 def test_a_refusal_is_told_and_tried_again_next_time(recall, hub, fault, reason):
     hub.fault = fault
@@ -107,6 +109,7 @@ def test_a_refusal_is_told_and_tried_again_next_time(recall, hub, fault, reason)
     assert recall()["mode"] == "hybrid"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("fault", ["silent", "cut"])
 def test_a_stalled_download_is_given_up_and_left_alone_for_a_while(recall, hub, tmp_path, fault):
     hub.fault = fault
@@ -117,6 +120,7 @@ def test_a_stalled_download_is_given_up_and_left_alone_for_a_while(recall, hub, 
     assert recall()["mode"] == "hybrid"
 
 
+@pytest.mark.slow
 def test_a_server_tries_again_while_commands_do_not(recall, hub):
     hub.fault = "silent"
     why_keywords(recall(timeout=1))
@@ -124,6 +128,7 @@ def test_a_server_tries_again_while_commands_do_not(recall, hub):
     assert recall(wait=False)["mode"] == "hybrid"
 
 
+@pytest.mark.slow
 def test_a_model_that_cannot_be_used_is_refused_before_its_weights_are_fetched(recall, hub, tmp_path):
     hub.files["config.json"] = b"{}"
     assert "does not say which pooling" in why_keywords(recall())
@@ -132,12 +137,14 @@ def test_a_model_that_cannot_be_used_is_refused_before_its_weights_are_fetched(r
     assert "no ONNX weights" in why_keywords(recall())
 
 
+@pytest.mark.slow
 def test_damaged_weights_are_downloaded_again(recall, hub, tmp_path):
     recall()
     next(tmp_path.rglob("*.onnx")).write_bytes(b"rotten")
     assert recall()["mode"] == "hybrid"
 
 
+@pytest.mark.slow
 def test_weights_that_arrive_damaged_are_not_fetched_on_every_run(recall, hub):
     hub.files[WEIGHTS] = b"rotten"
     assert "cannot be loaded" in why_keywords(recall())
