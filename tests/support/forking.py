@@ -121,10 +121,12 @@ def _fork_for(connection, ours):
 def _report_the_end(program, connection):
     import signal
     import threading
+    from contextlib import suppress
 
     def kill_with_its_caller():
-        connection.recv(1)
-        os.kill(program, signal.SIGKILL)
+        with suppress(OSError):  # Both have ended.
+            connection.recv(1)
+            os.kill(program, signal.SIGKILL)
 
     try:
         threading.Thread(target=kill_with_its_caller, daemon=True).start()
@@ -133,7 +135,24 @@ def _report_the_end(program, connection):
         os._exit(0)
 
 
+def _execute(code):
+    """Ends as Python does, but frees nothing, which in a fork would first copy all of the memory."""
+    import atexit
+    import threading
+
+    try:
+        exec(code, {"__name__": "__main__"})
+    except SystemExit as end:
+        if not isinstance(end.code, int):
+            raise
+        threading._shutdown()
+        atexit._run_exitfuncs()
+        sys.stdout.flush()
+        sys.stderr.flush()
+        os._exit(end.code)
+
+
 if __name__ == "__main__":
     if sys.argv[1] == "run":
         run(*sys.argv[2:])
-    exec(serve(sys.argv[2]), {"__name__": "__main__"})
+    _execute(serve(sys.argv[2]))
