@@ -35,7 +35,7 @@ async function recall(window: Window, task: string): Promise<void> {
 describe("with the model", needsEditor(), () => {
   before(download);
   const cache = python("from recall_ls.search.embedding.files import hub_cache; print(hub_cache())");
-  const { editor, test } = useEditor({ env: { RECALL_MODEL: "", HF_HUB_CACHE: cache } });
+  const { editor, test } = useEditor({}, { env: { RECALL_MODEL: "", HF_HUB_CACHE: cache } });
 
   test("a server's first recall finds by meaning, and lists the related topics", { files }, async (window) => {
     await recall(window, "who cannot eat nuts");

@@ -60,7 +60,7 @@ describe("with no recall on PATH", needsEditor(), () => {
 });
 
 describe("in an untrusted workspace", needsEditor(), () => {
-  const { editor, testStart } = useEditor({ askForTrust: true });
+  const { editor, testStart } = useEditor({}, { askForTrust: true });
   const elsewhere = path.join(editor.home, "elsewhere");
   const settings = { "recall.path": "./own-recall", "recall.model": "./model", "recall.memories": [elsewhere] };
   const files = {

@@ -27,13 +27,17 @@ const USER_SETTINGS = {
   "workbench.startupEditor": "none",
 };
 
-export interface EditorOptions {
+export interface User {
   /** Whether `recall` is on PATH. */
   onPath?: boolean;
-  /** Whether a new workspace starts untrusted. */
-  askForTrust?: boolean;
   settings?: object;
   keybindings?: object[];
+}
+
+/** What cannot change while the editor runs. */
+export interface Boot {
+  /** Whether a new workspace starts untrusted. */
+  askForTrust?: boolean;
   env?: Record<string, string>;
   screen?: BrowserContextOptions;
 }
@@ -58,19 +62,12 @@ export class Editor {
   readonly bin = path.join(this.base, "bin");
   private host = "";
   private projects = 0;
+  private earlierLogs = new Set<string>();
   private server?: ChildProcess;
   private browser?: BrowserContext;
 
-  async start(given: EditorOptions): Promise<void> {
-    const { onPath = true, askForTrust = false, settings, keybindings = [], env, screen } = given;
-    for (const folder of [this.home, this.bin]) fs.mkdirSync(folder);
-    if (onPath) fs.symlinkSync(RECALL, path.join(this.bin, "recall"));
-    writeFiles(this.data, {
-      "User/settings.json": { ...USER_SETTINGS, ...settings },
-      "User/keybindings.json": keybindings,
-    });
-    this.setMachineSettings({});
-
+  async start({ askForTrust = false, env, screen, ...user }: Boot & User): Promise<void> {
+    await this.reset(user);
     const options = { env: { ...this.environment(), ...env }, cwd: this.base };
     const args = [EDITOR_ENTRY, `--config=${this.base}/config.yaml`, `--user-data-dir=${this.data}`];
     args.push(`--extensions-dir=${this.base}/extensions`, "--disable-telemetry", "--disable-update-check");
@@ -105,6 +102,22 @@ export class Editor {
     removeFolder(this.base);
   }
 
+  /** Closes every window, and forgets the last user's files, logs and installed server. */
+  async reset({ onPath = true, settings, keybindings = [] }: User): Promise<void> {
+    // The browser would end with its first page, which is blank.
+    for (const page of this.browser?.pages().slice(1) ?? []) await page.close();
+    this.earlierLogs = new Set(this.logFiles());
+    const installed = path.join(this.data, "User/globalStorage/recall-ls.recall-ls");
+    for (const folder of [this.home, this.bin, this.state, installed]) removeFolder(folder);
+    for (const folder of [this.home, this.bin]) fs.mkdirSync(folder, { recursive: true });
+    if (onPath) fs.symlinkSync(RECALL, path.join(this.bin, "recall"));
+    writeFiles(this.data, {
+      "User/settings.json": { ...USER_SETTINGS, ...settings },
+      "User/keybindings.json": keybindings,
+    });
+    this.setMachineSettings({});
+  }
+
   /** In a remote window, this is where the user's settings of scope `machine` live. */
   setMachineSettings(settings: object): void {
     writeFiles(this.data, { "Machine/settings.json": settings });
@@ -130,11 +143,16 @@ export class Editor {
     return window;
   }
 
-  /** The text of the log files whose path ends in `name`, from all windows so far. */
+  /** The text of the log files whose path ends in `name`, from all of this user's windows. */
   log(name = "recall-ls.recall-ls/Recall.log"): string {
+    const files = this.logFiles().filter((file) => file.endsWith(name) && !this.earlierLogs.has(file));
+    return files.map((file) => fs.readFileSync(file, "utf8")).join("");
+  }
+
+  private logFiles(): string[] {
     const folder = path.join(this.data, "logs");
-    const files = fs.readdirSync(folder, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(name));
-    return files.map((file) => fs.readFileSync(path.join(folder, file), "utf8")).join("");
+    const names = fs.existsSync(folder) ? fs.readdirSync(folder, { recursive: true, encoding: "utf8" }) : [];
+    return names.map((name) => path.join(folder, name));
   }
 
   private environment(): NodeJS.ProcessEnv {

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { after, before, it } from "node:test";
-import { Editor, type EditorOptions, type Project } from "./editor";
+import { type Boot, Editor, type Project, type User } from "./editor";
 import { eventually, type Files, removeFolder, SETTINGS, writeFiles } from "./files";
 import { CLIENT } from "./tools";
 import { STATUS, type Window } from "./window";
@@ -17,10 +17,31 @@ interface Scene {
   settings?: object;
 }
 
-export function useEditor(options: EditorOptions = {}) {
-  const editor = new Editor();
-  before(() => editor.start(options));
-  after(() => editor.stop());
+interface Shared {
+  editor: Editor;
+  /** How many of its suites have yet to end. */
+  suites: number;
+  started?: Promise<void>;
+}
+
+const editors = new Map<string, Shared>();
+
+/** Suites with the same `boot` share an editor, from the start of the first to the end of the last. */
+function share(user: User, boot: Boot): Editor {
+  const key = JSON.stringify(boot);
+  const shared = editors.get(key) ?? { editor: new Editor(), suites: 0 };
+  editors.set(key, shared);
+  shared.suites++;
+  before(async () => {
+    await (shared.started ??= shared.editor.start(boot));
+    await shared.editor.reset(user);
+  });
+  after(() => (--shared.suites === 0 ? shared.editor.stop() : shared.editor.reset({})));
+  return shared.editor;
+}
+
+export function useEditor(user: User = {}, boot: Boot = {}) {
+  const editor = share(user, boot);
   let spare: Window | undefined;
 
   /** A failure leaves its screen and the log in test-results/. */
