@@ -6,6 +6,7 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
@@ -111,5 +112,5 @@ class Topics(RuleBasedStateMachine):
         assert not {"broken-link", "not-in-index"} & set(self.project.codes())
 
 
-TestTopics = Topics.TestCase
+TestTopics = pytest.mark.slow(Topics.TestCase)
 TestTopics.settings = settings(max_examples=settings.default.max_examples // 4, stateful_step_count=20)
