@@ -9,10 +9,16 @@ from lsprotocol import types as t
 
 from tests.support.editor import IDLING, until
 from tests.support.files import CONFIG, METADATA, WORKING, A, record, write, write_records
+from tests.support.systems import WINE
 from tests.support.topics import claude_folder, topic
 
 PEOPLE = "memory/registers/people.md"
 UNTAGGED = (0, "untagged-entry")
+PAUSE_BETWEEN_WATCHES = """
+import time
+watchfiles.watch = lambda *folders, plain=watchfiles.watch, **options: time.sleep(0.5) or plain(*folders, **options)
+"""
+"""Wine 8 reports nothing from two folders down once a tree is watched anew, unless all of its watches ended first."""
 
 
 @pytest.fixture
@@ -20,7 +26,7 @@ def start(start_editor):
     """A server that only the watcher can wake, once it is idle."""
 
     async def start(prelude=""):
-        editor = await start_editor(prelude=f"{IDLING}\n{prelude}")
+        editor = await start_editor(prelude="\n".join([IDLING, PAUSE_BETWEEN_WATCHES if WINE else "", prelude]))
         await editor.idle()
         return editor
 
