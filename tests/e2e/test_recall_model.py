@@ -130,7 +130,8 @@ async def test_the_first_recall_in_an_editor_waits_for_a_model_on_disk(start_edi
 
 async def test_the_editor_is_shown_the_download_and_the_indexing(start_editor, hub, root):
     write(root, {"memory/daily/2026-04-01.md": "".join(f"- Moved shelf {number}\n" for number in range(100))})
-    editor = await start_editor()
+    # A search indexes beside the background job. On a slow machine, the later of the two would report by the clock.
+    editor = await start_editor(prelude="import recall_ls.search.embedding.embedder as e; e._QUIET_SECONDS = 3600")
     await in_hybrid_mode(editor, QUESTION)
     reports = editor.client.progress_reports
     await until(lambda: len(reports) == 2 and all(steps and steps[-1].kind == "end" for steps in reports.values()))
