@@ -10,8 +10,9 @@ from recall_ls.app.steps import Editor, Steps, check_step
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
+from recall_ls.core.memory.file import Tier
 from recall_ls.core.memory.records import RecordChange, patched
-from recall_ls.core.plans import EditFile, Operation, Plan, writing
+from recall_ls.core.plans import EditFile, Operation, Plan, RenameFile, writing
 from recall_ls.core.text import exact_json
 from recall_ls.core.text.lines import line_end_of
 from recall_ls.disk.drafts import remove_drafts
@@ -82,6 +83,7 @@ def check_plan(workspace: Workspace, location: Location, plan: Plan) -> list[Pat
     records = [location.records] if plan.touches_records and location.records else []
     for change in plan.changes:
         check_step(workspace, change)
+        _check_allowed(location, change)
     for path in records:
         check_writable(path)
     return [*(change.path for change in plan.changes), *records]
@@ -98,6 +100,14 @@ def project_at(path: Path) -> Path:
     """What the journal files a change under."""
     folder = real(path.parent if path.is_file() else path)
     return LocalSystem().git_top(folder) or folder
+
+
+def _check_allowed(location: Location, step: Operation) -> None:
+    tuning = location.host.tune(LocalSystem(), location.path)
+    for path in (step.path, step.to) if isinstance(step, RenameFile) else (step.path,):
+        part = location.part_of(path)
+        if part and part.tier is not Tier.ARCHIVE and tuning.matches(tuning.read_only, location.path, path):
+            raise RecallError(f"{path} is read-only by the settings of {location.host.label}. Nothing was written.")
 
 
 def _recorder(workspace: Workspace, location: Location, label: Label) -> Recorder:

@@ -1,6 +1,5 @@
 """Builds the snapshots of one collection, reusing all that has not changed since the last."""
 
-import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from threading import Lock
@@ -171,16 +170,12 @@ class Loader:
         excluded: dict[Path, MemoryFile] = {}
         for path in self._on_disk:
             if file := self._file(path, settings):
-                is_left_out = is_excluded(path, settings.exclude, bases) or self._is_ignored(path)
-                (excluded if is_left_out else files)[path] = file
+                is_ignored = self._tuning.matches(self._tuning.ignored, self.location.path, path)
+                (excluded if is_ignored or is_excluded(path, settings.exclude, bases) else files)[path] = file
         duplicates = self._count_ids({**dict.fromkeys(self.last.files if self.last else ()), **files})
         self._rescanned = False
         self.last = Collection(self.location, files, excluded, duplicates=duplicates, **parts)
         return self.last
-
-    def _is_ignored(self, path: Path) -> bool:
-        name = path.relative_to(self.location.path).as_posix()[:-3] if self._tuning.ignored else ""
-        return any(re.fullmatch(pattern, name) for pattern in self._tuning.ignored)
 
     def _old(self, path: Path) -> MemoryFile | None:
         return (self.last.files.get(path) or self.last.excluded.get(path)) if self.last else None

@@ -45,7 +45,7 @@ class Memory(NamedTuple):
     def body(self) -> str:
         """A fence that the file leaves open is closed, or it would take in the topics that follow."""
         if Memory not in self.file.memo:
-            text = "\n".join(split_lines(mask_secrets(self.file.body)))
+            text = "\n".join(split_lines(mask_secrets(self.collection.settled_text(self.file.body))))
             text = without_comments(text, inline=not self.is_bare).strip("\n")
             self.file.memo[Memory] = "\n".join(filter(None, [text, closing_line(text)]))
         return str(self.file.memo[Memory])

@@ -60,18 +60,20 @@ def passages_of(collection: Collection) -> dict[Path, FilePassages]:
         for path, file in collection.files.items():
             if path not in found and file.role is not Role.GENERATED:
                 lines = index_lines[path] or _kept_line(collection, file)
-                found[path] = _of_file(file, collection.records, lines, topic_status(collection, file))
+                found[path] = _of_file(collection, file, lines, topic_status(collection, file))
         _of_collections[collection] = found
     return _of_collections[collection]
 
 
 def _of_file(
-    file: MemoryFile, records: Records, index_lines: list[_Row], status: Status = Status.ACTIVE
+    collection: Collection, file: MemoryFile, index_lines: list[_Row], status: Status = Status.ACTIVE
 ) -> FilePassages:
-    known = file.memo.get(FilePassages)
+    known, records = file.memo.get(FilePassages), collection.records
     if known is None or known[0] is not records or known[1] != (index_lines, status):
         is_topic = file.is_topic or file.is_archived_topic
-        found = _of_topic(file, index_lines) if is_topic else _gathered(list(_rows(file, records, _title(file))))
+        text = collection.settled_text(file.text)
+        read = file if text == file.text else file.revised(file.content._replace(text=text))
+        found = _of_topic(read, index_lines) if is_topic else _gathered(list(_rows(read, records, _title(read))))
         found = found if status is Status.ACTIVE else _retired(found, status)
         known = file.memo[FilePassages] = (
             records,
@@ -133,7 +135,7 @@ def _of_index(collection: Collection, index: MemoryFile, index_lines: dict[Path,
     for link in collection.links(index):
         targets[link.span.line].append(collection.names.existing_target(index, link, lambda path: False))
     notes = []
-    whole = _of_file(index, collection.records, [])
+    whole = _of_file(collection, index, [])
     for passage, origin in zip(whole.passages, whole.origins, strict=True):
         first = origin.line + origin.text.count("\n", 0, origin.start)
         lines = range(first, first + passage.text.rstrip().count("\n") + 1)

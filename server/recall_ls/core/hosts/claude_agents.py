@@ -29,5 +29,5 @@ HOST = replace(
     of_all_projects=lambda system: (),
     name=lambda folder: folder.name,
     is_global=lambda folder: True,
-    load=lambda name, text, tuning: claude_code.load(text, is_cleaned=False),
+    load=lambda name, text, tuning: None if "/" in name else claude_code.load(text, is_cleaned=False),
 )

@@ -252,5 +252,5 @@ HOST = Host(
         Syntax.PATH: Severity.WARNING,
         Syntax.WIKI: Severity.INFORMATION,
     },  # Its model links to what it has yet to write.
-    load=lambda name, text, tuning: load(text, is_cleaned=True),
+    load=lambda name, text, tuning: None if "/" in name else load(text, is_cleaned=True),
 )

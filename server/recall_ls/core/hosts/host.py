@@ -112,11 +112,19 @@ class Tuning(NamedTuple):
     """What the host's own settings say about one of its folders."""
 
     ignored: tuple[str, ...] = ()
-    """Regular expressions for the paths, without `.md`, of the files that it hides from its model."""
+    """Regular expressions for the files that it hides from its model."""
+    read_only: tuple[str, ...] = ()
+    """Regular expressions for the files that it lets no model change."""
+    prefix: str = ""
+    """Those expressions match all of this and a file's path, without `.md`."""
     limits: Mapping[str, int] = {}
-    """How much it loads of each file at the top."""
+    """How much it loads of each file."""
     roots: Mapping[str, Path] = {}
     """Where a reference leads, by the first of these prefixes that it has."""
+
+    def matches(self, patterns: tuple[str, ...], folder: Path, file: Path) -> bool:
+        name = self.prefix + file.relative_to(folder).as_posix()[:-3] if patterns else ""
+        return any(re.fullmatch(pattern, name) for pattern in patterns)
 
 
 class BodyLimit(NamedTuple):
@@ -207,7 +215,9 @@ class Host:
     reads_hidden_folders: bool = False
     """It would load our archive too, so the files there end in `.MD`."""
     load: Callable[[str, str, Tuning], Load | None] = lambda name, text, tuning: None
-    """Of an index or a file of notes at the top. None if the host does not load it at the start."""
+    """Of an index or a file of notes, by its path in the folder. None if the host does not load it at the start."""
+    staging: re.Pattern[str] | None = None
+    """The parts of its files that hold candidates for memory, which are not recalled."""
     body_limit: BodyLimit | None = None
     most_topics: int | None = None
     """It lists only so many, the last modified first."""

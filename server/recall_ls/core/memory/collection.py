@@ -16,6 +16,7 @@ from recall_ls.core.memory.records import Record, Records
 from recall_ls.core.memory.settings import Config, Settings
 from recall_ls.core.memory.tags import Sighting, Tag, sightings, tags_in
 from recall_ls.core.memory.topic_records import TopicRecords
+from recall_ls.core.text.lines import count_line_ends
 from recall_ls.core.text.wording import one_line
 
 
@@ -68,13 +69,18 @@ class Collection:
 
     def load(self, file: MemoryFile) -> Load | None:
         """Of a file that the host loads at the start of a session, up to a limit."""
-        is_loaded = file.role in (Role.INDEX, Role.NOTES) and file.folder == self.root and not file.problem
-        if not is_loaded:
+        if file.role not in (Role.INDEX, Role.NOTES) or file.problem or not file.path.is_relative_to(self.root):
             return None
         known: tuple[object, Load | None] | None = file.memo.get(Load)
         if known is None or known[0] != (self.host, self.tuning):
-            known = file.memo[Load] = (self.host, self.tuning), self.host.load(file.path.name, file.text, self.tuning)
+            load = self.host.load(self.key(file.path), file.text, self.tuning)
+            known = file.memo[Load] = (self.host, self.tuning), load
         return known[1]
+
+    def settled_text(self, text: str) -> str:
+        """With empty lines in place of what the host has only staged."""
+        staging = self.host.staging
+        return staging.sub(lambda found: "\n" * count_line_ends(found[0]), text) if staging else text
 
     def revised(self, changed: Iterable[MemoryFile], duplicates: frozenset[str]) -> "Collection":
         """With new files, or new versions of some. It keeps the tables that the change leaves true."""

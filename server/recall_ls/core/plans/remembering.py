@@ -79,8 +79,8 @@ def plan_note(collection: Collection, path: Path, text: str) -> Plan:
     if edit is None:
         raise RecallError(f"{path} ends inside a fence, a comment or a merge conflict. Close that first.")
     change = EditFile(path, before, (edit,)) if file else CreateFile(path, edit.text)
-    is_loaded = path.parent == collection.root and not (file and file.is_topic)
-    load = collection.host.load(path.name, str(change.texts[1]), collection.tuning) if is_loaded else None
+    is_loaded = not (file and file.is_topic)
+    load = collection.host.load(collection.key(path), str(change.texts[1]), collection.tuning) if is_loaded else None
     if load and load.overflow:
         raise RecallError(f"{path} is full, and {collection.host.label} would not load all of it. Shorten it first.")
     return Plan((change,))
@@ -137,7 +137,7 @@ def _said(collection: Collection) -> Iterator[tuple[str, tuple[MemoryFile, int, 
             continue
         if file.is_topic:
             yield file.body.strip(), (file, 0, None)
-        for line, node, headings in file.document.nodes():
+        for line, node, headings in parse(collection.settled_text(file.text), file.labels, file.document).nodes():
             is_live = status_of(node, headings, file.tier, collection.records) is Status.ACTIVE
             if is_live and node.text and not isinstance(node, Heading):
                 yield node.text, (file, line, node if isinstance(node, Entry) else None)
