@@ -161,7 +161,16 @@ def test_a_key_after_a_label_must_be_long_and_random(label: str) -> None:
             "8位以上",
         ],
         *["min8chars", "600000 iterations", "LastPass/Prod2", "*db_pw1", "ENC[AES256_GCM,data:a8f]"],
-        *["2026-03-01", "v2.3.1", "a1b2c3d", "OPS-1234", "#1234", "ops1@acme.io", "^tr0a1b2c3d4e", "\nnext1line"],
+        *[
+            "2026-03-01",
+            "v2.3.1",
+            "a1b2c3d",
+            "OPS-1234",
+            "#1234",
+            "ops1@acme.io",
+            "^tr0a1b2c3d4e",
+            "\nline12 of it",
+        ],
     ],
 )
 def test_what_describes_a_password_is_none(value: str) -> None:

@@ -6,11 +6,18 @@ Every search starts from a cheap literal test, and patterns are compiled when fi
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
-from recall_ls.core.secrets.passwords import labelled_values, url_passwords
+from recall_ls.core.secrets.commands import command_passwords
+from recall_ls.core.secrets.labels import labelled_values, labels_in
+from recall_ls.core.secrets.layout import open_end, values_apart
+from recall_ls.core.secrets.pairs import paired_passwords
 from recall_ls.core.secrets.private_keys import key_spans
 from recall_ls.core.secrets.tokens import tokens
+from recall_ls.core.secrets.urls import url_passwords
+
+__all__ = ["MASK", "Secret", "find_secrets", "mask_secrets", "open_end"]
 
 MASK = "‹secret›"
 """What stands in for a secret. Square or angle brackets could turn into a link, a placeholder or HTML."""
@@ -51,10 +58,24 @@ def mask_secrets(text: str) -> str:
 def _through_escapes(text: str) -> Iterator[Secret]:
     """Searches the text as it reads without its escapes, and gives offsets in the text as it is."""
     escapes = [match.start() - count for count, match in enumerate(re.finditer(_ESCAPE, text))] if "\\" in text else []
-    plain = re.sub(_ESCAPE, "", text) if escapes else text
-    for search in (tokens, url_passwords, labelled_values):
-        for start, end, kind in search(plain):
-            yield Secret(start + bisect_left(escapes, start), end + bisect_left(escapes, end), kind)
+    plain = _plain(text) if escapes or "\r" in text else text
+    grid = _plain(text.replace("\\|", "\\!")) if escapes and "\\|" in text else plain
+    lower = plain.replace("İ", "i").lower()  # The one letter whose lower case is longer.
+    labels = labels_in(lower)
+    for start, end, kind in chain(
+        tokens(plain),
+        url_passwords(plain),
+        labelled_values(plain, lower, labels),
+        values_apart(plain, lower, labels, grid),
+        command_passwords(plain, lower),
+        paired_passwords(plain),
+    ):
+        yield Secret(start + bisect_left(escapes, start), end + bisect_left(escapes, end), kind)
+
+
+def _plain(text: str) -> str:
+    """Without escapes, and with LF for each line end. A space makes up for the CR of a CRLF."""
+    return re.sub(_ESCAPE, "", text).replace("\r\n", " \n").replace("\r", "\n")
 
 
 def _mask(text: str) -> str:

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from recall_ls.core.markdown.document import per_chunk
 from recall_ls.core.rules import Chunk, Context, Finding, MemoryFile, Severity, file_rule
-from recall_ls.core.secrets import find_secrets, mask_secrets
+from recall_ls.core.secrets import find_secrets, mask_secrets, open_end
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.lines import line_starts
 
@@ -20,17 +20,28 @@ def secret(file: MemoryFile, _: Context) -> list[Finding]:
     """A file holds a token, a private key or a password."""
     if not file.is_parsed and not find_secrets(file.text):  # Most topics need no parsing to be checked.
         return []
-    return [finding.moved(line) for line, chunk, _ in file.document.sections for finding in _secrets(chunk)]
+    findings: list[Finding] = []
+    lead = ""
+    for line, chunk, _headings in file.document.sections:
+        found, lead = _secrets(chunk, lead)
+        if found:
+            findings += (finding.moved(line) for finding in found)
+    return findings
 
 
 @per_chunk
-def _secrets(chunk: Chunk) -> list[Finding]:
-    secrets = find_secrets(chunk.text)
+def _secrets(chunk: Chunk, lead: str) -> tuple[list[Finding], str]:
+    """A chunk's findings, and the lead for the next one: the text above it that may hold a value's label."""
+    text = lead + chunk.text
+    secrets = [one for one in find_secrets(text) if one.end > len(lead)]
     starts = line_starts(chunk.text) if secrets else []
     findings = []
-    for start, end, kind in secrets:
+    for first, last, kind in secrets:
+        if first < len(lead) and any(one.end > first for one in find_secrets(lead)):
+            continue  # A private key that the chunk above has reported.
+        start, end = max(0, first - len(lead)), last - len(lead)
         row = bisect_right(starts, start) - 1
         span = Span(row, start - starts[row], min(end - starts[row], len(chunk.lines[row])))
         message = f"This looks like {kind}, and memory is sent to a model. Remove it, and replace it if it was real."
         findings.append(secret.at(span, message))
-    return findings
+    return findings, open_end(text)
