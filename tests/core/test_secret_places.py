@@ -257,6 +257,7 @@ def test_a_key_may_stand_apart_from_its_label_too() -> None:
         *["sshpass -e ssh h docker compose -p shop2024", "wpa_passphrase home $PW > wlan01"],
         *["find /var/lib/mysql -perm0644", "deploy:Prod2024", "default: gpt-4o / Claude35x", "## Password\n![img1](a)"],
         *["SSH: ubuntu / web-prod-01", "Login: node:20-alpine3", "| User | Pass | Fail |\n|-|-|-|\n| a | 123456 | 0 |"],
+        'sh -c "mysqldump -p" >dump01x "a"',
         "| Rate | Lowpass (Hz) | 14-16k% |\n|---|---|---|\n| a | Band2024 | b |",
         "| Suite | Pass | Fail |\n|---|---|---|\n| unit01 | 123456 | 0 |",
         "| User | Password hash | Password changed |\n|---|---|---|\n| user01 | a8f3c2d9e1 | Sprint12 |",

@@ -20,7 +20,7 @@ _ELSEWHERE = r"(?<!\s-\w )(?:mkdir|ssh|scp|rsync|cp|tar|git|make|compose|run|exe
 _ARGUMENT = rf"(?!{_ELSEWHERE}){_WORD}(?<![a-z][.,:]){_GAP}"
 """One that neither starts another command nor reads as a part of a sentence."""
 _VALUE = (
-    r"""(?:(?P<quote>['"])(?P<quoted>[^\n]{0,200}?)(?P=quote)"""
+    r"""(?:(?P<quote>['"])(?!\s)(?P<quoted>[^\n]{0,200}?)(?P=quote)"""
     rf"|(?!-)(?P<bare>(?:(?![;|]|&&|<br|</){CHARACTER})++)(?![…‹]))"
 )
 _PARTS = {
@@ -50,7 +50,7 @@ _READER = (
     r"|[^\n|`]{0,200}? --(?:password-stdin|passphrase-fd)))"
 )
 """Commands that read a password from their input."""
-_ECHO = rf"(?:echo|printf)(?: -[neE]{{1,2}}| ['\"]%s(?:\\n)?['\"])? (?P<input>{_WORD})[ \t]*+\|{_GAP}?{_READER}"
+_ECHOED = rf"(?: -[neE]{{1,2}}| ['\"]%s(?:\\n)?['\"])? (?P<input>{_WORD})[ \t]*+\|{_GAP}?{_READER}"
 _HERE = rf"{_READER}[^\n|`<]{{0,200}}<<< ?(?P<input>{_WORD})"
 
 
@@ -130,7 +130,8 @@ def _password(match: re.Match[str]) -> Iterator[tuple[int, int]]:
 
 
 def _inputs(text: str) -> Iterator[tuple[int, int]]:
-    matches = [*re.finditer(_ECHO, text)] if "|" in text and ("echo " in text or "printf " in text) else []
+    writers = filter(text.__contains__, ("echo", "printf") if "|" in text else ())
+    matches = [match for writer in writers for match in re.finditer(writer + _ECHOED, text)]
     for here in re.finditer("<<<[^\n]{0,200}", text) if "<<<" in text else ():
         start = max(0, here.start() - 200)
         reader = re.compile(r"sudo |chpasswd|passwd |docker |podman ").search(text, start, here.start())

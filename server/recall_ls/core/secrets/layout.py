@@ -34,7 +34,7 @@ _NO_LABEL = (
 )
 """What makes an action or a placeholder of the label that follows it."""
 _IN_A_PIPELINE = r"\b(?:cat|[ez]?grep|rg|echo|printf|get|show|read)\b|\s--?\w|/\S*\Z"
-_DELIMITER = r"\n[ \t>]*+(?=[^\n|]*+\|)[|: \t]*+-[-|: \t]*+(?=\n|\Z)"
+_DELIMITER = r"\n[ \t>]*+(?=[|: \t]*+-[-|: \t]*+(?:\n|\Z))[^\n|]*+\|[^\n]*+"
 _CELL = r"\|([^|\n]{0,2000})"
 _ROW = r"\n[^\n|]*+\|[^\n]*+"
 

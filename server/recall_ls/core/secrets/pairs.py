@@ -16,8 +16,7 @@ _LOGIN_LABELS = (
     "|anmeldung|inloggegevens|inloggning|tunnukset|identifiant|credencial|credenciais|credenciales|credenziali|giriş"
     "|kimlik bilgileri|dane logowania|přihlášení|přihlašovací údaje|đăng nhập|логин|логін|учётные данные"
     "|учетные данные|учётка|учетка|облікові дані|креды|登录|登錄|登入|凭据|凭证|憑證|ログイン|ログイン情報|認証情報"
-    "|로그인"
-    "|connexion|inicio de sesión|inloggen|kirjautuminen|logowanie|вход|вхід|账号|帐号|帳號"
+    "|로그인|connexion|inicio de sesión|inloggen|kirjautuminen|logowanie|вход|вхід|账号|帐号|帳號"
 )
 _ACCOUNT_LABELS = (
     "account|user|username|auth|access|admin|ssh|rdp|wifi|wi-fi|zugang|konto|benutzer|gebruiker|compte|accès|usuário"
@@ -41,9 +40,10 @@ _COMMON_USER = (
     r"|postgres|ubuntu|elastic|neo4j|deploy|operator)\d{0,3}"
 )
 _NO_USER = (
-    r"(?i)oauth.*|oidc|openid|sso|saml\d?|ldap|jwt|[23m]fa|t?otp|sms|e-?mail|password|passkeys?|google|github|gitlab|apple"
-    r"|microsoft|azure|entra|okta|auth0|keycloak|cognito|firebase|supabase|clerk|vault|1password|bitwarden|keychain|env"
-    r"|secrets?|op|arn|file|https?|localhost|commit|branch|feat(?:ure)?|fix|src|port|id|\d{1,6}|v?[\d.]+\.\d+|.*\.(?:md|py|[jt]sx?)"
+    r"(?i)oauth.*|oidc|openid|sso|saml\d?|ldap|jwt|[23m]fa|t?otp|sms|e-?mail|password|passkeys?|google|github"
+    r"|gitlab|apple|microsoft|azure|entra|okta|auth0|keycloak|cognito|firebase|supabase|clerk|vault|1password"
+    r"|bitwarden|keychain|env|secrets?|op|arn|file|https?|localhost|commit|branch|feat(?:ure)?|fix|src|port|id"
+    r"|\d{1,6}|v?[\d.]+\.\d+|.*\.(?:md|py|[jt]sx?)"
 )
 """Ways to log in, places where passwords are kept, and other first halves."""
 _NO_PASSWORD = r"(?i)(?:pass(?:word)?|pwd?)@|\d{11,}\Z"
