@@ -1,3 +1,3 @@
 """Exact bookkeeping for the Markdown memory of AI coding assistants."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

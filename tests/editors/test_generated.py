@@ -14,6 +14,7 @@ from recall_ls.disk.discovery import Discovery
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 GENERATED = ["docs/findings.md", "client-vscode/package.json", "client-vscode/hosts.json", "client-nvim/hosts.json"]
+VERSIONED = ["client-vscode/package.json", "client-vscode/package-lock.json", "client-claude/.claude-plugin/plugin.json"]
 
 NEW_HOST = """
 from recall_ls.core.hosts.host import Host, Part
@@ -40,8 +41,8 @@ def generate(repository, *flags):
 @pytest.fixture
 def clone(tmp_path):
     shutil.copytree(REPOSITORY / "server", tmp_path / "server")
-    for name in ("scripts/generate", *GENERATED):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
+    for name in ("scripts/generate", *GENERATED, *VERSIONED):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy(REPOSITORY / name, tmp_path / name)
     return tmp_path
 
@@ -67,6 +68,15 @@ def test_a_new_host_and_a_new_rule_reach_the_docs_and_both_clients(clone):
     assert '"odd-bar": {' in manifest
     assert all('"label": "Wren"' in text and '".wren/notes"' in text for text in data)
     assert generate(clone, "--check").returncode == 0
+
+
+def test_a_new_version_reaches_every_manifest_and_no_dependency(clone):
+    (clone / "server/recall_ls/__init__.py").write_text('__version__ = "98.7.6"\n')
+    assert [line.split()[0] for line in generate(clone, "--check").stdout.splitlines()] == VERSIONED
+    assert generate(clone).returncode == 0
+    package, lock, plugin = (json.loads((clone / name).read_text(encoding="utf-8")) for name in VERSIONED)
+    assert {package["version"], lock["version"], plugin["version"]} == {"98.7.6"}
+    assert [name for name, one in lock["packages"].items() if one["version"] == "98.7.6"] == [""]
 
 
 def test_a_page_without_its_markers_is_left_alone(clone):
