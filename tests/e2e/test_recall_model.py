@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 from lsprotocol.types import ClientCapabilities
 
-from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
+from recall_ls.search.embedding.files import DEFAULT_MODEL, REVISIONS, hub_cache, on_disk
 from tests.search.support import Hub
 from tests.support.editor import until
 from tests.support.files import WORKING, A, B, tree, write
@@ -98,6 +98,26 @@ def test_the_first_recall_announces_the_download_and_later_ones_ask_the_network_
     hub.requests.clear()
     again = recall("search", QUESTION, "--json")
     assert (again.stdout, again.stderr, hub.requests) == (first.stdout, "", [])
+
+
+def test_only_the_pinned_revision_is_downloaded_and_used_wherever_main_has_gone(recall, hub):
+    def mode():
+        return json.loads(recall("search", QUESTION, "--json").stdout)["mode"]
+
+    repository = hub_cache() / f"models--{DEFAULT_MODEL.replace('/', '--')}"
+    newer = dict.fromkeys((f"snapshots/{'c' * 40}/{name}" for name in hub.files), "{}")
+    write(repository, {"refs/main": "c" * 40, **newer})
+    assert mode() == "hybrid"
+    assert {path.split("/")[4] for path in hub.requests} == {REVISIONS[DEFAULT_MODEL]}
+    hub.requests.clear()
+    assert (mode(), hub.requests) == ("hybrid", [])
+
+
+def test_a_mirror_that_answers_with_another_revision_is_refused(recall, hub):
+    hub.fault = "only main"
+    result = recall("search", "shellfish", "--json")
+    assert json.loads(result.stdout)["mode"] == "keyword"
+    assert "does not serve its revision" in result.stderr
 
 
 def test_without_a_network_keywords_answer_and_one_line_says_why(recall, hub):

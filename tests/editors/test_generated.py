@@ -14,7 +14,11 @@ from recall_ls.disk.discovery import Discovery
 
 REPOSITORY = Path(__file__).resolve().parents[2]
 GENERATED = ["docs/findings.md", "client-vscode/package.json", "client-vscode/hosts.json", "client-nvim/hosts.json"]
-VERSIONED = ["client-vscode/package.json", "client-vscode/package-lock.json", "client-claude/.claude-plugin/plugin.json"]
+VERSIONED = [
+    "client-vscode/package.json",
+    "client-vscode/package-lock.json",
+    "client-claude/.claude-plugin/plugin.json",
+]
 
 NEW_HOST = """
 from recall_ls.core.hosts.host import Host, Part

@@ -79,7 +79,7 @@ def eventually(condition):
 
 
 class Hub(ThreadingHTTPServer):
-    """Serves `files` as any model. `fault` is "", "silent", "error", "missing", "private" or "cut"."""
+    """Serves `files` as any model. `fault` is "", "silent", "error", "missing", "private", "cut" or "only main"."""
 
     daemon_threads = True
 
@@ -116,7 +116,8 @@ class _Handler(BaseHTTPRequestHandler):
         hub.headers.append(self.headers)
         if hub.fault == "silent":
             hub.closing.wait()
-        data = hub.files.get(self.path.partition("/resolve/")[2].partition("/")[2])
+        revision, _, name = self.path.partition("/resolve/")[2].partition("/")
+        data = hub.files.get(name)
         status = {"error": 500, "missing": 401}.get(hub.fault, 404 if data is None else 200)
         if hub.fault == "private" and "Authorization" not in self.headers:
             status = 401
@@ -124,7 +125,7 @@ class _Handler(BaseHTTPRequestHandler):
         self.send_response(status)
         if status == 404:
             self.send_header("X-Error-Code", "EntryNotFound")
-        self.send_header("X-Repo-Commit", "c" * 40)
+        self.send_header("X-Repo-Commit", "c" * 40 if revision == "main" or hub.fault == "only main" else revision)
         self.send_header("ETag", f'"{hashlib.sha256(data).hexdigest()}"')
         self.send_header("Content-Length", str(len(data)))
         self.end_headers()

@@ -14,6 +14,7 @@ from queue import Empty, SimpleQueue
 
 from recall_ls.search.embedding.files import (
     DESCRIPTIONS,
+    REVISIONS,
     TOKENIZER,
     WEIGHTS,
     ModelError,
@@ -99,9 +100,13 @@ def _fetch(name: str, again: bool, report: Callable[[tuple[int, int]], None]) ->
     from huggingface_hub.utils.tqdm import tqdm
 
     logging.getLogger("huggingface_hub").setLevel(logging.CRITICAL)
+    revision = REVISIONS.get(name)
 
     def size_of(file: str, token: bool | None) -> int:
-        return get_hf_file_metadata(hf_hub_url(name, file), token=token, timeout=PROGRESS_TIMEOUT).size or 0
+        found = get_hf_file_metadata(hf_hub_url(name, file, revision=revision), token=token, timeout=PROGRESS_TIMEOUT)
+        if revision and found.commit_hash != revision:
+            raise ModelError(f"the hub does not serve its revision {revision[:7]}")
+        return found.size or 0
 
     # A token tells the hub who the user is, so theirs (None) is sent only to a hub that refuses without (False).
     token: bool | None = False
@@ -135,7 +140,7 @@ def _fetch(name: str, again: bool, report: Callable[[tuple[int, int]], None]) ->
                 raise ConnectionError("the transfer keeps breaking off")
             report((self.n, size))
 
-    fetch = partial(hf_hub_download, name, cache_dir=hub_cache(), force_download=again, token=token)
+    fetch = partial(hf_hub_download, name, revision=revision, cache_dir=hub_cache(), force_download=again, token=token)
     folder, *_ = [Path(fetch(file)).parent for file in sizes if file not in WEIGHTS]
     read_profile(folder, name)  # Refuses before the large file. That comes last, so a folder that has it is complete.
     report((0, size))

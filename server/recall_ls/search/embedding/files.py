@@ -9,6 +9,8 @@ from pathlib import Path
 from recall_ls.search.embedding.profiles import Pooling, Profile, profile_of
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+REVISIONS = {DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}
+"""The commit of each model that we choose, so that a change upstream cannot alter what runs."""
 
 TOKENIZER = "tokenizer.json"
 THRESHOLDS = "recall-gate.json"
@@ -56,7 +58,8 @@ def on_disk(name: str) -> ModelFiles | None:
         return in_folder(Path(os.path.expanduser(name)))  # noqa: PTH111 (Path.expanduser can raise)
     repository = hub_cache() / f"models--{name.replace('/', '--')}"
     try:
-        return in_folder(repository / "snapshots" / (repository / "refs" / "main").read_text("ascii").strip(), name)
+        revision = REVISIONS.get(name) or (repository / "refs" / "main").read_text("ascii").strip()
+        return in_folder(repository / "snapshots" / revision, name)
     except (OSError, ValueError, ModelError):
         return None
 
