@@ -103,7 +103,7 @@ def project_at(path: Path) -> Path:
 
 
 def _check_allowed(location: Location, step: Operation) -> None:
-    tuning = location.host.tune(LocalSystem(), location.path)
+    tuning = location.host.tune(LocalSystem(), location)
     for path in (step.path, step.to) if isinstance(step, RenameFile) else (step.path,):
         part = location.part_of(path)
         if part and part.tier is not Tier.ARCHIVE and tuning.matches(tuning.read_only, location.path, path):

@@ -91,13 +91,10 @@ class Loader:
         self._rescanned = True
         self._ids = IdCounter()
 
-    def scan(self) -> Scan:
+    def scan(self, location: Location) -> Scan:
         """Lists and reads every file."""
         discovery = Discovery()
-        listing, tuning = (
-            discovery.listing(self.location),
-            self.location.host.tune(discovery.system, self.location.path),
-        )
+        listing, tuning = discovery.listing(location), location.host.tune(discovery.system, location)
         files = listing.distinct()
         self._all_files.retain(files.keys())
         contents = {path: self._all_files.read(path, MARKDOWN_LIMIT) for path in files}

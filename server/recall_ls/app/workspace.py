@@ -124,7 +124,7 @@ class Workspace:
         loader = self._loader(location, every_bullet)
         if look is Look.EVERYTHING or loader.last is None:
             with loader.scanning:
-                self._take(loader, location, loader.scan())
+                self._take(loader, location, loader.scan(location))
         elif look is Look.OPEN_FILES:
             self._take(loader, loader.location, None)
         with self._lock:

@@ -180,7 +180,7 @@ class Host:
     """Whether a folder that the user named, and that no host claims, looks like one of its own."""
     rank: Callable[[System, Path, Part], int] = lambda system, folder, part: 1
     """A file that two hosts would read belongs to the one with the higher rank."""
-    tune: Callable[[System, Path], Tuning] = lambda system, folder: Tuning()
+    tune: Callable[[System, "Location"], Tuning] = lambda system, location: Tuning()
     notes: Callable[[System, Path], Iterable[str]] = lambda system, start: ()
     """What a user who works in this folder should know about where its memory is."""
     name: Callable[[Path], str] = lambda folder: ""

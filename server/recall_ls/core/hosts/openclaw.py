@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from recall_ls.core.hosts.host import Host, Load, Overflow, Part, System, Tuning
+from recall_ls.core.hosts.host import Host, Load, Location, Overflow, Part, System, Tuning
 from recall_ls.core.memory.file import Role, Tier
 from recall_ls.core.text.lines import count_line_ends
 from recall_ls.core.text.measure import utf16_units
@@ -27,8 +27,9 @@ def _claims(system: System, folder: Path) -> bool:
     return folder.name.partition("-")[0] == "workspace" and folder.parent == _state(system)
 
 
-def _tune(system: System, folder: Path) -> Tuning:
+def _tune(system: System, location: Location) -> Tuning:
     """Each file has a limit, and takes its share of a total that the files after it must make do with."""
+    folder = location.path
     state, named = _state(system), system.variable("OPENCLAW_CONFIG_PATH")
     config = system.folder_in("OPENCLAW_CONFIG_PATH") if named else state and state / "openclaw.json"
     each, left = _configured(system.read(config) if config else "", folder.name)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from recall_ls.core.findings import Severity
-from recall_ls.core.hosts.host import Host, Part, System, Tuning
+from recall_ls.core.hosts.host import Host, Location, Part, System, Tuning
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.memory.file import Role
 
@@ -32,8 +32,8 @@ def _claims(system: System, folder: Path) -> bool:
     return is_moved or folder == _in_home(system, "memories/global")
 
 
-def _tune(system: System, folder: Path) -> Tuning:
-    shared = _in_home(system, "memories/global")
+def _tune(system: System, location: Location) -> Tuning:
+    folder, shared = location.path, _in_home(system, "memories/global")
     roots = {"global/": shared} if shared else {}
     patterns = _patterns(_settings(system, _in_home(system, "serena_config.yml")))
     if folder == shared:  # Its other references are to whichever project is open.
