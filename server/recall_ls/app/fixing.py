@@ -61,7 +61,7 @@ def propose_fixes(workspace: Workspace, targets: Sequence[Target]) -> Proposal:
 
 def _plan(workspace: Workspace, target: Target, original: Collection) -> tuple[Plan, dict[Path, str]]:
     """Also says why each fix that was left out was. A file's fixes are planned after those of the files before it."""
-    checker, collection = Checker(workspace), original
+    checker, collection, tuning = Checker(workspace), original, original.tuning
     obstacles: dict[Path, str] = {}
     for _ in range(_ROUNDS):
         start, obstacles = collection, {}
@@ -76,6 +76,9 @@ def _plan(workspace: Workspace, target: Target, original: Collection) -> tuple[P
                     elif fix.automatic and callable(fix.plan):
                         for change in fix.plan().changes:
                             edits[change.path] += _edits(change)
+            for locked in [one for one in edits if tuning.matches(tuning.read_only, start.root, one)]:
+                obstacles[locked] = f"it is read-only by the settings of {start.host.label}"
+                del edits[locked]
             if edits:
                 collection = collection.revised(
                     (_edited(collection, *item) for item in edits.items()), start.duplicates
