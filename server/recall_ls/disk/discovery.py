@@ -48,7 +48,8 @@ class Discovery:
         rivals = (rival for one in found for rival in self._rivals(one) if rival.path / rival.host.base == one.path)
         found = [*found, *filter(self.is_marked, rivals)]
         project = self.system.git_top(here) or here
-        placed = (self._placed(one, store, project) for one in _distinct(found) if one != store)
+        others = (one for one in _distinct(found) if one != store)
+        placed = (self._placed(one, store, one.host.top(self.system, here) or project) for one in others)
         return Scope(store, [*filter(None, [store]), *placed], tuple(notes))
 
     def of_all_projects(self) -> list[Location]:
@@ -168,8 +169,10 @@ class Discovery:
         ]
         for host in (host for host in HOSTS if not host.records):
             yield from (Location(folder, host) for folder in host.find(self.system, start))
+            own_top = host.top(self.system, start)
             for folder in reversed(outward):
-                yield from self._in_project(host, folder)
+                if own_top is None or folder.is_relative_to(own_top):
+                    yield from self._in_project(host, folder)
 
     def _in_project(self, host: Host, project: Path) -> Iterator[Location]:
         for place in host.in_project:

@@ -172,6 +172,8 @@ class Host:
     in_home: tuple[str, ...] = ()
     """Folders from the user's home. They are known by these names wherever they lie."""
     keyed: tuple[Keyed, ...] = ()
+    top: Callable[[System, Path], Path | None] = lambda system, start: None
+    """The project that a folder is in, if it does not go by git alone. `in_project` does not apply above it."""
     find: Callable[[System, Path], Iterable[Path]] = lambda system, start: ()
     """Where to look from a folder of a project, beyond `in_project`. `status` also names those that do not exist."""
     claims: Callable[[System, Path], bool] = lambda system, folder: False

@@ -11,20 +11,27 @@ from recall_ls.core.hosts.host import Host, Location, Part, System, Tuning
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.memory.file import Role
 
-_IGNORED = "ignored_memory_patterns"
-
 
 def _in_home(system: System, name: str) -> Path | None:
     home = system.folder_in("SERENA_HOME", ".serena")
     return home and home / name
 
 
-def _find(system: System, start: Path) -> list[Path]:
-    project = system.git_top(start) or start
+def _top(system: System, start: Path) -> Path | None:
+    signs = ".serena/project.yml", ".git"
+    return next((up for up in (start, *start.parents) if any(system.exists(up / sign) for sign in signs)), None)
+
+
+def _data_folder(system: System, project: Path) -> Path:
+    """What holds a project's settings and memories."""
     moved = str(_settings(system, _in_home(system, "serena_config.yml")).get("project_serena_folder_location", ""))
-    moved = moved.replace("$projectDir", str(project)).replace("$projectFolderName", project.name)
-    folders = system.normal(Path(moved, "memories")), _in_home(system, "memories/global")
-    return [folder for folder in folders if folder and folder.is_absolute() and system.is_folder(folder)]
+    folder = Path(moved.replace("$projectDir", str(project)).replace("$projectFolderName", project.name))
+    return system.normal(folder) if folder.is_absolute() and system.is_folder(folder) else project / ".serena"
+
+
+def _find(system: System, start: Path) -> list[Path]:
+    folders = _data_folder(system, _top(system, start) or start) / "memories", _in_home(system, "memories/global")
+    return [folder for folder in folders if folder and system.is_folder(folder)]
 
 
 def _claims(system: System, folder: Path) -> bool:
@@ -33,21 +40,30 @@ def _claims(system: System, folder: Path) -> bool:
 
 
 def _tune(system: System, location: Location) -> Tuning:
+    """The user's patterns and the project's add up, and all of them apply to the global memories too."""
     folder, shared = location.path, _in_home(system, "memories/global")
-    roots = {"global/": shared} if shared else {}
-    patterns = _patterns(_settings(system, _in_home(system, "serena_config.yml")))
-    if folder == shared:  # Its other references are to whichever project is open.
-        return Tuning(tuple(one.removeprefix("global/") for one in patterns if one.startswith("global/")), roots=roots)
-    own = _settings(system, folder.parent / "project.yml") | _settings(system, folder.parent / "project.local.yml")
-    return Tuning((*patterns, *_patterns(own)), roots=roots | {"": folder})
+    is_global = location.is_shared
+    data = (location.project and _data_folder(system, location.project)) if is_global else folder.parent
+    users = _settings(system, _in_home(system, "serena_config.yml"))
+    own = _settings(system, data / "project.yml") | _settings(system, data / "project.local.yml") if data else {}
+    ignored = _patterns("ignored_memory_patterns", users, own)
+    # It writes no ignored memory either.
+    read_only = ignored + _patterns("read_only_memory_patterns", users, own)
+    read_only += () if users.get("edit_global_memories", True) else ("global/.*",)
+    # A global memory's other references are to whichever project is open.
+    roots = ({"global/": shared} if shared else {}) | ({} if is_global else {"": folder})
+    return Tuning(ignored, read_only, prefix="global/" if is_global else "", roots=roots)
 
 
-def _patterns(settings: dict[str, Any]) -> list[str]:
-    usable = []
-    for pattern in settings[_IGNORED] if isinstance(settings.get(_IGNORED), list) else ():
-        with suppress(re.error, TypeError):
-            usable.append(re.compile(pattern).pattern)
-    return usable
+def _patterns(key: str, *settings: dict[str, Any]) -> tuple[str, ...]:
+    listed = (pattern for one in settings if isinstance(one.get(key), list) for pattern in one[key])
+    return tuple(pattern for pattern in listed if isinstance(pattern, str) and _compiles(pattern))
+
+
+def _compiles(pattern: str) -> bool:
+    with suppress(re.error, ValueError, OverflowError, RecursionError):
+        return bool(re.compile(pattern))
+    return False
 
 
 def _settings(system: System, file: Path | None) -> dict[str, Any]:
@@ -58,7 +74,7 @@ def _settings(system: System, file: Path | None) -> dict[str, Any]:
 def _parsed(text: str) -> dict[str, Any]:
     import yaml
 
-    with suppress(yaml.YAMLError, ValueError, RecursionError):
+    with suppress(Exception):  # A value that does not fit its tag, as in `!!bool x`, raises all kinds.
         if isinstance(settings := yaml.safe_load(text), dict):
             return settings
     return {}
@@ -69,6 +85,7 @@ HOST = Host(
     label="Serena",
     in_project=(".serena/memories",),
     in_home=(".serena/memories/global",),
+    top=_top,
     find=_find,
     claims=_claims,
     tune=_tune,
