@@ -25,14 +25,14 @@ def recall(root):
 async def start_editor(root, capfd):
     """Starts a server. `profile` names pytest-lsp's copy of an editor's capabilities, or is capabilities.
 
-    `prelude` is Python that the server's process runs first.
+    `prelude` is Python that the server's process runs first. `inside` is a command that runs it, such as `unshare`.
     """
     clients = []
 
-    async def start(profile="visual-studio-code", options=None, folder=root, name=None, prelude=""):
+    async def start(profile="visual-studio-code", options=None, folder=root, name=None, prelude="", inside=()):
         client = make_client()
         editor = Editor(client, folder)
-        await client.start_io(*program(prelude), "lsp")
+        await client.start_io(*program(prelude, inside), "lsp")
         clients.append(client)
         capabilities = capabilities_of(profile) if isinstance(profile, str) else profile
         await editor.start(capabilities, options, name)

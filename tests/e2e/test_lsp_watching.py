@@ -9,11 +9,14 @@ from lsprotocol import types as t
 
 from tests.support.editor import IDLING, until
 from tests.support.files import CONFIG, METADATA, WORKING, A, record, write, write_records
+from tests.support.namespace import AS_STRANGER, require_namespaces
 from tests.support.systems import WINE
 from tests.support.topics import claude_folder, topic
 
 PEOPLE = "memory/registers/people.md"
 UNTAGGED = (0, "untagged-entry")
+LATE = "Changes on disk may be noticed late"
+on_linux = pytest.mark.skipif(sys.platform != "linux", reason="it takes inotify or a user namespace")
 PAUSE_BETWEEN_WATCHES = """
 import time
 watchfiles.watch = lambda *folders, plain=watchfiles.watch, **options: time.sleep(0.5) or plain(*folders, **options)
@@ -25,8 +28,9 @@ watchfiles.watch = lambda *folders, plain=watchfiles.watch, **options: time.slee
 def start(start_editor):
     """A server that only the watcher can wake, once it is idle."""
 
-    async def start(prelude=""):
-        editor = await start_editor(prelude="\n".join([IDLING, PAUSE_BETWEEN_WATCHES if WINE else "", prelude]))
+    async def start(prelude="", **more):
+        prelude = "\n".join([IDLING, PAUSE_BETWEEN_WATCHES if WINE else "", prelude])
+        editor = await start_editor(prelude=prelude, **more)
         await editor.idle()
         return editor
 
@@ -115,6 +119,70 @@ async def test_what_no_watcher_reports_is_found_later(start_editor, root):
     await editor.sees(PEOPLE, UNTAGGED)
     write(root, {PEOPLE: "\n- Two\n"})
     await editor.sees(PEOPLE, (1, "untagged-entry"))
+
+
+VANISHING = """
+def vanishing(*folders, plain=watchfiles.watch, gone={{{folder!r}}}, **options):
+    asked = [f"{{one}}.gone" if one in gone else one for one in folders]
+    gone -= set(folders)
+    return plain(*asked, **options)
+watchfiles.watch = vanishing
+"""
+"""The system does not find this folder the first time that it is asked to watch it."""
+
+
+@on_linux
+async def test_a_folder_that_is_gone_just_as_watching_begins_is_watched_once_it_is_back(start, root, capfd):
+    write(root, {PEOPLE: "- Two\n"})
+    editor = await start(VANISHING.format(folder=str((root / PEOPLE).parent)))
+    write(root, {PEOPLE: "\n- Two\n"})
+    await editor.sees(PEOPLE, (1, "untagged-entry"))
+    assert LATE not in capfd.readouterr().err
+
+
+@on_linux
+async def test_a_closed_folder_keeps_no_other_from_being_watched(start, root, capfd):
+    require_namespaces()
+    write(root, {PEOPLE: "- Two\n", "memory/archive/old.md": ""})
+    (root / "memory/archive").chmod(0)
+    try:
+        editor = await start(inside=AS_STRANGER)
+        write(root, {PEOPLE: "\n- Two\n"})
+        await editor.sees(PEOPLE, (1, "untagged-entry"))
+    finally:
+        (root / "memory/archive").chmod(0o700)
+    assert LATE not in capfd.readouterr().err
+
+
+LIMITED = """
+from pathlib import Path
+from recall_ls.lsp import follower
+def limit(count):
+    Path("/proc/sys/user/max_inotify_{what}").write_text(str(count))
+def look(self, *more, plain=follower.Follower._round):
+    limit(1000 if Path({switch!r}).exists() else {count})
+    return plain(self, *more)
+follower.Follower._round = look
+"""
+"""Each user namespace has limits of its own, so the system's stay as they are."""
+
+
+@on_linux
+@pytest.mark.parametrize(("what", "count"), [("watches", 2), ("instances", 0)])
+async def test_a_spent_limit_is_logged_once_and_tried_again_with_each_look(start, root, home, capfd, what, count):
+    require_namespaces()
+    write(root, {PEOPLE: "- Two\n"})
+    prelude = LIMITED.format(what=what, count=count, switch=str(home / "raised"))
+    editor = await start(prelude, inside=["unshare", "--map-root-user"])
+    for line in 1, 2, 3:
+        write(root, {PEOPLE: "\n" * line + "- Two\n"})
+        write(home, {"raised": ""} if line == 3 else {})
+        editor.client.workspace_did_change_watched_files(t.DidChangeWatchedFilesParams([]))  # It looks at everything.
+        await editor.sees(PEOPLE, (line, "untagged-entry"))
+        await editor.idle()
+    write(root, {PEOPLE: "- Two\n"})
+    await editor.sees(PEOPLE, UNTAGGED)
+    assert capfd.readouterr().err.count(LATE) == 1
 
 
 HANGING = """

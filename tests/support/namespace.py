@@ -35,10 +35,15 @@ class Outcome(NamedTuple):
 
 
 def run_isolated(command, *, cwd=None, env=None, timeout=300):
-    """Whatever the command starts ends with it. Skips the test where there are no namespaces, but fails it in CI."""
+    """Whatever the command starts ends with it."""
+    require_namespaces()
+    return _run(command, cwd, env, timeout)
+
+
+def require_namespaces():
+    """Skips the test where there are none, but fails it in CI."""
     if obstacle := _obstacle():
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"needs user namespaces: {obstacle}")
-    return _run(command, cwd, env, timeout)
 
 
 def user_environment(home, **variables):

@@ -17,9 +17,10 @@ _FORKS = sys.platform == "linux"
 _PYTHON = [sys.executable, "-I", "-S", forking.__file__, "run"] if _FORKS else [sys.executable, "-c"]
 
 
-def program(prelude=""):
-    """`prelude` is Python that the process runs first."""
-    return [*_PYTHON, f"{prelude}\nfrom recall_ls.__main__ import main; main()"]
+def program(prelude="", inside=()):
+    """`prelude` is Python that the process runs first. `inside` is a command that runs it, which rules out a fork."""
+    python = [*inside, sys.executable, "-c"] if inside else _PYTHON
+    return [*python, f"{prelude}\nfrom recall_ls.__main__ import main; main()"]
 
 
 PROGRAM = program()

@@ -1,6 +1,6 @@
 """Has the system report changes to the paths of some footprints.
 
-A path that does not exist is awaited in the nearest folder above it that does.
+A path that does not exist, or lies in a closed folder, is awaited in the nearest folder above it that can be read.
 """
 
 # A footprint has thousands of paths, and `pathlib` takes several times as long over them.
@@ -51,6 +51,9 @@ class Watcher(Generic[_Owner]):
         """With whether the folders below it are watched too."""
         self._stop = Event()
         self._threads: list[Thread] = []
+        self._refused: dict[bool, set[_Folder]] = {}
+        """What the system would not watch at the last attempt, by whether as trees."""
+        self._has_warned = False
         self._is_closed = False
         self._lock = Lock()
 
@@ -84,16 +87,16 @@ class Watcher(Generic[_Owner]):
             thread.join()
         self._watched, self._stop, self._threads = watched, Event(), []
         for deep in set(watched.values()):
-            folders = {folder.path for folder, is_deep in watched.items() if is_deep is deep}
+            folders = {folder for folder, is_deep in watched.items() if is_deep is deep}
             self._threads.append(Thread(target=self._watch, args=(folders, deep, self._stop), name="watch"))
             self._threads[-1].start()
 
-    def _watch(self, folders: set[str], deep: bool, stop: Event) -> None:
+    def _watch(self, folders: set[_Folder], deep: bool, stop: Event) -> None:
         from watchfiles import Change, watch
 
         has_begun = False
         batches = watch(
-            *folders,
+            *(folder.path for folder in folders),
             watch_filter=None,
             debounce=_BATCH_MILLISECONDS,
             rust_timeout=_BATCH_MILLISECONDS,
@@ -101,7 +104,7 @@ class Watcher(Generic[_Owner]):
             stop_event=stop,
             recursive=deep,
             force_polling=False,
-            ignore_permission_denied=True,
+            ignore_permission_denied=False,  # It would hide every error, also a missing folder and a spent limit.
         )
         try:
             for batch in batches:
@@ -111,12 +114,17 @@ class Watcher(Generic[_Owner]):
                 concerned = {one for change, path in batch for one in self._of(path, change is Change.modified)}
                 if concerned := set(self._wanted) if stop.is_set() or not has_begun else concerned:
                     self._on_change(concerned)
-                has_begun = True
+                has_begun, self._refused[deep] = True, set()
         except (OSError, RuntimeError) as error:
-            _log.warning("Changes on disk may be noticed late: %s", error)
             stop.set()
-            if has_begun:  # Otherwise the next attempt would fail in the same way, and so on without a pause.
+            # A folder may have gone or closed since it was seen, which a new look finds out. If the same folders fail
+            # again, the next attempt is left to the next look that comes by itself.
+            if self._refused.get(deep) != folders:
+                self._refused[deep] = folders
                 self._on_change(set(self._wanted))
+            elif not self._has_warned:
+                self._has_warned = True
+                _log.warning("Changes on disk may be noticed late: %s", error)
 
     def _of(self, path: str, is_modified: bool) -> set[_Owner]:
         folder, name = os.path.split(path)
@@ -156,7 +164,8 @@ def _has_more(names: _Names, before: _Names) -> bool:
 
 def _folder_at(path: str) -> _Folder | None:
     try:
-        found = _Folder(os.path.realpath(path), os.stat(path).st_ino) if os.path.isdir(path) else None
-    except OSError:
+        with os.scandir(path):  # One folder that cannot be read would keep all from being watched.
+            found = _Folder(os.path.realpath(path), os.stat(path).st_ino)
+    except (OSError, ValueError):
         return None
-    return found if found and is_unicode(found.path) else None
+    return found if is_unicode(found.path) else None
