@@ -58,7 +58,7 @@ def passages_of(collection: Collection) -> dict[Path, FilePassages]:
         index_lines: dict[Path, list[_Row]] = defaultdict(list)
         found = {file.path: _of_index(collection, file, index_lines) for file in collection.with_role(Role.INDEX)}
         for path, file in collection.files.items():
-            if path not in found and file.role is not Role.GENERATED:
+            if path not in found and collection.is_recalled(file):
                 lines = index_lines[path] or _kept_line(collection, file)
                 found[path] = _of_file(collection, file, lines, topic_status(collection, file))
         _of_collections[collection] = found

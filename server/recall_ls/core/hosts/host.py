@@ -81,6 +81,8 @@ class Part(NamedTuple):
     glob: str
     role: Role
     tier: Tier = Tier.TOPIC
+    is_recalled: bool = True
+    """Otherwise its files are only checked: no search finds them, and no assistant is given them."""
 
 
 class Objection(NamedTuple):
@@ -253,7 +255,8 @@ class Host:
     @cached_property
     def folders(self) -> dict[str, bool]:
         """The subfolders to list, and whether to list those below each."""
-        listed = {(part.glob.partition("*")[0].rpartition("/")[0], "**" in part.glob) for part in self.parts}
+        globs = (part.glob.partition("*") for part in self.parts)
+        listed = {(fixed.rpartition("/")[0], "/" in rest) for fixed, _, rest in globs}
         deep = [folder for folder, is_deep in listed if is_deep]
         below = {folder for folder, _ in listed for outer in deep if PurePath(outer) in PurePath(folder).parents}
         return {folder: folder in deep for folder, _ in sorted(listed) if folder not in below or folder == ARCHIVE}

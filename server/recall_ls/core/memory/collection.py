@@ -77,6 +77,10 @@ class Collection:
             known = file.memo[Load] = (self.host, self.tuning), load
         return known[1]
 
+    def is_recalled(self, file: MemoryFile) -> bool:
+        part = self.location.part_of(file.path)
+        return file.role is not Role.GENERATED and (part is None or part.is_recalled)
+
     def settled_text(self, text: str) -> str:
         """With empty lines in place of what the host has only staged."""
         staging = self.host.staging

@@ -133,7 +133,8 @@ def _is_named(folder: Collection, name: str) -> bool:
 
 def _said(collection: Collection) -> Iterator[tuple[str, tuple[MemoryFile, int, Entry | None]]]:
     for file in collection.files.values():
-        if file.role in (Role.LOG, Role.GENERATED) or topic_status(collection, file) is not Status.ACTIVE:
+        is_said = file.role is not Role.LOG and collection.is_recalled(file)
+        if not is_said or topic_status(collection, file) is not Status.ACTIVE:
             continue
         if file.is_topic:
             yield file.body.strip(), (file, 0, None)
