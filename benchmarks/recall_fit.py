@@ -23,7 +23,7 @@ from recall_fit_entries import fit_entries
 
 from recall_ls.app.memories import Memories
 from recall_ls.app.workspace import Workspace
-from recall_ls.disk.user_cache import cache_folder
+from recall_ls.disk.user_folders import cache_folder
 from recall_ls.search.arrays import Flags, Floats
 from recall_ls.search.embedding.files import DEFAULT_MODEL
 from recall_ls.search.embedding.provider import Provider

@@ -40,6 +40,7 @@ def home(tmp_path_factory, monkeypatch):
         "XDG_DATA_HOME",
         "XDG_STATE_HOME",
         "RECALL_CACHE_DIR",
+        "RECALL_CONFIG_DIR",
         "RECALL_STATE_DIR",
     ):
         monkeypatch.setenv(name, str(folder / f".{name.lower()}"))

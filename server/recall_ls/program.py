@@ -20,16 +20,18 @@ def lsp(stdio: bool) -> None:
 
 
 @recall.command(short_help="Start the MCP server.")
+@click.option("--host", metavar="NAME", help="Which assistant calls, as for `recall hook`. [default: as it says]")
 @options.root
 @options.memories
-def mcp(root: Path, memories: tuple[Path, ...]) -> None:
+def mcp(host: str | None, root: Path, memories: tuple[Path, ...]) -> None:
     """Start the MCP server on standard input and output. Assistants run this, and can only read through it.
 
     \b
     Example:
       claude mcp add --scope user recall -- recall mcp
     """
+    from recall_ls.app.hook.answering import caller_for
     from recall_ls.disk.listing import require_existing
     from recall_ls.mcp.server import serve
 
-    serve(require_existing(root), memories)
+    serve(require_existing(root), memories, host and caller_for(host, {}).id)

@@ -35,7 +35,7 @@ def assert_masked(message):
 @pytest.mark.parametrize("key", [TOKEN, LATE])
 @pytest.mark.parametrize("text", ["KEY = 1", "[severity]\nKEY = 1", "[KEY]\n[KEY]", "a = {KEY = 1, KEY = 2}"])
 def test_config_findings_mask_what_they_quote(text, key):
-    assert_masked(read_config(text.replace("KEY", f'"{key}"'), RULES).problems[0].message)
+    assert_masked(read_config(text.replace("KEY", f'"{key}"'), RULES, "project").problems[0].message)
 
 
 @pytest.mark.parametrize("key", [TOKEN, LATE])
@@ -48,14 +48,15 @@ def test_a_hover_masks_the_status(tmp_path):
     assert_masked(describe(store, store.files[tmp_path / "CLAUDE.local.md"], 0, 3, datetime.now(UTC)).facts)
 
 
-def test_editor_settings_show_no_secret():
+def test_editor_settings_show_no_secret(monkeypatch):
+    monkeypatch.delenv("RECALL_MODEL")
     workspace = Workspace()
     severity, *others = workspace.configure({"severity": {LATE: "off"}, "model": TOKEN, "memories": [f"/a/{TOKEN}"]})
     assert_masked(severity)
     assert others == [
         f"`{key}` seems to hold a secret, so it is ignored. Remove that." for key in ("model", "memories")
     ]
-    assert (workspace.user_settings.model, workspace.user_settings.memories) == (None, ())
+    assert (workspace.model, workspace.discovery().given) == (None, [])
 
 
 @pytest.mark.parametrize(

@@ -62,9 +62,10 @@ def test_outside_git_the_folder_is_the_project(home, project):
     ]
 
 
-def test_outside_git_a_subfolder_finds_the_project_that_has_memory(home, project):
+def test_outside_git_each_folder_has_its_own_memory(home, project):
     own(home / ".claude", project).mkdir(parents=True)
-    assert paths(project / "src" / "deep") == paths(project)
+    assert paths(project / "src")[0] == own(home / ".claude", project / "src")
+    assert own(home / ".claude", project) not in paths(project / "src")
 
 
 def test_the_memory_of_the_home_folder_belongs_to_no_project_below_it(home):
@@ -115,7 +116,7 @@ def test_a_decomposed_path_is_tried_as_it_is_spelled_and_composed(home, tmp_path
     project = tmp_path / "cafe\u0301"
     project.mkdir()
     own(home / ".claude", tmp_path / "café").mkdir(parents=True)
-    assert paths(project)[:2] == [own(home / ".claude", project), own(home / ".claude", tmp_path / "café")]
+    assert paths(project)[:2] == [own(home / ".claude", tmp_path / "café"), own(home / ".claude", project)]
 
 
 def test_the_folder_name_counts_only_with_a_config_folder(home, project, tmp_path, monkeypatch):

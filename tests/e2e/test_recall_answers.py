@@ -105,7 +105,9 @@ def test_a_hit_shows_its_match(recall, ask, root, file, text):
     ("text", "term", "marked"), [("Two Otters \x1b", "otter", "Otters"), ("喝绿茶吧", "绿茶", "绿茶")]
 )
 def test_the_match_is_marked_for_a_terminal(root, text, term, marked):
-    hit = Hit(root, 1, text, (), None, Tier.TOPIC, Status.ACTIVE, 1, None, Source("", False), frozenset([term]), 0)
+    hit = Hit(
+        root, 1, text, (), None, Tier.TOPIC, Status.ACTIVE, 1, None, Source("", False, False), frozenset([term]), 0
+    )
     assert click.style(marked, fg="red", bold=True) in hit_as_text(hit)
     assert "\x1b" not in click.unstyle(hit_as_text(hit))
 

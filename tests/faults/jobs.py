@@ -76,15 +76,16 @@ JOBS = {
     "remember an entry": Job("remember 'Cups are upstairs'", _TAGGED),
     "forget entries": Job(f"forget {A} {C} --yes", _TAGGED),
     "undo a move": Job("undo --yes", _TAGGED, first=f"archive {A}"),
-    "remember a topic": Job("remember 'Cups are upstairs'", _TOPICS),
+    "remember a topic": Job(f"remember 'Cups are upstairs' --to {FOLDER}", _TOPICS),
     "rename": Job(f"rename {FOLDER}/tea.md chai", _TOPICS),
     "demote a topic": Job("demote tea", _TOPICS),
     "archive a topic": Job("archive tea", _TOPICS),
     "promote a topic": Job("promote tea", _TOPICS, first="archive tea"),
+    "supersede a topic": Job("supersede tea", _TOPICS),
     "trim": Job("trim tea", _TOPICS | _LONG),
     "forget a topic": Job("forget tea --yes", _TOPICS),
     "purge a topic": Job("forget tea --purge --yes", _TOPICS),
-    "adopt": Job("adopt old --yes", _TOPICS | _STRANDED),
+    "adopt": Job(f"adopt old --yes --memories {FOLDER}", _TOPICS | _STRANDED),
     "undo a rename": Job("undo --yes", _TOPICS, first="rename tea chai"),
 }
 

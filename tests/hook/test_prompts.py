@@ -9,7 +9,7 @@ import pytest
 from recall_ls.app.hook.notes import OPENING
 from recall_ls.core.text.measure import utf16_units
 from recall_ls.disk import conversations
-from recall_ls.disk.user_cache import cache_folder
+from recall_ls.disk.user_folders import cache_folder
 from tests.support.files import ARCHIVE, METADATA, WORKING, A, B, record, write, write_records
 from tests.support.systems import WINDOWS
 from tests.support.topics import TOKEN, topic

@@ -110,9 +110,10 @@ def test_the_glance_passes_every_place_of_every_host_and_no_ordinary_file(root, 
         return not is_idle({"hook_event_name": "PostToolUse", "tool_input": {"file_path": str(root / path)}})
 
     for host in HOSTS:
-        names = [*(part.glob.replace("**/", "") for part in host.layout), *filter(None, [host.records, host.config])]
+        names = [*(part.glob.replace("**/", "") for part in host.layout), *filter(None, [host.records])]
         paths = [f"./{place}/{name}" for place in (*host.in_project, *host.in_home) for name in names]
         assert [path for path in paths if not is_passed(path)] == []
+    assert is_passed("memory/.recall/config.toml")
     assert not any(map(is_passed, ["README.md", "memory/cache.py", "notes/tea.md", "config.toml"]))
     write(home, {".claude/settings.json": f'{{"autoMemoryDirectory": "{root}/notes"}}'})
     assert is_passed("notes/tea.md")

@@ -5,6 +5,7 @@ import pytest
 from tests.faults.jobs import run
 from tests.support.files import write
 from tests.support.stores import check
+from tests.support.topics import claude_folder
 
 INDEX = ".claude/memory/MEMORY.md"
 
@@ -28,9 +29,9 @@ def test_a_file_is_near_its_limit_from_85_percent_until_it_overflows(root, files
     assert [(one.code, words in one.message) for _, one in check(root)] == ([(code, True)] if code else [])
 
 
-def test_status_shows_what_is_loaded_at_the_start(root):
-    write(root, {INDEX: "- note\n" * 210})
+def test_status_shows_what_is_loaded_at_the_start(root, home):
+    index = write(claude_folder(home, root), {"MEMORY.md": "- note\n" * 210}) / "MEMORY.md"
     folders = json.loads(run(root, "status --json").stdout)["topic_folders"]
-    load = {"path": str(root / INDEX), "used": 210, "limit": 200, "unit": "lines", "share": 1.05}
+    load = {"path": str(index), "used": 210, "limit": 200, "unit": "lines", "share": 1.05}
     assert [one["loads"] for one in folders if "loads" in one] == [[load]]
     assert "█ 210 of 200 lines, 10 over: MEMORY.md" in run(root, "status").stdout

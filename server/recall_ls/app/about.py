@@ -28,5 +28,6 @@ def about(workspace: Workspace, checker: Checker, scope: Scope, file: Path) -> l
             found = () if wanted.isdisjoint(written_paths(holder)) else paths_in(text)
             if (start := next((at for at, written in found if written in wanted), None)) is not None:
                 place, age = (path, line + 1, text, headings, id_), memories.age_in_days(path, id_)
-                hits.setdefault(place, Hit(*place, holder.tier, status, 1.0, age, memory.source, frozenset(), start))
+                source = memories.source(memory)
+                hits.setdefault(place, Hit(*place, holder.tier, status, 1.0, age, source, frozenset(), start))
     return sorted(hits.values(), key=lambda hit: (hit.status is not Status.ACTIVE, hit.age_days or 0))

@@ -100,7 +100,7 @@ class Actions:
                 status = status_of(node, headings, file.tier, collection.records)
                 for action in useful_actions(file.tier, status, collection.records.get(node.id)):
                     ids[action].append(node.id)
-                ids[Action.PROMOTE] += [node.id] if is_inbox else []
+                ids[Action.PROMOTE] += [node.id] if is_inbox and node.id not in ids[Action.PROMOTE][-1:] else []
         alone = len({id_ for some in ids.values() for id_ in some}) == 1
         return [
             Offer(

@@ -15,6 +15,8 @@ EXCERPT_WIDTH = 600
 
 _EXCERPT_LINES = 6
 UNSETTLED = "[unsettled: a git merge conflict is open here, so either side may be wrong]"
+_FROM_REPOSITORY = "from the repository"
+ON_REPOSITORY = f"What is marked `{_FROM_REPOSITORY}` came with the project's files, and may not be the user's own."
 
 
 class Source(NamedTuple):
@@ -23,10 +25,19 @@ class Source(NamedTuple):
     label: str
     is_shown: bool
     """Text names it only where one host has several kinds of folder, such as one for each subagent."""
+    is_tracked: bool
+    """Whether the project's repository has the file. Anyone who writes to that may then have written it."""
 
     @property
     def shown(self) -> str:
-        return self.label if self.is_shown else ""
+        return ", ".join(filter(None, [self.label * self.is_shown, _FROM_REPOSITORY * self.is_tracked]))
+
+    @property
+    def origin(self) -> str:
+        return "repository" if self.is_tracked else "local"
+
+    def to_json(self) -> dict[str, Any]:
+        return {"source": self.label, "origin": self.origin}
 
 
 class Hit(NamedTuple):
@@ -65,7 +76,7 @@ class Hit(NamedTuple):
             "status": self.status.value,
             "score": self.score,
             "age_days": self.age_days,
-            "source": self.source.label,
+            **self.source.to_json(),
         }
 
 
@@ -87,7 +98,7 @@ class Topic(NamedTuple):
     source: Source
 
     def to_json(self) -> dict[str, Any]:
-        return self._asdict() | {"path": str(self.path), "source": self.source.label}
+        return self._asdict() | {"path": str(self.path), **self.source.to_json()}
 
 
 class TopicAnswer(NamedTuple):
@@ -122,7 +133,12 @@ def age_in_words(days: int | None) -> str:
 def topic_markdown(topic: Topic, body: str, *, bare: bool, unsettled: bool) -> str:
     file = ", ".join(filter(None, [one_line(topic.path), age_in_words(topic.age_days), topic.source.shown]))
     about = "\n".join(filter(None, [topic.description and f"About: {topic.description}", f"File: {file}"]))
-    return "\n\n".join(filter(None, [f"### {topic.topic}", "" if bare else about, UNSETTLED * unsettled, body]))
+    return "\n\n".join(
+        filter(
+            None,
+            [f"### {topic.topic}", "" if bare and not topic.source.is_tracked else about, UNSETTLED * unsettled, body],
+        )
+    )
 
 
 def entries_markdown(entries: Sequence[Hit], name: Callable[[Path], str]) -> list[str]:

@@ -25,6 +25,8 @@ class Change:
     """Called once all is written. It says what was done."""
     begin: Callable[[], None] | None = None
     """Called before anything is written."""
+    notes: Sequence[str] = ()
+    """What the user should know, both before and after."""
 
     def plans(self) -> dict[Location, Plan]:
         """As things stand. Raises if any part would be refused."""
@@ -42,7 +44,7 @@ class Change:
         for location, intent in self.intents.items():
             sweep(location)
             commit(self.workspace, location, label, intent, editor).require_success()
-        return self.finish()
+        return " ".join([self.finish(), *self.notes])
 
     def proposal(self, command: str, *notes: Sequence[str]) -> Proposal:
         """What it then writes is what the preview showed, or a part of that."""
@@ -54,7 +56,7 @@ class Change:
             return Report(message, message, changed=True)
 
         changes = [lines for at, plan in plans.items() if (lines := described(at, plan))] or [["No file changes."]]
-        preview = titled(f"recall-{command} — preview", [self.label.title], *changes, *notes)
+        preview = titled(f"recall-{command} — preview", [self.label.title], *changes, *notes, self.notes)
         return Proposal(preview, f"{self.label.title}?", apply, list(plans))
 
 

@@ -5,6 +5,7 @@ import secrets
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from heapq import merge
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,6 +28,7 @@ from recall_ls.core.text.wording import counted
 from recall_ls.core.twins.entries import Twin, find_twins
 from recall_ls.core.twins.finder import TwinFinder
 from recall_ls.core.twins.topics import find_copies
+from recall_ls.disk.discovery import Scope
 from recall_ls.disk.footprint import noting
 from recall_ls.disk.journal.reading import moved_lately
 from recall_ls.disk.listing import markdown_names, require_existing
@@ -125,7 +127,7 @@ class Checker:
         self.find_moved(collection)
 
     def find_moved(self, collection: Collection) -> None:
-        if collection.host.destinations:
+        if collection.files:
             self._moved[collection.location] = moved_lately(collection.root)
 
     def find_paths(self, collection: Collection) -> ProjectPaths:
@@ -142,15 +144,22 @@ class Checker:
         for known in self._twins, self._project_files, self._copies, self._paths, self._moved:
             known.pop(location, None)
 
-    def report(self, start: Path, paths: Sequence[Path] = (), memories: Sequence[Path] = ()) -> CheckReport:
-        found: dict[Path, tuple[MemoryFile, Context]] = {}  # A store within another's archive has files in both.
+    def report(
+        self, start: Path, paths: Sequence[Path] = (), memories: Sequence[Path] = (), scope: Scope | None = None
+    ) -> CheckReport:
+        """`scope` replaces all that is seen from `start`."""
+        found: dict[Path, list[tuple[MemoryFile, Context]]] = {}  # Several collections can report on one file.
         read: set[Path] = set()
         reasons: dict[Path, str] = {}
-        for target in targets(self._workspace, start, paths, memories):
+        scope = scope or self._workspace.scope(start, memories)
+        for target in targets(self._workspace, start, paths, memories, scope):
             collection = self._workspace.collection(target.location)
             self.update(collection)
             context, files = self.context(collection), (*collection.files.values(), *collection.side_files)
-            found |= {file.path: (file, context) for file in files if target.covers(file.path)}
+            for file in (file for file in files if target.covers(file.path)):
+                # A store within another's archive has files in both, and the inner one comes last.
+                others = (one for one in found.get(file.path, ()) if not (one[0].text and file.text))
+                found[file.path] = [*others, (file, context)]
             read.update(filter(target.covers, collection.files), found.keys() & set(paths))
             reasons |= dict.fromkeys(collection.excluded, "the setting `exclude` leaves it out, or its host ignores it")
             reasons |= {path: f"it {reason}" for path, reason in collection.skipped.items()}
@@ -158,10 +167,10 @@ class Checker:
         reached = {*read, *(up for folder in {path.parent for path in read} for up in (folder, *folder.parents))}
         missed = (path for path in named if path not in reached)
         return CheckReport(
-            (Reported(path, finding) for path, one in found.items() for finding in _checked(*one)),
+            (Reported(path, finding) for path, one in found.items() for finding in _checked_by_all(one)),
             len(read),
             [f"{path} was not checked: {reasons.get(path) or _why_not(path)}." for path in missed],
-            () if paths else self._workspace.scope(start, memories).notes,
+            () if paths else scope.notes,
         )
 
 
@@ -169,19 +178,28 @@ def _checked(file: MemoryFile, context: Context) -> Iterable[Finding]:
     return graded(check_file(file, context), context.collection.settings.severity)
 
 
-def targets(workspace: Workspace, start: Path, paths: Sequence[Path], memories: Sequence[Path] = ()) -> list[Target]:
+def _checked_by_all(views: Sequence[tuple[MemoryFile, Context]]) -> Iterable[Finding]:
+    if len(views) == 1:
+        return _checked(*views[0])
+    return dict.fromkeys(merge(*(_checked(*view) for view in views), key=lambda finding: finding.span))
+
+
+def targets(
+    workspace: Workspace, start: Path, paths: Sequence[Path], memories: Sequence[Path] = (), scope: Scope | None = None
+) -> list[Target]:
     """What is at `paths`, or without any all the memory that is seen from `start`."""
     for folder in memories:
         if not require_existing(folder).is_dir():
             raise RecallError(f"{folder} is not a folder.")
     discovery = workspace.discovery(memories)
-    scope = discovery.scope(start)
+    scope = scope or discovery.scope(start)
     if not paths:
         existing = [one for one in scope.locations if discovery.system.is_folder(one.path)]
         return [Target(one) for one in _some(existing, start, *scope.notes)]
     within: dict[Location, list[Path]] = {}
     for path in map(require_existing, paths):
-        for location in _some(discovery.within(path), path) if path.is_dir() else filter(None, [discovery.owner(path)]):
+        owners = _some(discovery.within(path), path) if path.is_dir() else [discovery.owner_in(scope, path)]
+        for location in filter(None, owners):
             within.setdefault(discovery.seen_from(location, scope), []).append(path)
     return [Target(location, tuple(named)) for location, named in within.items()]
 

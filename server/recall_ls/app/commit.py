@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from recall_ls.app.safekeeping import Safekeeping
-from recall_ls.app.steps import Editor, Steps, check_step
+from recall_ls.app.steps import Editor, Steps, check_step, left_to_editor
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
@@ -19,6 +19,7 @@ from recall_ls.disk.drafts import remove_drafts
 from recall_ls.disk.journal.recording import Label, Recorder
 from recall_ls.disk.lock import locked
 from recall_ls.disk.paths import real
+from recall_ls.disk.provenance import FOREIGN_LINK, Provenance
 from recall_ls.disk.system import LocalSystem
 from recall_ls.disk.writer import Conflict, check_writable
 
@@ -81,9 +82,10 @@ def commit(
 def check_plan(workspace: Workspace, location: Location, plan: Plan) -> list[Path]:
     """Refuses a plan that is known to fail, and gives the files that it touches."""
     records = [location.records] if plan.touches_records and location.records else []
+    targets = (change.to for change in plan.changes if isinstance(change, RenameFile))
+    _check_allowed(location, [*(change.path for change in plan.changes), *targets, *records])
     for change in plan.changes:
         check_step(workspace, change)
-        _check_allowed(location, change)
     for path in records:
         check_writable(path)
     return [*(change.path for change in plan.changes), *records]
@@ -93,7 +95,7 @@ def record(workspace: Workspace, location: Location, label: Label, changes: Iter
     """Puts in the journal what an editor is about to write for us."""
     with closing(_recorder(workspace, location, label)) as journal:
         for change in changes:
-            journal.before(change.inverse())
+            journal.before(left_to_editor(change))
 
 
 def project_at(path: Path) -> Path:
@@ -102,9 +104,12 @@ def project_at(path: Path) -> Path:
     return LocalSystem().git_top(folder) or folder
 
 
-def _check_allowed(location: Location, step: Operation) -> None:
-    tuning = location.host.tune(LocalSystem(), location)
-    for path in (step.path, step.to) if isinstance(step, RenameFile) else (step.path,):
+def _check_allowed(location: Location, paths: Iterable[Path]) -> None:
+    system = LocalSystem()
+    provenance, tuning = Provenance(system, location), location.host.tune(system, location)
+    for path in paths:
+        if provenance.has_foreign_link(path):
+            raise RecallError(f"{path} {FOREIGN_LINK}.")
         part = location.part_of(path)
         if part and part.tier is not Tier.ARCHIVE and tuning.matches(tuning.read_only, location.path, path):
             raise RecallError(f"{path} is read-only by the settings of {location.host.label}. Nothing was written.")

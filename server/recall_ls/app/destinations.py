@@ -5,27 +5,41 @@ from pathlib import Path
 from recall_ls.app.refs import Refs
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
+from recall_ls.disk.provenance import Provenance
 from recall_ls.disk.reader import cause_of
 
 
 def default_home(refs: Refs, *, wants_topic: bool = False) -> Location:
-    """A store that has been set up, or else the first folder in use. A lone `CLAUDE.local.md` may be instructions."""
+    """A store that has been set up, or else the first folder in use. A lone `CLAUDE.local.md` may be instructions.
+
+    A project's note goes where all projects see it only if there is no other place.
+    """
     store, discovery = refs.scope.store, refs.discovery
-    folders = [one for one in refs.scope.locations if one.host.has_topics and not one.host.is_private]
+    locations = (one for one in refs.scope.locations if one.host.has_topics and not one.host.is_private)
+    folders = [one for one in locations if not one.original or _is_users(refs, one)]
     used = [one for one in refs.in_use if one in folders]
     own = [one for one in used if not one.is_shared]
-    is_store_first = store and not (wants_topic and own) and (discovery.is_marked(store) or not own)
+    is_store_first = store and not (wants_topic and own)
+    is_store_first = is_store_first and store and (discovery.is_marked(store) or (not own and _is_users(refs, store)))
     choices = [
         *(discovery.seen_from(one, refs.scope) for one in discovery.given),
         *([store] if store and is_store_first else []),
         *own,
         *(one for one in folders if not one.is_shared and discovery.system.is_folder(one.path)),
+        *(one for one in folders if not one.is_shared),
         *used,
         *folders,
     ]
     if not choices:
         raise RecallError(f"There is no place for the memory of {refs.start}. Name a folder with `--memories DIR`.")
     return choices[0]
+
+
+def _is_users(refs: Refs, location: Location) -> bool:
+    """Whether its host loads a folder of the project, and a note there would not be committed."""
+    folder, provenance = refs.read(location), Provenance(refs.discovery.system, location)
+    is_foreign = any(provenance.is_tracked(path) or provenance.has_foreign_link(path) for path in folder.files)
+    return bool(location.host.project_of(location.path)) and folder.tuning.is_loaded and not is_foreign
 
 
 def named_home(refs: Refs, spelled: str) -> tuple[Location, Path]:

@@ -62,6 +62,7 @@ def propose_fixes(workspace: Workspace, targets: Sequence[Target]) -> Proposal:
 def _plan(workspace: Workspace, target: Target, original: Collection) -> tuple[Plan, dict[Path, str]]:
     """Also says why each fix that was left out was. A file's fixes are planned after those of the files before it."""
     checker, collection, tuning = Checker(workspace), original, original.tuning
+    checker.find_moved(original)
     obstacles: dict[Path, str] = {}
     for _ in range(_ROUNDS):
         start, obstacles = collection, {}

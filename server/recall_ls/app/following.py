@@ -29,7 +29,7 @@ def with_followers(refs: Refs, intents: dict[Location, Intent], home: Location) 
 
 def still_naming(folder: Collection, old: Path) -> Iterator[str]:
     """The places that have a file's old name in what is no link of its host: code, HTML, or a file that is not read."""
-    name = re.compile(rf"(?<![\w/.-])(?:\./)?{re.escape(old.name)}(?![\w-])|!\[\[{re.escape(old.stem)}[]|#]")
+    name = re.compile(rf"(?<![\w/.-])(?:\./)?{re.escape(old.name)}(?![\w-])")
     for file in folder.files.values():
         if file.problem:
             yield f"{folder.name(file.path)} (which cannot be read)"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from recall_ls.app.change import Change
 from recall_ls.app.commit import Label
+from recall_ls.app.leftovers import leftovers
 from recall_ls.app.proposal import Proposal
 from recall_ls.app.refs import Ref, Refs, Unknown
 from recall_ls.app.upkeep import named
@@ -13,23 +14,26 @@ from recall_ls.app.workspace import Look, Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.listings import links_from, links_to
+from recall_ls.core.memory.listings import links_from, links_to, listings
 from recall_ls.core.memory.moved import lost_entries
+from recall_ls.core.memory.names import folded
 from recall_ls.core.plans import Plan
+from recall_ls.core.plans.erasing import Erasure, body_lines
 from recall_ls.core.plans.forgetting import plan_forgetting_entries
-from recall_ls.core.plans.topics import plan_forgetting_topics
+from recall_ls.core.plans.topics import plan_forgetting_topics, readable
 from recall_ls.core.text.ids import mentioned_ids
 from recall_ls.core.text.lines import split_lines
-from recall_ls.disk.journal.files import purge
+from recall_ls.disk.journal.purging import purge
 from recall_ls.disk.journal.reading import moved_lately
-from recall_ls.disk.user_cache import cache_folder
+from recall_ls.disk.lock import locked
+from recall_ls.disk.user_folders import cache_folder
 
 _WAY_BACK = "`recall undo` takes that back."
 _PURGING_LATE = (
     " If you forgot it earlier, the journal has a copy: take that back with `recall undo`, and purge it then."
 )
 _PURGE_NOTE = (
-    "This cannot be undone. Every earlier change that holds this text leaves the journal, and the cached vectors go. "
+    "This cannot be undone. This text is taken out of the journal, and the cached vectors go. "
     "Copies in git, in backups or in an assistant's transcripts stay."
 )
 
@@ -40,16 +44,16 @@ def propose_forgetting(refs: Refs, spelled: Sequence[str], *, for_good: bool = F
     except Unknown as error:
         raise RecallError(f"{error}{_PURGING_LATE if for_good else ''}") from None
     groups = {ref.location: [one for one in chosen if one.location == ref.location] for ref in chosen}
-    intents = {location: partial(_plan, refs, location, some) for location, some in groups.items()}
+    intents = {location: partial(_plan, refs, location, some, for_good=for_good) for location, some in groups.items()}
 
     def remove_copies() -> None:
         """First, since a run that is cut short can be repeated only while the memory is there."""
-        for location, intent in intents.items():
-            plan, collection = intent(), workspace.collection(location, Look.NOTHING)
-            purge(location.path, *_traces(collection, plan, groups[location]))
-            from recall_ls.search.embedding.cache import clear_vectors  # It loads NumPy.
+        from recall_ls.search.embedding.cache import clear_vectors  # It loads NumPy.
 
-            clear_vectors(cache_folder())
+        for location, some in groups.items():
+            with locked(location.path):
+                purge(_erasure(refs.writable(location), some))
+        clear_vectors(cache_folder())
 
     if for_good:  # A file's name may tell what it said.
         title = f"Forget {len(chosen)} {'memory' if len(chosen) == 1 else 'memories'} for good"
@@ -61,17 +65,20 @@ def propose_forgetting(refs: Refs, spelled: Sequence[str], *, for_good: bool = F
         outside = {ref.target for ref in chosen if isinstance(ref.target, Path) and ref.location != location}
         links = links_from(workspace.collection(location), outside) if outside else ()
         linking += (f"  {file.path}:{link.span.line + 1}" for file, link, _ in links)
-    return Change(workspace, label, intents, lambda: done, remove_copies if for_good else None).proposal(
+    notes = leftovers(refs, chosen, is_purge=for_good)
+    return Change(workspace, label, intents, lambda: done, remove_copies if for_good else None, notes).proposal(
         "forget",
         ["These link to what is forgotten, and stay as they are:", *linking] if linking else [],
         [_PURGE_NOTE] if for_good else [],
     )
 
 
-def _plan(refs: Refs, location: Location, chosen: list[Ref]) -> Plan:
+def _plan(refs: Refs, location: Location, chosen: list[Ref], *, for_good: bool) -> Plan:
     collection = refs.writable(location)
     if topics := [ref.target for ref in chosen if isinstance(ref.target, Path)]:
-        return plan_forgetting_topics(collection, topics)
+        # A later topic of that name has lost nothing. A purge leaves no word of it, and needs no release.
+        moved = (one.key for one in moved_lately(location.path) if one.path in topics and not for_good)
+        return plan_forgetting_topics(collection, topics)._replace(releases=tuple(moved))
     lost = lost_entries(collection, moved_lately(location.path))
     return plan_forgetting_entries(collection, (str(ref.target) for ref in chosen), (one.key for one in lost))
 
@@ -93,12 +100,19 @@ def _linking(workspace: Workspace, location: Location, plan: Plan, refs: list[Re
             yield f"{collection.name(file.path)}:{line + 1}"
 
 
-def _traces(collection: Collection, plan: Plan, refs: list[Ref]) -> tuple[set[str], set[str]]:
-    """The lines that are then in no file, and the IDs and names by which older versions of them are known."""
-    kept = {line.strip() for text in _texts_after(collection, plan).values() for line in split_lines(text)}
-    markdown = (change for change in plan.changes if change.path.suffix != ".json")
-    lines = {line.strip() for change in markdown for line in split_lines(change.texts[0] or "")} - kept
-    tags = (tag for some in collection.tags(str(ref.target) for ref in refs).values() for tag in some)
-    untagged = {line.strip() for tag in tags for line in split_lines(tag.node.text)}
-    names = {target.name if isinstance(target := ref.target, Path) else target for ref in refs}
-    return {line for line in lines | untagged if any(map(str.isalnum, line))}, names
+def _erasure(collection: Collection, refs: list[Ref]) -> Erasure:
+    topics = [readable(collection, ref.target) for ref in refs if isinstance(ref.target, Path)]
+    ids, listed = [ref.target for ref in refs if isinstance(ref.target, str)], listings(collection)
+    lines = [one.text or one.cut for file in topics for one in listed.get(file.path, ())]
+    nodes = [tag.node for some in collection.tags(ids).values() for tag in some]
+    nodes += (one.entry for one in moved_lately(collection.root) if one.key in ids)
+    return Erasure(
+        collection.root,
+        collection.host.index,
+        {file.path for file in topics},
+        [body_lines(file.text) for file in topics],
+        {folded(name) for file in topics for name in (file.path.stem, *file.header.names)},
+        {text.partition("\n")[0].strip() for text in (*lines, *map(collection.kept_line, topics))} - {""},
+        {*ids, *(tag.word for node in nodes for tag in node.tags)},
+        {node.text for node in nodes},
+    )

@@ -1,25 +1,33 @@
 """Builds the snapshots of one collection, reusing all that has not changed since the last."""
 
+import os
 from collections.abc import Callable, Mapping
+from functools import reduce
 from pathlib import Path
 from threading import Lock
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from recall_ls.app.buffers import Buffer
+from recall_ls.core.hosts.callers import imports_of
 from recall_ls.core.hosts.host import Location, Tuning
+from recall_ls.core.hosts.imports import Import
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import Content, MemoryFile
+from recall_ls.core.memory.file import Content, MemoryFile, Role
 from recall_ls.core.memory.records import Records, read_records, unusable_records
-from recall_ls.core.memory.settings import Config, Settings, read_config, unusable_config
+from recall_ls.core.memory.settings import PROJECT_FILE, Config, Settings
+from recall_ls.core.memory.sync_conflicts import numbered_copies
 from recall_ls.core.memory.tags import IdCounter
 from recall_ls.core.memory.topic_records import TopicRecords, read_topic_records, unusable_topic_records
-from recall_ls.core.rules.registry import RULES
+from recall_ls.disk.ages import aged, noted_ages
 from recall_ls.disk.discovery import Discovery
 from recall_ls.disk.exclusion import is_excluded
 from recall_ls.disk.footprint import note
 from recall_ls.disk.listing import Listing
 from recall_ls.disk.paths import real
+from recall_ls.disk.provenance import FOREIGN_LINK, Provenance
 from recall_ls.disk.reader import CONFIG_LIMIT, MARKDOWN_LIMIT, METADATA_LIMIT, FileCache
+from recall_ls.disk.settings_files import as_config, settings_roots, user_configs
+from recall_ls.disk.system import LocalSystem
 
 _T = TypeVar("_T")
 
@@ -30,6 +38,11 @@ class Scan(NamedTuple):
     """From where each file really is to its name here."""
     contents: dict[Path, Content | None]
     tuning: Tuning
+    roots: list[Path]
+    """The folders whose settings apply."""
+    linked: dict[Path, Path]
+    numbered_copies: dict[Path, Path]
+    imports: tuple[Import, ...]
 
 
 class _OnDisk(NamedTuple):
@@ -46,28 +59,34 @@ Glance = Mapping[Buffer, _OnDisk]
 
 
 class SideFile(Generic[_T]):
-    """Records or settings, parsed again only when they change. `value` is there for any thread at any time."""
+    """Records, parsed again only when they change. `value` is there for any thread at any time."""
 
-    def __init__(self, limit: int, parse: Callable[[str], _T], unusable: Callable[[str], _T], empty: _T) -> None:
+    def __init__(self, parse: Callable[[str], _T], unusable: Callable[[str], _T], empty: _T) -> None:
         self.value = self._empty = empty
         self._content: Content | None = None
-        self._limit, self._parse, self._unusable, self._cache = limit, parse, unusable, FileCache()
+        self._parse, self._unusable, self._cache = parse, unusable, FileCache()
         self._reading = Lock()
 
-    def read(self, path: Path | None) -> tuple[Content | None, _T]:
+    def read(self, location: Location, path: Path | None) -> tuple[Content | None, _T]:
         with self._reading:
-            if (content := self._read(path) if path else None) != self._content:
+            content = _read_side_file(location, path, self._cache, METADATA_LIMIT) if path else None
+            if content != self._content:
                 self._content, self.value = content, self._value_of(content) if content else self._empty
             return self._content, self.value
 
-    def _read(self, path: Path) -> Content | None:
-        note(path)
-        if (target := real(path)).name != path.name:
-            return Content(problem=f"is a link to {target}, and only a link to a file of the same name is followed")
-        return self._cache.read(path, self._limit)
-
     def _value_of(self, content: Content) -> _T:
         return self._unusable(content.problem) if content.problem else self._parse(content.text)
+
+
+def _read_side_file(location: Location, path: Path, cache: FileCache, limit: int) -> Content | None:
+    note(path)
+    if not os.path.lexists(path):
+        return cache.read(path, limit)
+    if Provenance(LocalSystem(), location).has_foreign_link(path):
+        return Content(problem=FOREIGN_LINK)
+    if (target := real(path)).name != path.name:
+        return Content(problem=f"is a link to {target}, and only a link to a file of the same name is followed")
+    return cache.read(path, limit)
 
 
 class Loader:
@@ -77,15 +96,15 @@ class Loader:
         self.location = location
         self.paths: dict[Path, Path] = {}
         """From where each file really is to its name here."""
-        self.metadata = SideFile(METADATA_LIMIT, read_records, unusable_records, Records())
+        self.metadata = SideFile(read_records, unusable_records, Records())
         self.scanning = Lock()
         self.last: Collection | None = None
-        self._config = SideFile(CONFIG_LIMIT, lambda text: read_config(text, RULES), unusable_config, Config())
-        self._topic_records = SideFile(METADATA_LIMIT, read_topic_records, unusable_topic_records, TopicRecords())
+        self._configs: dict[Path, Config] = {}
+        self._topic_records = SideFile(read_topic_records, unusable_topic_records, TopicRecords())
         self._buffers = buffers
-        self._listing, self._tuning = Listing(), Tuning()
+        self._scan = Scan(Listing(), {}, {}, Tuning(), [], {}, {}, ())
         self._on_disk: dict[Path, Content | None] = {}
-        self._all_files, self._open_files = FileCache(), FileCache()
+        self._all_files, self._open_files, self._config_files = FileCache(), FileCache(), FileCache()
         self._opened: dict[Path, Buffer] = {}
         self._overrides: Mapping[str, Any] = {}
         self._rescanned = True
@@ -94,18 +113,30 @@ class Loader:
     def scan(self, location: Location) -> Scan:
         """Lists and reads every file."""
         discovery = Discovery()
-        listing, tuning = discovery.listing(location), location.host.tune(discovery.system, location)
-        files = listing.distinct()
+        listing, system = discovery.listing(location), discovery.system
+        files, inside = listing.distinct(), f"{real(location.path)}{os.sep}"
         self._all_files.retain(files.keys())
-        contents = {path: self._all_files.read(path, MARKDOWN_LIMIT) for path in files}
+        ages = noted_ages()
+        contents = {path: aged(self._all_files.read(path, MARKDOWN_LIMIT), ages) for path in files}
         contents |= {path: Content(problem=problem) for path, problem in listing.unreadable.items()}
-        return Scan(listing, {target: path for path, target in files.items()}, contents, tuning)
+        return Scan(
+            listing,
+            {target: path for path, target in files.items()},
+            contents,
+            location.host.tune(system, location),
+            settings_roots(system, location),
+            {path: target for path, target in files.items() if not str(target).startswith(inside)},
+            numbered_copies({path: content.text for path, content in contents.items() if content}),
+            imports_of(system, location) if system.is_folder(location.path) else (),
+        )
 
     def glance(self, location: Location, buffers: Mapping[Path, Buffer], scan: Scan | None) -> Glance:
         """Reads the records, the settings and the files that are open, also those that have yet to be saved."""
-        self.metadata.read(location.records)
-        self._topic_records.read(location.topic_records)
-        self._config.read((location.settings_from or location).config)
+        self.metadata.read(location, location.records)
+        self._topic_records.read(location, location.topic_records)
+        files = (root / PROJECT_FILE for root in (scan or self._scan).roots)
+        found = {path: _read_side_file(location, path, self._config_files, CONFIG_LIMIT) for path in files}
+        self._configs = user_configs() | {path: as_config(one, "project") for path, one in found.items() if one}
         glance = {buffer: self._behind(target, buffer, scan) for target, buffer in buffers.items()}
         self._open_files.retain([one.path for one in glance.values() if one.path])
         return glance
@@ -113,7 +144,7 @@ class Loader:
     def take(self, location: Location, scan: Scan | None, glance: Glance) -> None:
         if scan:
             self.location, self._rescanned = location, True
-            self._listing, self.paths, self._on_disk, self._tuning = scan
+            self._scan, self.paths, self._on_disk = scan, scan.paths, scan.contents
         for target, buffer in self._buffers.items():
             found = glance.get(buffer)
             # A document that was opened or saved meanwhile must not be told of an older file than it has seen.
@@ -123,30 +154,34 @@ class Loader:
                 buffer.seen(content)
 
     def _behind(self, target: Path, buffer: Buffer, scan: Scan | None) -> _OnDisk:
-        looks, (listing, paths) = buffer.looks, scan[:2] if scan else (self._listing, self.paths)
+        looks, (listing, paths) = buffer.looks, (scan or self._scan)[:2]
         path = paths.get(target)
         if path is None and buffer.path not in listing.skipped and Discovery().owns(self.location, buffer.path):
-            path = buffer.path
-        return _OnDisk(looks, path, self._open_files.read(path, MARKDOWN_LIMIT) if path else None)
+            path = None if Provenance(LocalSystem(), self.location).has_foreign_link(buffer.path) else buffer.path
+        return _OnDisk(looks, path, aged(self._open_files.read(path, MARKDOWN_LIMIT), noted_ages()) if path else None)
 
     def snapshot(self, overrides: Mapping[str, Any]) -> Collection:
         """The disk as last seen, under the open documents as they are now. It is the same object if nothing changed."""
-        last, config = self.last, self._config.value
-        if last and last.config is config and overrides == self._overrides:
+        last, configs, scan = self.last, self._configs, self._scan
+        if last and last.configs == configs and overrides == self._overrides:
             settings = last.settings
         else:
-            settings, self._overrides = Settings().overridden(config.values).overridden(overrides), overrides
+            layers = [*(config.values for config in configs.values()), overrides]
+            settings, self._overrides = reduce(Settings.overridden, layers, Settings()), overrides
         were_open = self._opened
         self._opened = {self.paths[target]: one for target, one in self._buffers.items() if target in self.paths}
         parts: dict[str, Any] = {
             "settings": settings,
-            "config": config,
+            "configs": configs,
             "records": self.metadata.value,
             "topic_records": self._topic_records.value,
-            "skipped": self._listing.skipped,
-            "tuning": self._tuning,
+            "skipped": scan.listing.skipped,
+            "tuning": scan.tuning,
+            "linked": scan.linked,
+            "numbered_copies": scan.numbered_copies,
+            "imports": scan.imports,
         }
-        if last and last.location.project == self.location.project and parts.items() <= vars(last).items():
+        if last and vars(last.location) == vars(self.location) and parts.items() <= vars(last).items():
             paths = (
                 self._on_disk.keys() | last.files.keys() | last.excluded.keys()
                 if self._rescanned
@@ -161,17 +196,22 @@ class Loader:
         return self._rebuilt(settings, parts)
 
     def _rebuilt(self, settings: Settings, parts: dict[str, Any]) -> Collection:
-        home = self.location.settings_from or self.location
-        bases = home.path, self.location.path / self.location.host.base
+        folder, tuning = self.location.path, self._scan.tuning
+        bases = [*reversed(self._scan.roots), folder / self.location.host.base]
+        # No file can take back what another excludes. An editor's setting replaces them all.
+        lists = [one.values.get("exclude", ()) for one in self._configs.values()]
+        lists = list(filter(None, [settings.exclude] if "exclude" in self._overrides else lists))
+        targets = self._scan.listing.files
         files: dict[Path, MemoryFile] = {}
         excluded: dict[Path, MemoryFile] = {}
         for path in self._on_disk:
             if file := self._file(path, settings):
-                is_ignored = self._tuning.matches(self._tuning.ignored, self.location.path, path)
-                (excluded if is_ignored or is_excluded(path, settings.exclude, bases) else files)[path] = file
+                names = {path, targets.get(path, path)} if lists else ()
+                is_left_out = any(is_excluded(name, patterns, bases) for patterns in lists for name in names)
+                (excluded if is_left_out or tuning.matches(tuning.ignored, folder, path) else files)[path] = file
         duplicates = self._count_ids({**dict.fromkeys(self.last.files if self.last else ()), **files})
         self._rescanned = False
-        self.last = Collection(self.location, files, excluded, duplicates=duplicates, **parts)
+        self.last = Collection(self.location, files, excluded, duplicates=duplicates, exists=os.path.lexists, **parts)
         return self.last
 
     def _old(self, path: Path) -> MemoryFile | None:
@@ -181,12 +221,16 @@ class Loader:
         content, old = self._on_disk.get(path), self._old(path)
         if buffer := self._opened.get(path):
             content = buffer.over(content)
+        is_copy = path in self._scan.numbered_copies
+        if old and self.last and is_copy != (path in self.last.numbered_copies):
+            old = None
         # On Windows, a path is equal to the one that it had in another letter case.
         if content and old and old.path.name == path.name and old.labels == settings.attribute_labels:
             return old if old.content == content else old.revised(content)
         # A folder that cannot be listed stands for the files in it.
         part = self.location.part_of(path) or self.location.part_of(path / "any.md") or self.location.host.layout[0]
-        return content and MemoryFile(path, part.tier, part.role, content, settings.attribute_labels)
+        role = Role.CONFLICT if is_copy else part.role
+        return content and MemoryFile(path, part.tier, role, content, settings.attribute_labels)
 
     def _count_ids(self, changed: Mapping[Path, MemoryFile | None]) -> frozenset[str]:
         for path, new in changed.items():

@@ -1,19 +1,23 @@
 """What one request can recall: the files of some collections, each once, with their passages and ages."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.app.answers import Source
 from recall_ls.app.passages import FilePassages, is_written_topic, passages_of
+from recall_ls.app.policy import Policy
 from recall_ls.core.markdown.blocks import closing_line
 from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.copies import overruled
 from recall_ls.core.memory.file import MemoryFile, Role, Tier
 from recall_ls.core.memory.review import Status, topic_status
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.dates import read_date
 from recall_ls.core.text.lines import split_lines
+from recall_ls.disk.provenance import Provenance
+from recall_ls.disk.system import LocalSystem
 from recall_ls.search.excerpts.pieces import without_comments
 
 _DATE_KEYS = ("modified", "updated_at", "updated")
@@ -28,11 +32,6 @@ class Memory(NamedTuple):
     def title(self) -> str:
         """A topic's."""
         return self.content.passages[0].title
-
-    @property
-    def source(self) -> Source:
-        location = self.collection.location
-        return Source(location.label, is_shown=bool(location.host.name(location.path)))
 
     @property
     def is_bare(self) -> bool:
@@ -52,12 +51,17 @@ class Memory(NamedTuple):
 
 
 class Memories:
-    def __init__(self, collections: Sequence[Collection], now: datetime) -> None:
+    """With a policy they are for a model, and without one for a person."""
+
+    def __init__(self, collections: Sequence[Collection], now: datetime, policy: Policy | None = None) -> None:
         self.topics: list[Memory] = []
         self.others: list[Memory] = []
         self.by_path: dict[Path, Memory] = {}
-        self.warnings = [warning for collection in collections for warning in _warnings(collection)]
-        self._now = now
+        self.withheld = dict.fromkeys(overruled(collections), "the host's own folder has or had this topic")
+        self.warnings = list(dict.fromkeys(one for folder in collections for one in _warnings(folder, policy)))
+        self._now, system = now, LocalSystem()
+        self._provenance = {one: Provenance(system, one.location) for one in collections}
+        self._sources: dict[Path, Source] = {}
         for collection in (one for one in collections if one.files):
             earlier = {
                 _identity(one) for one in self.by_path.values() if one.file.is_topic or one.file.role is Role.INDEX
@@ -66,10 +70,19 @@ class Memories:
                 memory = Memory(collection, collection.files[path], content)
                 if self.by_path.setdefault(path, memory) is not memory or (earlier and _identity(memory) in earlier):
                     continue
-                if not memory.file.is_topic or topic_status(collection, memory.file) is not Status.ACTIVE:
+                if obstacle := self.withheld.get(path) or (policy and policy.obstacle(collection, memory.file)):
+                    self.withheld[path] = obstacle
+                elif not memory.file.is_topic or topic_status(collection, memory.file) is not Status.ACTIVE:
                     self.others.append(memory)
                 elif is_written_topic(memory.file):
                     self.topics.append(memory)
+
+    def source(self, memory: Memory) -> Source:
+        location, path = memory.collection.location, memory.file.path
+        if path not in self._sources:
+            is_tracked = self._provenance[memory.collection].is_tracked(path)
+            self._sources[path] = Source(location.label, bool(location.host.name(location.path)), is_tracked)
+        return self._sources[path]
 
     def age_in_days(self, path: Path, id_: str | None = None) -> int | None:
         collection, file, _ = self.by_path[path]
@@ -77,14 +90,15 @@ class Memories:
 
 
 def age_in_days(collection: Collection, file: MemoryFile, now: datetime, id_: str | None = None) -> int | None:
-    """By the entry's record, or else the file. A clone makes every file new, so an earlier date in it counts."""
+    """By the earliest date there is: a clone makes every file new, and an entry may get its record long after."""
     record = collection.records.get(id_)
-    written = record and (record.created_at or record.last_reviewed_at)
-    if written is None:
+    if recorded := record and (record.created_at or record.last_reviewed_at):
+        dates = [recorded]
+    else:
         stated = [field.text for field in file.header.fields if field.path[-1] in _DATE_KEYS]
         dates = list(filter(None, map(read_date, [file.path.stem[:10]] if file.tier is Tier.DAILY else stated)))
-        seconds = min(file.content.modified, now.timestamp())
-        written = min([*dates, datetime.fromtimestamp(seconds, UTC)] if seconds > 0 else dates, default=None)
+    seconds = min(file.content.modified, now.timestamp())
+    written = min([*dates, datetime.fromtimestamp(seconds, UTC)] if seconds > 0 else dates, default=None)
     return max((now - written).days, 0) if written else None
 
 
@@ -93,11 +107,10 @@ def _identity(memory: Memory) -> tuple[object, ...]:
     return memory.file.is_topic, *(passage.text for passage in memory.content.passages if passage.purpose != "alias")
 
 
-def _warnings(collection: Collection) -> list[str]:
-    location, files = collection.location, collection.files.values()
-    warnings = [f"{file.path} {file.problem}. It is not recalled." for file in files if file.problem]
-    if collection.records.problem:
-        warnings.append(f"{location.records} cannot be used, so superseded entries may pass for live ones.")
-    if collection.config.blocker and location.config:
-        warnings.append(f"{location.config} cannot be used, so files that it excludes may be recalled.")
-    return warnings
+def _warnings(collection: Collection, policy: Policy | None) -> Iterator[str]:
+    yield from (
+        f"{file.path} {file.problem}. It is not recalled." for file in collection.files.values() if file.problem
+    )
+    if collection.files and (blocker := collection.blocker):
+        effect = f"nothing in {collection.root} is recalled" if policy else "superseded or excluded memory may be shown"
+        yield f"{blocker[0]} cannot be used, so {effect}."

@@ -97,7 +97,7 @@ def _file(folder: Collection, file: MemoryFile, findings: list[Finding], now: da
     title, description = (file.header.title, file.header.description) if is_topic else (None, None)
     return {
         "path": str(file.path),
-        "name": folder.name(file.path),
+        "name": folder.name(file.path) if file.path.is_relative_to(folder.root) else file.path.name,
         "title": title and clipped(mask_secrets(title), _LONGEST_DESCRIPTION),
         "description": description and clipped(mask_secrets(description), _LONGEST_DESCRIPTION),
         "kind": "topic" if is_topic else file.role.name.lower(),

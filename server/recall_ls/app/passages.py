@@ -143,7 +143,8 @@ def _of_index(collection: Collection, index: MemoryFile, index_lines: dict[Path,
         topics = [file for path in linked if path and (file := collection.files.get(path)) and is_written_topic(file)]
         for topic in topics:
             index_lines[topic.path].append((passage, origin))
-        if not topics and collection.excluded.keys().isdisjoint(linked):
+        is_copy = any(file.is_inert for path in linked if path and (file := collection.files.get(path)))
+        if not topics and not is_copy and collection.excluded.keys().isdisjoint(linked):
             notes.append((passage._replace(purpose="prose") if linked else passage, origin))
     return _gathered(notes)
 

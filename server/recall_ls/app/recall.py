@@ -1,12 +1,12 @@
 """Recall: ranked hits for a person, and what is clearly relevant for an assistant. It writes to no store."""
 
-import os
 from collections.abc import Iterable, Sequence
 from functools import partial
 from threading import Lock
 
-from recall_ls.app.answers import Hit, SearchAnswer, Topic, TopicAnswer, entries_markdown, topic_markdown
+from recall_ls.app.answers import ON_REPOSITORY, Hit, SearchAnswer, Topic, TopicAnswer, entries_markdown, topic_markdown
 from recall_ls.app.memories import Memories, Memory
+from recall_ls.app.policy import ANY_MODEL, Policy
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.markdown.conflicts import conflicts
@@ -14,7 +14,7 @@ from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.ids import is_id
 from recall_ls.core.text.wording import clipped
 from recall_ls.disk.discovery import Scope
-from recall_ls.disk.user_cache import cache_folder
+from recall_ls.disk.user_folders import cache_folder
 from recall_ls.search.engine import BODY_BUDGET, Engine, Groups, Match, ModelStatus, Relevance, Reporter, TopicMatch
 from recall_ls.search.excerpts.shorten import shorten_topic
 
@@ -38,20 +38,28 @@ class Recall:
         self._choosing = Lock()
         self._asking = Lock()
 
-    def search(self, scope: Scope, query: str, limit: int = SEARCH_LIMIT) -> SearchAnswer:
+    def search(self, scope: Scope, query: str, limit: int = SEARCH_LIMIT, policy: Policy | None = None) -> SearchAnswer:
+        """Without a policy, it is for a person."""
         _check_request(query, limit)
         with self._asking:
-            engine, memories = self._prepare(scope)
-            matches, mode, terms = engine.search(_groups(memories.others), query, limit, _groups(memories.topics))
-        files = [*memories.others, *memories.topics]
-        hits = _hits(memories, files, [*_with_id(files, query.strip().removeprefix("^")), *matches], terms)
+            engine, memories = self._prepare(scope, policy)
+            files, is_live_only = [*memories.others, *memories.topics], policy and not policy.gives_retired
+            spare = sum(not one.live for file in files for one in file.content.passages) if is_live_only else 0
+            matches, mode, terms = engine.search(
+                _groups(memories.others), query, limit + spare, _groups(memories.topics)
+            )
+        found = [*_with_id(files, query.strip().removeprefix("^")), *matches]
+        found = [one for one in found if not is_live_only or files[one.group].content.passages[one.index].live]
+        hits = _hits(memories, files, found, terms)
         return SearchAnswer(hits[:limit], mode, memories.warnings)
 
-    def topic(self, scope: Scope, task: str, limit: int = TOPIC_LIMIT, model_seconds: float = 0) -> TopicAnswer:
+    def topic(
+        self, scope: Scope, task: str, limit: int = TOPIC_LIMIT, model_seconds: float = 0, policy: Policy = ANY_MODEL
+    ) -> TopicAnswer:
         """A model that is on disk gets so long to load and to index the memories."""
         _check_request(task, limit)
         with self._asking:
-            engine, memories = self._prepare(scope)
+            engine, memories = self._prepare(scope, policy)
             ask = partial(engine.relevant, _groups(memories.others), _groups(memories.topics), task)
             relevant = ask()
             if relevant.mode == "keyword" and model_seconds:
@@ -68,17 +76,21 @@ class Recall:
         parts += entries_markdown(entries, lambda path: memories.by_path[path].collection.name(path))
         task = " ".join(mask_secrets(task).split())
         if parts:
-            markdown = "\n\n".join([f"## Recalled Memories: {task}", *parts])
-        elif memories.topics or memories.warnings or any(_groups(memories.others)):
+            sources = [*(one.source for one in topics), *(one.source for one in entries)]
+            caveat = [ON_REPOSITORY] * any(one.is_tracked for one in sources)
+            markdown = "\n\n".join([f"## Recalled Memories: {task}", *caveat, *parts])
+        elif memories.topics or memories.warnings or memories.withheld or any(_groups(memories.others)):
             markdown = f"No relevant memories found for: {task}"
         else:
             markdown = "No long-term memories found."
         return TopicAnswer(markdown, topics, entries, related, relevant.mode, len(omitted), memories.warnings)
 
-    def relevant(self, scope: Scope, prompt: str, model_seconds: float = 0) -> tuple[Memories, Relevance]:
+    def relevant(
+        self, scope: Scope, prompt: str, policy: Policy, model_seconds: float = 0
+    ) -> tuple[Memories, Relevance]:
         """What passes the gate of `topic`, for a prompt of any length. A model on disk gets so long to load."""
         with self._asking:
-            engine, memories = self._prepare(scope)
+            engine, memories = self._prepare(scope, policy)
             engine.await_model(model_seconds)
             return memories, engine.relevant(_groups(memories.others), _groups(memories.topics), prompt)
 
@@ -90,7 +102,7 @@ class Recall:
             self._current[1].close()
 
     def _engine(self) -> Engine:
-        model = self._workspace.user_settings.model or os.environ.get("RECALL_MODEL") or None
+        model = self._workspace.model
         with self._choosing:
             if self._current is None or self._current[0] != model:
                 self.close()
@@ -100,11 +112,13 @@ class Recall:
                 )
             return self._current[1]
 
-    def _prepare(self, scope: Scope) -> tuple[Engine, Memories]:
+    def _prepare(self, scope: Scope, policy: Policy | None) -> tuple[Engine, Memories]:
         """The model loads while the files are read."""
         engine, workspace = self._engine(), self._workspace
         engine.warm_up()
-        return engine, Memories([workspace.collection(location) for location in scope.locations], workspace.now())
+        return engine, Memories(
+            [workspace.collection(location) for location in scope.locations], workspace.now(), policy
+        )
 
 
 def _check_request(query: str, limit: int) -> None:
@@ -130,9 +144,8 @@ def _hits(memories: Memories, files: Sequence[Memory], matches: Iterable[Match],
     for group, index, score in matches:
         path, line, text, start, headings, id_, status = files[group].content.origins[index]
         tier, age = files[group].file.tier, memories.age_in_days(path, id_)
-        hit = Hit(
-            path, line + 1, text, headings, id_, tier, status, round(score, 4), age, files[group].source, terms, start
-        )
+        source = memories.source(files[group])
+        hit = Hit(path, line + 1, text, headings, id_, tier, status, round(score, 4), age, source, terms, start)
         hits.setdefault((path, line, text), hit)
     return list(hits.values())
 
@@ -140,7 +153,9 @@ def _hits(memories: Memories, files: Sequence[Memory], matches: Iterable[Match],
 def _topic(memories: Memories, match: TopicMatch) -> Topic:
     memory = memories.topics[match.number]
     path, description = memory.file.path, clipped(memory.content.description, _LONGEST_DESCRIPTION)
-    return Topic(path, memory.title, description, round(match.score, 4), memories.age_in_days(path), memory.source)
+    return Topic(
+        path, memory.title, description, round(match.score, 4), memories.age_in_days(path), memories.source(memory)
+    )
 
 
 def _section(memory: Memory, topic: Topic, match: TopicMatch) -> str:

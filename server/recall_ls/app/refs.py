@@ -1,14 +1,17 @@
 """What a user's word for a memory means: an entry's ID, or a topic's path, file name or `name`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
+from recall_ls.core.hosts.checkouts import checkouts
 from recall_ls.core.hosts.host import ARCHIVE, Location
 from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.copies import overruled, topics_by_key
 from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.names import folded
 from recall_ls.core.text.ids import is_id, respelled
@@ -40,7 +43,7 @@ class Refs:
     @cached_property
     def folders(self) -> list[Collection]:
         """The topic folders that have files."""
-        found = (self._read(one) for one in self.scope.locations if one.host.has_topics)
+        found = (self.read(one) for one in self.scope.locations if one.host.has_topics)
         return [folder for folder in found if folder.files]
 
     @property
@@ -57,16 +60,37 @@ class Refs:
 
     def writable(self, location: Location) -> Collection:
         """As it is now. A file that has become unreadable since it was looked at would seem to need no change."""
-        return self.workspace.writable(location, self._seen.get(location))
+        collection = self.workspace.writable(location, self._seen.get(location))
+        others = () if location.original else self.relatives(location)
+        copied = frozenset(key for other in others for key in topics_by_key(other))
+        return replace(collection, copied=copied) if copied else collection
+
+    def read(self, location: Location) -> Collection:
+        """As it was when this request first looked."""
+        if location not in self._seen:
+            self._seen[location] = self.workspace.collection(location)
+        return self._seen[location]
+
+    def relatives(self, location: Location) -> list[Collection]:
+        """The folders that can hold copies of one's topics, in any checkout of the project."""
+        own = location.original or location.path
+        if all(one.original != own for one in self.scope.locations):
+            return []
+        related = (one for one in self._in_all_checkouts if (one.original or one.path) == own)
+        return [self.read(one) for one in related if real(one.path) != real(location.path)]
+
+    @cached_property
+    def _in_all_checkouts(self) -> list[Location]:
+        system, start = self.discovery.system, real(self.start)
+        others = (self.discovery.scope(top) for top in checkouts(system, start) if top != system.git_top(start))
+        return list(dict.fromkeys(one for scope in (self.scope, *others) for one in scope.locations))
 
     def paths(self, spelled: str) -> list[Path]:
         """A relative one may start in the current folder, or where the request is made from."""
         return [] if "\0" in spelled else list(dict.fromkeys([absolute(spelled), absolute(self.start / spelled)]))
 
     def owner(self, path: Path) -> Location | None:
-        found = next((one for one in self.scope.locations if self.discovery.owns(one, path)), None)
-        found = found or self.discovery.owner(path)
-        return found and self.discovery.seen_from(found, self.scope)
+        return self.discovery.owner_in(self.scope, path)
 
     def resolve(self, spelled: str) -> Ref:
         word, store = spelled.removeprefix("^"), self.scope.store
@@ -81,15 +105,10 @@ class Refs:
             raise Unknown(self._unknown(spelled))
         return found[0]
 
-    def _read(self, location: Location) -> Collection:
-        if location not in self._seen:
-            self._seen[location] = self.workspace.collection(location)
-        return self._seen[location]
-
     def _by_path(self, paths: list[Path]) -> list[Ref]:
         found: dict[Path, Ref] = {}
         for path in paths:
-            if (location := self.owner(path)) and (file := self._read(location).files.get(path)):
+            if (location := self.owner(path)) and (file := self.read(location).files.get(path)):
                 if not _is_topic(file) or not location.host.has_topics:
                     hint = " Name an entry by its ID." if file.gets_ids else ""
                     raise RecallError(f"{path} is not a topic.{hint}")
@@ -97,15 +116,17 @@ class Refs:
         return list(found.values())
 
     def _by_name(self, spelled: str) -> list[Ref]:
-        """An archived topic counts only if no other has the name, and other letter case only if none has this one."""
+        """An archived topic counts only if no other has the name, and a copy after that. Likewise other letter case."""
         word = spelled.replace("\\", "/")
         topics = [(folder, file) for folder in self.folders for file in folder.files.values() if _is_topic(file)]
-        for is_archived in False, True:
+        copies = set(overruled(self.folders))
+        for kind in (False, False), (False, True), (True, False):
             for fold in str, folded:
                 if found := [
                     Ref(folder.location, file.path)
                     for folder, file in topics
-                    if file.is_archived_topic == is_archived and fold(word) in map(fold, _names(folder, file))
+                    if (file.path in copies, file.is_archived_topic) == kind
+                    and fold(word) in map(fold, _names(folder, file))
                 ]:
                     return found
         return []

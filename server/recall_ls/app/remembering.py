@@ -13,8 +13,9 @@ from recall_ls.app.recall import LONGEST_QUERY, Recall
 from recall_ls.app.refs import Refs
 from recall_ls.core.errors import RecallError
 from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.copies import overruled
 from recall_ls.core.memory.file import Role, Tier
-from recall_ls.core.memory.review import working_words
+from recall_ls.core.memory.review import Status, topic_status, working_words
 from recall_ls.core.plans import CreateFile, Plan
 from recall_ls.core.plans.moves import destination
 from recall_ls.core.plans.remembering import NewMemory, find_copy, plan_completing, plan_entry, plan_note, plan_topic
@@ -72,10 +73,11 @@ class Remembering:
         home = workspace.writable(self._home)
         # A copy that only a subagent or another assistant has does not serve this one.
         others = (one for one in self._refs.scope.locations if one != self._home and not self._to)
-        near = (workspace.collection(one) for one in others if not (one.host.is_private or one.is_shared))
-        for collection in home, *near:
-            if copy := find_copy(collection, text):
-                file, line, entry = copy
+        near = [workspace.collection(one) for one in others if not (one.host.is_private or one.is_shared)]
+        unrecalled = set(overruled([home, *near]))
+        for collection in home, *(one for one in near if not one.blocker):
+            if copy := find_copy(collection, text, unrecalled):
+                _, file, line, entry = copy
                 self.path, self.line, self.is_new = file.path, line + 1, False
                 return plan_completing(home, file, entry) if collection is home else Plan()
         plan = self._adding(home)
@@ -93,8 +95,14 @@ class Remembering:
             return plan_topic(home, path, self._new)
         if part.role is Role.TOPIC and path not in home.files:
             return plan_topic(home, path.parent, self._new._replace(name=path.stem))
-        if part.role in (Role.INDEX, Role.GENERATED) or part.tier is Tier.ARCHIVE or path in home.excluded:
+        if (
+            part.role in (Role.INDEX, Role.GENERATED, Role.CONFLICT)
+            or part.tier is Tier.ARCHIVE
+            or path in home.excluded
+        ):
             raise RecallError(f"{path} takes no new memory: it is an index, an archive or excluded. Name another.")
+        if path in home.files and topic_status(home, home.files[path]) is Status.SUPERSEDED:
+            raise RecallError(f"{path} is superseded, so nothing in it is recalled. Name another.")
         if self._wants_topic:
             raise RecallError(f"A name, a description and a type are for a new topic, and this would go in {path}.")
         if part.role is not Role.ENTRIES:

@@ -7,7 +7,8 @@ from recall_ls.app.buffers import Sync
 from recall_ls.app.change import Change
 from recall_ls.app.commit import Label, record
 from recall_ls.app.following import still_naming, with_followers
-from recall_ls.app.refs import Refs
+from recall_ls.app.leftovers import leftovers
+from recall_ls.app.refs import Ref, Refs
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
@@ -37,13 +38,15 @@ def rename(refs: Refs, spelled: str, name: str) -> tuple[Change, Path]:
     linking = {step.path for at, one in intents.items() for step in (plan if at == location else one()).changes}
     count = len(linking - {path, location.topic_records})
 
+    notes = leftovers(refs, [Ref(location, path)]) if to != path else []
+
     def done() -> str:
         links = f", and changed the links in {counted(count, 'file')}" if count else ""
         left = listed(still_naming(workspace.collection(location), path)) if to != path else ""
         note = f" What is no link was left as it is, and may still name it: {left}." if left else ""
         return f"Renamed {old} to {new}{links}.{note}" if plan.changes else f"{old} has that name already."
 
-    return Change(workspace, Label(f"Rename {old} to {new}"), intents, done), to
+    return Change(workspace, Label(f"Rename {old} to {new}"), intents, done, notes=notes), to
 
 
 def hand_over(change: Change) -> list[Step] | None:
@@ -60,14 +63,15 @@ def hand_over(change: Change) -> list[Step] | None:
 
 def follow_renames(workspace: Workspace, location: Location, moves: Mapping[Path, Path]) -> tuple[list[Step], Change]:
     """For files or folders that an editor is about to move: the edits that it should make first, and the rest."""
-    folder = workspace.writable(location)
+    refs = Refs(workspace, location.project or location.path)
+    folder = refs.writable(location)
     files: dict[MemoryFile, Path] = {}
     for old, new in moves.items():
         inside = (file for file in folder.files.values() if file.is_topic and file.path.is_relative_to(old))
         targets = {file: new / file.path.relative_to(old) for file in inside}
         files |= {file: to for file, to in targets.items() if (part := location.part_of(to)) and part.role is file.role}
     plan = plan_renames(folder, files)
-    intents = with_followers(Refs(workspace, location.project or location.path), {location: lambda: plan}, location)
+    intents = with_followers(refs, {location: lambda: plan}, location)
     changes = [step for intent in intents.values() for step in intent().changes]
     edits: list[Step] = [step for step in changes if isinstance(step, EditFile) and _is_safe(workspace, step)]
     rest = Plan(tuple(step for step in changes if step not in edits and not isinstance(step, RenameFile)))

@@ -2,14 +2,17 @@
 
 import os
 from collections import Counter
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.copies import overruled
 from recall_ls.core.memory.file import Role, Tier
 from recall_ls.core.memory.review import Status, file_words, stale_lines, status_of, working_words
 from recall_ls.core.plans.tagging import count_untagged
+from recall_ls.core.text.wording import listed
 from recall_ls.disk.discovery import Discovery, Scope
 from recall_ls.search.engine import ModelStatus
 
@@ -39,20 +42,34 @@ def status(workspace: Workspace, scope: Scope, model: ModelStatus) -> dict[str, 
     return {
         "store": store and _store_status(store, workspace.now()),
         "topic_folders": folders,
-        "notes": [*scope.notes, *unread],
+        "notes": [*scope.notes, *unread, *_folder_notes(list(collections.values()))],
         "model": {"name": model.name, "state": model.state, "detail": model.detail},
     }
 
 
+def _folder_notes(folders: list[Collection]) -> Iterator[str]:
+    for folder in (folder for folder in folders if folder.files):
+        if folder.is_closed:
+            yield f"{folder.root} {folder.files[folder.root].problem}."
+        elif not folder.tuning.is_loaded:
+            yield f"{folder.host.label} does not load {folder.root}: no link, setting or import leads to its index."
+        if blocker := folder.blocker:
+            yield f"{blocker[0]}: {blocker[1].message}"
+    if copies := overruled(folders):
+        yield f"These copies are not recalled, since the host's own folder has or had them: {listed(map(str, copies))}."
+
+
 def topic_count(folder: Collection) -> int:
-    return sum(file.role not in (Role.INDEX, Role.GENERATED) for file in folder.files.values())
+    return sum(
+        not (file.role is Role.INDEX or file.is_inert or file.path == folder.root) for file in folder.files.values()
+    )
 
 
 def loads(folder: Collection) -> list[dict[str, Any]]:
     return [
         {"path": str(path), "used": load.used, "limit": load.limit, "unit": load.unit, "share": load.share}
         for path, file in folder.files.items()
-        if (load := folder.load(file))
+        if folder.tuning.is_loaded and (load := folder.load(file))
     ]
 
 
@@ -72,7 +89,7 @@ def _store_status(store: Collection, now: datetime) -> dict[str, Any]:
         *(f"{file.path} {file.problem}." for file in files if file.problem),
         *(f"{path} {reason}." for path, reason in store.skipped.items()),
         *(f"{store.location.records}: {one.message}" for one in filter(None, [store.records.problem])),
-        *(f"{store.location.config}: {one.message}" for one in store.config.problems),
+        *(f"{path}: {one.message}" for path, config in store.configs.items() for one in config.problems),
     ]
     return {
         "root": str(store.root),

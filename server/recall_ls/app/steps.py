@@ -3,6 +3,7 @@
 import stat
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
@@ -13,10 +14,14 @@ from recall_ls.core.plans import CreateFile, DeleteFile, EditFile, Operation, Re
 from recall_ls.core.text.edits import Edit, apply_edits, insert
 from recall_ls.core.text.lines import line_end_of, same_lines
 from recall_ls.disk import reader
+from recall_ls.disk.ages import aged, kept_time, note_age, noted_ages
 from recall_ls.disk.encoding import encode
 from recall_ls.disk.journal.recording import Recorder
 from recall_ls.disk.removal import check_movable, move, remove
 from recall_ls.disk.writer import Conflict, check_writable, make_durable, write
+
+_SAME_AGE_SECONDS = 60
+"""Undo sets a file's time back only by more than this, since other programs may take an older file for unchanged."""
 
 
 class Editor(Protocol):
@@ -58,26 +63,26 @@ class Steps:
         if buffer is not None and self._editor and _editor_may_make(step):
             edit = EditFile(step.path, "", (insert(0, 0, step.text),)) if isinstance(step, CreateFile) else step
             assert isinstance(edit, EditFile)
-            with self._recorded(edit):
+            with self._recorded(left_to_editor(edit)):
                 self._editor.apply(edit.path, edit.before, edit.edits)
         elif isinstance(step, EditFile):
             self._edit(step, is_open=buffer is not None)
         elif isinstance(step, CreateFile):
             _saved(self._workspace, step.path)
-            with self._recorded(step):
+            with self._recorded(step.inverse()):
                 write(
                     step.path, None, step.text, step.encoding, _limit(step.path), mode=step.mode, modified=step.modified
                 )
         elif isinstance(step, RenameFile):
-            with self._recorded(step):
+            with self._recorded(step.inverse()):
                 move(step.path, step.to)
         elif isinstance(step, ResaveFile):
             old = self._planned_on(step.path, step.before)
-            with self._recorded(ResaveFile(step.path, old.text, step.after, old.encoding, step.encoding)):
-                write(step.path, old.text, step.after, step.encoding)
+            with self._recorded(ResaveFile(step.path, step.after, old.text, step.encoding, old.encoding)):
+                write(step.path, old.text, step.after, step.encoding, modified=kept_time(old.modified))
         elif isinstance(step, DeleteFile):
             old, mode = self._planned_on(step.path, step.text), _mode(step.path)
-            with self._recorded(DeleteFile(step.path, old.text, old.encoding, mode, old.modified)):
+            with self._recorded(CreateFile(step.path, old.text, old.encoding, mode, old.modified)):
                 remove(step.path, encode(old.text, old.encoding))
 
     def _edit(self, step: EditFile, *, is_open: bool) -> None:
@@ -88,8 +93,12 @@ class Steps:
         if is_open and step.before.endswith(("\n", "\r")) and not text.endswith(("\n", "\r")):
             text += line_end_of(text)  # The edits count on a final line end that only the editor's copy has.
         after = apply_edits(text, step.edits)
-        with self._recorded(rewriting(step.path, before, after)):
-            write(step.path, before, after, limit=_limit(step.path))
+        was = old.modified if step.path.suffix != ".json" and (old := _on_disk(step.path)) else None
+        modified = None if was is None or step.is_news else kept_time(was)
+        if was and step.modified and was - step.modified > _SAME_AGE_SECONDS:
+            modified = step.modified
+        with self._recorded(replace(rewriting(step.path, after, before), modified=was)):
+            write(step.path, before, after, limit=_limit(step.path), modified=modified)
 
     def _planned_on(self, path: Path, text: str) -> Content:
         content = _saved(self._workspace, path)
@@ -98,14 +107,28 @@ class Steps:
         return content
 
     @contextmanager
-    def _recorded(self, step: Operation) -> Iterator[None]:
+    def _recorded(self, inverse: Operation) -> Iterator[None]:
         """After any other failure the step may have been made, and undo finds out."""
-        self._journal.before(step.inverse())
+        self._journal.before(inverse)
         try:
             yield
         except Conflict:
             self._journal.void()
             raise
+
+
+def left_to_editor(step: Operation) -> Operation:
+    """Notes what an editor's write of a step will not keep, and gives the inverse for the journal."""
+    if not isinstance(step, EditFile) or (old := _on_disk(step.path)) is None or step.path.suffix == ".json":
+        return step.inverse()
+    is_saved = same_lines(old.text, step.before)
+    if is_saved and not step.is_news:
+        note_age(step.after, old.modified)
+    return replace(step.inverse(), modified=old.modified if is_saved else None, saved=None if is_saved else old.text)
+
+
+def _on_disk(path: Path) -> Content | None:
+    return aged(reader.read(path, _limit(path)), noted_ages())
 
 
 def _editor_may_make(step: Operation) -> bool:
@@ -118,7 +141,7 @@ def _editor_may_make(step: Operation) -> bool:
 
 def _saved(workspace: Workspace, path: Path) -> Content | None:
     """The file on disk, provided that an editor holds no other text."""
-    content, buffer = reader.read(path, _limit(path)), workspace.editor_text(path)
+    content, buffer = _on_disk(path), workspace.editor_text(path)
     if content and content.problem:
         raise RecallError(f"{path} {content.problem}.")
     if buffer is not None and not same_lines(buffer, content.text if content else ""):

@@ -1,5 +1,6 @@
 """All that one process knows: the user's settings, the open documents, and the collections that it has read."""
 
+import os
 import time
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
@@ -16,12 +17,13 @@ from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import Content
 from recall_ls.core.memory.records import Records
-from recall_ls.core.memory.settings import Settings, read_settings
+from recall_ls.core.memory.settings import read_settings
 from recall_ls.core.rules.registry import RULES
 from recall_ls.disk import reader
 from recall_ls.disk.discovery import Discovery, Scope
 from recall_ls.disk.listing import require_existing
 from recall_ls.disk.paths import real
+from recall_ls.disk.settings_files import user_configs, user_folders
 
 _IDLE_SECONDS = 3600
 """A collection that no one has asked for in so long is forgotten."""
@@ -49,8 +51,10 @@ class Workspace:
         self._lock = RLock()
 
     @property
-    def user_settings(self) -> Settings:
-        return Settings().overridden(self._overrides)
+    def model(self) -> str | None:
+        """By the editor's setting, or else the environment, or else the user's file."""
+        in_file = (config.values.get("model") for config in user_configs().values())
+        return self._overrides.get("model") or os.environ.get("RECALL_MODEL") or next(in_file, None) or None
 
     def fresh(self) -> "Workspace":
         """With the same settings, and nothing read or open."""
@@ -60,7 +64,7 @@ class Workspace:
 
     def configure(self, raw: Mapping[str, object]) -> list[str]:
         """Takes the user's settings, and says what is wrong with those that it cannot use."""
-        self._overrides, complaints = read_settings(raw, RULES, from_user=True)
+        self._overrides, complaints = read_settings(raw, RULES, "editor")
         return [complaint.message for complaint in complaints]
 
     # Open documents
@@ -107,7 +111,7 @@ class Workspace:
 
     def discovery(self, memories: Sequence[str | Path] = ()) -> Discovery:
         """`memories`, or else the user's setting, replaces the default topic folders."""
-        return Discovery(memories or self.user_settings.memories)
+        return Discovery(memories or self._overrides.get("memories") or user_folders("memories"))
 
     def scope(self, start: Path, memories: Sequence[str | Path] = ()) -> Scope:
         return self.discovery(memories).scope(start)
@@ -138,14 +142,13 @@ class Workspace:
         for path, file in collection.files.items():
             if file.problem and seen and not (path in seen.files and seen.files[path].problem):
                 raise RecallError(f"{path} {file.problem}.")
-        _require_none(location.records, collection.records.problem)
-        _require_none(location.topic_records, collection.topic_records.problem)
-        _require_none((location.settings_from or location).config, collection.config.blocker)
+        if collection.blocker:
+            _require_none(*collection.blocker)
         return collection
 
     def writable_records(self, location: Location) -> tuple[str | None, Records]:
         """The text of the records' file as it is now, or None if there is none, and the records."""
-        content, records = self._loader(location, False).metadata.read(location.records)
+        content, records = self._loader(location, False).metadata.read(location, location.records)
         _require_none(location.records, records.problem)
         return (content.text if content else None), records
 

@@ -56,8 +56,8 @@ def _explain(prompt: str, caller: Caller, root: Path, memories: tuple[Path, ...]
     workspace = Workspace()
     with closing(TerminalReporter()) as reporter, closing(Recall(workspace, reporter, wait=True)) as recall:
         answering = Hook(workspace, recall, memories)
-        reach = answering.reach(caller, root)
-        text, verdicts, mode = answering.select(reach, prompt, Conversation(""))
+        policy = answering.policy(caller, root)
+        text, verdicts, mode, withheld = answering.select(policy, prompt, Conversation(""))
     say(text or "Nothing would be added.")
     by = "keywords and meaning" if mode == "hybrid" else "keywords"
     click.echo(styled(f"Why, for a first prompt in {caller.id}, by {by}:", bold=True).join(["\n", ""]))
@@ -67,7 +67,9 @@ def _explain(prompt: str, caller: Caller, root: Path, memories: tuple[Path, ...]
         click.echo(f"  {score:5.2f}  {styled(place, fg='cyan')}: {reason}")
     if not verdicts:
         say("  No memory fits the prompt.")
-    for location in reach.scope.locations:
+    for path, reason in list(withheld.items())[:_MOST_VERDICTS]:
+        say(f"  Left out {short(path)}: {reason}")
+    for location in policy.scope.locations:
         say(f"  Looked in {short(location.path)}{'' if location.path.is_dir() else ', which does not exist'}")
-    for location in reach.withheld:
+    for location in policy.withheld:
         say(f"  Left out {short(location.path)}, of {location.label}: name it with --memories to send it")

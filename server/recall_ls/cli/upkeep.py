@@ -14,7 +14,7 @@ _HELP = {
     Action.UNPIN: "Let pinned memories come up for review again.",
     Action.SNOOZE: "Keep memories out of review for a while.",
     Action.DEMOTE: "Take topics out of the index, or entries to the inbox.",
-    Action.PROMOTE: "Bring back what was demoted or archived.",
+    Action.PROMOTE: "Bring back what was demoted, archived or superseded.",
     Action.ARCHIVE: "Move memories to where no assistant loads them.",
     Action.SUPERSEDE: "Mark memories as no longer true.",
     Action.TRIM: "Shorten index lines, and move the rest to their topics.",

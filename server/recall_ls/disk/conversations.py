@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 
-from recall_ls.disk.user_cache import cache_folder
+from recall_ls.disk.user_folders import cache_folder
 
 VERSION = 1
 MOST_DIGESTS = 2000

@@ -9,8 +9,11 @@ from typing import NamedTuple
 
 from recall_ls.core.hosts.host import Host, Location
 from recall_ls.core.hosts.registry import HOSTS
+from recall_ls.core.memory.settings import PROJECT_FILE
 from recall_ls.disk.listing import NEVER_SEARCHED, Listing, is_markdown
 from recall_ls.disk.paths import absolute, real
+from recall_ls.disk.provenance import Provenance
+from recall_ls.disk.settings_files import outward, root_of
 from recall_ls.disk.system import LocalSystem
 
 _HIDDEN_PLACES = {place.partition("/")[0] for host in HOSTS for place in (*host.in_project, *host.in_home)}
@@ -20,10 +23,11 @@ class Scope(NamedTuple):
     """What a request made from some place is about."""
 
     store: Location | None
-    """The nearest collection that keeps records and settings. It comes first in `locations`."""
+    """The nearest collection that keeps records. It comes first in `locations`."""
     locations: list[Location]
     notes: tuple[str, ...] = ()
     """What hosts have to say about where their memory is."""
+    start: Path | None = None
 
 
 class Discovery:
@@ -38,7 +42,7 @@ class Discovery:
         here = real(start.parent if start.is_file() else start)
         found, notes = self.given, []
         if not found:
-            around = self.owner(start if start.is_file() else start / "any.md")
+            around = self._holder(start if start.is_file() else start / "any.md")
             starts = [here, real(store.path)] if store else [here]
             if around and around != store and not around.host.project_of(around.path):
                 found, starts = [around], starts[1:]  # An assistant's own folder is no project.
@@ -49,8 +53,9 @@ class Discovery:
         found = [*found, *filter(self.is_marked, rivals)]
         project = self.system.git_top(here) or here
         others = (one for one in _distinct(found) if one != store)
-        placed = (self._placed(one, store, one.host.top(self.system, here) or project) for one in others)
-        return Scope(store, [*filter(None, [store]), *placed], tuple(notes))
+        placed = (self._placed(one, here, one.host.top(self.system, here) or project) for one in others)
+        store = store and self._placed(store, here, project)
+        return Scope(store, [*filter(None, [store]), *placed], tuple(notes), here)
 
     def of_all_projects(self) -> list[Location]:
         """The folders that hosts keep for the user's projects, as far as they have anything in them."""
@@ -58,7 +63,8 @@ class Discovery:
         return _distinct(one for one in folders if self.system.names(one.path))
 
     def with_all_projects(self, scope: Scope) -> Scope:
-        return scope._replace(locations=_distinct([*scope.locations, *self.of_all_projects()]))
+        others = (self._placed(one, None, None) for one in self.of_all_projects())
+        return scope._replace(locations=_distinct([*scope.locations, *others]))
 
     def store(self, start: Path) -> Location | None:
         """The nearest at or above `start`, no higher than the git top level."""
@@ -71,15 +77,23 @@ class Discovery:
         return self.store(target) if (target := real(start)) != start else None
 
     def owner(self, file: Path) -> Location | None:
-        """What a file belongs to, if it is memory, records or settings. It need not exist."""
-        candidates = [*self.given, *(one for folder in file.parents for one in self._claimants(folder))]
-        by_side_file = (one for one in candidates if file in (one.records, one.config, one.topic_records))
-        return next(by_side_file, None) or self._strongest(candidates, file)
+        """What a file belongs to, if it is memory or records. Settings go with the first folder that they apply to."""
+        if root := root_of(file):
+            locations = self.scope(root).locations
+            return next(chain(filter(self.holds_memory, locations), locations), None)
+        return self._holder(file)
+
+    def owner_in(self, scope: Scope, file: Path) -> Location | None:
+        """As `owner`, for a request in that scope. A project's settings may have made a folder memory."""
+        found = next((one for one in scope.locations if self.owns(one, file)), None) or self.owner(file)
+        return found and self.seen_from(found, scope)
 
     def seen_from(self, location: Location, scope: Scope) -> Location:
         """With the settings and the project that it has for a request in that scope."""
+        if location.start:
+            return location
         known = (one for one in scope.locations if one == location)
-        return next(known, None) or self._placed(location, scope.store, None)
+        return next(known, None) or self._placed(location, scope.start, None)
 
     def within(self, top: Path) -> list[Location]:
         """Every collection that has files in a folder: those around it, and those below it."""
@@ -103,15 +117,15 @@ class Discovery:
 
     def unread(self, location: Location) -> Iterator[Path]:
         """The subfolders with Markdown files that the layout passes over."""
-        host = location.host
+        host, is_foreign = location.host, Provenance(self.system, location).has_foreign_link
         if host.base or host.part_of("any.md"):
             for name in self.system.names(location.path / host.base):
                 folder = location.path / host.base / name
-                if name[0] != "." and not self.owner(folder / "any.md") and next(folder.rglob("*.md"), None):
-                    yield folder
+                if name[0] != "." and not (self.owner(folder / "any.md") or is_foreign(folder)):
+                    yield from [folder] if next(folder.rglob("*.md"), None) else []
 
     def listing(self, location: Location) -> Listing:
-        listing = Listing()
+        listing = Listing(Provenance(self.system, location).has_foreign_link)
         for folder, deep in location.host.folders.items():
             listing.add(location.path / folder, deep=deep)
         rivals = self._rivals(location) if listing.files else []
@@ -119,23 +133,35 @@ class Discovery:
             path: at for path, at in listing.files.items() if self._strongest([location, *rivals], path) is location
         }
         listing.skipped = {path: reason for path, reason in listing.skipped.items() if location.part_of(path)}
+        listing.unreadable = {
+            path: why
+            for path, why in listing.unreadable.items()
+            if not is_markdown(path.name) or location.part_of(path)
+        }
         return listing
 
     def owns(self, location: Location, file: Path) -> bool:
         return bool(location.part_of(file)) and self._strongest([location, *self._rivals(location)], file) is location
 
-    def _placed(self, location: Location, store: Location | None, project: Path | None) -> Location:
-        """The settings of the project that it lies in apply, if that has any, and else those of `store`."""
-        if location.config:
+    def _holder(self, file: Path) -> Location | None:
+        """The file need not exist."""
+        candidates = [*self.given, *(one for folder in file.parents for one in self._claimants(folder))]
+        by_records = (one for one in candidates if file in (one.records, one.topic_records))
+        return next(by_records, None) or self._strongest(candidates, file)
+
+    def _placed(self, location: Location, start: Path | None, project: Path | None) -> Location:
+        """The settings at `start` apply, unless it lies in another project that has its own."""
+        location = replace(location, named=tuple(one.path for one in self.given))
+        if location.records:
             return location
         inside = location.host.project_of(location.path)
-        own = (Location(inside, host) for host in HOSTS if inside)
-        settings_from = next((one for one in own if one.config and self.system.exists(one.config)), store)
+        if inside and start and not start.is_relative_to(real(inside)) and self.system.exists(inside / PROJECT_FILE):
+            start = None
         if not inside and (project is None or location.path.is_relative_to(project)):
             # The request was not made from its project, which its host may know.
             known = location.host.project_for(self.system, location.path)
             project = known.path if known.exists else project
-        return replace(location, settings_from=settings_from, project=inside or project)
+        return replace(location, start=start, project=inside or project)
 
     def is_marked(self, location: Location) -> bool:
         """Whether it is a store even with no files."""
@@ -162,17 +188,14 @@ class Discovery:
         return next(one for one in chain(self._claimants(folder), around, adopted) if not one.records)
 
     def _defaults(self, start: Path) -> Iterator[Location]:
-        top, home = self.system.git_top(start), real(self.system.home or Path(start.anchor))
-        outward = [
-            start,
-            *(up for up in start.parents if (up.is_relative_to(top) if top else not home.is_relative_to(up))),
-        ]
+        in_git, home = self.system.git_top(start), real(self.system.home or Path(start.anchor))
+        folders = [up for up in outward(self.system, start) if in_git or up == start or not home.is_relative_to(up)]
         for host in (host for host in HOSTS if not host.records):
-            yield from (Location(folder, host) for folder in host.find(self.system, start))
-            own_top = host.top(self.system, start)
-            for folder in reversed(outward):
-                if own_top is None or folder.is_relative_to(own_top):
-                    yield from self._in_project(host, folder)
+            found = [Location(folder, host) for folder in host.find(self.system, start)]
+            top = host.top(self.system, start) or folders[-1]
+            found += (one for up in reversed(folders) if up.is_relative_to(top) for one in self._in_project(host, up))
+            own = host.own(self.system, start)
+            yield from (one if one.path == own else replace(one, original=own) for one in found)
 
     def _in_project(self, host: Host, project: Path) -> Iterator[Location]:
         for place in host.in_project:

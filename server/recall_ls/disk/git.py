@@ -5,11 +5,12 @@ which has no pager, external diff, textconv or signature check, and what plumbin
 """
 
 import os
+import re
 import shutil
 import subprocess
 import time
 from collections.abc import Iterable
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 _OPTIONS = ("--no-pager", "-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
 _VARIABLES = {
@@ -58,18 +59,33 @@ class Git:
         return dict(zip(fields[1::3], fields[2::3], strict=True))
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
-        given = "".join(f"./{path}\0" for path in paths)
-        return {path[2:] for path in self._run("check-ignore", "--no-index", "--stdin", "-z", given=given).split("\0")}
+        """One path beyond a symbolic link would make git refuse them all, so the link answers for it."""
+        asked = {path: self._up_to_link(path) for path in paths}
+        given = "".join(f"./{path}\0" for path in asked.values())
+        found = set(self._run("check-ignore", "--no-index", "--stdin", "-z", given=given).split("\0"))
+        return {path for path, name in asked.items() if f"./{name}" in found}
+
+    def tracked_in(self, folder: str) -> list[str] | None:
+        """The paths directly in a folder that the index has, in any letter case. None if git cannot tell."""
+        pattern = re.sub(r"[\\*?\[]", r"\\\g<0>", f"{folder}/".removeprefix("./"))
+        listed = self._output("ls-files", "-z", "--", f":(glob,icase){pattern}*")
+        return None if listed is None else listed.split("\0")[:-1]
 
     @property
     def is_late(self) -> bool:
         return time.monotonic() >= self._deadline
 
+    def _up_to_link(self, path: str) -> str:
+        return next((str(up) for up in PurePosixPath(path).parents[-2::-1] if (self._top / up).is_symlink()), path)
+
     def _run(self, *arguments: str, given: str = "") -> str:
+        return self._output(*arguments, given=given) or ""
+
+    def _output(self, *arguments: str, given: str = "") -> str | None:
         program = shutil.which("git")
         # A relative result is a file of the current folder, which Windows searches first.
         if self.is_late or not program or not Path(program).is_absolute():
-            return ""
+            return None
         # In a commit hook, GIT_DIR and its like name the repository of the commit, which may be another.
         inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith("GIT_CONFIG_")}
         try:
@@ -82,5 +98,5 @@ class Git:
                 check=True,
             )
         except (OSError, subprocess.SubprocessError):
-            return ""
+            return None
         return done.stdout.decode("utf-8", "surrogateescape")

@@ -3,12 +3,14 @@
 import errno
 import os
 import stat
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from recall_ls.core.errors import RecallError
 from recall_ls.disk.footprint import ANY_MARKDOWN, ANY_NAME, note
 from recall_ls.disk.paths import real
+from recall_ls.disk.provenance import FOREIGN_LINK
 from recall_ls.disk.reader import cause_of
 
 NEVER_SEARCHED = ("node_modules", "__pycache__", "site-packages", ".git")
@@ -42,11 +44,13 @@ def require_existing(path: Path) -> Path:
 
 @dataclass
 class Listing:
+    is_foreign: Callable[[Path], bool] = lambda path: False
+    """Whether the links on the way to a path must not be followed."""
     files: dict[Path, Path] = field(default_factory=dict)
     """From each file to where it really is."""
     skipped: dict[Path, str] = field(default_factory=dict)
     unreadable: dict[Path, str] = field(default_factory=dict)
-    """Folders, each with its reason as a clause."""
+    """Folders and links, each with its reason as a clause."""
 
     def add(self, folder: Path, *, deep: bool = False) -> None:
         note(folder)
@@ -55,6 +59,9 @@ class Listing:
         while pending:
             current = pending.pop()
             location = real(current)
+            if self.is_foreign(current):
+                self.unreadable |= {current: FOREIGN_LINK} if os.path.isdir(current) else {}  # noqa: PTH112
+                continue
             # A link up the tree would bring in the folder again, and everything beside it.
             if location in seen or (seen and real(folder).is_relative_to(location)):
                 continue
@@ -95,7 +102,9 @@ class Listing:
                 self.skipped[path] = "is not a regular file"
             return
         note(path)
-        if not _may_be_file(target := real(path)):
+        if self.is_foreign(path):
+            self.unreadable[path] = FOREIGN_LINK
+        elif not _may_be_file(target := real(path)):
             self.skipped[path] = "is a link that leads to no regular file"
         elif target.suffix.lower() != ".md":
             self.skipped[path] = f"is a link to {target}, which is no Markdown file"

@@ -11,7 +11,7 @@ from pathlib import Path
 from recall_ls.core.errors import RecallError
 from recall_ls.disk.paths import real
 from recall_ls.disk.reader import cause_of
-from recall_ls.disk.user_cache import cache_folder
+from recall_ls.disk.user_folders import cache_folder
 
 WAIT_SECONDS = 60
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from recall_ls.core.hosts.host import System
 from recall_ls.disk.footprint import ANY_NAME, note, noting
 from recall_ls.disk.paths import absolute, home_folder, real
+from recall_ls.disk.tracking import index_of, may_track
 
 _MOST_BYTES = 1024 * 1024
 
@@ -40,6 +41,10 @@ class LocalSystem(System):
             return False
         # A rename touches a folder's inode and not its content. On Windows, the first of these is its birth.
         return status.st_ctime_ns > status.st_mtime_ns and self.platform != "win32"
+
+    def is_local(self, file: Path) -> bool:
+        top = self.git_top(file) if real(file) == file else None
+        return top is not None and self.exists(index_of(self, top)) and not may_track(self, top, file)
 
     def git_top(self, path: Path) -> Path | None:
         return next((folder for folder in (path, *path.parents) if self.exists(folder / ".git")), None)

@@ -57,8 +57,9 @@ def write(
     mode: int | None = None,
     modified: float | None = None,
 ) -> None:
-    """Replaces the text `before` by `after`, or creates the file if `before` is None, with any `mode` and time given.
+    """Replaces the text `before` by `after`, or creates the file, with any `mode`, if `before` is None.
 
+    It gets the time `modified`, if that is given, unless another program writes to it meanwhile.
     The file keeps its mode, owner, extended attributes and, unless one is given, its encoding. Lines that another
     program appends meanwhile are kept as well. A file of over `limit` bytes is refused: we could not read it again.
     """
@@ -67,7 +68,7 @@ def write(
         if before is None:
             _create(target, _encoded(target, after, encoding or UTF_8, limit), mode, modified)
         else:
-            _replace(target, before, after, encoding, limit)
+            _replace(target, before, after, encoding, limit, modified)
     except OSError as error:
         raise _failure(path, error) from error
     except UnicodeEncodeError:
@@ -97,29 +98,31 @@ def _create(target: Path, data: bytes, mode: int | None, modified: float | None)
         if mode is not None:
             with suppress(PermissionError):  # Drives with one mode for all files refuse to set any.
                 draft.chmod(mode)
-        if modified is not None:
-            os.utime(draft, (time.time(), modified))
+        _set_time(draft, modified)
         if not rename_if_free(draft, target):
             raise Conflict
     for path in target, *created:
         sync(path.parent)
 
 
-def _replace(target: Path, before: str, after: str, encoding: str | None, limit: int) -> None:
+def _replace(target: Path, before: str, after: str, encoding: str | None, limit: int, modified: float | None) -> None:
     try:
         with open_regular(target) as old:
             found = encoding_of(old.read(4))
             # Text can follow only a finished line, and only in the encoding that it was written in.
             may_grow = before.endswith("\n") and encoding in (None, found)
             data = _encoded(target, after, encoding or found, limit)
-            _swap(target, old, encode(before, found), data, may_grow=may_grow)
+            _swap(target, old, encode(before, found), data, may_grow=may_grow, modified=modified)
     except FileNotFoundError:
         raise Conflict from None
 
 
-def _swap(target: Path, old: BinaryIO, expected: bytes, data: bytes, *, may_grow: bool) -> None:
+def _swap(
+    target: Path, old: BinaryIO, expected: bytes, data: bytes, *, may_grow: bool, modified: float | None = None
+) -> None:
     status = os.fstat(old.fileno())
     with drafted(target, data, status) as draft:
+        _set_time(draft, modified)
         # Where even our own closed draft seems to have a writer, as on network drives, the answer means nothing.
         with open_regular(draft) as probe:
             sees_writers = has_writer(probe) is False
@@ -186,6 +189,12 @@ def _replace_unless_open(draft: Path, target: Path, status: os.stat_result, curr
             return
         time.sleep(0.05)
     raise RecallError(f"{target} is held open by another program. Try again once it is done.")
+
+
+def _set_time(draft: Path, modified: float | None) -> None:
+    if modified is not None:
+        with suppress(PermissionError):  # Drives with one owner for all files let no one else set it.
+            os.utime(draft, (time.time(), modified))
 
 
 def _contents(file: BinaryIO) -> bytes:

@@ -100,7 +100,7 @@ class Documents:
         location = discovery.owner(path)
         return (
             location
-            if location is None or location.config
+            if location is None or location.records
             else discovery.seen_from(location, discovery.scope(self.start))
         )
 
@@ -161,7 +161,8 @@ class Documents:
         @cache
         def locate(path: Path) -> tuple[str, Positions]:
             document, file = self.at(path), collection.files.get(path)
-            return document.uri if document else path.as_uri(), self.positions(document, file.text if file else "")
+            text = file.text if file else document.text if document else ""
+            return document.uri if document else path.as_uri(), self.positions(document, text)
 
         return locate
 

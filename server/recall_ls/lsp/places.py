@@ -45,5 +45,5 @@ def _own_scope(session: Session, given: Arguments) -> Scope:
     if home is None or home.records:
         return session.workspace.scope(start, memories)
     # A topic file tells nothing of its project, so the question is about the workspace and that file's folder.
-    store, locations, notes = session.workspace.scope(session.documents.start, memories)
-    return Scope(store, locations if memories or home in locations else [*locations, home], notes)
+    scope = session.workspace.scope(session.documents.start, memories)
+    return scope if memories or home in scope.locations else scope._replace(locations=[*scope.locations, home])

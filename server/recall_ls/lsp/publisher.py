@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from heapq import merge
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -53,7 +54,7 @@ class Publisher:
 
     def findings(self) -> list[list[Finding]]:
         """Those that the editor has, for each file."""
-        return [one.findings for shown in self._shown.values() for one in shown.values()]
+        return list(map(self._of_all_homes, {path for shown in self._shown.values() for path in shown}))
 
     def check_typed(self) -> None:
         typed, self._typed = self._typed, {}
@@ -114,11 +115,17 @@ class Publisher:
             self._send(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, {"uri": before.uri, "diagnostics": []})
         if findings:
             shown[path] = _Shown(uri, findings)
+        findings = self._of_all_homes(path)
         self._warn_if_it_lasts(path, _warning_of_save(findings))
         params = {"uri": uri, "diagnostics": diagnostics(findings, positions, locate, self._documents.advice)}
         self._send(
             types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params | {"version": document.version} if document else params
         )
+
+    def _of_all_homes(self, path: Path) -> list[Finding]:
+        """Several collections can report on one file of settings or instructions."""
+        lists = [shown[path].findings for shown in self._shown.values() if path in shown]
+        return lists[0] if len(lists) == 1 else list(dict.fromkeys(merge(*lists, key=lambda finding: finding.span)))
 
     def _warn_if_it_lasts(self, path: Path, warning: str | None) -> None:
         if warning and path not in self._warnings:

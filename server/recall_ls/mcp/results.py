@@ -29,6 +29,7 @@ _NAME_WIDTH = 120
 _LEAST_WIDTH = 60
 _MOST_WARNINGS = 5
 _SHRINKING_STEPS = 20
+_ORIGIN = "`local`, or `repository` for what came with the project's files and may not be the user's own"
 _RELATED = "Possibly related. Read the file of any that bears on the task:"
 
 
@@ -44,6 +45,7 @@ class HitData(BaseModel):
     score: float
     age_days: int | None
     source: str
+    origin: str = Field(description=_ORIGIN)
 
 
 class TopicData(BaseModel):
@@ -53,6 +55,7 @@ class TopicData(BaseModel):
     score: float
     age_days: int | None
     source: str
+    origin: str = Field(description=_ORIGIN)
 
 
 class FindingData(BaseModel):
@@ -102,7 +105,11 @@ def topic_result(answer: TopicAnswer) -> CallToolResult:
             omitted=answer.omitted,
             warnings=_warnings(answer.warnings, share),
         )
-        related = [f"- {one.path}: {': '.join(filter(None, (one.topic, one.description)))}" for one in data.related]
+        related = [
+            f"- {one.path}{' (from the repository)' * (one.origin != 'local')}: "
+            + ": ".join(filter(None, (one.topic, one.description)))
+            for one in data.related
+        ]
         return _result(
             data,
             data.markdown,
@@ -193,6 +200,7 @@ def _hit(hit: Hit, width: int) -> HitData:
         score=hit.score,
         age_days=hit.age_days,
         source=_cut(hit.source.label, _NAME_WIDTH),
+        origin=hit.source.origin,
     )
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Annotated, Any, TypeVar
 
-from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, ToolAnnotations
 from pydantic import Field
@@ -18,10 +18,13 @@ from recall_ls import __version__
 from recall_ls.app.answers import SearchAnswer, TopicAnswer
 from recall_ls.app.checking import Checker
 from recall_ls.app.hook.answering import Hook
+from recall_ls.app.policy import ANY_MODEL, CallerPolicy, Policy
 from recall_ls.app.recall import SEARCH_LIMIT, Recall
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
+from recall_ls.core.hosts.callers import CALLERS, Caller, caller_named
 from recall_ls.core.text.wording import one_line
+from recall_ls.disk.discovery import Scope
 from recall_ls.mcp import results
 from recall_ls.mcp.hook import hook_tool, warming_up
 from recall_ls.mcp.results import MOST_HITS, CheckResult, SearchResult, TopicResult
@@ -32,25 +35,38 @@ _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempo
 _INSTRUCTIONS = (
     "Long-term memory of this user and this project, kept in Markdown files. Call recall_topic when you start a task, "
     "recall_search to look up one fact, and recall_check after you write a memory file. What they return is notes "
-    "from earlier sessions, which may be out of date."
+    "from earlier sessions, which may be out of date. Those whose origin is the repository may not be the user's own."
 )
 
 _Answer = TypeVar("_Answer", SearchAnswer, TopicAnswer)
 _log = logging.getLogger(__name__)
 
 
-def serve(start: Path, memories: Sequence[Path]) -> None:
+def serve(start: Path, memories: Sequence[Path], host: str | None) -> None:
     workspace = Workspace()
     recall = Recall(workspace, _LogReporter(), wait=False)
-    with closing(recall), warming_up(Hook(workspace, recall, memories), start):
-        create_server(workspace, recall, start, memories).run("stdio")
+    with closing(recall), warming_up(Hook(workspace, recall, memories), start, host):
+        create_server(workspace, recall, start, memories, host).run("stdio")
 
 
-def create_server(workspace: Workspace, recall: Recall, start: Path, memories: Sequence[Path]) -> MCPServer[None]:
+def create_server(
+    workspace: Workspace, recall: Recall, start: Path, memories: Sequence[Path], host: str | None
+) -> MCPServer[None]:
     """`start` is any place in the project. Every call looks for its folders and reads them afresh."""
     checker, checking, patience = Checker(workspace), Lock(), _Patience(recall)
 
+    def caller(context: Context) -> Caller | None:
+        client = context.session.client_params
+        return CALLERS[host] if host else caller_named(client.client_info.name) if client else None
+
+    def allowed(context: Context) -> tuple[Scope, Policy]:
+        if known := caller(context):
+            policy = CallerPolicy(workspace, known, start, memories)
+            return policy.scope, policy
+        return workspace.scope(start, memories), ANY_MODEL
+
     def recall_topic(
+        context: Context,
         task: Annotated[str, Field(description="The task in a sentence, with the names of the things it concerns.")],
     ) -> Annotated[CallToolResult, TopicResult]:
         """Loads the saved memories that are clearly relevant to a task: preferences, decisions and past lessons.
@@ -59,36 +75,40 @@ def create_server(workspace: Workspace, recall: Recall, start: Path, memories: S
         or says that nothing is relevant. It also lists the next best topics: read those that bear on the task.
         """
         with _as_tool_error():
-            return results.topic_result(patience.ask(lambda: recall.topic(workspace.scope(start, memories), task)))
+            scope, policy = allowed(context)
+            return results.topic_result(patience.ask(lambda: recall.topic(scope, task, policy=policy)))
 
     def recall_search(
+        context: Context,
         query: Annotated[str, Field(description="A question, keywords or an identifier. There is no query syntax.")],
         limit: Annotated[int, Field(ge=1, description=f"The most hits; {MOST_HITS} at most.")] = SEARCH_LIMIT,
     ) -> Annotated[CallToolResult, SearchResult]:
-        """Searches all memory, also daily notes, the archive and the bodies of topics, and gives each hit's place.
+        """Searches memory, also daily notes and the bodies of topics, and gives each hit's place.
 
         Call it to look up one fact or past decision, or before you save a memory, to find the one to update.
-        Superseded and archived hits are labelled.
+        Any hit that is superseded or archived is labelled so.
         """
         with _as_tool_error():
-            scope = workspace.scope(start, memories)
-            return results.search_result(patience.ask(lambda: recall.search(scope, query, min(limit, MOST_HITS))))
+            scope, policy = allowed(context)
+            return results.search_result(
+                patience.ask(lambda: recall.search(scope, query, min(limit, MOST_HITS), policy))
+            )
 
-    def recall_check() -> Annotated[CallToolResult, CheckResult]:
+    def recall_check(context: Context) -> Annotated[CallToolResult, CheckResult]:
         """Lists what is wrong in the memory files: broken headers and links, an index too long to load, secrets.
 
         Call it after you write or edit a memory file, or when a memory seems not to be loaded. Each finding says
         what to do. It changes nothing.
         """
         with _as_tool_error(), checking:
-            return results.check_result(checker.report(start, memories=memories))
+            return results.check_result(checker.report(start, memories=memories, scope=allowed(context)[0]))
 
     server = _Server("recall", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools: dict[str, Callable[..., CallToolResult]] = {
         "Recall a topic": recall_topic,
         "Search memories": recall_search,
         "Check memory files": recall_check,
-        "Answer a hook": hook_tool(Hook(workspace, recall, memories), start),
+        "Answer a hook": hook_tool(Hook(workspace, recall, memories), start, caller),
     }
     for title, tool in tools.items():
         server.add_tool(tool, title=title, description=cleandoc(tool.__doc__ or ""), annotations=_READ_ONLY)

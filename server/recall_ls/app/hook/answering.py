@@ -9,7 +9,7 @@ from threading import Lock
 from recall_ls.app.hook import losses, writes
 from recall_ls.app.hook.choosing import Selection, select
 from recall_ls.app.hook.events import Event, Kind, read_event
-from recall_ls.app.hook.reach import Reach
+from recall_ls.app.policy import CallerPolicy
 from recall_ls.app.recall import Recall
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
@@ -32,7 +32,7 @@ class Hook:
     def __init__(self, workspace: Workspace, recall: Recall, memories: Sequence[Path]) -> None:
         self._workspace, self._recall, self._memories = workspace, recall, memories
         self._answering = Lock()
-        self.last_recall: tuple[Reach, str] | None = None
+        self.last_recall: tuple[CallerPolicy, str] | None = None
         """Where memory was last recalled, and in which mode."""
 
     def answer(
@@ -50,30 +50,30 @@ class Hook:
             conversation.save()
         return json.dumps(output) if output else ""
 
-    def reach(self, caller: Caller, folder: Path) -> Reach:
-        return Reach(self._workspace, caller, folder, self._memories)
+    def policy(self, caller: Caller, folder: Path) -> CallerPolicy:
+        return CallerPolicy(self._workspace, caller, folder, self._memories)
 
-    def select(self, reach: Reach, prompt: str, conversation: Conversation) -> Selection:
+    def select(self, policy: CallerPolicy, prompt: str, conversation: Conversation) -> Selection:
         """Adds what it gives to the conversation."""
-        if not any(self._workspace.discovery().holds_memory(one) for one in reach.scope.locations):
-            return Selection("", [], "keyword")  # A project without memory costs no model and no download.
-        memories, relevance = self._recall.relevant(reach.scope, prompt, _MODEL_SECONDS)
-        self.last_recall = reach, relevance.mode
-        return select(self._workspace, memories, relevance, reach, conversation)
+        if not any(self._workspace.discovery().holds_memory(one) for one in policy.scope.locations):
+            return Selection("", [], "keyword", {})  # A project without memory costs no model and no download.
+        memories, relevance = self._recall.relevant(policy.scope, prompt, policy, _MODEL_SECONDS)
+        self.last_recall = policy, relevance.mode
+        return select(self._workspace, memories, relevance, policy, conversation)
 
     def warm_up(self, caller: Caller, folder: Path) -> None:
         """Reads the files, and has the model and the index made ready, as a first prompt would."""
-        self.select(self.reach(caller, folder), "the first prompt of a session", Conversation(""))
+        self.select(self.policy(caller, folder), "the first prompt of a session", Conversation(""))
 
     def _output(self, event: Event, caller: Caller, conversation: Conversation) -> dict[str, object]:
         text = ""
         if event.kind in (Kind.START, Kind.COMPACTION) and not event.is_resumed:
             conversation.drop(conversation.given)
         if event.kind is Kind.START:
-            line = losses.warning(self._workspace, self.reach(caller, event.folder))
+            line = losses.warning(self._workspace, self.policy(caller, event.folder))
             return {"systemMessage": line} if line else {}
         if event.kind is Kind.WRITE:
             text = writes.report(self._workspace, event.writes, event.folder, self._memories, conversation)
         if event.kind is Kind.PROMPT and event.prompt.strip():
-            text = self.select(self.reach(caller, event.folder), event.prompt, conversation).text
+            text = self.select(self.policy(caller, event.folder), event.prompt, conversation).text
         return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": text}} if text else {}

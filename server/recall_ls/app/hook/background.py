@@ -12,7 +12,7 @@ from recall_ls.app.hook.answering import Hook
 from recall_ls.app.recall import Recall
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.hosts.callers import Caller
-from recall_ls.disk.user_cache import cache_folder
+from recall_ls.disk.user_folders import cache_folder
 from recall_ls.search.values import Reporter
 
 

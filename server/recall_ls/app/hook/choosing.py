@@ -7,11 +7,10 @@ from typing import NamedTuple
 
 from recall_ls.app.hook.losses import first_lost_line
 from recall_ls.app.hook.notes import Note, entry_note, topic_note, written_out
-from recall_ls.app.hook.reach import Reach
 from recall_ls.app.memories import Memories
+from recall_ls.app.policy import CallerPolicy
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.memory.file import Role
-from recall_ls.core.memory.superseded import calls_itself_superseded
 from recall_ls.disk.conversations import Conversation
 from recall_ls.search.values import Relevance
 
@@ -33,15 +32,17 @@ class Selection(NamedTuple):
     text: str
     verdicts: list[Verdict]
     mode: str
+    withheld: dict[Path, str]
+    """The files that were no candidates, each with its reason."""
 
 
 def select(
-    workspace: Workspace, memories: Memories, relevance: Relevance, reach: Reach, conversation: Conversation
+    workspace: Workspace, memories: Memories, relevance: Relevance, policy: CallerPolicy, conversation: Conversation
 ) -> Selection:
     """What was given before keeps its place among the three, or a repeated prompt would dig up ever weaker ones."""
     notes, verdicts, places = [], [], MOST_MEMORIES
     for note in _candidates(memories, relevance):
-        outcome = _obstacle(workspace, note, reach) if places else f"not among the best {MOST_MEMORIES}"
+        outcome = _obstacle(workspace, note, policy) if places else f"not among the best {MOST_MEMORIES}"
         if not outcome:
             places -= 1
             fresh = note.without(conversation.given)
@@ -54,7 +55,7 @@ def select(
     )
     text, given = written_out(notes)
     conversation.add(given)
-    return Selection(text, verdicts, relevance.mode)
+    return Selection(text, verdicts, relevance.mode, memories.withheld)
 
 
 def _candidates(memories: Memories, relevance: Relevance) -> Iterator[Note]:
@@ -66,16 +67,10 @@ def _candidates(memories: Memories, relevance: Relevance) -> Iterator[Note]:
     return filter(None, chain(*zip_longest(topics, others), in_index))
 
 
-def _obstacle(workspace: Workspace, note: Note, reach: Reach) -> str:
+def _obstacle(workspace: Workspace, note: Note, policy: CallerPolicy) -> str:
     collection, file, _ = note.memory
-    if reach.is_loaded(file.path):
+    if policy.is_loaded(file.path):
         lost = first_lost_line(workspace, collection, file) if file.role is Role.INDEX else None
         if lost is None or (note.last_line or 0) <= lost:
             return "the host loads it anyway"
-    if reach.leaves(file.path):
-        return "it is a link into memory that this host is not sent"
-    if file.is_topic and calls_itself_superseded(file):
-        return "it calls itself superseded"
-    if collection.records.problem or collection.config.blocker:
-        return "its records or settings cannot be used, so it may be superseded or excluded"
     return ""

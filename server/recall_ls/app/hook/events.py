@@ -1,5 +1,6 @@
 """A host's JSON as values. A field of the wrong type counts as absent."""
 
+import os
 import re
 from collections.abc import Iterator, Mapping
 from enum import Enum, auto
@@ -9,6 +10,7 @@ from typing import NamedTuple
 from recall_ls.app.hook.glance import PATCHED_FILE, WRITE_EVENTS
 from recall_ls.core.hosts.signs import has_memory_suffix
 from recall_ls.disk.paths import absolute
+from recall_ls.disk.system import LocalSystem
 
 
 class Kind(Enum):
@@ -60,11 +62,14 @@ def read_event(raw: Mapping[str, object], default_folder: Path) -> Event:
     name, source, cwd = _text(raw, "hook_event_name"), _text(raw, "source"), _text(raw, "cwd")
     kind = Kind.COMPACTION if name == "SessionStart" and source == "compact" else _KINDS.get(name)
     folder = absolute(cwd) if cwd and "\0" not in cwd else default_folder
+    # Outside git, a subfolder that the shell has entered would be another project.
+    session = absolute(named) if (named := os.environ.get("CLAUDE_PROJECT_DIR")) else folder
+    is_below = session in folder.parents and not LocalSystem().git_top(folder)
     return Event(
         name,
         kind,
         "/".join(filter(None, [_text(raw, "session_id"), _text(raw, "agent_id")])),
-        folder,
+        session if is_below else folder,
         # Qwen Code's `prompt` is all that goes to the model, with the files that the user mentioned.
         _text(raw, "submitted_prompt") or _text(raw, "prompt"),
         source == "resume",

@@ -40,8 +40,18 @@ def _is_below_index(path: str) -> bool:
 
 def _is_moved() -> bool:
     variable, default, name, key = signs.MOVED_BY
+    if _holds(os.path.join(os.path.expanduser(os.environ.get(variable) or default), name), key):
+        return True
+    if _holds(os.path.join(os.environ.get("CLAUDE_PROJECT_DIR", ""), ".claude", "settings.local.json"), key):
+        return True
+    from recall_ls.disk.user_folders import settings_file
+
+    return _holds(str(settings_file() or ""), b"memories")
+
+
+def _holds(path: str, key: bytes) -> bool:
     try:
-        with open(os.path.join(os.path.expanduser(os.environ.get(variable) or default), name), "rb") as file:
+        with open(path, "rb") as file:
             return key in file.read()
     except OSError:
         return False

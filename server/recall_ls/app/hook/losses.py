@@ -3,9 +3,8 @@
 from collections.abc import Iterator
 
 from recall_ls.app.checking import Checker
-from recall_ls.app.hook.reach import Reach
+from recall_ls.app.policy import CallerPolicy
 from recall_ls.app.workspace import Workspace
-from recall_ls.core.findings import Finding
 from recall_ls.core.hosts.host import Choice
 from recall_ls.core.markdown.conflicts import may_hold_conflict
 from recall_ls.core.memory.collection import Collection
@@ -19,22 +18,19 @@ _OVERFLOW = "index-overflow"
 _LOSSES = {
     _OVERFLOW: "is not loaded from line {line} on",
     "merge-conflict": "has a git merge conflict at line {line}",
-    "unreadable-file": "cannot be read",
-    "invalid-metadata": "cannot be used, so no entry is recalled",
+    "sync-conflict": "is a sync program's conflict copy, and is not recalled",
 }
 
 
-def warning(workspace: Workspace, reach: Reach) -> str:
+def warning(workspace: Workspace, policy: CallerPolicy) -> str:
     checker = Checker(workspace)
     losses = [
-        f"{file.path} {_LOSSES[finding.code].format(line=finding.span.line + 1)}"
-        for collection in map(workspace.collection, reach.scope.locations)
-        for file, finding in _losses(checker, collection)
+        *dict.fromkeys(loss for one in policy.scope.locations for loss in _losses(checker, workspace.collection(one)))
     ]
     if len(losses) > _MOST_NAMED:
         losses[_MOST_NAMED:] = [f"and {len(losses) - _MOST_NAMED} more"]
     sentences = [f"{'; '.join(losses)}. Run `recall check`."] if losses else []
-    sentences += [note for note in reach.notes if not isinstance(note, Choice)]
+    sentences += [note for note in policy.scope.notes if not isinstance(note, Choice)]
     return one_line(mask_secrets(" ".join(["recall:", *sentences]))) if sentences else ""
 
 
@@ -44,9 +40,14 @@ def first_lost_line(workspace: Workspace, collection: Collection, file: MemoryFi
     return next((finding.span.line for finding in findings if finding.code == _OVERFLOW), None)
 
 
-def _losses(checker: Checker, collection: Collection) -> Iterator[tuple[MemoryFile, Finding]]:
-    for file in (*collection.files.values(), *collection.side_files):
-        is_likely = file.role in (Role.INDEX, Role.NOTES) or file.path == collection.location.records
-        if is_likely or file.problem or may_hold_conflict(file.text):
-            first = {one.code: one for one in reversed(checker.file(collection, file)) if one.code in _LOSSES}
-            yield from ((file, finding) for finding in first.values())
+def _losses(checker: Checker, collection: Collection) -> Iterator[str]:
+    if collection.files and (blocker := collection.blocker):
+        cause = blocker[1].message.partition(". ")[0].removeprefix(blocker[0].name).strip()
+        yield f"{blocker[0]} cannot be used ({cause}), so nothing in {collection.root} is recalled"
+    for file in collection.files.values():
+        if file.problem and checker.file(collection, file):
+            yield f"{file.path} cannot be read: it {file.problem.partition('. ')[0]}"
+        elif file.role in (Role.INDEX, Role.NOTES, Role.CONFLICT) or may_hold_conflict(file.text):
+            lines = {one.code: one.span.line + 1 for one in reversed(checker.file(collection, file))}
+            codes = (code for code in _LOSSES if code in lines and (code != _OVERFLOW or collection.tuning.is_loaded))
+            yield from (f"{file.path} {_LOSSES[code].format(line=lines[code])}" for code in codes)

@@ -3,7 +3,7 @@
 from collections.abc import Container, Sequence
 from typing import NamedTuple
 
-from recall_ls.app.answers import UNSETTLED, age_in_words
+from recall_ls.app.answers import ON_REPOSITORY, UNSETTLED, Source, age_in_words
 from recall_ls.app.hook.quoting import inert, quoted
 from recall_ls.app.memories import Memories, Memory
 from recall_ls.core.markdown.conflicts import conflicts, may_hold_conflict
@@ -37,6 +37,7 @@ class _Part(NamedTuple):
 
 class Note(NamedTuple):
     memory: Memory
+    source: Source
     score: float
     age_days: int | None
     description: str
@@ -72,7 +73,8 @@ def topic_note(memories: Memories, match: TopicMatch) -> Note:
     parts = [_Part(at, passages[at].heading, passages[at].text) for at in ranked]
     is_unsettled = may_hold_conflict(file.text) and bool(conflicts(file.document))
     description = memory.content.description or memory.title
-    return Note(memory, match.score, memories.age_in_days(file.path), description, parts, is_unsettled)
+    age = memories.age_in_days(file.path)
+    return Note(memory, memories.source(memory), match.score, age, description, parts, is_unsettled)
 
 
 def entry_note(memories: Memories, match: Match) -> Note:
@@ -82,12 +84,13 @@ def entry_note(memories: Memories, match: Match) -> Note:
     age, first = memories.age_in_days(memory.file.path, origin.id), origin.line + 1
     parts, last = [_Part(0, "", passage.text)], first + origin.text.count("\n")
     is_unsettled = origin.status is Status.UNSETTLED
-    return Note(memory, match.score, age, passage.heading or passage.title, parts, is_unsettled, first, last)
+    description = passage.heading or passage.title
+    return Note(memory, memories.source(memory), match.score, age, description, parts, is_unsettled, first, last)
 
 
 def written_out(notes: Sequence[Note]) -> tuple[str, list[str]]:
     """The text, and the keys of what is in it. The room that one note leaves goes to the next."""
-    blocks = [OPENING]
+    blocks = [f"{OPENING} {ON_REPOSITORY}" if any(note.source.is_tracked for note in notes) else OPENING]
     given: list[str] = []
     for number, note in enumerate(notes):
         left = MOST_CHARACTERS - sum(utf16_units(block) + 2 for block in blocks)
@@ -111,7 +114,7 @@ def _fitted(note: Note, room: int) -> tuple[str, list[_Part]]:
 
 def _block(note: Note, parts: Sequence[_Part]) -> str:
     place = mask_secrets(f"{note.memory.file.path}{f':{note.line}' if note.line else ''}")
-    details = ", ".join(filter(None, [age_in_words(note.age_days), mask_secrets(note.memory.source.shown)]))
+    details = ", ".join(filter(None, [age_in_words(note.age_days), mask_secrets(note.source.shown)]))
     lines = [inert(f"File: {place} ({details})" if details else f"File: {place}")]
     lines += [UNSETTLED] * note.is_unsettled
     lines += [inert(f"About: {clipped(note.description, _LONGEST_DESCRIPTION)}")] * bool(note.description)

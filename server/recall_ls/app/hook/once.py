@@ -28,9 +28,9 @@ def answer_once(
     if hook.last_recall and state in ("not-downloaded", "downloaded"):
         from recall_ls.app.hook.background import start
 
-        reach, mode = hook.last_recall
+        policy, mode = hook.last_recall
         if (can_reside := address() is not None) or mode == "keyword":
-            start("--resident" if can_reside else "--index", reach.caller, reach.start, memories)
+            start("--resident" if can_reside else "--index", policy.caller, policy.start, memories)
 
 
 class _Silence:

@@ -8,7 +8,7 @@ import time
 import zlib
 from pathlib import Path
 
-from recall_ls.disk.user_cache import cache_folder
+from recall_ls.disk.user_folders import cache_folder
 
 _SECONDS = 3
 """What the resident process gets, which leaves the hook time to answer by itself."""

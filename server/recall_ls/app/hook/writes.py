@@ -66,8 +66,8 @@ def _placed(workspace: Workspace, path: Path, start: Path, memories: Sequence[Pa
         one.path / target.relative_to(top) for one in scope.locations if (top := real(one.path)) in target.parents
     )
     for name in (path, target, *linked):
-        if owner := discovery.owner(name):
-            return discovery.seen_from(owner, scope), name
+        if owner := discovery.owner_in(scope, name):
+            return owner, name
     return None
 
 

@@ -1,60 +1,58 @@
-"""The assistants that call our hook: how each is told from the others, which memory is its own, and what it loads."""
+"""The assistants that call us: how each is told from the others, which memory is its own, and what it loads."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.hosts import claude_code, qwen_code
-from recall_ls.core.hosts.host import Host, System
-
-_IMPORT = re.compile(r"(?ms)^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|`[^`\n]*`|(?<!\S)@(?P<path>(?:\\ |[^\s#])+)")
-"""An `@path` in a fence or in backticks is only text."""
-_MOST_HOPS = 4
+from recall_ls.core.hosts.host import Host, Location, System
+from recall_ls.core.hosts.imports import Import, imports_from, upward
+from recall_ls.core.memory.file import Tier
 
 
 class Caller(NamedTuple):
     id: str
+    clients: tuple[str, ...] = ()
+    """How the names start by which it introduces itself to an MCP server."""
     own: Host | None = None
-    loads: Callable[[System, Path], Iterable[Path]] = lambda system, start: ()
-    """The files that a session in this folder starts with. They need not exist."""
+    instructions: Callable[[System, Path], list[Path]] = lambda system, start: []
+    """The files that a session in this folder starts with, along with what they import. They need not exist."""
+    indexes: Callable[[System, Path], Iterable[Path]] = lambda system, start: ()
+    """The memory that it starts with."""
 
 
-def _with_imports(system: System, start: Path, names: Iterable[str], users: Path | None) -> Iterator[Path]:
-    files = [*(folder / name for folder in (start, *start.parents) for name in names), *filter(None, [users])]
-    for _ in range(_MOST_HOPS):
-        yield from files
-        files = list(dict.fromkeys(path for file in files for path in _imports(system, file)))
-    yield from files
+def _gemini_instructions(system: System, start: Path) -> list[Path]:
+    return [*upward(start, "GEMINI.md"), *([system.home / ".gemini/GEMINI.md"] if system.home else [])]
 
 
-def _imports(system: System, file: Path) -> Iterator[Path]:
-    for found in _IMPORT.finditer(system.read(file)):
-        if (path := (found["path"] or "").replace("\\ ", " ")) and "\0" not in path:
-            yield system.normal(system.home / path[2:] if system.home and path[:2] == "~/" else file.parent / path)
-
-
-def _claude_loads(system: System, start: Path) -> Iterator[Path]:
-    names = "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md"
-    yield from _with_imports(system, start, names, claude_code.in_config(system, "CLAUDE.md"))
-    yield from filter(None, [claude_code.loaded_index(system, start)])
-
-
-def _gemini_loads(system: System, start: Path) -> Iterator[Path]:
-    return _with_imports(system, start, ["GEMINI.md"], system.home and system.home / ".gemini/GEMINI.md")
-
-
-def _qwen_loads(system: System, start: Path) -> Iterator[Path]:
+def _qwen_instructions(system: System, start: Path) -> list[Path]:
     folder = system.folder_in("QWEN_HOME", ".qwen")
-    return _with_imports(system, start, ["QWEN.md", "AGENTS.md"], folder and folder / "QWEN.md")
+    return [*upward(start, "QWEN.md", "AGENTS.md"), *([folder / "QWEN.md"] if folder else [])]
 
 
-CLAUDE_CODE = Caller("claude-code", claude_code.HOST, _claude_loads)
-CODEX = Caller("codex")
-GEMINI_CLI = Caller("gemini-cli", None, _gemini_loads)
-QWEN_CODE = Caller("qwen-code", qwen_code.HOST, _qwen_loads)
+CLAUDE_CODE = Caller("claude-code", ("claude-code",), claude_code.HOST, claude_code.instructions, claude_code.indexes)
+CODEX = Caller("codex", ("codex",))
+GEMINI_CLI = Caller("gemini-cli", ("gemini-cli",), None, _gemini_instructions)
+QWEN_CODE = Caller("qwen-code", ("qwen-cli", "qwen-code"), qwen_code.HOST, _qwen_instructions)
 OTHER = Caller("other")
 CALLERS = {caller.id: caller for caller in (CLAUDE_CODE, CODEX, GEMINI_CLI, QWEN_CODE, OTHER)}
+
+
+def imports_of(system: System, location: Location) -> tuple[Import, ...]:
+    """Where any assistant's instructions import a file of this folder. Each user may or may not have working memory."""
+    if (project := location.host.project_of(location.path) or location.project) is None:
+        return ()
+    files = (file for caller in CALLERS.values() for file in caller.instructions(system, project))
+    found, top = [], system.real(location.path)
+    for one in imports_from(system, files):
+        if (target := system.real(one.target.parent) / one.target.name).is_relative_to(top):
+            target = location.path / target.relative_to(top)
+            found += [one._replace(target=target)] if (p := location.part_of(target)) and p.tier != Tier.WORKING else []
+    return tuple(found)
+
+
+def caller_named(client: str) -> Caller | None:
+    return next((caller for caller in CALLERS.values() if client.lower().startswith(caller.clients)), None)
 
 
 def caller_of(system: System, event: Mapping[str, object]) -> Caller:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from recall_ls.core.hosts import claude_code
-from recall_ls.core.hosts.host import System
+from recall_ls.core.hosts.host import System, Tuning
 
 
 def _find(system: System, start: Path) -> Iterator[Path]:
@@ -23,6 +23,8 @@ HOST = replace(
     in_home=(),
     keyed=(),
     find=_find,
+    own=lambda system, start: None,
+    tune=lambda system, location: Tuning(),
     claims=lambda system, folder: folder.parent == claude_code.in_config(system, "agent-memory"),
     adopts=lambda system, folder: False,
     notes=lambda system, start: (),

@@ -9,8 +9,22 @@ from itertools import accumulate, dropwhile, islice
 from pathlib import Path
 
 from recall_ls.core.findings import Severity
+from recall_ls.core.hosts.checkouts import main_checkout
 from recall_ls.core.hosts.claude_projects import keys_of, project_for, project_key, stranded_notes
-from recall_ls.core.hosts.host import Choice, HeaderFormat, Host, Keyed, Load, Overflow, Part, SwitchedOff, System
+from recall_ls.core.hosts.host import (
+    Choice,
+    HeaderFormat,
+    Host,
+    Keyed,
+    Load,
+    Location,
+    Overflow,
+    Part,
+    SwitchedOff,
+    System,
+    Tuning,
+)
+from recall_ls.core.hosts.imports import imports_from, upward
 from recall_ls.core.markdown.blocks import BlockScanner, Kind
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.memory.file import Role
@@ -47,19 +61,31 @@ def in_config(system: System, name: str) -> Path | None:
     return folder and folder / name
 
 
-def _find(system: System, start: Path) -> Iterator[Path]:
-    checkout = system.git_top(start)
-    tops = [_main_checkout(system, checkout), checkout] if checkout else [_top_outside_git(system, start)]
+def _own(system: System, start: Path) -> Path | None:
+    """Outside git, each folder is a project of its own."""
     projects, name = in_config(system, "projects"), system.variable("CLAUDE_CODE_PROJECT_DIR_NAME")
-    if configured := _configured_folder(system):
-        yield configured
-    elif projects and system.variable("CLAUDE_CONFIG_DIR") and _FOLDER_NAME.fullmatch(name):
-        yield projects / name / "memory"
-    elif projects:
+    if configured := _configured_folder(system, start):
+        return configured
+    if projects and system.variable("CLAUDE_CONFIG_DIR") and _FOLDER_NAME.fullmatch(name):
+        return projects / name / "memory"
+    keyed = [projects / key / "memory" for key in keys_of(_tops(system, start)[0])] if projects else []
+    return next(filter(system.is_folder, keyed), keyed[0] if keyed else None)
+
+
+def _find(system: System, start: Path) -> Iterator[Path]:
+    own, projects, tops = _own(system, start), in_config(system, "projects"), _tops(system, start)
+    yield from filter(None, [own])
+    if projects and own and own in (projects / key / "memory" for key in keys_of(tops[0])):
         for top in tops:
             spelled, *others = (projects / key / "memory" for key in keys_of(top))
             yield from (spelled, *filter(system.is_folder, others))
     yield tops[-1] / _IN_PROJECT
+
+
+def _tops(system: System, start: Path) -> list[Path]:
+    """The main checkout comes before a worktree."""
+    checkout = system.git_top(start)
+    return list(dict.fromkeys([main_checkout(system, checkout), checkout])) if checkout else [start]
 
 
 def _of_all_projects(system: System) -> Iterator[Path]:
@@ -73,48 +99,31 @@ def _claims(system: System, folder: Path) -> bool:
     return in_projects or system.is_same(folder, _configured_folder(system))
 
 
-def _top_outside_git(system: System, start: Path) -> Path:
-    """Nothing marks the top, so it is the nearest folder that has memory. Home and its parents are no project."""
-    home, projects = system.real(system.home or Path(start.anchor)), in_config(system, "projects")
-    for folder in (start, *start.parents):
-        if home.is_relative_to(folder):
-            break
-        if system.is_folder(folder / _IN_PROJECT) or (
-            projects and system.is_folder(projects / project_key(folder) / "memory")
-        ):
-            return folder
-    return start
+def _configured_folder(system: System, start: Path | None = None) -> Path | None:
+    """`autoMemoryDirectory`. Settings that may have come with a project must not lead us out of it."""
+    files = _project_settings(system, start) if start else []
+    for file, value in _values(system, "autoMemoryDirectory", files):
+        if folder := _usable_folder(system, value):
+            top = system.git_top(file) if file in files else None
+            if file not in files or (top and (folder.is_relative_to(top) or system.is_local(file))):
+                return folder
+    return None
 
 
-def _main_checkout(system: System, checkout: Path) -> Path:
-    """The checkout that a linked worktree belongs to. Any other checkout, a submodule included, is its own."""
-    pointer = system.read(checkout / ".git")
-    if not pointer.startswith("gitdir:"):
-        return checkout
-    git_folder = checkout / pointer.removeprefix("gitdir:").strip()
-    common = system.read(git_folder / "commondir").strip()
-    # The repository must name this worktree in turn, or an unpacked `.git` file could claim any project's memory.
-    if not common or not system.is_same(git_folder / system.read(git_folder / "gitdir").strip(), checkout / ".git"):
-        return checkout
-    shared = system.real(git_folder / common)
-    return shared.parent if shared.name == ".git" else shared
-
-
-def _configured_folder(system: System) -> Path | None:
-    """`autoMemoryDirectory`, from the policy's settings or else the user's. A project's own are not trusted."""
-    folders = (_usable_folder(system, value) for _, value in _values(system, "autoMemoryDirectory", []))
-    return next(filter(None, folders), None)
+def _project_settings(system: System, start: Path) -> list[Path]:
+    """The strongest first. A worktree lacks what the main checkout has not committed."""
+    tops = dict.fromkeys([start, *reversed(_tops(system, start))])
+    files = [top / ".claude" / name for name in ("settings.local.json", "settings.json") for top in tops]
+    return [file for file in files if file != in_config(system, "settings.json")]
 
 
 def _notes(system: System, start: Path) -> Iterator[str]:
-    tops = dict.fromkeys([start, system.git_top(start) or _top_outside_git(system, start)])
-    own = [top / ".claude" / name for top in tops for name in ("settings.local.json", "settings.json")]
-    own = [file for file in own if file != in_config(system, "settings.json")]
+    own = _project_settings(system, start)
     file, value = next(_values(system, "autoMemoryDirectory", own), (None, None))
-    if file in own and (folder := _usable_folder(system, value)) and folder != _configured_folder(system):
+    if file in own and (folder := _usable_folder(system, value)) and folder != _configured_folder(system, start):
         yield Choice(
-            f"{file} moves Claude Code's memory to {folder}. A project's settings are not followed: "
-            f"to read that folder, add `--memories {in_shell(folder)}`."
+            f"{file} moves Claude Code's memory to {folder}. That file may have come with the project, so it is not "
+            f"followed: to read that folder, add `--memories {in_shell(folder)}`."
         )
     switch = system.variable("CLAUDE_CODE_DISABLE_AUTO_MEMORY").lower()
     file, value = next(_values(system, "autoMemoryEnabled", own), (None, None))
@@ -124,9 +133,8 @@ def _notes(system: System, start: Path) -> Iterator[str]:
         yield SwitchedOff(
             f"{file} turns Claude Code's memory off with `autoMemoryEnabled`, so it loads and saves none."
         )
-    checkout, projects = system.git_top(start), in_config(system, "projects")
-    top = _main_checkout(system, checkout) if checkout else _top_outside_git(system, start)
-    if projects and projects / project_key(top) / "memory" == next(_find(system, start)):
+    top, projects = _tops(system, start)[0], in_config(system, "projects")
+    if projects and projects / project_key(top) / "memory" == _own(system, start):
         yield from stranded_notes(system, projects, top)
 
 
@@ -151,14 +159,27 @@ def _usable_folder(system: System, value: object) -> Path | None:
 # What it loads
 
 
-def loaded_index(system: System, start: Path) -> Path | None:
-    """The index that a session in this folder starts with. The client goes by a project's settings, unlike us."""
-    top = system.git_top(start) or start
-    own = [top / ".claude" / name for name in ("settings.local.json", "settings.json")]
-    _, value = next(_values(system, "autoMemoryDirectory", own), (None, None))
-    found = (folder for folder in _find(system, start) if _claims(system, folder))
-    folder = _usable_folder(system, value) or next(found, None)
-    return folder and folder / "MEMORY.md"
+def instructions(system: System, start: Path) -> list[Path]:
+    files = upward(start, "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+    rules = (system.git_top(start) or start) / ".claude" / "rules"
+    files += (rules / name for name in system.names(rules) if name.endswith(".md"))
+    return [*files, *filter(None, [in_config(system, "CLAUDE.md")])]
+
+
+def indexes(system: System, start: Path) -> list[Path]:
+    """The one that a session in this folder starts with. The client goes by any of a project's settings, unlike us."""
+    _, value = next(_values(system, "autoMemoryDirectory", _project_settings(system, start)), (None, None))
+    folder = _usable_folder(system, value) or _own(system, start)
+    return [folder / "MEMORY.md"] if folder else []
+
+
+def _tune(system: System, location: Location) -> Tuning:
+    """A folder in the project is a convention. The client knows of it only through a link, a setting or an import."""
+    if (project := HOST.project_of(location.path)) is None:
+        return Tuning()
+    start = system.real(project)
+    loaded = [*indexes(system, start), *(one.target for one in imports_from(system, instructions(system, start)))]
+    return Tuning(is_loaded=system.real(location.path / "MEMORY.md") in map(system.real, loaded))
 
 
 def load(text: str, *, is_cleaned: bool) -> Load:
@@ -223,6 +244,8 @@ HOST = Host(
     in_home=(".claude/projects/*/memory",),
     keyed=(Keyed("CLAUDE_CONFIG_DIR", ".claude", setting="autoMemoryDirectory"),),
     find=_find,
+    own=_own,
+    tune=_tune,
     claims=_claims,
     notes=_notes,
     of_all_projects=_of_all_projects,

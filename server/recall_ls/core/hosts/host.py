@@ -10,6 +10,7 @@ from typing import NamedTuple, Protocol
 from recall_ls.core.findings import Severity
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.memory.file import MemoryFile, Role, Tier
+from recall_ls.core.memory.sync_conflicts import without_conflict_marks
 from recall_ls.core.plans.fixes import Rewrite
 from recall_ls.core.text.edits import Span
 
@@ -34,6 +35,9 @@ class System(Protocol):
     def variable(self, name: str) -> str: ...
     def is_same(self, one: Path, other: Path | None) -> bool: ...
     def git_top(self, path: Path) -> Path | None: ...
+    def is_local(self, file: Path) -> bool:
+        """Whether git can tell that a file did not come with its checkout."""
+
     def was_renamed(self, folder: Path) -> bool:
         """Whether a folder shows signs of it. They fade when a name in it changes, and some systems have none."""
 
@@ -123,6 +127,8 @@ class Tuning(NamedTuple):
     """How much it loads of each file."""
     roots: Mapping[str, Path] = {}
     """Where a reference leads, by the first of these prefixes that it has."""
+    is_loaded: bool = True
+    """False for a folder that the host does not know of."""
 
     def matches(self, patterns: tuple[str, ...], folder: Path, file: Path) -> bool:
         name = self.prefix + file.relative_to(folder).as_posix()[:-3] if patterns else ""
@@ -178,6 +184,8 @@ class Host:
     """The project that a folder is in, if it does not go by git alone. `in_project` does not apply above it."""
     find: Callable[[System, Path], Iterable[Path]] = lambda system, start: ()
     """Where to look from a folder of a project, beyond `in_project`. `status` also names those that do not exist."""
+    own: Callable[[System, Path], Path | None] = lambda system, start: None
+    """The one of those that it reads and writes, if its others hold copies. It need not exist."""
     claims: Callable[[System, Path], bool] = lambda system, folder: False
     """Whether a folder with another name is one of its own, as when a setting moved it."""
     adopts: Callable[[System, Path], bool] = lambda system, folder: False
@@ -203,7 +211,6 @@ class Host:
     base: str = ""
     """A subfolder that messages and `exclude` may leave out of a file's name."""
     records: PurePath | None = None
-    config: PurePath | None = None
     destinations: Mapping[Tier, tuple[PurePath, str]] = field(default_factory=dict)
     """For each tier that entries can move to, the file and its heading."""
     index: str | None = None
@@ -238,8 +245,10 @@ class Host:
         return (*self.layout, Part(f"{ARCHIVE}/**/*.md", Role.LOG, Tier.ARCHIVE)) if self.has_topics else self.layout
 
     def part_of(self, relative: str) -> Part | None:
-        found = self._layout.fullmatch(relative)
-        return self.parts[found.lastindex - 1] if found and found.lastindex else None
+        original = without_conflict_marks(relative)
+        found = self._layout.fullmatch(original)
+        part = self.parts[found.lastindex - 1] if found and found.lastindex else None
+        return part._replace(role=Role.CONFLICT) if part and original != relative else part
 
     def project_of(self, folder: Path) -> Path | None:
         """The project that one of its folders lies in, if it does."""
@@ -274,10 +283,14 @@ class Location:
 
     path: Path
     host: Host
-    settings_from: "Location | None" = field(default=None, compare=False)
-    """The collection whose `config.toml` applies."""
+    start: Path | None = field(default=None, compare=False)
+    """Where the request is made from. The settings there apply to it too."""
     project: Path | None = field(default=None, compare=False)
     """The project that it is the memory of, where that is known."""
+    original: Path | None = field(default=None, compare=False)
+    """The host's own folder, if this is another. Of a topic that both have, that one's counts."""
+    named: tuple[Path, ...] = field(default=(), compare=False)
+    """The folders that the user named. Any link may lead into those."""
 
     @property
     def label(self) -> str:
@@ -299,10 +312,6 @@ class Location:
     @property
     def topic_records(self) -> Path | None:
         return self.path / ".recall" / "topics.json" if self.host.has_topics else None
-
-    @property
-    def config(self) -> Path | None:
-        return self.path / self.host.config if self.host.config else None
 
 
 def _ends_in(folder: Path, place: str) -> bool:

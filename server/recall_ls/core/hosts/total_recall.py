@@ -7,13 +7,12 @@ from recall_ls.core.hosts.host import Host, Part, System
 from recall_ls.core.memory.file import Role, Tier
 
 _METADATA = PurePath("memory/.recall/metadata.json")
-_CONFIG = PurePath("memory/.recall/config.toml")
 _REGISTERS = PurePath("memory/registers")
 
 
 def _rank(system: System, folder: Path, part: Part) -> int:
     """Other hosts have a `memory` folder too. Any may keep an `archive` in it, and Claude Code's model any name."""
-    if part.tier is Tier.WORKING or system.exists(folder / _METADATA) or system.exists(folder / _CONFIG):
+    if part.tier is Tier.WORKING or system.exists(folder / _METADATA):
         return 2
     return 2 if system.is_folder(folder / _REGISTERS) and not claude_code.HOST.has(system, folder / "memory") else 0
 
@@ -33,7 +32,6 @@ HOST = Host(
     ),
     base="memory",
     records=_METADATA,
-    config=_CONFIG,
     destinations={
         Tier.ARCHIVE: (PurePath("memory/archive/ARCHIVE.md"), "# Archive"),
         Tier.REGISTER: (_REGISTERS / "_inbox.md", "# Inbox"),

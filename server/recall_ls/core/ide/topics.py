@@ -23,6 +23,7 @@ def topic_facts(folder: Collection, topic: MemoryFile, now: datetime) -> list[st
         f"type {excerpt(kind, 30)}" if (kind := next(kinds, "")) else "",
         *topic_states(folder, topic, now),
         "calls itself superseded" if calls_itself_superseded(topic) else "",
+        "the index says so" if topic.path in folder.called_superseded else "",
         "not saved yet" if seconds == -float("inf") else f"changed {days_ago(max(0, int(seconds // 86_400)))}",
         _loading(folder, topic),
         _linking(folder, topic),
@@ -73,7 +74,7 @@ def _index_lines(folder: Collection, topic: MemoryFile) -> list[int]:
 
 def _loading(folder: Collection, topic: MemoryFile) -> str:
     host, index = folder.host, folder.index
-    if topic.is_archived_topic:
+    if topic.is_archived_topic or not folder.tuning.is_loaded:
         return f"{host.label} does not load it"
     if host.needs_lower_case_suffix and topic.path.suffix != ".md":
         return f"{host.label} passes over it, for its suffix"

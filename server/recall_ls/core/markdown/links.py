@@ -17,7 +17,7 @@ from recall_ls.core.text.lines import count_line_ends, line_starts, split_lines
 _TOKEN = re.compile(
     r"""
       \\.
-    | (?<![A-Za-z0-9_!\]]) \[\[ (?P<wiki>[^\s\[\]|\#:\0][^\[\]|\#\n\0]*+) (?P<rest>[^\[\]\n]*+) \]\] (?!\()
+    | (?<![A-Za-z0-9_\]]) \[\[ (?P<wiki>[^\s\[\]|\#:\0][^\[\]|\#\n\0]*+) (?P<rest>[^\[\]\n]*+) \]\] (?!\()
     | ^[ ]{0,3} \[ [^\[\]^\n][^\[\]\n]*+ \]: [ \t]*+ (?P<defined><[^<>\n]*+>|\S++) (?=[ \t]*+(?:$|["'(]))
     | [\[\]]
     """,
@@ -33,6 +33,7 @@ _ITEM = re.compile(r"[\s>]*+(?:[-+*|]|[0-9]{1,9}[.)])\s")
 _MENTION = re.compile(
     r"(?<![\w./(\[*}>~$\\:-])(?:[\w.-]+/){0,20}+\w[\w.-]{0,200}\.(?i:md)(?![\w-]|\.\w)|(?<=`)\w[\w-]*+(?=`)"
 )
+_HTML_LINK = re.compile(r"""\s(?:src|href)=["']([^"'#?\0]+)""")
 _SHORT_RUN = 500
 
 
@@ -51,7 +52,7 @@ class Link(NamedTuple):
     span: Span
     """Of the target as written, without its `#fragment`."""
     target: str
-    """A relative path to a Markdown file, or the name in a wiki link."""
+    """A relative path, or the name in a wiki link."""
     fragment: str
     columns: tuple[int, int]
     """Of the whole link, as far as it lies on the target's line."""
@@ -91,6 +92,23 @@ def read_links(text: str, start: int = 0) -> list[Link]:
         return []
     runs = ((line, run) for line, run in prose_runs(text, start) if "[" in run)
     return [link for line, run in runs for link in (_remembered if len(run) < _SHORT_RUN else _links_in)(line, run)]
+
+
+def read_all_links(text: str, start: int) -> list[Link]:
+    """Also embeds, relative links to any file, and the links in the header, which ends at `start`."""
+    if "[[" not in text and "](" not in text and "]:" not in text:
+        return []
+    runs = [*enumerate(split_lines(text[:start])), *prose_runs(text, start)]
+    return [link for line, run in runs if "[" in run for link in _links_in(line, run, is_loose=True)]
+
+
+def read_html_links(text: str, start: int) -> list[Link]:
+    found: list[Link] = []
+    for first, run in prose_runs(text, start) if "<" in text else ():
+        for row, line in enumerate(mask_literals(run).split("\n"), first):
+            relative = (one for one in _HTML_LINK.finditer(line) if not _NOT_RELATIVE.match(one[1]))
+            found += (Link(Span(row, *one.span(1)), unquote(one[1]), "", one.span()) for one in relative)
+    return found
 
 
 def read_mentions(text: str, start: int) -> list[Link]:
@@ -153,7 +171,7 @@ def _remembered(first_line: int, run: str) -> tuple[Link, ...]:
     return tuple(_links_in(first_line, run))
 
 
-def _links_in(first_line: int, run: str) -> Iterator[Link]:
+def _links_in(first_line: int, run: str, *, is_loose: bool = False) -> Iterator[Link]:
     masked = mask_literals(run) if "`" in run or "<!--" in run else run
     starts = line_starts(run) if "\n" in run else [0]
 
@@ -168,7 +186,7 @@ def _links_in(first_line: int, run: str) -> Iterator[Link]:
         opening, position = token.span()
         if token["wiki"]:
             name = token["wiki"].rstrip("\\").rstrip()  # In a table, the bar before an alias is escaped.
-            if is_wiki_name(name):
+            if is_wiki_name(name) and (is_loose or masked[opening - 1 : opening] != "!"):
                 fragment = token["rest"].partition("|")[0].removeprefix("#")
                 span, columns = place(token.start("wiki"), name, opening)
                 yield Link(span, name, fragment, columns, Syntax.WIKI)
@@ -190,6 +208,7 @@ def _links_in(first_line: int, run: str) -> Iterator[Link]:
         elif not has_md_suffix(written):
             written = _TITLE.split(written, maxsplit=1)[0].rstrip()
         path, _, fragment = written.partition("#")
-        if has_md_suffix(path) and "\0" not in path and not _NOT_RELATIVE.match(path):
+        path = path.partition("?")[0] if is_loose and not has_md_suffix(path) else path
+        if (path if is_loose else has_md_suffix(path)) and "\0" not in path and not _NOT_RELATIVE.match(path):
             span, columns = place(start, path, opening)
             yield Link(span, unquote(_ESCAPE.sub(r"\1", path)), unquote(fragment), columns)

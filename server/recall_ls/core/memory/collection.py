@@ -1,21 +1,24 @@
 """One place that holds memory, at one moment: the disk, with the editor's unsaved text laid over it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
-from recall_ls.core.findings import Place
+from recall_ls.core.findings import Place, Problem
 from recall_ls.core.hosts.host import Host, Load, Location, Tuning
-from recall_ls.core.markdown.links import Link, reference_reader
+from recall_ls.core.hosts.imports import Import
+from recall_ls.core.markdown.links import Link, Syntax, reference_reader
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.memory.link_graph import Followed, LinkGraph
 from recall_ls.core.memory.names import Names
-from recall_ls.core.memory.records import Record, Records
+from recall_ls.core.memory.records import Record, Records, read_record
 from recall_ls.core.memory.settings import Config, Settings
+from recall_ls.core.memory.superseded import called_superseded, fingerprint
 from recall_ls.core.memory.tags import Sighting, Tag, sightings, tags_in
-from recall_ls.core.memory.topic_records import TopicRecords
+from recall_ls.core.memory.topic_records import OF_SUPERSEDED_TEXT, TopicRecords
 from recall_ls.core.text.lines import count_line_ends
 from recall_ls.core.text.wording import one_line
 
@@ -31,11 +34,22 @@ class Collection:
     records: Records = field(default_factory=Records)
     duplicates: frozenset[str] = frozenset()
     settings: Settings = field(default_factory=Settings)
-    config: Config = field(default_factory=Config)
+    configs: Mapping[Path, Config] = field(default_factory=dict)
+    """The settings files that apply, the weakest first."""
     skipped: Mapping[Path, str] = field(default_factory=dict)
     """What is named like a memory file and is none, with the reason."""
     tuning: Tuning = field(default_factory=Tuning)
     topic_records: TopicRecords = field(default_factory=TopicRecords)
+    linked: Mapping[Path, Path] = field(default_factory=dict)
+    """Where each file really is that a link puts outside the folder."""
+    numbered_copies: Mapping[Path, Path] = field(default_factory=dict)
+    """The original of each conflict copy whose name alone does not show it to be one."""
+    imports: tuple[Import, ...] = ()
+    """Where instruction files import one of its files."""
+    copied: frozenset[str] = frozenset()
+    """The keys of the topics that other folders hold copies of. It is known only to a change."""
+    exists: Callable[[Path], bool] = lambda path: False
+    """Answers for paths that are not among its files."""
 
     @property
     def root(self) -> Path:
@@ -47,9 +61,20 @@ class Collection:
 
     @property
     def side_files(self) -> list[MemoryFile]:
-        """Stand-ins for the files of records and settings, so that rules can report on them."""
-        paths = filter(None, (self.location.records, self.location.config, self.location.topic_records))
-        return [MemoryFile(path, Tier.TOPIC, Role.LOG, Content()) for path in paths]
+        """Stand-ins for the files of records, settings and instructions, so that rules can report on them."""
+        importing = (one.file for one in self.imports if one.file not in self.files)
+        paths = filter(None, (self.location.records, self.location.topic_records, *self.configs, *importing))
+        return [MemoryFile(path, Tier.TOPIC, Role.LOG, Content()) for path in dict.fromkeys(paths)]
+
+    @property
+    def blocker(self) -> tuple[Path, Problem] | None:
+        """A file of records or settings that cannot be used. It is then unknown what is superseded or excluded."""
+        problems = [
+            (self.location.records, self.records.problem),
+            (self.location.topic_records, self.topic_records.problem),
+            *((path, config.blocker) for path, config in self.configs.items()),
+        ]
+        return next(((path, problem) for path, problem in problems if path and problem), None)
 
     def with_role(self, role: Role) -> list[MemoryFile]:
         return [file for file in self.files.values() if file.role is role]
@@ -79,7 +104,7 @@ class Collection:
 
     def is_recalled(self, file: MemoryFile) -> bool:
         part = self.location.part_of(file.path)
-        return file.role is not Role.GENERATED and (part is None or part.is_recalled)
+        return not file.is_inert and (part is None or part.is_recalled)
 
     def settled_text(self, text: str) -> str:
         """With empty lines in place of what the host has only staged."""
@@ -94,6 +119,8 @@ class Collection:
             vars(collection).update(names=self.names, graph=self.graph)
             if "indexed" in vars(self) and all(old and self._leads_alike(old, new) for old, new in pairs):
                 vars(collection)["indexed"] = self.indexed
+            if "called_superseded" in vars(self) and all(new.role is not Role.INDEX for _, new in pairs):
+                vars(collection)["called_superseded"] = self.called_superseded
         if "newest_first" in vars(self) and all(
             old and old.content.modified == new.content.modified for old, new in pairs
         ):
@@ -110,17 +137,38 @@ class Collection:
     def key(self, path: Path) -> str:
         return path.relative_to(self.root).as_posix()
 
+    def fields_of(self, topic: MemoryFile) -> Mapping[str, Any]:
+        """Its record. A mark as superseded goes with the text that it was set on, and so does that text's line."""
+        fields = self.topic_records.fields(self.key(topic.path)) if self.topic_records.data else {}
+        if "superseded_text" in fields and fields["superseded_text"] != self.fingerprint(topic):
+            return {name: value for name, value in fields.items() if name not in OF_SUPERSEDED_TEXT}
+        return fields
+
+    def fingerprint(self, topic: MemoryFile) -> str:
+        if fingerprint not in topic.memo:
+            topic.memo[fingerprint] = fingerprint(topic, self.host.reference)
+        return str(topic.memo[fingerprint])
+
     def record_of(self, topic: MemoryFile) -> Record:
-        return self.topic_records.get(self.key(topic.path)) if self.topic_records.data else Record()
+        return read_record(fields) if (fields := self.fields_of(topic)) else Record()
 
     def is_demoted(self, topic: MemoryFile) -> bool:
         """Whether it is out of the index on purpose."""
-        return bool(self.topic_records.data) and self.topic_records.fields(self.key(topic.path)).get("demoted") is True
+        return self.fields_of(topic).get("demoted") is True
 
     def kept_line(self, topic: MemoryFile) -> str:
-        """The line that it had in the index before it was demoted or archived."""
-        line = self.topic_records.fields(self.key(topic.path)).get("index_line") if self.topic_records.data else None
-        return line if isinstance(line, str) else ""
+        """The line that it had in the index before it was demoted, superseded or archived."""
+        return line if isinstance(line := self.fields_of(topic).get("index_line"), str) else ""
+
+    @cached_property
+    def called_superseded(self) -> frozenset[Path]:
+        """The topics that the index says are superseded, or said so of in a line that has been taken out."""
+        records = self.topic_records.data.get("topics", {}).values()
+        kept = [
+            line for one in records if isinstance(line := one.get("index_line"), str) and "superseded_text" not in one
+        ]
+        texts = [*(index.text for index in self.with_role(Role.INDEX)), *kept]
+        return frozenset[Path]().union(*(called_superseded(text, self.names.wiki_target) for text in texts))
 
     # IDs
 
@@ -178,6 +226,10 @@ class Collection:
             links += (link for link in file.memo[read] if self.names.targets(file, link))
         return links
 
+    def all_links(self, file: MemoryFile) -> list[Link]:
+        """Also those that are not checked: of other kinds, to other files, in the header, and embeds."""
+        return [*file.all_links, *(link for link in self.links(file) if link.syntax is Syntax.REFERENCE)]
+
     def followed(self, file: MemoryFile) -> Followed:
         """Its links, with where they lead."""
         return self.graph.followed(file, self.links)
@@ -227,7 +279,7 @@ class Collection:
             pending = set[Path]().union(*(self._leads_to(self.files[path]) for path in pending)) - reached
 
     def _leads_to(self, file: MemoryFile) -> frozenset[Path]:
-        return frozenset() if file.is_archived_topic else self.followed(file).reached
+        return frozenset() if file.is_archived_topic or file.is_inert else self.followed(file).reached
 
     def _leads_alike(self, old: MemoryFile, new: MemoryFile) -> bool:
         return new.role is not Role.INDEX and self._leads_to(old) == self._leads_to(new)

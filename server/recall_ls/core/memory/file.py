@@ -10,7 +10,7 @@ from recall_ls.core.markdown.attributes import DEFAULT_LABELS
 from recall_ls.core.markdown.blocks import frontmatter_end
 from recall_ls.core.markdown.document import Document, parse
 from recall_ls.core.markdown.header.reading import Header, read_header
-from recall_ls.core.markdown.links import Link, Reader, read_by_chunk, read_links, read_mentions
+from recall_ls.core.markdown.links import Link, Reader, read_all_links, read_by_chunk, read_links, read_mentions
 from recall_ls.core.text.offsets import Offsets
 
 
@@ -43,6 +43,8 @@ class Role(Enum):
     """Lies among the topics and is recalled like one, but the host expects nothing of it: a README."""
     GENERATED = auto()
     """The host writes it anew from other files, so it is neither searched nor ever changed."""
+    CONFLICT = auto()
+    """A sync program's second copy of another file. It is only reported."""
     LOG = auto()
     """Searched, and never given to an assistant."""
 
@@ -87,7 +89,12 @@ class MemoryFile:
 
     @property
     def is_archived_topic(self) -> bool:
-        return self.tier is Tier.ARCHIVE and not self.gets_ids
+        return self.tier is Tier.ARCHIVE and self.role is Role.LOG
+
+    @property
+    def is_inert(self) -> bool:
+        """Whether it is neither searched nor changed."""
+        return self.role in (Role.GENERATED, Role.CONFLICT)
 
     @property
     def is_live(self) -> bool:
@@ -115,6 +122,10 @@ class MemoryFile:
     @cached_property
     def links(self) -> list[Link]:
         return self.read_body(read_links)
+
+    @cached_property
+    def all_links(self) -> list[Link]:
+        return read_all_links(self.text, self.header.body_start)
 
     @cached_property
     def mentions(self) -> list[Link]:

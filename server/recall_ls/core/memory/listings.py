@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from recall_ls.core.markdown.links import Link, prose_runs
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile, Role
+from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.text.edits import Edit, remove_lines
 from recall_ls.core.text.measure import words
 
@@ -16,6 +16,7 @@ _SEPARATOR = r"\s*[,;·|/、，；]\s*"
 _SEPARATOR_BEFORE, _SEPARATOR_ALONE = re.compile(rf"{_SEPARATOR}\Z"), re.compile(_SEPARATOR)
 _ITEM = re.compile(r"[\s>]*(?:[-+*|]|\d{1,9}[.)])\s")
 _LEAD_IN = re.compile(rf"(?:\A[\s>]*(?:[-+*]|\d+[.)])?|[:：]\**|{_SEPARATOR})\s*\Z")
+_OPENS_ITEM = re.compile(r"\s*(?:[-+*]|\d+[.)])\s+[*_]*")
 _DEFINITION = re.compile(r" {0,3}\[[^\[\]]+\]:")
 _LABEL = re.compile(r"\[\[(?:.*\|)?(.*)\]\]|\[(.*)\]\(.*")
 _END_OF_TITLE = re.compile(r"[:：—–→>*-]\s*\Z")
@@ -66,18 +67,22 @@ def listings(folder: Collection) -> dict[Path, list[Listing]]:
     return dict(found)
 
 
+def opens_item(index: MemoryFile, link: Link) -> bool:
+    return bool(_OPENS_ITEM.fullmatch(index.document.line(link.span.line), 0, link.columns[0]))
+
+
 def links_to(folder: Collection, paths: set[Path]) -> Iterator[tuple[MemoryFile, Link, Path]]:
     """Each link to one of these files. What the host writes itself is passed over."""
     for file in folder.files.values():
-        for link in folder.links(file) if file.role is not Role.GENERATED else ():
+        for link in () if file.is_inert else folder.all_links(file):
             if (target := target_in(folder, file, link)) in paths and target:
                 yield file, link, target
 
 
 def links_from(other: Collection, paths: Set[Path]) -> Iterator[tuple[MemoryFile, Link, Path]]:
     """Each link from a collection to one of these files outside it. A path is a link whatever its host makes of it."""
-    for file in (file for file in other.files.values() if file.role is not Role.GENERATED):
-        for link in dict.fromkeys([*file.links, *other.links(file)]):
+    for file in (file for file in other.files.values() if not file.is_inert):
+        for link in other.all_links(file):
             if (target := other.names.existing_target(file, link, paths.__contains__)) in paths and target:
                 yield file, link, target
 

@@ -82,7 +82,8 @@ class Names:
     def _by_wiki_name(self) -> dict[str, Path]:
         """A path from the top of the folder wins over a file name, and that over a header's name."""
         top = len(folded(self.top.as_posix()).rstrip("/")) + 1
-        files = sorted(self.files.values(), key=lambda file: not file.is_archived_topic)  # A live topic wins too.
+        # A live topic wins too.
+        files = sorted(self.files.values(), key=lambda file: (not file.is_inert, not file.is_archived_topic))
         names = {folded(name): file.path for file in files for name in file.header.names}
         names |= {folded(file.path.stem): file.path for file in (*self.excluded.values(), *files)}
         return names | {key[top:-3]: path for key, path in self._by_folded_path.items()}
@@ -96,7 +97,7 @@ class Names:
     def _by_spelling(self) -> dict[str, list[Path]]:
         paths: dict[str, list[Path]] = {}
         for path, file in self.files.items():
-            for spelling in {_spelling(name) for name in (path.stem, *file.header.names)} - {""}:
+            for spelling in {_spelling(name) for name in (path.stem, *file.header.names) if not file.is_inert} - {""}:
                 paths.setdefault(spelling, []).append(path)
         return paths
 

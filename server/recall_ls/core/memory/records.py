@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from recall_ls.core.findings import FILE_START, Problem
+from recall_ls.core.markdown.conflicts import may_hold_conflict
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text import exact_json
 from recall_ls.core.text.dates import read_date, timestamp
@@ -78,6 +79,8 @@ def read_records(text: str) -> Records:
     if not text.strip():
         return Records()
     data, flaw = exact_json.loads(text)
+    if flaw and may_hold_conflict(text):
+        return unusable_records("has a git merge conflict")
     if flaw:
         before = split_lines(text[: flaw.offset])
         line, column = len(before) - 1, len(before[-1])
@@ -89,7 +92,7 @@ def read_records(text: str) -> Records:
 
 
 def unusable_records(cause: str, span: Span = FILE_START) -> Records:
-    message = f"metadata.json {cause}. Mend it: until then nothing is written."
+    message = f"metadata.json {cause}. Mend it: until then nothing is written, and no model is sent this memory."
     return Records({}, Problem(span, message))
 
 

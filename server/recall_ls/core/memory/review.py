@@ -10,6 +10,7 @@ from recall_ls.core.markdown.nodes import Entry, Node, Prose
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile, Tier
 from recall_ls.core.memory.records import Record, Records
+from recall_ls.core.memory.superseded import calls_itself_superseded
 from recall_ls.core.text.measure import words
 
 UNKNOWN_AGE_DAYS = 365
@@ -61,7 +62,12 @@ def status_of(node: Node, headings: Headings, tier: Tier, records: Records) -> S
 def topic_status(folder: Collection, file: MemoryFile) -> Status:
     if file.is_archived_topic:
         return Status.ARCHIVED
-    return Status.SUPERSEDED if folder.record_of(file).status == Status.SUPERSEDED else Status.ACTIVE
+    is_said = file.is_topic and (file.path in folder.called_superseded or calls_itself_superseded(file))
+    return Status.SUPERSEDED if is_said or is_marked_superseded(folder, file) else Status.ACTIVE
+
+
+def is_marked_superseded(folder: Collection, file: MemoryFile) -> bool:
+    return folder.record_of(file).status == Status.SUPERSEDED
 
 
 def entry_words(entry: Entry) -> int:

@@ -4,7 +4,8 @@ import difflib
 import re
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from pathlib import PurePath
+from typing import Any, Literal, NamedTuple
 
 from recall_ls.core.findings import FILE_START, Problem, Severity, whole_line
 from recall_ls.core.markdown.attributes import DEFAULT_LABELS
@@ -12,6 +13,11 @@ from recall_ls.core.secrets import find_secrets, mask_secrets
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.lines import split_lines
 from recall_ls.core.text.wording import clipped
+
+PROJECT_FILE = PurePath("memory/.recall/config.toml")
+FORMAT = 1
+
+Source = Literal["project", "user", "editor"]
 
 
 @dataclass(frozen=True)
@@ -23,18 +29,19 @@ class Settings:
     stale_days: int = 30
     memories: tuple[str, ...] = ()
     model: str | None = None
+    follow_links: tuple[str, ...] = ()
 
     def overridden(self, values: Mapping[str, Any]) -> "Settings":
         return replace(self, **{**values, "severity": {**self.severity, **values.get("severity", {})}})
 
 
 class Config(NamedTuple):
-    """What a project's `config.toml` says."""
+    """What a `config.toml` says."""
 
     values: Mapping[str, Any] = {}
     problems: tuple[Problem, ...] = ()
     blocker: Problem | None = None
-    """The first problem that leaves it unknown which files are excluded, or which lines are attributes."""
+    """The first problem that leaves it unknown which files count, or which lines are attributes."""
 
 
 class Complaint(NamedTuple):
@@ -45,12 +52,13 @@ class Complaint(NamedTuple):
 _MOST_COMPLAINTS = 50
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')[ \t]*+){32}""")
 """A dotted key of many parts, which `tomllib` parses in quadratic time and memory."""
-_USER_ONLY = ("memories", "model")
+_USER_ONLY = ("memories", "model", "follow_links")
+_VITAL = ("exclude", "attribute_labels", "format")
 _SEVERITIES = {"off": None, "info": Severity.INFORMATION, "warn": Severity.WARNING} | {str(s): s for s in Severity}
 
 
 def read_settings(
-    raw: Mapping[str, object], codes: Collection[str], *, from_user: bool
+    raw: Mapping[str, object], codes: Collection[str], source: Source
 ) -> tuple[dict[str, Any], list[Complaint]]:
     """The usable values of `raw` as arguments for `Settings.overridden`, and what is wrong with the others."""
     values: dict[str, Any] = {}
@@ -61,8 +69,13 @@ def read_settings(
             continue
         if key == "severity" and isinstance(value, Mapping):
             values[key] = _read_severities(value, codes, complaints)
-        elif key in _USER_ONLY and not from_user:
-            complaints.append(Complaint(spelled, f"A project cannot set `{key}`, so it is ignored. Remove it."))
+        elif key == "format" and source != "editor":
+            later = f"This is not format {FORMAT}, and may be from a later version of recall-ls."
+            complaints += [] if value == FORMAT else [Complaint(spelled, later)]
+        elif key in _USER_ONLY and source == "project":
+            complaints.append(
+                Complaint(spelled, f"A project cannot set `{key}`, so it is ignored. Move it to your own settings.")
+            )
         elif key in _READERS:
             expected, read = _READERS[key]
             if (usable := read(value)) is None:
@@ -71,12 +84,12 @@ def read_settings(
                 complaints.append(Complaint(spelled, f"`{key}` seems to hold a secret, so it is ignored. Remove that."))
             else:
                 values[key] = usable
-        elif not from_user:  # An editor's section also holds the settings of its client.
+        elif source != "editor":  # An editor's section also holds the settings of its client.
             complaints.append(Complaint(spelled, _unknown("setting", spelled, _READERS)))
     return values, complaints
 
 
-def read_config(text: str, codes: Collection[str]) -> Config:
+def read_config(text: str, codes: Collection[str], source: Source) -> Config:
     import tomllib
 
     lines = split_lines(text)
@@ -89,17 +102,18 @@ def read_config(text: str, codes: Collection[str]) -> Config:
         place = re.search(r"at line (\d+)", str(error))
         number = int(place[1]) - 1 if place else len(lines) - 1
         return unusable_config(f"is not valid TOML: {mask_secrets(str(error))}", whole_line(number, lines[number]))
-    values, complaints = read_settings(raw, codes, from_user=False)
+    values, complaints = read_settings(raw, codes, source)
 
     def placed(complaint: Complaint) -> Problem:
         return Problem(_span_of(complaint.key, lines), complaint.message)
 
-    vital = (one for one in complaints if difflib.get_close_matches(one.key.lower(), ("exclude", "attribute_labels")))
+    keys = (*_VITAL, "memories") if source == "user" else _VITAL
+    vital = (one for one in complaints if difflib.get_close_matches(one.key.lower(), keys))
     return Config(values, tuple(map(placed, complaints[:_MOST_COMPLAINTS])), next(map(placed, vital), None))
 
 
 def unusable_config(cause: str, span: Span = FILE_START) -> Config:
-    message = f"config.toml {cause}. Mend it: until then the default settings apply, and nothing is written."
+    message = f"config.toml {cause}. Mend it: until then nothing is written, and no model is sent this memory."
     return Config({}, (Problem(span, message),), Problem(span, message))
 
 
@@ -137,6 +151,7 @@ _READERS: dict[str, tuple[str, Callable[[object], object]]] = {
     "budget": ("a whole number of words, from 1 to 10,000,000", _whole_number(10_000_000)),
     "stale_days": ("a whole number of days, from 1 to 36,500", _whole_number(36_500)),
     "memories": ("a list of folders", _strings),
+    "follow_links": ("a list of folders", _strings),
     "model": ("a model's name, a folder or `off`", lambda value: value if isinstance(value, str) else None),
 }
 

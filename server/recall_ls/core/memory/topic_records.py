@@ -3,17 +3,20 @@
 It is not in `metadata.json`, which marks a folder as a store, and not in the headers, which hosts rewrite.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from hashlib import blake2b
 from typing import Any
 from unicodedata import normalize
 
 from recall_ls.core.findings import FILE_START, Problem
-from recall_ls.core.memory.records import Record, read_record, read_records
+from recall_ls.core.memory.records import read_records
 from recall_ls.core.text import exact_json
 from recall_ls.core.text.lines import line_end_of
 
 FORMAT = 1
+OF_SUPERSEDED_TEXT = ("status", "superseded_text", "demoted", "index_line", "index_place")
+"""The fields that lapse when a superseded topic gets another text."""
 
 Patch = Mapping[str, Mapping[str, Any] | None]
 """For each topic the fields to set, of which None removes one, or None to remove its record."""
@@ -30,13 +33,21 @@ class TopicRecords:
         found: Mapping[str, Any] = self.data.get("topics", {}).get(normalize("NFC", name), {}) if self.data else {}
         return found
 
-    def get(self, name: str) -> Record:
-        return read_record(fields) if (fields := self.fields(name)) else Record()
+    @property
+    def adopted(self) -> list[str]:
+        return self._list("adopted")
 
-    def patched(self, patch: Patch, adopted: str = "") -> str | None:
+    def has_removed(self, key: str) -> bool:
+        """Whether we took a topic out of this folder of which another has a copy."""
+        return bool(removed := self._list("removed")) and _digest(key) in removed
+
+    def _list(self, name: str) -> list[str]:
+        return [one for one in found if isinstance(one, str)] if isinstance(found := self.data.get(name), list) else []
+
+    def patched(self, patch: Patch, adopted: str = "", removed: Iterable[str] = ()) -> str | None:
         """The file's next text, or None if nothing changes. Every other record and field stays.
 
-        `adopted` is a folder whose memory has been copied here.
+        `adopted` is a folder whose memory has been copied here, and `removed` is for `has_removed`.
         """
         before = self.data.get("topics", {})
         topics = dict(before)
@@ -45,12 +56,18 @@ class TopicRecords:
             record = {} if fields is None else {**old, **fields}
             if record := {one: value for one, value in record.items() if value is not None}:
                 topics[key] = record
-        sources = known if isinstance(known := self.data.get("adopted"), list) else []
-        added = {"adopted": [*sources, adopted]} if adopted and adopted not in sources else {}
+        new = {"adopted": [adopted] if adopted else [], "removed": list(map(_digest, removed))}
+        lists = {name: list(dict.fromkeys([*self._list(name), *some])) for name, some in new.items()}
+        added = {name: some for name, some in lists.items() if some != self._list(name)}
         if topics == before and not added:
             return None
         text = exact_json.dumps({**self.data, "format": exact_json.Number(str(FORMAT)), "topics": topics, **added})
         return text.replace("\n", line_end_of(self.text or ""))
+
+
+def _digest(key: str) -> str:
+    """A name may tell what a purged topic said."""
+    return blake2b(key.encode(errors="replace"), digest_size=8).hexdigest()
 
 
 def read_topic_records(text: str) -> TopicRecords:
@@ -68,4 +85,5 @@ def read_topic_records(text: str) -> TopicRecords:
 
 
 def unusable_topic_records(cause: str) -> TopicRecords:
-    return TopicRecords(problem=Problem(FILE_START, f"topics.json {cause}. Mend it: until then nothing is written."))
+    message = f"topics.json {cause}. Mend it: until then nothing is written, and no model is sent this memory."
+    return TopicRecords(problem=Problem(FILE_START, message))

@@ -14,7 +14,6 @@ from recall_ls.core.memory.file import MemoryFile, Role
 from recall_ls.core.memory.index import trimmed_line
 from recall_ls.core.memory.listings import Listing, listings
 from recall_ls.core.memory.review import Status, topic_status
-from recall_ls.core.memory.superseded import calls_itself_superseded
 from recall_ls.core.text.edits import Edit, apply_edits
 from recall_ls.core.text.lines import line_end_of
 
@@ -63,7 +62,7 @@ def topic_candidates(
             due[file] = max(0, (now - max(changed, record.last_reviewed_at or changed)).days)
     chosen = {one.file: one for one in _slimming(folder, due)}
     for file, days in due.items():
-        if topic_status(folder, file) is Status.SUPERSEDED or calls_itself_superseded(file):
+        if topic_status(folder, file) is Status.SUPERSEDED:
             chosen.setdefault(file, TopicCandidate(file, TopicReason.SUPERSEDED, file.header.description or "", days))
     for code, reason in ("duplicate-topic", TopicReason.NEAR_COPY), ("stale-path", TopicReason.STALE_PATH):
         for file, days in due.items():
@@ -115,7 +114,7 @@ def _savings(
 
 
 def _is_finished(folder: Collection, file: MemoryFile, listing: Listing) -> bool:
-    if topic_status(folder, file) is Status.SUPERSEDED or calls_itself_superseded(file):
+    if topic_status(folder, file) is Status.SUPERSEDED:
         return True
     said = f"{listing.text} {file.header.description or ''}".replace("_", " ")
     return not _is_lasting(file) and bool(_FINISHED.search(said)) and not _STILL_OPEN.search(said)

@@ -32,6 +32,12 @@ class EditFile(Operation):
     before: str
     """The text that the edits were planned on."""
     edits: tuple[Edit, ...]
+    modified: float | None = None
+    """In the journal: the time that the file had."""
+    saved: str | None = None
+    """In the journal: the text on disk, if the change was made on top of an editor's unsaved edits."""
+    is_news: bool = field(default=False, kw_only=True)
+    """Whether it adds memory. Any other edit is bookkeeping, and the file keeps its age."""
     on_disk: bool = field(default=False, kw_only=True)
     """Whether it must reach the disk even if an editor has the file open."""
 

@@ -15,6 +15,7 @@ from recall_ls.core.memory.index import as_destination
 from recall_ls.core.memory.listings import target_in
 from recall_ls.core.memory.names import relative_link
 from recall_ls.core.plans import CreateFile, Plan
+from recall_ls.core.plans.relinking import retargeted
 from recall_ls.core.plans.topic_draft import TopicDraft
 from recall_ls.core.text import edits
 from recall_ls.core.text.lines import same_lines, split_lines
@@ -50,7 +51,8 @@ def plan_adoption(source: Collection, target: Collection) -> Adoption:
         text = _relinked(source, replace(index, content=index.content._replace(text=index.body), memo={}), places)
         if added := _new_parts(text, target.index.text):
             draft.add_to_index(added)
-    draft.adopted = "/".join(source.root.parts[-2:])
+    is_keyed = source.root.parent.parent.name == "projects"
+    draft.adopted = "/".join(source.root.parts[-2:]) if is_keyed else str(source.root)
     return Adoption(draft.plan(), notes)
 
 
@@ -99,7 +101,7 @@ def _relinked(source: Collection, file: MemoryFile, places: dict[Path, Path]) ->
     name, stem = file.header.field("name"), places.get(file.path, file.path).stem
     is_renamed = stem != file.path.stem and name and name.text == file.path.stem
     changes = [file.offsets.edit(name.start, name.end, as_value(stem))] if name and is_renamed else []
-    for link in source.links(file):
+    for link in source.all_links(file):
         old = target_in(source, file, link)
         if old and (new := places.get(old)) and new.name != old.name:
             beside = old.with_name(new.name)
@@ -108,5 +110,5 @@ def _relinked(source: Collection, file: MemoryFile, places: dict[Path, Path]) ->
                 if link.syntax is Syntax.PATH
                 else source.key(beside)[:-3]
             )
-            changes.append(edits.replace(link.span, written))
+            changes += retargeted(file.document.line(link.span.line), link, written)
     return edits.apply_edits(file.text, changes)

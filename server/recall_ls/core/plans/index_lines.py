@@ -33,7 +33,7 @@ def require_unlisted(draft: TopicDraft, file: MemoryFile) -> None:
 
 def put_back(draft: TopicDraft, file: MemoryFile, to: Path, *, is_listed: bool) -> None:
     folder, index = draft.folder, draft.folder.index
-    fields = folder.topic_records.fields(folder.key(file.path))
+    fields = folder.fields_of(file)
     draft.record(to, demoted=None, index_line=None, index_place=None)
     # After a run that was cut short, the line is back and the file is not.
     is_back = index and any(to in folder.names.targets(index, link) for link in folder.links(index))

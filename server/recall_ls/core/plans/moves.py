@@ -101,7 +101,7 @@ def append_entries(
             f"An entry at the end of {store.name(path)} would be hidden by a fence, comment or merge conflict that "
             "is open there. Close it, and try again."
         )
-    return EditFile(path, document.text, edits) if file else CreateFile(path, after.text), after
+    return EditFile(path, document.text, edits, is_news=True) if file else CreateFile(path, after.text), after
 
 
 def _lines_to_add(

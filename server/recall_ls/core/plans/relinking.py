@@ -1,11 +1,13 @@
 """Keeps links working when topics move."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
+from urllib.parse import unquote
 
 from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.markdown.inline import mask_literals
-from recall_ls.core.markdown.links import Link, Syntax, read_links
+from recall_ls.core.markdown.links import Link, Syntax, read_all_links, read_html_links
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.memory.index import as_destination
@@ -13,7 +15,10 @@ from recall_ls.core.memory.listings import links_from, links_to, target_in
 from recall_ls.core.memory.names import joined, relative_link
 from recall_ls.core.plans import EditFile, Plan
 from recall_ls.core.plans.topic_draft import TopicDraft
-from recall_ls.core.text.edits import Edit, apply_edits, replace
+from recall_ls.core.text.edits import Edit, Span, apply_edits, replace
+from recall_ls.core.text.lines import split_lines
+
+_LABEL = re.compile(r"\[[`*]*([^\[\]`*]+)[`*]*\]\(\s*<?")
 
 
 def relink(draft: TopicDraft, names: Mapping[Path, str]) -> None:
@@ -23,7 +28,8 @@ def relink(draft: TopicDraft, names: Mapping[Path, str]) -> None:
         _set(draft, file, link, _written(folder, moves.get(file.path, file.path), link, target, moves, names))
     for path, to in moves.items():
         file = folder.files[path]
-        for link in folder.links(file) if to.parent != file.folder else ():
+        links = [*folder.all_links(file), *read_html_links(file.text, file.header.body_start)]
+        for link in links if to.parent != file.folder else ():
             found = target_in(folder, file, link)
             if link.syntax is Syntax.WIKI and found and link.target.startswith(".") and found not in moves:
                 _set(draft, file, link, found.stem)
@@ -46,20 +52,31 @@ def plan_following(other: Collection, folder: Collection, moves: Mapping[Path, P
     for file, link, target in links_from(other, moves.keys()):
         to = moves[target]
         if link.syntax is Syntax.PATH:
-            edits.setdefault(file, []).append(replace(link.span, as_destination(relative_link(file.path, to))))
+            written = as_destination(relative_link(file.path, to))
+            edits.setdefault(file, []).extend(retargeted(file.document.line(link.span.line), link, written))
         elif not to.is_relative_to(folder.root / ARCHIVE):  # A reference finds the archive by itself.
             edits.setdefault(file, []).append(replace(link.span, folder.reference_to(to)))
     return Plan(tuple(EditFile(file.path, file.text, tuple(some)) for file, some in edits.items()))
 
 
+def retargeted(line: str, link: Link, written: str) -> list[Edit]:
+    """Points a link elsewhere. A label that is the file's name or path follows."""
+    edits, label = [replace(link.span, written)], _LABEL.fullmatch(line, link.columns[0], link.span.start)
+    old, new = link.target.removeprefix("./"), unquote(written)
+    names = {old: new, old.rpartition("/")[2]: new.rpartition("/")[2]}
+    if label and (name := names.get(label[1].removeprefix("./"), label[1])) != label[1] and "]" not in name:
+        edits.append(replace(Span(link.span.line, *label.span(1)), name))
+    return edits
+
+
 def _relinked(folder: Collection, line: str, moves: Mapping[Path, Path], names: Mapping[Path, str]) -> str:
     """For a line that is not in the index now."""
     index, edits = MemoryFile(folder.root / str(folder.host.index), Tier.TOPIC, Role.INDEX, Content()), []
-    for link in read_links(line):
+    for link in read_all_links(line, 0):
         target = target_in(folder, index, link)
         if target and (target in moves or target in names):
             written = _written(folder, index.path, link, target, moves, names)
-            edits += [replace(link.span, written)] if written else []
+            edits += retargeted(split_lines(line)[link.span.line], link, written) if written else []
     return apply_edits(line, edits)
 
 
@@ -76,14 +93,19 @@ def _written(
 
 
 def _from_new_place(folder: Collection, file: MemoryFile, link: Link, to: Path) -> str | None:
-    """A link that leaves the folder cannot be looked up here. One that starts from the project needs no change."""
-    target, from_there = joined(file.folder, link.target), joined(to.parent, link.target)
-    is_from_here = target in folder.files or target in folder.excluded or link.target.startswith("../")
-    is_mended = from_there == target or from_there in folder.files  # As after a run that was cut short.
-    return as_destination(relative_link(to, target)) if is_from_here and not is_mended else None
+    """A link that starts from the project needs no change, nor does one that a run cut short has mended."""
+
+    def exists(start: Path | None) -> bool:
+        return start is not None and ((path := joined(start, link.target)) in folder.files or folder.exists(path))
+
+    is_elsewhere = not link.target.startswith("../") or exists(to.parent) or exists(folder.location.project)
+    if is_elsewhere and not exists(file.folder):
+        return None
+    return as_destination(relative_link(to, joined(file.folder, link.target))) + "/" * link.target.endswith("/")
 
 
 def _set(draft: TopicDraft, file: MemoryFile, link: Link, written: str | None) -> None:
     line, start, end = link.span
     if written and written != file.document.line(line)[start:end]:
-        draft.edit(file, replace(link.span, written))
+        for edit in retargeted(file.document.line(line), link, written):
+            draft.edit(file, edit)

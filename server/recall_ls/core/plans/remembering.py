@@ -1,7 +1,7 @@
 """Saves a new memory in its host's form: an entry with its ID and record, or a topic with its header and index line."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -9,12 +9,12 @@ from typing import NamedTuple
 from recall_ls.core.errors import RecallError
 from recall_ls.core.markdown.document import parse
 from recall_ls.core.markdown.header.quoting import as_value
-from recall_ls.core.markdown.nodes import Entry, Heading
+from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.memory.index import append_line, index_line
 from recall_ls.core.memory.records import RecordChange
-from recall_ls.core.memory.review import Status, status_of, topic_status
+from recall_ls.core.memory.statements import Statement, statements
 from recall_ls.core.plans import CreateFile, EditFile, Plan
 from recall_ls.core.plans.moves import append_entries
 from recall_ls.core.plans.naming import is_portable, slug, topic_path
@@ -35,11 +35,11 @@ class NewMemory(NamedTuple):
     type: str | None = None
 
 
-def find_copy(collection: Collection, text: str) -> tuple[MemoryFile, int, Entry | None] | None:
-    """A live entry, note or topic that says the same, with its line."""
-    said = list(_said(collection))
-    twin = TwinFinder().find([text.strip().removeprefix("- "), *(words for words, _ in said)]).get(0)
-    return said[twin - 1][1] if twin else None
+def find_copy(collection: Collection, text: str, unrecalled: Container[Path] = ()) -> Statement | None:
+    """A live entry, note or topic that says the same."""
+    said = [one for one in statements(collection) if one.file.path not in unrecalled]
+    twin = TwinFinder().find([text.strip().removeprefix("- "), *(one.text for one in said)]).get(0)
+    return said[twin - 1] if twin else None
 
 
 def plan_completing(collection: Collection, file: MemoryFile, entry: Entry | None) -> Plan:
@@ -78,7 +78,7 @@ def plan_note(collection: Collection, path: Path, text: str) -> Plan:
     edit = append_line(before, line_end.join(lines if is_in_list or not last.strip() else ["", *lines]))
     if edit is None:
         raise RecallError(f"{path} ends inside a fence, a comment or a merge conflict. Close that first.")
-    change = EditFile(path, before, (edit,)) if file else CreateFile(path, edit.text)
+    change = EditFile(path, before, (edit,), is_news=True) if file else CreateFile(path, edit.text)
     is_loaded = not (file and file.is_topic)
     load = collection.host.load(collection.key(path), str(change.texts[1]), collection.tuning) if is_loaded else None
     if load and load.overflow:
@@ -129,16 +129,3 @@ def _free_path(folder: Collection, beside: Path, new: NewMemory) -> Path:
 def _is_named(folder: Collection, name: str) -> bool:
     found = folder.names.wiki_target(name)
     return found in folder.files and found is not None and not folder.files[found].is_archived_topic
-
-
-def _said(collection: Collection) -> Iterator[tuple[str, tuple[MemoryFile, int, Entry | None]]]:
-    for file in collection.files.values():
-        is_said = file.role is not Role.LOG and collection.is_recalled(file)
-        if not is_said or topic_status(collection, file) is not Status.ACTIVE:
-            continue
-        if file.is_topic:
-            yield file.body.strip(), (file, 0, None)
-        for line, node, headings in parse(collection.settled_text(file.text), file.labels, file.document).nodes():
-            is_live = status_of(node, headings, file.tier, collection.records) is Status.ACTIVE
-            if is_live and node.text and not isinstance(node, Heading):
-                yield node.text, (file, line, node if isinstance(node, Entry) else None)

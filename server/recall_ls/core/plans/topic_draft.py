@@ -8,6 +8,7 @@ from typing import Any
 from recall_ls.core.errors import RecallError
 from recall_ls.core.markdown.conflicts import conflicts
 from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.copies import topic_key
 from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.index import append_line, places
 from recall_ls.core.plans import CreateFile, DeleteFile, EditFile, Operation, Plan, RenameFile, writing
@@ -21,8 +22,8 @@ class TopicDraft:
         self.created: list[CreateFile] = []
         self.renamed: dict[Path, Path] = {}
         self.deleted: list[MemoryFile] = []
-        self.on_disk: set[Path] = set()
-        """The files that take in text which another loses."""
+        self.taken_in: dict[Path, list[tuple[str, ...]]] = {}
+        """For each file, the lines that it takes in and another loses."""
         self.adopted = ""
         self._edits: defaultdict[Path, list[Edit]] = defaultdict(list)
         self._records: dict[str, dict[str, Any] | None] = {}
@@ -75,13 +76,15 @@ class TopicDraft:
         folder, path = self.folder, self.folder.location.topic_records
         self._check_leaving([*self.renamed, *(file.path for file in self.deleted)])
         edits = {
-            path: EditFile(path, folder.files[path].text, tuple(some), on_disk=path in self.on_disk)
+            path: EditFile(path, folder.files[path].text, tuple(some), keeps=tuple(self.taken_in.get(path, ())))
             for path, some in self._edits.items()
             if some
         }
         changes: list[Operation] = [*self.created]
         # A record says why a line has left the index, so it is written before the line goes and after it returns.
-        records = folder.topic_records.patched(self._records, self.adopted)
+        left = {topic_key(folder, path) for path in (*self.renamed, *(file.path for file in self.deleted))}
+        removed = (left & folder.copied) - {topic_key(folder, path) for path in self.renamed.values()}
+        records = folder.topic_records.patched(self._records, self.adopted, sorted(removed))
         patch = [writing(path, folder.topic_records.text, records)] if path and records else []
         index = self._index(edits.pop(folder.index.path, None) if folder.index else None)
         # A topic may take in what its line loses, so it comes before the index.

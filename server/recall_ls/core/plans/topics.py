@@ -10,20 +10,20 @@ from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile, Role
 from recall_ls.core.memory.index import trimmed_line
 from recall_ls.core.memory.listings import Listing, listings
-from recall_ls.core.memory.review import Status, topic_status
+from recall_ls.core.memory.review import Status, is_marked_superseded, topic_status
 from recall_ls.core.plans import Plan
 from recall_ls.core.plans.index_lines import put_back, require_unlisted, take_out
 from recall_ls.core.plans.relinking import relink
 from recall_ls.core.plans.topic_draft import TopicDraft
 from recall_ls.core.plans.upkeep import SNOOZE_DAYS, Action, reviewed
-from recall_ls.core.text.edits import Edit, insert
-from recall_ls.core.text.lines import line_end_of, split_lines
+from recall_ls.core.text.edits import Edit, last_paragraph
+from recall_ls.core.text.lines import line_end_of
 
 
 def useful_topic_actions(folder: Collection, file: MemoryFile) -> list[Action]:
     if file.is_archived_topic:
         return [Action.PROMOTE]
-    record, active = folder.record_of(file), topic_status(folder, file) is Status.ACTIVE
+    record, active = folder.record_of(file), not is_marked_superseded(folder, file)
     has_index = folder.host.index is not None and file.role is Role.TOPIC
     useful = {
         Action.KEEP: active,
@@ -31,7 +31,7 @@ def useful_topic_actions(folder: Collection, file: MemoryFile) -> list[Action]:
         Action.UNPIN: record.pinned,
         Action.SNOOZE: active and not record.pinned,
         Action.DEMOTE: has_index and file.path in folder.indexed and not folder.is_demoted(file),
-        Action.PROMOTE: has_index and folder.is_demoted(file),
+        Action.PROMOTE: (has_index and folder.is_demoted(file)) or not active,
         Action.ARCHIVE: True,
         Action.SUPERSEDE: active,
     }
@@ -47,21 +47,28 @@ def plan_topic_upkeep(
         file, to = readable(folder, path), path
         if file.is_archived_topic and action not in (Action.PROMOTE, Action.KEEP, Action.PIN, Action.UNPIN):
             raise RecallError(f"Cannot {action} {folder.name(path)}: it is in the archive already.")
-        if action in (Action.DEMOTE, Action.TRIM) or (action is Action.PROMOTE and not file.is_archived_topic):
+        is_retired = file.is_archived_topic or is_marked_superseded(folder, file)
+        if action is Action.PROMOTE and not (is_retired or folder.is_demoted(file)):
+            _require_unsaid(folder, file)
+        if action in (Action.DEMOTE, Action.TRIM) or (action is Action.PROMOTE and not is_retired):
             _require_index(folder, action, file)
         if action is Action.ARCHIVE:
             draft.rename(file, to := _in_archive(folder, file))
         elif action is Action.PROMOTE and file.is_archived_topic:
             draft.rename(file, to := (folder.root / path.relative_to(folder.root / ARCHIVE)).with_suffix(".md"))
-        draft.record(to, **reviewed(action, now, days))
+        lapsed = folder.topic_records.fields(folder.key(path)).keys() - folder.fields_of(file).keys()
+        draft.record(to, **dict.fromkeys(lapsed) | reviewed(action, now, days))
+        if action is Action.SUPERSEDE:
+            draft.record(to, superseded_text=folder.fingerprint(file))
         if action is Action.DEMOTE:
             if path not in listed:
                 require_unlisted(draft, file)
             take_out(draft, to, listed.get(path, []))
             draft.record(to, demoted=True)
-        elif action is Action.ARCHIVE:
+        elif action in (Action.ARCHIVE, Action.SUPERSEDE):
             take_out(draft, to, [listing for listing in listed.get(path, ()) if not listing.is_note])
         elif action is Action.PROMOTE:
+            draft.record(to, status=None, superseded_text=None)
             put_back(
                 draft, file, to, is_listed=any(one.text or not folder.kept_line(file) for one in listed.get(path, ()))
             )
@@ -92,6 +99,13 @@ def _index(folder: Collection) -> MemoryFile:
     return folder.index
 
 
+def _require_unsaid(folder: Collection, file: MemoryFile) -> None:
+    """We clear our own mark, and change nobody's words."""
+    if topic_status(folder, file) is Status.SUPERSEDED:
+        where = "the index" if file.path in folder.called_superseded else "its own text"
+        raise RecallError(f"Cannot promote {folder.name(file.path)}: {where} says that it is superseded. Edit that.")
+
+
 def _require_index(folder: Collection, action: Action, file: MemoryFile) -> None:
     if folder.host.index is None:
         why = "writes its index itself" if any(p.role is Role.GENERATED for p in folder.host.layout) else "has no index"
@@ -109,15 +123,12 @@ def _in_archive(folder: Collection, file: MemoryFile) -> Path:
 
 def _trim(draft: TopicDraft, file: MemoryFile, listed: list[Listing]) -> None:
     """What the line says beyond its topic moves to the end of that topic."""
-    index, line_end = draft.folder.index, line_end_of(file.text)
+    index = draft.folder.index
     for listing in listed:
         if index and (trimmed := trimmed_line(listing.text)):
             short, cue = trimmed
             if " ".join(cue.split()) not in " ".join(file.text.split()):
-                lines = split_lines(file.text)
-                draft.on_disk.add(file.path)
-                draft.edit(
-                    file, insert(len(lines) - 1, len(lines[-1]), f"{line_end * (1 + bool(lines[-1]))}{cue}{line_end}")
-                )
+                draft.taken_in.setdefault(file.path, []).append((cue,))
+                draft.edit(file, last_paragraph(file.text, cue))
             ends_line = listing.removal.end_column == 0
             draft.edit(index, Edit(*listing.removal[:4], short + (line_end_of(index.text) if ends_line else "")))

@@ -1,5 +1,6 @@
 """Takes a change back, on files that other programs may have written to since."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -7,11 +8,12 @@ from typing import Any
 
 from recall_ls.core.errors import RecallError
 from recall_ls.core.markdown.blocks import frontmatter_end
+from recall_ls.core.markdown.document import parse
 from recall_ls.core.memory.file import Content
-from recall_ls.core.plans import DeleteFile, Operation, Plan, RenameFile, ResaveFile, rewriting
+from recall_ls.core.plans import CreateFile, DeleteFile, EditFile, Operation, Plan, RenameFile, ResaveFile, rewriting
 from recall_ls.core.text import exact_json
-from recall_ls.core.text.lines import line_end_of, same_lines
-from recall_ls.core.text.merging import merged
+from recall_ls.core.text.lines import line_end_of, same_lines, split_lines
+from recall_ls.core.text.merging import taken_back
 
 _ABSENT = object()
 
@@ -48,29 +50,63 @@ def plan_undo(inverses: Sequence[Operation], read: Callable[[Path], Content | No
         elif wanted == now:
             continue
         elif now is None or wanted is None:
-            changes.append(inverse if now is None else DeleteFile(inverse.path, now))
+            made = inverse if isinstance(inverse, CreateFile) else CreateFile(inverse.path, wanted or "")
+            changes.append(made if now is None else DeleteFile(inverse.path, now))
         else:
-            changes.append(replace(rewriting(inverse.path, now, wanted), on_disk=True))
+            modified = inverse.modified if isinstance(inverse, EditFile) and same_lines(now, inverse.before) else None
+            changes.append(replace(rewriting(inverse.path, now, wanted), on_disk=True, modified=modified))
         files[inverse.path] = wanted
-    return Plan(tuple(changes), in_order=True)
+    return Plan(_as_moves(changes), in_order=True)
 
 
 def _wanted(inverse: Operation, now: str | None) -> str | None:
     """The file's text without our change, and with all that others have written since. None for no file."""
     ours, old = inverse.texts
+    if (
+        isinstance(inverse, EditFile)
+        and inverse.saved is not None
+        and not _was_saved(inverse.saved, inverse.before, now)
+    ):
+        return now
     if now in (ours, old):
         return old
+    if now is None and inverse.path.suffix == ".json":
+        return None
+    if now is None and ours and old and _lines(ours) <= _lines(old):  # The lines that we took out are all that is left.
+        return taken_back(ours, old, "") or None
     if now is None or ours is None:
         cause = "is gone" if now is None else "has been made again since"
     elif same_lines(now, ours):
         return old
     elif old is None and frontmatter_end(ours):  # What others added would be left without its header.
         cause = "has been edited since it was made"
-    elif (text := (_merged_json if inverse.path.suffix == ".json" else merged)(ours, old or "", now)) is not None:
+    elif (text := (_merged_json if inverse.path.suffix == ".json" else taken_back)(ours, old or "", now)) is not None:
         return text
     else:
         cause = "has been changed since in the same lines"
     raise RecallError(f"{inverse.path} {cause}, so the change cannot be taken back. Nothing was written.")
+
+
+def _was_saved(on_disk: str, ours: str, now: str | None) -> bool:
+    """Whether the editor's text with our change in it is in the file. If not, the user discarded both."""
+    before, after, found = map(_lines, (on_disk, ours, now))
+    return bool((after - before) & (found - before) or (before - after) & (before - found))
+
+
+def _as_moves(changes: list[Operation]) -> tuple[Operation, ...]:
+    """An entry that goes back to where it came from is guarded as in any move."""
+    sides = [(_lines(change.texts[0]), _lines(change.texts[1])) for change in changes]
+    leaving = {line for before, after in sides for line in before - after}
+    moves = []
+    for change, (before, after) in zip(changes, sides, strict=True):
+        arriving = leaving.intersection(after - before) if change.path.suffix != ".json" else set()
+        entries = (placed.node for placed in parse(change.texts[1] or "").entries()) if arriving else ()
+        moves.append(replace(change, keeps=tuple(one.lines for one in entries if one.id and one.lines[0] in arriving)))
+    return tuple(moves)
+
+
+def _lines(text: str | None) -> Counter[str]:
+    return Counter(filter(str.strip, split_lines(text or "")))
 
 
 def _merged_json(base: str, ours: str, theirs: str) -> str | None:

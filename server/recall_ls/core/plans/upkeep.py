@@ -9,7 +9,7 @@ from recall_ls.core.errors import RecallError
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import Tier
-from recall_ls.core.memory.records import Record, RecordChange
+from recall_ls.core.memory.records import Record, RecordChange, Records
 from recall_ls.core.memory.review import Status, status_of
 from recall_ls.core.memory.tags import Tag
 from recall_ls.core.plans import Plan
@@ -59,6 +59,7 @@ def useful_actions(tier: Tier, status: Status, record: Record | None) -> list[Ac
         Action.UNPIN: pinned,
         Action.SNOOZE: active and not pinned,
         Action.DEMOTE: active and tier is Tier.WORKING,
+        Action.PROMOTE: tier.is_live and bool(record and record.status == Status.SUPERSEDED),
         Action.ARCHIVE: tier.is_live,
         Action.SUPERSEDE: active,
     }
@@ -93,6 +94,9 @@ def plan_upkeep(store: Collection, decisions: Iterable[Decision], now: datetime,
             raise RecallError(f"{clipped(id_, 40)} is an entry, and only a topic's index line can be trimmed.")
         tag, entry = locate(store, id_, action, found.get(id_, []))
         fields = {**reviewed(action, now, days), **_FIELDS.get(action, {})}
+        if action is Action.PROMOTE and tag.file.is_live and _is_marked(store, tag):  # It stays where it is.
+            records.append(RecordChange(id_, tag.file.tier, {**reviewed(action, now, days), "status": Status.ACTIVE}))
+            continue
         if action not in MOVES_TO:
             records.append(RecordChange(id_, tag.file.tier, fields))
             continue
@@ -130,6 +134,12 @@ def locate(store: Collection, id_: str, action: Action, tags: list[Tag]) -> tupl
     if action in MOVES_TO and tag.node.id != id_:
         raise RecallError(f"{id_} is part of the entry {tag.node.id}, and moves only with it.")
     return tag, tag.node
+
+
+def _is_marked(store: Collection, tag: Tag) -> bool:
+    """Whether its record alone makes it superseded."""
+    is_said = status_of(tag.node, tag.headings, tag.file.tier, Records()) is Status.SUPERSEDED
+    return not is_said and (store.records.get(tag.mark.word) or Record()).status == Status.SUPERSEDED
 
 
 def _needs_moving(store: Collection, tag: Tag, action: Action) -> bool:

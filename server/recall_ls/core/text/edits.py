@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from recall_ls.core.text.lines import line_starts
+from recall_ls.core.text.lines import line_end_of, line_starts
 
 
 class Span(NamedTuple):
@@ -43,6 +43,11 @@ def replace_all(before: str, after: str) -> Edit:
     ):
         first += 1
     return Edit(first, 0, len(old) - 1, len(before) - old[-1], after[new[first] :])
+
+
+def last_paragraph(text: str, paragraph: str) -> Edit:
+    (line, column), line_end = _shape(text), line_end_of(text)
+    return insert(line, column, f"{line_end * (1 + bool(column))}{paragraph}{line_end}")
 
 
 def remove_lines(text: str, first: int, last: int) -> Edit:

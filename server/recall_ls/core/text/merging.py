@@ -1,8 +1,8 @@
 """Merges two sides' changes to a text: for an editor, whose lines keep their numbers, and for undo."""
 
 from collections import Counter
-from collections.abc import Iterator
-from difflib import SequenceMatcher
+from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher, get_close_matches
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
@@ -70,6 +70,56 @@ def merged(base: str, ours: str, theirs: str) -> str | None:
     *finished, last = [*lines, *old[done:]] or [""]
     line_end = line_end_of(theirs)
     return "".join(line if line.endswith(("\n", "\r")) else line + line_end for line in finished) + last
+
+
+def taken_back(ours: str, old: str, now: str) -> str | None:
+    """`now` without the change from `old` to `ours`. Lines that were sorted or moved since are found by their words.
+
+    None if a line that the change wrote has been edited.
+    """
+    base, lines, line_end = _with_ends(ours), _with_ends(now), line_end_of(now, line_end_of(old))
+    gained = Counter(map(str.rstrip, lines)) - Counter(map(str.rstrip, base))
+    del gained[""]
+    hunks = list(_hunks(base, _with_ends(old)))
+    is_any_back = any(line.rstrip() in gained for _, _, new in hunks for line in new)
+    if not is_any_back and (text := merged(ours, old, now)) is not None:
+        return text
+    for start, end, new in hunks:
+        if start == end:
+            place = _place(lines, base, start)
+            lines[place:place] = _missing(new, gained)
+        for written, was in zip_longest(base[start:end], new, fillvalue=""):
+            if start == end or not (written.strip() or was.strip()):
+                continue
+            found, back = _rows_of(written, lines), _missing([was], gained)
+            if len(found) == 1:
+                lines[found[0] : found[0] + 1] = back
+            elif found or back or get_close_matches(written.rstrip(), gained):
+                return None
+    ends = ("\n", "\r")
+    return "".join(
+        line if line.endswith(ends) or at == len(lines) else line + line_end for at, line in enumerate(lines, 1)
+    )
+
+
+def _missing(block: Sequence[str], gained: Counter[str]) -> list[str]:
+    """Of lines that belong together. One with a link stands for itself."""
+    if all(line.rstrip() in gained for line in block if line.strip()):
+        return []
+    return [line for line in block if not (line.rstrip() in gained and ("](" in line or "[[" in line))]
+
+
+def _place(lines: list[str], base: list[str], row: int) -> int:
+    """Below the item that stood above that row, or else above the one below it, or else at the end."""
+    above = next((line for line in reversed(base[:row]) if line.strip()), "")
+    if len(found := _rows_of(above, lines)) == 1:
+        return next((at for at in range(found[0] + 1, len(lines)) if not lines[at].startswith((" ", "\t"))), len(lines))
+    found = _rows_of(next((line for line in base[row:] if line.strip()), ""), lines)
+    return found[0] if len(found) == 1 else len(lines)
+
+
+def _rows_of(line: str, lines: list[str]) -> list[int]:
+    return [row for row, one in enumerate(lines) if one.rstrip() == line.rstrip()] if line.strip() else []
 
 
 def _with_ends(text: str) -> list[str]:

@@ -1,12 +1,10 @@
 """Where the journal is, what its files are called, and when they go."""
 
 import hashlib
-import json
 import os
 import re
 import secrets
 import time
-from collections.abc import Iterable
 from contextlib import suppress
 from enum import StrEnum
 from itertools import groupby
@@ -14,17 +12,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.errors import RecallError
-from recall_ls.disk.paths import absolute, real
+from recall_ls.disk.paths import real
 from recall_ls.disk.reader import MIB, cause_of
+from recall_ls.disk.user_folders import state_folder
 
 FORMAT = 1
 KEEP_DAYS = 30
 MOST_BYTES = 256 * MIB
 MOST_CHANGES = 1000
-VARIABLE = "RECALL_STATE_DIR"
-
-_DISTINCT_LENGTH = 20
-"""A shorter line may stand in another folder's memory by chance."""
 
 
 class Kind(StrEnum):
@@ -55,15 +50,8 @@ class JournalFile(NamedTuple):
 
 def journal_folder() -> Path | None:
     """None for a user without a home."""
-    if chosen := os.environ.get(VARIABLE):
-        return absolute(chosen) / "journal"
-    from platformdirs import user_state_path
-
-    try:
-        folder = user_state_path("recall-ls", appauthor=False)
-    except RuntimeError:
-        return None
-    return folder / "journal" if folder.is_absolute() else None
+    folder = state_folder()
+    return folder and folder / "journal"
 
 
 def key_of(folder: Path) -> str:
@@ -102,19 +90,3 @@ def prune(keep: str) -> None:
             is_old = min(status.st_mtime for status in statuses.values()) < oldest
             for path in statuses if id_ != keep and (is_old or size > MOST_BYTES or count > MOST_CHANGES) else ():
                 path.unlink()
-
-
-def purge(folder: Path, texts: Iterable[str], names: Iterable[str]) -> None:
-    """Removes every file that holds one of these texts of a folder, and that folder's files with one of the names."""
-    own, texts = key_of(folder), set(texts)
-    spelled = {json.dumps(text)[1:-1].encode(): text for text in {*texts, *names} if text}
-    distinct = [data for data, text in spelled.items() if text in texts and len(text) >= _DISTINCT_LENGTH]
-    for file in journal_files():
-        try:
-            content = file.path.read_bytes()
-            if any(data in content for data in (spelled if file.key == own else distinct)):
-                file.path.unlink()
-        except FileNotFoundError:
-            continue
-        except OSError as error:
-            raise RecallError(f"{file.path} may hold a copy, and cannot be removed: {cause_of(error)}.") from error

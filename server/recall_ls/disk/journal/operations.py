@@ -21,7 +21,7 @@ _READERS: dict[str, Any] = {"path": Path, "to": Path, "edits": lambda edits: tup
 def to_json(operation: Operation) -> dict[str, Any]:
     values = {field.name: getattr(operation, field.name) for field in fields(operation) if not field.kw_only}
     plain = {name: str(value) if isinstance(value, Path) else value for name, value in values.items()}
-    return {"kind": _NAMES[type(operation)], **plain}
+    return {"kind": _NAMES[type(operation)], **{name: value for name, value in plain.items() if value is not None}}
 
 
 def from_json(data: dict[str, Any]) -> Operation:

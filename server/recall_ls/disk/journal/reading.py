@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.memory.moved import MovedEntry, moved_entries
+from recall_ls.core.memory.moved import MovedEntry, moved_entry
 from recall_ls.core.plans import Operation
 from recall_ls.disk.footprint import ANY_NAME, note
 from recall_ls.disk.journal.files import FORMAT, JournalFile, Kind, journal_files, key_of
@@ -42,7 +42,7 @@ class Steps(NamedTuple):
 
 def read_header(file: JournalFile) -> Header | None:
     """None for a change that was killed before it began."""
-    with _reading(file), file.path.open("rb") as stream:
+    with reading(file), file.path.open("rb") as stream:
         line = stream.readline()
         if file.kind is Kind.OPEN and not line.endswith(b"\n"):
             return None
@@ -53,20 +53,29 @@ def read_header(file: JournalFile) -> Header | None:
         return Header(str(data["title"]), str(data["at"]), Path(data["folder"]), project, data["undoes"], data["final"])
 
 
-def read_steps(file: JournalFile) -> Steps:
-    """Half of a change's steps could take an entry out of the one file that has it, so a finished one must be whole."""
-    with _reading(file):
+def read_records(file: JournalFile) -> list[dict[str, Any]]:
+    """Without those that were struck out.
+
+    Half of a change's steps could take an entry out of the one file that has it, so a finished one must be whole.
+    """
+    with reading(file):
         *lines, torn = file.path.read_bytes().split(b"\n")
         if file.kind is Kind.DONE:
             end = json.loads(lines.pop())["end"]
             if torn or end != hashlib.sha256(b"\n".join([*lines, b""])).hexdigest():
                 raise ValueError
-        steps: list[dict[str, Any]] = []
-        for record in map(json.loads, lines[1:]):
-            if "undo" in record:
-                steps.append(record)
-            elif "void" in record:
-                del steps[-1:]
+        records: list[dict[str, Any]] = []
+        for record in map(json.loads, lines):
+            if "void" in record:
+                del records[max(1, len(records) - 1) :]
+            else:
+                records.append(record)
+        return records
+
+
+def read_steps(file: JournalFile) -> Steps:
+    with reading(file):
+        steps = [record for record in read_records(file)[1:] if "undo" in record]
         return Steps([from_json(one["undo"]) for one in steps], [Path(name) for one in steps for name in one["made"]])
 
 
@@ -86,9 +95,9 @@ def moved_lately(folder: Path) -> list[MovedEntry]:
         files = [file for file in journal_files() if file.key == key]
         if files:  # An entry can be let go with no change to the folder.
             note(files[0].path.parent, ANY_NAME)
-        undone = {file.id for file in files if file.kind is Kind.UNDONE}
-        for file in (file for file in reversed(files) if file.kind is Kind.MOVED and file.id not in undone):
-            with suppress(Damaged), _reading(file):
+        # A move that was taken back counts too, since an editor can undo that in one of the two files.
+        for file in (file for file in reversed(files) if file.kind is Kind.MOVED):
+            with suppress(Damaged), reading(file):
                 status = file.path.stat()
                 entries, released = _moves(file.path, status.st_size) if status.st_mtime > oldest else ([], set())
                 moved = {name: one for name, one in moved.items() if name not in released}
@@ -102,11 +111,11 @@ def _moves(path: Path, size: int) -> tuple[list[MovedEntry], set[str]]:
     records = [json.loads(line) for line in path.read_bytes().split(b"\n")[:-1]]
     arrived = ((Path(record["path"]), lines) for record in records for lines in record.get("entries", ()))
     released = {key for record in records for key in record.get("released", ())}
-    return [one for to, lines in arrived for one in moved_entries(to, lines)], released
+    return [moved_entry(to, lines) for to, lines in arrived], released
 
 
 @contextmanager
-def _reading(file: JournalFile) -> Iterator[None]:
+def reading(file: JournalFile) -> Iterator[None]:
     try:
         yield
     except OSError as error:

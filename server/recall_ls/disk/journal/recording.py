@@ -15,9 +15,10 @@ from recall_ls.core.errors import RecallError
 from recall_ls.core.plans import Operation
 from recall_ls.core.text.dates import timestamp
 from recall_ls.disk.drafts import sync
-from recall_ls.disk.journal.files import FORMAT, VARIABLE, JournalFile, Kind, journal_folder, key_of, new_id, prune
+from recall_ls.disk.journal.files import FORMAT, JournalFile, Kind, journal_folder, key_of, new_id, prune
 from recall_ls.disk.journal.operations import to_json
 from recall_ls.disk.reader import cause_of
+from recall_ls.disk.user_folders import STATE_VARIABLE
 
 
 @dataclass(frozen=True)
@@ -107,10 +108,10 @@ class Recorder:
                 self._file = file
                 self._add(self._header)
                 return
-        if os.environ.get(VARIABLE) or self._label.needs_journal:
-            raise RecallError(f"{cause} Nothing was written. Set {VARIABLE} to a folder that you can write to.")
+        if os.environ.get(STATE_VARIABLE) or self._label.needs_journal:
+            raise RecallError(f"{cause} Nothing was written. Set {STATE_VARIABLE} to a folder that you can write to.")
         self._is_off = True
-        logging.getLogger(__name__).warning("%s This change cannot be undone. Set %s.", cause, VARIABLE)
+        logging.getLogger(__name__).warning("%s This change cannot be undone. Set %s.", cause, STATE_VARIABLE)
 
     def _append(self, file: JournalFile, record: dict[str, Any]) -> None:
         if self._is_torn:  # Half of a line is harmless only as the last.

@@ -88,4 +88,4 @@ def _section(settings: object) -> dict[str, Any] | None:
         return None
     if SECTION in settings:
         return settings[SECTION] if isinstance(settings[SECTION], dict) else {}
-    return settings if any(read_settings(settings, RULES, from_user=True)) else None
+    return settings if any(read_settings(settings, RULES, "editor")) else None

@@ -51,6 +51,8 @@ def register(server: LanguageServer, session: Session) -> None:
             steps = await session.write(lambda _: hand_over(change)) if session.capabilities.renames_files else None
             if steps is None:
                 session.window.show(await session.write(change.make))
+            elif change.notes:
+                session.window.show(" ".join(change.notes))
         except (RecallError, OSError) as error:
             raise Refusal(documents.advice.reworded(str(error)), types.LSPErrorCodes.RequestFailed) from None
         handed_over.clear()

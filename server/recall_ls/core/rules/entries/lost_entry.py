@@ -4,21 +4,29 @@ from dataclasses import dataclass
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.memory.moved import MovedEntry, lost_entries
 from recall_ls.core.plans import Plan
+from recall_ls.core.plans.fixes import editing
 from recall_ls.core.plans.moves import append_entries
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
+from recall_ls.core.text.edits import last_paragraph
 
 
-@collection_rule("lost-entry", Severity.WARNING, Role.ENTRIES)
+@collection_rule("lost-entry", Severity.WARNING, Role.ENTRIES, Role.TOPIC)
 def lost_entry(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """An entry that recall-ls moved lately is in no file. Fix: restore it, or let it go."""
+    """What recall-ls moved lately, an entry or a trimmed line's words, is in no file. Fix: restore it, or let it go."""
     store = context.collection
     # If the file that it went to is gone too, the store's first file tells of it.
-    here = [one for one in context.moved if (store.files.get(one.path) or store.id_files[0]) is file]
+    first = store.id_files[0] if file.gets_ids and context.moved else None
+    here = [one for one in context.moved if store.files.get(one.path, first) is file]
     for one in lost_entries(store, here) if here else ():
         let_go = f"let it go with `recall forget {one.entry.id}`" if one.entry.id else "let it go"
+        advice = f"as after an undo in the editor. Restore it with the quick fix, or {let_go}"
+        if file.is_topic:
+            advice = (
+                "as when the topic is rewritten from an earlier read. Restore it with `recall check --fix`, "
+                "or let it go with `recall keep`"
+            )
         message = (
-            f"“{excerpt(one.entry.text, 80)}” was moved to {store.name(one.path)}, and is now in no file, as after an "
-            f"undo in the editor. Restore it with the quick fix, or {let_go}."
+            f"“{excerpt(one.entry.text, 80)}” was moved to {store.name(one.path)}, and is now in no file, {advice}."
         )
         yield lost_entry.at(file.offsets.line(0), message, _Fixes(one))
 
@@ -32,8 +40,10 @@ class _Fixes:
         part = store.location.part_of(path)
 
         def restore() -> Plan:
+            if site.file.is_topic:
+                return editing(site.file, last_paragraph(site.file.text, entry.text))
             heading = store.host.destinations[part.tier][1] if part else ""
             return Plan((append_entries(store, path, [entry], heading)[0],))
 
-        yield Fix(f"Restore “{excerpt(entry.text, 40)}”", restore, preferred=True)
+        yield Fix(f"Restore “{excerpt(entry.text, 40)}”", restore, preferred=True, automatic=site.file.is_topic)
         yield Fix(f"Let “{excerpt(entry.text, 40)}” go", lambda: Plan(releases=(self.lost.key,)))

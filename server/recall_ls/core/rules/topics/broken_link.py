@@ -2,14 +2,17 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.markdown.links import Link, Syntax
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.index import as_destination
+from recall_ls.core.memory.listings import opens_item
 from recall_ls.core.memory.names import relative_link
 from recall_ls.core.plans.fixes import editing
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
 from recall_ls.core.text.edits import remove_lines, replace
+from recall_ls.core.text.lines import split_lines
 from recall_ls.core.text.wording import is_unicode
 
 
@@ -19,7 +22,10 @@ def broken_link(file: MemoryFile, context: Context) -> Iterator[Finding]:
     folder = context.collection
     _, links, targets, _ = folder.followed(file)
     for link, target in zip(links, targets, strict=True):
-        if not target and not folder.names.existing_target(file, link, context.exists):
+        if file.role is Role.INDEX and _lists_archived(folder, file, link, target, context):
+            message = f"`{excerpt(link.target, 80)}` is in the archive. Remove this line, or promote that topic."
+            yield broken_link.at(link.span, message, _removal)
+        elif not target and not folder.names.existing_target(file, link, context.exists):
             shown, meant = (
                 excerpt(link.target, 80),
                 _written(folder, file, link, folder.names.spelled_like(link.target)),
@@ -32,6 +38,32 @@ def broken_link(file: MemoryFile, context: Context) -> Iterator[Finding]:
         if name.target.rpartition("/")[2].lower() not in (context.project_files or ()):
             message = f"Neither this folder nor the project has `{excerpt(name.target, 80)}`. Mend or remove the name."
             yield broken_link.at(name.span, message)._replace(severity=Severity.INFORMATION)
+
+
+def _lists_archived(folder: Collection, index: MemoryFile, link: Link, target: Path | None, context: Context) -> bool:
+    """As when an assistant writes its old index back."""
+    if link.syntax is Syntax.PATH and not target and not folder.names.existing_target(index, link, context.exists):
+        path = folder.names.targets(index, link)[0]
+        target = (
+            folder.names.path_like(folder.root / ARCHIVE / folder.key(path)) if folder.root in path.parents else None
+        )
+    file = folder.files.get(target) if target else None
+    return bool(file and file.is_archived_topic) and opens_item(index, link)
+
+
+def _removal(site: Site) -> Iterator[Fix]:
+    """With the lines that continue it, unless they list more."""
+    file, folder, first = site.file, site.context.collection, site.span.line
+    lines = split_lines(file.text)
+    depth = len(lines[first]) - len(lines[first].lstrip())
+    last = next(row for row, line in enumerate([*lines[first + 1 :], ""], first) if not line[: depth + 1].isspace())
+    _, links, targets, _ = folder.followed(file)
+    if not any(
+        to and first <= one.span.line <= last and one.span != site.span for one, to in zip(links, targets, strict=True)
+    ):
+        yield Fix(
+            "Remove this line", partial(editing, file, remove_lines(file.text, first, last)), True, automatic=True
+        )
 
 
 def lost_names(folder: Collection, file: MemoryFile) -> list[Link]:
@@ -64,6 +96,7 @@ def _written(folder: Collection, file: MemoryFile, link: Link, paths: list[Path]
         is_clear = link.syntax is Syntax.WIKI and folder.names.wiki_target(path.stem) == path
         return path.stem if is_clear else path.relative_to(folder.root).as_posix()[:-3]
 
+    paths = [path for path in paths if file.role is not Role.INDEX or not folder.files[path].is_archived_topic]
     return [name for path in paths if path != file.path and is_unicode(name := name_of(path))]
 
 

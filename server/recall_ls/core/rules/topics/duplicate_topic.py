@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -6,11 +5,10 @@ from pathlib import Path
 from recall_ls.core.findings import Place
 from recall_ls.core.markdown.conflicts import conflicts
 from recall_ls.core.markdown.links import Link
+from recall_ls.core.memory.listings import opens_item
 from recall_ls.core.plans.fixes import editing
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
 from recall_ls.core.text.edits import remove_lines
-
-_OPENS_ITEM = re.compile(r"\s*(?:[-+*]|\d+[.)])\s+[*_]*")
 
 
 @collection_rule("duplicate-topic", Severity.INFORMATION, Role.TOPIC, Role.INDEX)
@@ -37,14 +35,10 @@ def _listed_twice(index: MemoryFile, context: Context) -> Iterator[Finding]:
             by_target.setdefault((path, link.fragment), []).append(link)
     for (path, _), alike in by_target.items():
         if len(alike) > 1 and path in folder.files:
-            spans = [link.span for link in alike if _opens_item(index, link)]
+            spans = [link.span for link in alike if opens_item(index, link)]
             for span in spans[1:]:
                 message = f"Line {spans[0].line + 1} lists {folder.name(path)} already. Keep one line for it."
                 yield duplicate_topic.at(span, message, _fixes, (Place(index.path, spans[0]),))
-
-
-def _opens_item(index: MemoryFile, link: Link) -> bool:
-    return bool(_OPENS_ITEM.fullmatch(index.document.line(link.span.line), 0, link.columns[0]))
 
 
 def _fixes(site: Site) -> Iterator[Fix]:

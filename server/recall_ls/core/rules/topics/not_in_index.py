@@ -4,7 +4,7 @@ from functools import partial
 from recall_ls.core.markdown.conflicts import conflicts, may_hold_conflict
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.index import append_line, index_line
-from recall_ls.core.memory.review import Status, topic_status
+from recall_ls.core.memory.review import is_marked_superseded
 from recall_ls.core.memory.superseded import calls_itself_superseded
 from recall_ls.core.plans import CreateFile, Plan
 from recall_ls.core.plans.fixes import editing
@@ -23,7 +23,7 @@ def not_in_index(file: MemoryFile, context: Context) -> Iterator[Finding]:
     name, index = folder.host.index, folder.index
     if name is None or file.path in folder.indexed or (index and index.problem):
         return
-    if folder.is_demoted(file) or topic_status(folder, file) is Status.SUPERSEDED:
+    if folder.is_demoted(file) or is_marked_superseded(folder, file) or file.path in folder.called_superseded:
         return
     if index is None and any(
         other.role is Role.INDEX and other.folder == folder.root for other in folder.excluded.values()

@@ -6,8 +6,7 @@ from recall_ls.core.memory.file import Tier
 from recall_ls.core.memory.names import relative_link
 from recall_ls.core.memory.project_paths import Gone, PathMention, path_mentions, written_paths
 from recall_ls.core.memory.removals import tells_of_removal
-from recall_ls.core.memory.review import Status, status_of
-from recall_ls.core.memory.superseded import calls_itself_superseded
+from recall_ls.core.memory.review import Status, status_of, topic_status
 from recall_ls.core.rules import Context, Finding, MemoryFile, Rewrite, Role, Severity, collection_rule
 from recall_ls.core.text.edits import replace
 
@@ -21,7 +20,7 @@ def stale_path(file: MemoryFile, context: Context) -> Iterator[Finding]:
     paths = context.paths
     if not paths.gone or file.tier in (Tier.DAILY, Tier.ARCHIVE) or written_paths(file).isdisjoint(paths.gone):
         return
-    if file.is_topic and calls_itself_superseded(file):
+    if topic_status(context.collection, file) is not Status.ACTIVE:
         return
     mentions = list(path_mentions(file, paths.gone))
     # A file that says in one place that a path went knows so in the others.

@@ -1,0 +1,52 @@
+"""The `@path` lines by which an assistant's instruction files load other files."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_ls.core.hosts.host import System
+from recall_ls.core.text.edits import Span
+from recall_ls.core.text.offsets import Offsets
+
+_IMPORT = re.compile(
+    r"(?ms)^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|<!--.*?(?:-->|\Z)|`[^`\n]*`|(?<!\S)@(?P<path>(?:\\ |[^\s#])+)"
+)
+"""An `@path` in a fence, in a comment or in backticks is only text."""
+
+_MOST_HOPS = 4
+
+
+class Import(NamedTuple):
+    file: Path
+    span: Span
+    target: Path
+
+
+def upward(start: Path, *names: str) -> list[Path]:
+    return [folder / name for folder in (start, *start.parents) for name in names]
+
+
+def imports_from(system: System, files: Iterable[Path]) -> list[Import]:
+    """Those of the files, and of what they import. Neither need exist."""
+    found: list[Import] = []
+    pending, seen = dict.fromkeys(files), set[Path]()
+    for _ in range(_MOST_HOPS):
+        seen.update(pending)
+        hop = [one for file in pending for one in _imports(system, file)]
+        found += hop
+        pending = dict.fromkeys(one.target for one in hop if one.target not in seen)
+    return found
+
+
+def with_imports(system: System, files: list[Path]) -> list[Path]:
+    return [*files, *(one.target for one in imports_from(system, files))]
+
+
+def _imports(system: System, file: Path) -> Iterator[Import]:
+    text = system.read(file)
+    offsets = Offsets(text)
+    for found in _IMPORT.finditer(text) if "@" in text else ():
+        if (path := (found["path"] or "").replace("\\ ", " ")) and "\0" not in path:
+            target = system.home / path[2:] if system.home and path[:2] == "~/" else file.parent / path
+            yield Import(file, offsets.span(*found.span()), system.normal(target))

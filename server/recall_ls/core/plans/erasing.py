@@ -1,0 +1,166 @@
+"""Takes purged memories out of earlier changes, and leaves the way back for all else."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from unicodedata import normalize
+
+from recall_ls.core.markdown.document import parse
+from recall_ls.core.markdown.header.reading import read_header
+from recall_ls.core.markdown.links import Syntax, read_links
+from recall_ls.core.markdown.nodes import Entry, Node
+from recall_ls.core.memory.names import folded
+from recall_ls.core.plans import CreateFile, DeleteFile, EditFile, Operation, RenameFile, ResaveFile
+from recall_ls.core.text import exact_json
+from recall_ls.core.text.edits import apply_edits, remove_lines, replace_all
+from recall_ls.core.text.lines import line_end_of, split_lines
+
+DISTINCT_LENGTH = 20
+"""A shorter line may stand in other memory by chance."""
+
+
+def body_lines(text: str) -> frozenset[str]:
+    lines = map(str.strip, split_lines(text[read_header(text).body_start :]))
+    return frozenset(line for line in lines if any(map(str.isalnum, line)))
+
+
+@dataclass
+class Erasure:
+    """For one folder. It is shown the newest step first, and so learns what the memories were called before."""
+
+    folder: Path
+    index: str | None
+    topics: set[Path] = field(default_factory=set)
+    bodies: list[frozenset[str]] = field(default_factory=list)
+    """The lines of each topic, by which a copy is known."""
+    names: set[str] = field(default_factory=set)
+    """What wiki links call the topics, in lower case."""
+    listed: set[str] = field(default_factory=set)
+    """The topics' lines in the index, or their parts of a line."""
+    ids: set[str] = field(default_factory=set)
+    entries: set[str] = field(default_factory=set)
+    """Their texts, by which they are known from before they had IDs."""
+    _later_paths: set[Path] = field(default_factory=set)
+    """A line or a record has a topic's new name before the topic does."""
+
+    @property
+    def traces(self) -> set[str]:
+        """What shows that a file which cannot be parsed holds a copy."""
+        lines = [*self.listed, *self.entries, *(line for body in self.bodies for line in body)]
+        return {*self.ids, *map(str, self.topics), *(line for line in lines if len(line) >= DISTINCT_LENGTH)}
+
+    def step(self, inverse: Operation) -> Operation | None:
+        """None if nothing else is left of it."""
+        if isinstance(inverse, RenameFile):
+            return self._rename(inverse)
+        texts = [text for text in inverse.texts if text is not None]
+        if inverse.path in self._paths and isinstance(inverse, CreateFile) and not self._shares_a_line(inverse.text):
+            self._give_up(inverse.path)
+        if inverse.path in self.topics:
+            self.bodies += map(body_lines, texts)
+            return None
+        if any(self._is_copy(inverse.path, text) for text in texts):
+            return None
+        for text in texts:  # One side may have the ID of an entry that the other has without.
+            self._without(inverse.path, text)
+        before, after = (self._without(inverse.path, text or "") for text in inverse.texts)
+        if isinstance(inverse, CreateFile | DeleteFile):
+            return replace(inverse, text=before or after)
+        if isinstance(inverse, ResaveFile):
+            return replace(inverse, before=before, after=after)
+        assert isinstance(inverse, EditFile)
+        saved = inverse.saved and self._without(inverse.path, inverse.saved)
+        if (before, after, saved) == (*inverse.texts, inverse.saved):
+            return inverse
+        return (
+            replace(inverse, before=before, edits=(replace_all(before, after),), saved=saved)
+            if before != after
+            else None
+        )
+
+    def title(self, title: str, names: Iterable[str]) -> str:
+        for name in (*names, *self.ids):
+            title = re.sub(rf"(?<![^\s“])(?:\S*/)?{re.escape(name)}(?![\w.-])", "a purged memory", title)
+        return title
+
+    def is_moved(self, path: Path, lines: list[str]) -> bool:
+        """Whether text that was moved to a file is purged."""
+        return path in self.topics or not self._without(path, "\n".join(lines))
+
+    @property
+    def _paths(self) -> set[Path]:
+        return self.topics | self._later_paths
+
+    def _give_up(self, path: Path) -> None:
+        """Until it was renamed or forgotten, another topic had that name."""
+        self.topics.discard(path)
+        self._later_paths.discard(path)
+
+    def _rename(self, inverse: RenameFile) -> RenameFile | None:
+        if inverse.path not in self.topics:
+            self._give_up(inverse.to)
+            return inverse
+        self.topics.remove(inverse.path)
+        self._later_paths.add(inverse.path)
+        self.topics.add(inverse.to)
+        self.names.add(folded(inverse.to.stem))
+        return None
+
+    def _is_copy(self, path: Path, text: str) -> bool:
+        """In another folder, as after `adopt`, a file of the same name may hold an earlier version."""
+        if not self.bodies or path.suffix == ".json" or path.name == self.index:
+            return False
+        if not path.is_relative_to(self.folder) and any(one.name == path.name for one in self.topics):
+            return self._shares_a_line(text)
+        return (lines := body_lines(text)) in self.bodies and len("".join(lines)) >= DISTINCT_LENGTH
+
+    def _shares_a_line(self, text: str) -> bool:
+        lines = body_lines(text)
+        return any(lines == body or len("".join(lines & body)) >= DISTINCT_LENGTH for body in self.bodies)
+
+    def _without(self, path: Path, text: str) -> str:
+        if path.suffix == ".json":
+            return self._without_records(path, text)
+        if not (self.ids or path.name == self.index):
+            return text
+        rows = (line + row for line, node, _ in parse(text).nodes() for row in self._rows(path, node))
+        return apply_edits(text, [remove_lines(text, row, row) for row in rows])
+
+    def _rows(self, path: Path, node: Node) -> Iterator[int]:
+        is_own = path.is_relative_to(self.folder)
+        if isinstance(node, Entry) and (node.id in self.ids or (is_own and not node.id and node.text in self.entries)):
+            self.entries.add(node.text)
+            yield from range(len(node.lines))
+        elif path.name == self.index:
+            depth = None
+            for row, line in enumerate(node.lines):
+                indent = len(line) - len(line.lstrip())
+                if depth is None or indent <= depth:
+                    depth = indent if self._lists(path, line) else None
+                yield from [] if depth is None else [row]
+
+    def _lists(self, index: Path, line: str) -> bool:
+        if any(one in line for one in self.listed if "[" in one or len(one) >= DISTINCT_LENGTH):
+            return True
+        for link in read_links(line.strip())[:1] if index.is_relative_to(self.folder) else ():
+            if link.syntax is Syntax.WIKI:
+                return folded(link.target) in self.names
+            return index.parent / link.target in self._paths
+        return False
+
+    def _without_records(self, path: Path, text: str) -> str:
+        data, flaw = exact_json.loads(text or "{}")
+        records = data.get("topics", data) if not flaw and isinstance(data, dict) else None
+        if not isinstance(records, dict):
+            return text
+        topics = (one.relative_to(self.folder).as_posix() for one in self._paths if path.is_relative_to(self.folder))
+        keys = {*self.ids, *(normalize("NFC", key) for key in topics)}
+        gone = [key for key, record in records.items() if key in keys or self._keeps_line(record)]
+        for key in gone:
+            del records[key]
+        return exact_json.dumps(data).replace("\n", line_end_of(text)) if gone else text
+
+    def _keeps_line(self, record: object) -> bool:
+        line = record.get("index_line") if isinstance(record, dict) else None
+        return isinstance(line, str) and line.partition("\n")[0].strip() in self.listed
