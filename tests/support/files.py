@@ -1,8 +1,10 @@
 """Stores spelled out in one string, and what tests ask of them afterwards."""
 
 import json
+import os
 import re
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from textwrap import dedent
 
 A, B, C, D = "tr0a1b2c3d4e", "tr1111111111", "tr2222222222", "tr3333333333"
@@ -27,6 +29,11 @@ def write(root, files):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return root
+
+
+def write_settings(text):
+    """The user's own."""
+    return write(Path(os.environ["RECALL_CONFIG_DIR"]), {"config.toml": text}) / "config.toml"
 
 
 def read(root, name):

@@ -73,11 +73,11 @@ class Lsp(_Server):
 
 
 class Mcp(_Server):
-    def __init__(self, program, **options):
-        super().__init__([*program, "mcp"], **options)
+    def __init__(self, program, *flags, **options):
+        super().__init__([*program, "mcp", *flags], **options)
 
-    def start(self):
-        client = {"name": "test", "version": "1"}
+    def start(self, name="test"):
+        client = {"name": name, "version": "1"}
         self.request("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
         self.notify("notifications/initialized")
 

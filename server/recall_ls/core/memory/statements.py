@@ -36,7 +36,7 @@ def statements(collection: Collection) -> Iterator[Statement]:
     for file in collection.files.values():
         is_recalled = file.role is not Role.LOG and collection.is_recalled(file)
         if is_recalled and topic_status(collection, file) is Status.ACTIVE:
-            yield from (one for one, around in _in_file(collection, file) if _doubts(around) <= _doubts(one.text))
+            yield from (one for one, around in _in_file(collection, file) if doubts(around) <= doubts(one.text))
 
 
 def _in_file(collection: Collection, file: MemoryFile) -> Iterator[tuple[Statement, str]]:
@@ -56,5 +56,5 @@ def _in_file(collection: Collection, file: MemoryFile) -> Iterator[tuple[Stateme
             lead_in = node.text
 
 
-def _doubts(text: str) -> set[str]:
+def doubts(text: str) -> set[str]:
     return set(_DOUBT.findall(text.lower().replace("_", " ")))

@@ -13,6 +13,7 @@ from recall_ls.core.markdown.nodes import Entry, Node
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile, Tier
 from recall_ls.core.memory.review import Status, status_of
+from recall_ls.core.memory.statements import doubts
 from recall_ls.core.plans import CreateFile, EditFile, Operation
 from recall_ls.core.text.edits import apply_edits, insert, remove_lines
 from recall_ls.core.text.lines import line_end_of, split_lines
@@ -85,12 +86,12 @@ def append_entries(
     entries = [entry for entry in arriving if entry.lines not in present]
 
     existing = split_lines(document.text)
-    # Under a superseded heading, the entries would be superseded too.
+    # Under a superseded heading, the entries would be superseded too, and under "Never do this" reversed.
     last = max(document.nodes(), key=lambda placed: placed.line, default=None)
-    inherits = (
-        file
-        and last
-        and any(status_of(one, (), file.tier, store.records) is Status.SUPERSEDED for one in last.headings)
+    above = last.headings if last else ()
+    inherits = file and any(
+        status_of(one, (), file.tier, store.records) is Status.SUPERSEDED or (one.level > 1 and doubts(one.text))
+        for one in above
     )
     lines = _lines_to_add(document, existing, entries, heading, bool(inherits or not document.text))
     line_end = line_end_of(document.text, line_end)
