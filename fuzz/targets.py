@@ -40,7 +40,7 @@ def check_entries(text: str) -> None:
     document, lines = file.document, split_lines(text)
     for line, node, _ in document.nodes():
         assert tuple(lines[line : line + len(node.lines)]) == node.lines, "a node is not its lines"
-    for finding in check_file(file, Context(store, NOW, Path.exists, str)):
+    for finding in check_file(file, Context(store, NOW, str)):
         assert 0 <= finding.span.start <= finding.span.end <= len(lines[finding.span.line]), "a finding is off its line"
 
     entries = list(document.entries())

@@ -75,3 +75,11 @@ def test_purge_leaves_no_copy_in_a_neighbours_record_and_says_how_to_purge_late(
     project.do("forget", "tea", "--yes")
     assert not any(b"brew" in data for data in tree(project.folder).values())
     assert "recall undo" in project.refuses("forget", "tea", "--purge", "--yes")
+
+
+def test_a_preview_masks_a_password_whose_label_is_on_another_line(project):
+    table = "| Host | Password |\n| --- | --- |\n| kiln | Xk9mQ2vLp7 |\n"
+    write(project.folder, {"tea.md": TEA + table})
+    write(project.root, {WORKING: "## Password\n\n- Zr4tW8nBq1\n"})
+    assert "| kiln | ‹secret› |" in project.do("forget", "tea", "--dry-run")
+    assert "Before: - ‹secret›" in project.do("init-ids", "--dry-run")

@@ -31,7 +31,7 @@ def test_a_superseded_topic_leaves_the_index_and_promote_brings_it_back(project)
 
 def test_the_mark_lapses_with_the_text_and_so_does_its_line(project):
     project.do("supersede", "tea")
-    write(project.folder, {"tea.md": TEA.replace("seventy", "eighty")})
+    write(project.folder, {"tea.md": TEA.replace("seventy", "eighty"), "sugar.md": memory("sugar", "For guests.\n")})
     assert (recalled(project), project.codes()) == (["tea.md"], ["not-in-index"])
     assert project.json("search", "brew")["hits"] == []
     project.do("check", "--fix", "--yes")

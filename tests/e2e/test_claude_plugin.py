@@ -138,3 +138,11 @@ def test_the_session_goes_on_when_the_server_is_killed_in_the_middle(claude, hom
     assert "Crashed" in result.shown[-1]
     assert "Done." in result.output
     assert (memory / "milk.md").exists()
+
+
+def test_claude_code_is_known_by_its_name_and_gets_no_other_hosts_memory(claude, home):
+    write(home, {".clacky/memories/deploys.md": topic("deploys", "How to deploy to staging", "Ask the walrus.\n")})
+    tool = "mcp__plugin_recall_recall__recall_search"
+    (searched,) = claude(run("-p", "hello", "--allowedTools", tool, calls=[(tool, {"query": DEPLOY})]))
+    assert FACT in searched.shown[-1]
+    assert "walrus" not in searched.shown[-1]

@@ -1,5 +1,8 @@
 """Upkeep of topics, renaming and undo, as code actions, requests and commands."""
 
+import os
+import time
+
 import pytest
 from lsprotocol import types as t
 from pygls.exceptions import JsonRpcException
@@ -162,3 +165,39 @@ async def test_an_entry_that_an_undo_in_the_editor_removed_is_restored_or_let_go
     await editor.do(ARCHIVE, 0, title)
     await editor.sees(ARCHIVE)
     assert (f"- Lunch at noon ^{A}" in editor.text(ARCHIVE)) == (fix == "Restore")
+
+
+@pytest.mark.parametrize("typed", ["brew it, hot\n", "brew it\nin a pot\n", "brew it\n- [Tea again](tea.md)\n"])
+@pytest.mark.parametrize("is_saved", [False, True])
+async def test_undo_takes_back_our_change_and_not_the_users_choice_to_discard(start_editor, project, typed, is_saved):
+    editor, index, text = await start_editor(), project.folder / "MEMORY.md", INDEX.replace("brew it\n", typed)
+    editor.open(index)
+    editor.type(index, text)
+    await editor.command("recall.upkeep", {"decisions": [{"id": "tea", "action": "demote"}]})
+    if is_saved:
+        editor.save(index)
+    editor.close(index)
+    await editor.command("recall.undo", {"yes": True})
+    assert project.text("MEMORY.md") == (text if is_saved else INDEX)
+
+
+async def test_a_rename_that_the_editor_saves_keeps_the_age(start_editor, project):
+    editor, tea = await start_editor(), project.folder / "tea.md"
+    for path in project.folder.iterdir():
+        os.utime(path, (time.time() - 400 * 86_400 - 60,) * 2)
+    editor.open(tea)
+    edit = await editor.client.text_document_rename_async(
+        t.RenameParams(editor.identifier(tea), t.Position(1, 0), "chai")
+    )
+    editor.apply_and_save(edit)
+    assert {hit["age_days"] for hit in project.json("search", "sencha guests")["hits"]} == {400}
+    project.do("rename", "chai", "cha")
+    assert {hit["age_days"] for hit in project.json("search", "sencha guests")["hits"]} == {400}
+
+
+async def test_a_dead_import_and_a_stores_findings_share_a_file(start_editor, project):
+    write(project.root, {WORKING: "- Lunch\n\n@.claude/memory/cups.md\n", ".claude/memory/MEMORY.md": ""})
+    editor = await start_editor()
+    await editor.sees(WORKING, (0, "untagged-entry"), (2, "broken-import"))
+    write(project.root, {".claude/memory/cups.md": memory("cups", "Upstairs.\n")})
+    await editor.sees(WORKING, (0, "untagged-entry"))

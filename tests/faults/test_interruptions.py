@@ -1,5 +1,6 @@
 """A failure, and separately a kill, at every file operation of every command that writes, the journal's included."""
 
+import json
 import os
 from contextlib import contextmanager
 from functools import partial
@@ -9,9 +10,11 @@ import pytest
 
 from recall_ls.app import steps
 from recall_ls.core.plans import upkeep
-from tests.faults.jobs import JOBS, PEOPLE
+from tests.faults.jobs import FOLDER, JOBS, PEOPLE, run
 from tests.faults.trials import CtrlC, FailOnce, FillUp, Trial, try_failures, try_kills
-from tests.support.files import ARCHIVE, METADATA, WORKING
+from tests.support.disk import watched
+from tests.support.files import ARCHIVE, METADATA, WORKING, read, tree
+from tests.support.folder import SUGAR
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*use of fork:DeprecationWarning")
 slow = partial(pytest.param, marks=pytest.mark.slow)
@@ -82,3 +85,16 @@ class TestThatTheTrialsCatch:
         monkeypatch.setattr(steps.Steps, "_recorded", recorded_late)
         with pytest.raises(AssertionError, match="undo does not"):
             attempt(Trial(root, JOBS["pin"]))
+
+
+def test_a_purge_that_fails_at_any_write_keeps_the_way_back_for_the_rest(root):
+    trial = Trial(root, JOBS["purge a topic"]._replace(first="forget sugar --yes"))
+    for number in range(len(trial.writes)):
+        trial.reset()
+        with watched(trial.folders, FailOnce(number)):
+            trial.run()
+        trial.run()
+        assert not any(b"Sencha" in data or b"brew" in data for data in tree(trial.folders[1]).values())
+        forgetting = json.loads(run(root, "history --json").stdout)["changes"][-1]
+        assert run(root, f"undo {forgetting['id']} --yes").exit_code == 0
+        assert read(root, f"{FOLDER}/sugar.md") == SUGAR

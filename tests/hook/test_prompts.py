@@ -12,7 +12,7 @@ from recall_ls.disk import conversations
 from recall_ls.disk.user_folders import cache_folder
 from tests.support.files import ARCHIVE, METADATA, WORKING, A, B, record, write, write_records
 from tests.support.systems import WINDOWS
-from tests.support.topics import TOKEN, topic
+from tests.support.topics import TOKEN, claude_folder, topic
 
 DEPLOY = "deploy to staging"
 
@@ -175,3 +175,12 @@ def test_the_state_is_private_bounded_and_may_be_damaged(ask, memory, monkeypatc
     assert len(list(file.parent.iterdir())) == 3
     monkeypatch.setenv("RECALL_CACHE_DIR", str(file.parent / os.devnull))
     assert "Friday" in ask()
+
+
+def test_outside_git_a_subfolder_that_the_shell_entered_is_still_the_sessions(send, home, tmp_path, monkeypatch):
+    (tmp_path / "shop/src").mkdir(parents=True)
+    write(claude_folder(home, tmp_path / "shop"), {"kiln.md": topic("kiln", "Firing the kiln", "Cone six.\n")})
+    event = {"prompt": "firing the kiln", "cwd": str(tmp_path / "shop/src")}
+    assert send("UserPromptSubmit", **event) == ""
+    monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(tmp_path / "shop"))
+    assert "Cone six." in send("UserPromptSubmit", **event)

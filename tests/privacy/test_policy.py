@@ -33,7 +33,7 @@ def worktree(root, tmp_path):
     return tmp_path / "branch"
 
 
-def test_what_the_repository_tracks_is_marked(root, sent):
+def test_what_git_tracks_is_marked(root, sent):
     make_repository(root)
     write(root, {".claude/memory/kiln.md": kiln()})
     assert sent(PROMPT).all_have(FACT)

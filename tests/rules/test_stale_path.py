@@ -149,3 +149,9 @@ def test_a_partial_clone_fetches_nothing(project, trap, tmp_path, monkeypatch):
     assert not trap.with_suffix(".ran").exists()
     subprocess.run(["git", "log", "-M", "--name-status"], cwd=clone, capture_output=True, check=False)
     assert trap.with_suffix(".ran").exists()
+
+
+def test_a_path_beyond_a_link_does_not_hide_what_git_ignores(project, tmp_path):
+    (project / "scripts").rmdir()
+    (project / "scripts").symlink_to(write(tmp_path / "tools", {"other.sh": ""}))
+    expect(project, f"=== {NOTE}\n- Run `scripts/deploy.sh` << stale-path\n- See `local/keys.py`\n")

@@ -1,6 +1,5 @@
 """Findings: for one file as it is typed, for a whole collection, and for the paths that a user names."""
 
-import os
 import secrets
 import sys
 import time
@@ -29,11 +28,9 @@ from recall_ls.core.twins.entries import Twin, find_twins
 from recall_ls.core.twins.finder import TwinFinder
 from recall_ls.core.twins.topics import find_copies
 from recall_ls.disk.discovery import Scope
-from recall_ls.disk.footprint import noting
 from recall_ls.disk.journal.reading import moved_lately
 from recall_ls.disk.listing import markdown_names, require_existing
 
-_exists = noting(os.path.exists)
 _WALK_SECONDS = 30
 """How long the names of a project's files are trusted."""
 
@@ -102,7 +99,7 @@ class Checker:
         _, copies = self._copies.get(collection.location, (None, {}))
         files = self._paths.get(collection.location)
         slow = twins, names, copies, files.found if files else ProjectPaths(), self._moved.get(collection.location, ())
-        return Context(collection, self._workspace.now(), _exists, secrets.token_hex, windows, *slow)
+        return Context(collection, self._workspace.now(), secrets.token_hex, windows, *slow)
 
     def file(self, collection: Collection, file: MemoryFile) -> list[Finding]:
         return list(_checked(file, self.context(collection)))

@@ -53,7 +53,10 @@ def propose_fixes(workspace: Workspace, targets: Sequence[Target]) -> Proposal:
         "recall-check — preview",
         [f"Files to fix: {len(changes)}"],
         *(links_out(one.location.path, (change.path for change in plan.changes)) for one, plan in plans.items()),
-        *([f"  {change.path}:", *(f"    {shown(line)}" for line in difference(change))] for change in changes),
+        *(
+            [f"  {change.path}:", *(f"    {shown(line, *change.texts)}" for line in difference(change))]
+            for change in changes
+        ),
         left_out,
     )
     return Proposal(preview, f"Fix {counted(len(changes), 'file')}?", apply, locations)

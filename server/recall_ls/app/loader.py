@@ -1,13 +1,14 @@
 """Builds the snapshots of one collection, reusing all that has not changed since the last."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import reduce
 from pathlib import Path
 from threading import Lock
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from recall_ls.app.buffers import Buffer
+from recall_ls.app.side_files import SideFile, read_side_file
 from recall_ls.core.hosts.callers import imports_of
 from recall_ls.core.hosts.host import Location, Tuning
 from recall_ls.core.hosts.imports import Import
@@ -21,15 +22,13 @@ from recall_ls.core.memory.topic_records import TopicRecords, read_topic_records
 from recall_ls.disk.ages import aged, noted_ages
 from recall_ls.disk.discovery import Discovery
 from recall_ls.disk.exclusion import is_excluded
-from recall_ls.disk.footprint import note
+from recall_ls.disk.footprint import noting
 from recall_ls.disk.listing import Listing
 from recall_ls.disk.paths import real
-from recall_ls.disk.provenance import FOREIGN_LINK, Provenance
-from recall_ls.disk.reader import CONFIG_LIMIT, MARKDOWN_LIMIT, METADATA_LIMIT, FileCache
+from recall_ls.disk.provenance import Provenance
+from recall_ls.disk.reader import CONFIG_LIMIT, MARKDOWN_LIMIT, FileCache
 from recall_ls.disk.settings_files import as_config, settings_roots, user_configs
 from recall_ls.disk.system import LocalSystem
-
-_T = TypeVar("_T")
 
 
 class Scan(NamedTuple):
@@ -56,37 +55,6 @@ class _OnDisk(NamedTuple):
 
 
 Glance = Mapping[Buffer, _OnDisk]
-
-
-class SideFile(Generic[_T]):
-    """Records, parsed again only when they change. `value` is there for any thread at any time."""
-
-    def __init__(self, parse: Callable[[str], _T], unusable: Callable[[str], _T], empty: _T) -> None:
-        self.value = self._empty = empty
-        self._content: Content | None = None
-        self._parse, self._unusable, self._cache = parse, unusable, FileCache()
-        self._reading = Lock()
-
-    def read(self, location: Location, path: Path | None) -> tuple[Content | None, _T]:
-        with self._reading:
-            content = _read_side_file(location, path, self._cache, METADATA_LIMIT) if path else None
-            if content != self._content:
-                self._content, self.value = content, self._value_of(content) if content else self._empty
-            return self._content, self.value
-
-    def _value_of(self, content: Content) -> _T:
-        return self._unusable(content.problem) if content.problem else self._parse(content.text)
-
-
-def _read_side_file(location: Location, path: Path, cache: FileCache, limit: int) -> Content | None:
-    note(path)
-    if not os.path.lexists(path):
-        return cache.read(path, limit)
-    if Provenance(LocalSystem(), location).has_foreign_link(path):
-        return Content(problem=FOREIGN_LINK)
-    if (target := real(path)).name != path.name:
-        return Content(problem=f"is a link to {target}, and only a link to a file of the same name is followed")
-    return cache.read(path, limit)
 
 
 class Loader:
@@ -135,7 +103,7 @@ class Loader:
         self.metadata.read(location, location.records)
         self._topic_records.read(location, location.topic_records)
         files = (root / PROJECT_FILE for root in (scan or self._scan).roots)
-        found = {path: _read_side_file(location, path, self._config_files, CONFIG_LIMIT) for path in files}
+        found = {path: read_side_file(location, path, self._config_files, CONFIG_LIMIT) for path in files}
         self._configs = user_configs() | {path: as_config(one, "project") for path, one in found.items() if one}
         glance = {buffer: self._behind(target, buffer, scan) for target, buffer in buffers.items()}
         self._open_files.retain([one.path for one in glance.values() if one.path])
@@ -211,7 +179,9 @@ class Loader:
                 (excluded if is_left_out or tuning.matches(tuning.ignored, folder, path) else files)[path] = file
         duplicates = self._count_ids({**dict.fromkeys(self.last.files if self.last else ()), **files})
         self._rescanned = False
-        self.last = Collection(self.location, files, excluded, duplicates=duplicates, exists=os.path.lexists, **parts)
+        self.last = Collection(
+            self.location, files, excluded, duplicates=duplicates, exists=noting(os.path.exists), **parts
+        )
         return self.last
 
     def _old(self, path: Path) -> MemoryFile | None:

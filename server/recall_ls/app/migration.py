@@ -58,7 +58,9 @@ def propose_migration(workspace: Workspace, start: Path) -> Proposal:
 def _example(store: Collection, drift: Drift) -> list[str]:
     path, (number, start, end) = drift.place
     line = store.files[path].document.line(number)
-    return before_and_after(store.where(drift.place), line, f"{line[:start]}{drift.mended}{line[end:]}")
+    return before_and_after(
+        store.where(drift.place), line, f"{line[:start]}{drift.mended}{line[end:]}", store.files[path].text
+    )
 
 
 def _more(count: int) -> list[str]:

@@ -11,7 +11,7 @@ from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.plans import CreateFile, DeleteFile, Operation, Plan, RenameFile
-from recall_ls.core.secrets import mask_secrets
+from recall_ls.core.secrets import mask_quote
 from recall_ls.core.text.lines import split_lines
 from recall_ls.core.text.wording import one_line
 from recall_ls.disk.drafts import sweep
@@ -60,8 +60,8 @@ def titled(title: str, *paragraphs: Iterable[str]) -> str:
     return "\n\n".join([f"{title}\n{'━' * len(title)}", *filter(None, texts)])
 
 
-def before_and_after(name: str, before: str, after: str) -> list[str]:
-    return [f"  {name}:", f"    Before: {shown(before)}", f"    After:  {shown(after)}"]
+def before_and_after(name: str, before: str, after: str, source: str) -> list[str]:
+    return [f"  {name}:", f"    Before: {shown(before, source)}", f"    After:  {shown(after, source)}"]
 
 
 def difference(change: Operation) -> list[str]:
@@ -83,16 +83,19 @@ def described(location: Location, plan: Plan) -> list[str]:
             continue
         fate = " (new)" if isinstance(change, CreateFile) else " (removed)" if isinstance(change, DeleteFile) else ""
         changed = [] if change.path.suffix == ".json" or (fate and is_bulk) else difference(change)
-        lines += f"  {name(change.path)}{fate}", *(f"    {shown(line)}" for line in changed[:_SHOWN_LINES])
+        lines += (
+            f"  {name(change.path)}{fate}",
+            *(f"    {shown(line, *change.texts)}" for line in changed[:_SHOWN_LINES]),
+        )
         lines += [f"    … and {len(changed) - _SHOWN_LINES} more"] if len(changed) > _SHOWN_LINES else []
     lines += [f"  {name(location.records)}"] if plan.touches_records and location.records else []
     inside = (change.path for change in plan.changes if change.path.is_relative_to(location.path))
     return [f"In {location.path}:", *lines, *links_out(location.path, inside)] if lines else []
 
 
-def shown(line: str) -> str:
-    """A line of memory as a preview quotes it: without secrets, and with both ends of a very long one."""
-    line = mask_secrets(line)
+def shown(line: str, *sources: str | None) -> str:
+    """A line of those texts as a preview quotes it: without secrets, and with both ends of a very long one."""
+    line = mask_quote(line, *filter(None, sources))
     half = _SHOWN_WIDTH // 2
     return line if len(line) <= _SHOWN_WIDTH else f"{line[:half]}…{line[-half:]}"
 

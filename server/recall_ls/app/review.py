@@ -12,7 +12,7 @@ from recall_ls.core.plans.moves import can_move, destination
 from recall_ls.core.plans.tagging import count_untagged
 from recall_ls.core.plans.topics import useful_topic_actions
 from recall_ls.core.plans.upkeep import MOVES_TO, Action, useful_actions
-from recall_ls.core.secrets import mask_secrets
+from recall_ls.core.secrets import mask_quote, mask_secrets
 from recall_ls.core.text.wording import counted
 
 _ADVICE = {
@@ -84,7 +84,7 @@ class Review(NamedTuple):
                 "id": candidate.id,
                 "words": entry_words(candidate.entry),
                 "reason": candidate.reason.value,
-                "text": mask_secrets(candidate.entry.text),
+                "text": mask_quote(candidate.entry.text, candidate.file.text),
                 "path": str(candidate.file.path),
                 "line": candidate.line + 1,
                 "days": candidate.days,

@@ -64,7 +64,10 @@ def propose_tagging(
         _counts(found, len(taggings)),
         links_out(store.root, [*paths, location.records]),
         ["Examples:"] if taggings else [],
-        *(before_and_after(store.name(path), line, f"{line} ^{id_}") for path, line, id_ in _examples(taggings)),
+        *(
+            before_and_after(store.name(path), line, f"{line} ^{id_}", store.files[path].text)
+            for path, line, id_ in _examples(taggings)
+        ),
     )
     if taggings:
         question = f"Tag {counted(len(taggings), 'entry')} in {counted(len(paths), 'file')}?"

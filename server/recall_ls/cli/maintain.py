@@ -18,7 +18,7 @@ from recall_ls.cli.terminal import confirm, has_keyboard, read_answer, say, say_
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.review import Candidate, Reason, entry_words
 from recall_ls.core.plans.upkeep import Action, Decision
-from recall_ls.core.secrets import mask_secrets
+from recall_ls.core.secrets import mask_quote, mask_secrets
 from recall_ls.core.text.wording import counted, days_ago
 
 _KEYS = {
@@ -139,7 +139,8 @@ def _show_entry(found: Review, index: int, candidate: Candidate) -> None:
     assert found.store
     place = f"{found.store.name(candidate.file.path)}:{candidate.line + 1}"
     facts = f"{counted(entry_words(candidate.entry), 'word')}, reviewed {days_ago(candidate.days)}"
-    _show(found, index, place, _REASONS[candidate.reason], facts, f"- {candidate.entry.text}")
+    text = mask_quote(candidate.entry.text, candidate.file.text)
+    _show(found, index, place, _REASONS[candidate.reason], facts, f"- {text}")
 
 
 def _show_topic(found: Review, index: int, topic: DueTopic) -> None:

@@ -47,8 +47,10 @@ def note_age(text: str, modified: float) -> None:
     if (path := _file()) and time.time() - modified > _DAY:
         rows = [[int(size), *one] for size, known in noted_ages().items() for one in known.items()]
         stored = {"format": FORMAT, "texts": [*rows, [len(text), _digest(text), modified]][-MOST_TEXTS:]}
-        with suppress(OSError), drafted(path, json.dumps(stored).encode(), None, 0o600) as draft:
-            draft.replace(path)
+        with suppress(OSError):
+            path.parent.mkdir(0o700, parents=True, exist_ok=True)
+            with drafted(path, json.dumps(stored).encode(), None, 0o600) as draft:
+                draft.replace(path)
 
 
 def _file() -> Path | None:

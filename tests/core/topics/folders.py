@@ -1,6 +1,7 @@
 """Topic folders made of strings, for the tests beside this file."""
 
 import secrets
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from types import SimpleNamespace
@@ -38,7 +39,9 @@ def folder_with(files, host=CLAUDE_CODE, encoding="utf-8", excluded=()):
 def findings_in(folder, name, outside=(), windows=False):
     """Each has as its `fixes` those that can be applied to the text, planned."""
     file = folder.files[TOP / name]
-    context = Context(folder, datetime.now(UTC), lambda path: path in outside, secrets.token_hex, windows)
+    context = Context(
+        replace(folder, exists=lambda path: path in outside), datetime.now(UTC), secrets.token_hex, windows
+    )
 
     def planned(finding):
         for fix in fixes_of(finding, file, context):

@@ -14,7 +14,7 @@ from recall_ls.core.memory.file import MemoryFile, Tier
 from recall_ls.core.memory.records import Record
 from recall_ls.core.memory.review import Status, days_since_review, status_of
 from recall_ls.core.memory.tags import Tag
-from recall_ls.core.secrets import mask_secrets
+from recall_ls.core.secrets import mask_quote, mask_secrets
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.wording import clipped, days_ago
 
@@ -40,7 +40,7 @@ def describe(store: Collection, file: MemoryFile, line: int, column: int, now: d
         here = (file.path, mention.span)
         tag = next((tag for tag in tags[mention.id] if tag.place == here), tags[mention.id][0])
         if tag.place != here:
-            quote = clipped(mask_secrets(tag.node.text), _QUOTE_WIDTH)
+            quote = clipped(mask_quote(tag.node.text, tag.file.text), _QUOTE_WIDTH)
             return Description(mention.span, mention.id, store.where(tag.place), _facts(store, tag, now), quote)
     for first, node, headings in file.document.nodes_between(line, line) if file.gets_ids else ():
         if not isinstance(node, Prose) and node.tags:

@@ -7,7 +7,7 @@ from recall_ls.core.ide.topics import last_header_line
 from recall_ls.core.markdown.nodes import Entry, Heading
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile
-from recall_ls.core.secrets import mask_secrets
+from recall_ls.core.secrets import mask_quote, mask_secrets
 from recall_ls.core.text.wording import clipped
 
 _NAME_WIDTH = 100
@@ -22,6 +22,8 @@ class Symbol:
     last_line: int
     children: list["Symbol"] = field(default_factory=list)
     description: str = ""
+    source: str = field(default="", repr=False)
+    """The text of its file."""
 
     @property
     def is_topic(self) -> bool:
@@ -29,7 +31,7 @@ class Symbol:
 
     @property
     def name(self) -> str:
-        return clipped(mask_secrets(self.node.text), _NAME_WIDTH) or "(no text)"
+        return clipped(mask_quote(self.node.text, self.source), _NAME_WIDTH) or "(no text)"
 
 
 def outline(file: MemoryFile) -> list[Symbol]:
@@ -41,7 +43,7 @@ def outline(file: MemoryFile) -> list[Symbol]:
         for heading in open_headings:
             heading.last_line = last_line
         if isinstance(node, Entry | Heading):
-            symbol = Symbol(node, line, last_line)
+            symbol = Symbol(node, line, last_line, source=file.text)
             (open_headings[-1].children if open_headings else top).append(symbol)
             if isinstance(node, Heading):
                 open_headings.append(symbol)

@@ -12,11 +12,12 @@ from recall_ls.core.hosts.imports import Import
 from recall_ls.core.markdown.links import Link, Syntax, reference_reader
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.memory.index_claims import called_superseded
 from recall_ls.core.memory.link_graph import Followed, LinkGraph
 from recall_ls.core.memory.names import Names
 from recall_ls.core.memory.records import Record, Records, read_record
 from recall_ls.core.memory.settings import Config, Settings
-from recall_ls.core.memory.superseded import called_superseded, fingerprint
+from recall_ls.core.memory.superseded import fingerprint
 from recall_ls.core.memory.tags import Sighting, Tag, sightings, tags_in
 from recall_ls.core.memory.topic_records import OF_SUPERSEDED_TEXT, TopicRecords
 from recall_ls.core.text.lines import count_line_ends

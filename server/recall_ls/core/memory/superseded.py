@@ -1,53 +1,26 @@
-"""Whether a topic no longer holds: by its own words, by those of the index, or by a mark that was set on its text."""
+"""Whether a topic no longer holds: by its own words, or by a mark that was set on its text."""
 
 import re
-from collections.abc import Callable, Iterator
 from hashlib import blake2b
-from pathlib import Path
-from typing import NamedTuple
-from urllib.parse import unquote
 
 from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.text.lines import split_lines
 
-_OUTDATED = (
+OUTDATED = (
     "superseded|deprecated|obsolete|outdated|retired|archived|replaced|veraltet|überholt|obsol[eè]t[oae]|superad[oa]"
     "|substituíd[oa]|reemplazad[oa]|устарел[аои]?|застарі(?:в|ло|ла|лий)|nieaktualn[aey]|已废弃|已过时|已作废|廃止|폐기됨"
 )
 _THIS_FILE = "this (?:file|memory|note|topic) (?:is|was|has been)(?: now)?|status|цей файл|этот файл|este arquivo está"
 # "Deprecated APIs to avoid" is about other things, so the word must end its phrase or lead to a successor or a date.
 _PHRASE_END = r"[*_\s]*+(?:$|[\]—–:：.,，(（!\d]|-\s)|[*_]*\s+(?:by|on|as of|since|por|durch|par)\b"
-_SAYS_SO = re.compile(
-    rf"[\W_]*+(?:(?:{_THIS_FILE})[\W_]++)?(?:{_OUTDATED})(?:{_PHRASE_END})"
-    rf"|.*[\[(](?:{_OUTDATED})(?:(?::| by | \d)[^\])]*)?(?:[\])][*_.\s]*(?:$|[—–:-])|$)",
+SAYS_SO = re.compile(
+    rf"[\W_]*+(?:(?:{_THIS_FILE})[\W_]++)?(?:{OUTDATED})(?:{_PHRASE_END})"
+    rf"|.*[\[(](?:{OUTDATED})(?:(?::| by | \d)[^\])]*)?(?:[\])][*_.\s]*(?:$|[—–:-])|$)",
     re.IGNORECASE,
 )
 """In "v1 (deprecated) and v2", the brackets do not end their phrase, and so speak of a part."""
 
-_MAY_SAY_SO = re.compile(_OUTDATED, re.IGNORECASE)
-
-# What an index says around the names of topics.
-_NAME = re.compile(
-    r"\[(?P<label>[^\[\]]*)\]\((?P<path>[^()#]+)[^()]*\)|\[\[(?P<wiki>[^\[\]|#]+)[^\[\]]*\]\]"
-    r"|`(?P<code>[\w./-]+)`|(?<![\w./-])(?P<word>\w++(?:[./-]\w++)*+)"
-)
-_BETWEEN_NAMES = re.compile(r"[\s*,/·+&、，]*(?:and\s)?[\s*]*")
-_OF_A_GROUP = (
-    rf"(?:superseded|obsolete|outdated)(?: (?!by\b)\w+){{0,2}}|(?!archived|retired)(?:{_OUTDATED})"
-    rf"|(?:old|older|earlier|previous)(?: \w+)?\W+superseded"
-)
-_GROUP = rf"(?:{_OF_A_GROUP})(?: ?\([^()]*\)| ?[/&] ?\w+)?[*_\s]*"
-_HEADING = re.compile(rf"[\W_]*+{_GROUP}(?:$|[—–:：]|-\s)|.*[\[(](?:{_OF_A_GROUP})[\])][*_\s]*$", re.IGNORECASE)
-_LEAD_IN = re.compile(
-    rf"(?:(?:^|[;.(—–]|\d\))[\W_]*+{_GROUP}[:：—–\]-]|^[\W_]*+(?:{_OF_A_GROUP})"
-    r"|(?<!ly )\bsupersedes:?(?: the)?(?: old(?:er)?)?)[\s*_(]*$",
-    re.IGNORECASE,
-)
-_AFTER = re.compile(
-    r"[\W_]*+(?:is|are|was|were)(?: now| all| both)? (?:superseded|obsolete|outdated)\b"
-    r"|[^\[\]]{0,80}?[;,.—–] [*_]*superseded(?: by\b| on\b| \d|[\W_]*$)",
-    re.IGNORECASE,
-)
+MAY_SAY_SO = re.compile(OUTDATED, re.IGNORECASE)
 
 _MOVABLE = r"\[\[[^\[\]\n]*\]\]|\[[^\[\]\n]*\]\((?!\w+://)[^()\n]*\)|\]:[ \t]*(?!\w+://)\S+|\b(?:src|href)=\S+"
 """Links, which we change when a topic moves."""
@@ -57,7 +30,7 @@ def calls_itself_superseded(file: MemoryFile) -> bool:
     """By a field of its header, or at the start of its name, description, title or first line of text."""
     if calls_itself_superseded not in file.memo:
         file.memo[calls_itself_superseded] = bool(
-            _MAY_SAY_SO.search(file.text, 0, file.header.body_start + 2000)
+            MAY_SAY_SO.search(file.text, 0, file.header.body_start + 2000)
         ) and _says_so(file)
     return bool(file.memo[calls_itself_superseded])
 
@@ -68,11 +41,11 @@ def _says_so(file: MemoryFile) -> bool:
         if key in ("superseded", "superseded_by", "supersededby", "replaced_by", "deprecated"):
             if value not in ("", "false", "no", "none", "null", "~"):
                 return True
-        elif key == "status" and _SAYS_SO.match(value):
+        elif key == "status" and SAYS_SO.match(value):
             return True
     first, second, *_ = [*filter(str.strip, split_lines(file.body[:2000])), "", ""]
     openings = file.header.title, file.header.description, first, second if first.startswith("#") else ""
-    return any(_SAYS_SO.match(text[:300]) for text in openings if text)
+    return any(SAYS_SO.match(text[:300]) for text in openings if text)
 
 
 def fingerprint(file: MemoryFile, reference: str) -> str:
@@ -80,54 +53,3 @@ def fingerprint(file: MemoryFile, reference: str) -> str:
     movable = f"{_MOVABLE}|{re.escape(reference)}\\S+" if reference else _MOVABLE
     said = " ".join(re.sub(movable, "", file.body).split()) or file.header.description or ""
     return blake2b(said.encode(errors="replace"), digest_size=8).hexdigest()
-
-
-class _Row(NamedTuple):
-    """Names of topics that follow each other in a line."""
-
-    paths: list[Path]
-    start: int
-    end: int
-    label: str
-
-
-def called_superseded(index: str, resolve: Callable[[str], Path | None]) -> frozenset[Path]:
-    """The topics that an index strikes out or calls superseded, also by the heading that they are listed under."""
-    found: set[Path] = set()
-    level = 0
-    """That of such a heading, below it."""
-    for line in (
-        split_lines(index) if "~~" in index or "supersedes" in index.lower() or _MAY_SAY_SO.search(index) else ()
-    ):
-        if heading := re.match(r"(#{1,6})\s+(.*)", line):
-            if not level or len(heading[1]) <= level:
-                level = len(heading[1]) if _HEADING.match(heading[2][:300]) else 0
-        elif level or "~~" in line or "supersedes" in line.lower() or _MAY_SAY_SO.search(line):
-            found.update(_in_line(line[:1000], resolve, is_below_heading=bool(level) and not line[:1].isspace()))
-    return frozenset(found)
-
-
-def _in_line(line: str, resolve: Callable[[str], Path | None], *, is_below_heading: bool) -> Iterator[Path]:
-    last, was_said = 0, False
-    for paths, start, end, label in _rows(line, resolve):
-        before, after = line[last:start], line[end:]
-        is_struck = line.count("~~", 0, start) % 2 or (label.startswith("~~") and label.endswith("~~"))
-        # What follows a superseded topic is mostly its successor.
-        is_led_in = not was_said and (_LEAD_IN.search(before) or (is_below_heading and not last and len(before) < 12))
-        was_said = bool(is_struck or is_led_in or (not was_said and any(map(_SAYS_SO.match, (label, after)))))
-        was_said = was_said or bool(_AFTER.match(after))
-        yield from paths if was_said else ()
-        last = end
-
-
-def _rows(line: str, resolve: Callable[[str], Path | None]) -> list[_Row]:
-    rows: list[_Row] = []
-    for found in _NAME.finditer(line):
-        name = unquote(found["path"] or "") or found["wiki"] or found["code"] or found["word"]
-        if (found["word"] and name.isalpha()) or not (path := resolve(name.strip().removeprefix("./"))):
-            continue
-        if rows and _BETWEEN_NAMES.fullmatch(line, rows[-1].end, found.start()):
-            rows[-1] = _Row([*rows[-1].paths, path], rows[-1].start, found.end(), "")
-        else:
-            rows.append(_Row([path], *found.span(), found["label"] or ""))
-    return rows

@@ -21,8 +21,6 @@ from recall_ls.core.twins.entries import Twin
 class Context(NamedTuple):
     collection: Collection
     now: datetime
-    exists: Callable[[Path], bool]
-    """Answers for paths that are not among the collection's files."""
     random_hex: Callable[[int], str]
     windows: bool = False
     twins: Mapping[str, list[Twin]] = {}

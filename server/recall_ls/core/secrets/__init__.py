@@ -6,6 +6,7 @@ Every search starts from a cheap literal test, and patterns are compiled when fi
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -17,11 +18,12 @@ from recall_ls.core.secrets.private_keys import key_spans
 from recall_ls.core.secrets.tokens import tokens
 from recall_ls.core.secrets.urls import url_passwords
 
-__all__ = ["MASK", "Secret", "find_secrets", "mask_secrets", "open_end"]
+__all__ = ["MASK", "Secret", "find_secrets", "mask_quote", "mask_secrets", "open_end"]
 
 MASK = "‹secret›"
 """What stands in for a secret. Square or angle brackets could turn into a link, a placeholder or HTML."""
 
+_MOST_VALUES = 1000
 _ESCAPE = r"\\(?<!//[A-Za-z]:\\)(?=\\?[!-/:-@\[\]-`{-~])"
 """A backslash that Markdown or JSON puts before punctuation, once or twice. After a drive letter it is a path's."""
 
@@ -53,6 +55,22 @@ def mask_secrets(text: str) -> str:
         # What was left has closed up into a new secret. Keys could do so over and over, so their marks go too.
         return _mask(masked).replace("PRIVATE KEY", MASK)
     return masked
+
+
+def mask_quote(quote: str, *sources: str) -> str:
+    """For a part of those texts, which may lack the heading or the table's header that shows a value to be secret."""
+    for value in (value for source in sources for value in _values_in(source)):
+        quote = quote.replace(value, MASK)
+    return mask_secrets(quote)
+
+
+@lru_cache(maxsize=4)
+def _values_in(text: str) -> list[str]:
+    """Any other secret is known by itself."""
+    values = {text[start:end] for start, end, _ in find_secrets(text)}
+    return sorted((one for one in values if len(one) > 3 and not find_secrets(one)), key=len, reverse=True)[
+        :_MOST_VALUES
+    ]
 
 
 def _through_escapes(text: str) -> Iterator[Secret]:

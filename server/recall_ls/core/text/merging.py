@@ -77,7 +77,9 @@ def taken_back(ours: str, old: str, now: str) -> str | None:
 
     None if a line that the change wrote has been edited.
     """
-    base, lines, line_end = _with_ends(ours), _with_ends(now), line_end_of(now, line_end_of(old))
+    if (line_end := line_end_of(now, line_end_of(ours))) != line_end_of(ours, line_end):
+        ours, old = (line_end.join(split_lines(text)) for text in (ours, old))
+    base, lines = _with_ends(ours), _with_ends(now)
     gained = Counter(map(str.rstrip, lines)) - Counter(map(str.rstrip, base))
     del gained[""]
     hunks = list(_hunks(base, _with_ends(old)))
@@ -94,7 +96,7 @@ def taken_back(ours: str, old: str, now: str) -> str | None:
             found, back = _rows_of(written, lines), _missing([was], gained)
             if len(found) == 1:
                 lines[found[0] : found[0] + 1] = back
-            elif found or back or get_close_matches(written.rstrip(), gained):
+            elif found or back or (not was.strip() and get_close_matches(written.rstrip(), gained)):
                 return None
     ends = ("\n", "\r")
     return "".join(

@@ -4,14 +4,14 @@ from functools import lru_cache
 
 from recall_ls.core.markdown.document import per_chunk
 from recall_ls.core.rules import Chunk, Context, Finding, MemoryFile, Severity, file_rule
-from recall_ls.core.secrets import find_secrets, mask_secrets, open_end
+from recall_ls.core.secrets import find_secrets, mask_quote, open_end
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.lines import line_starts
 
 
-def _mask_messages(_: MemoryFile, findings: Iterable[Finding]) -> Iterator[Finding]:
+def _mask_messages(file: MemoryFile, findings: Iterable[Finding]) -> Iterator[Finding]:
     """Other findings quote the file."""
-    masked = lru_cache(maxsize=1024)(mask_secrets)
+    masked = lru_cache(maxsize=1024)(lambda message: mask_quote(message, file.text))
     return (finding._replace(message=masked(finding.message)) for finding in findings)
 
 

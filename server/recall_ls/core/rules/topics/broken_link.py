@@ -22,10 +22,10 @@ def broken_link(file: MemoryFile, context: Context) -> Iterator[Finding]:
     folder = context.collection
     _, links, targets, _ = folder.followed(file)
     for link, target in zip(links, targets, strict=True):
-        if file.role is Role.INDEX and _lists_archived(folder, file, link, target, context):
+        if file.role is Role.INDEX and _lists_archived(folder, file, link, target):
             message = f"`{excerpt(link.target, 80)}` is in the archive. Remove this line, or promote that topic."
             yield broken_link.at(link.span, message, _removal)
-        elif not target and not folder.names.existing_target(file, link, context.exists):
+        elif not target and not folder.names.existing_target(file, link, folder.exists):
             shown, meant = (
                 excerpt(link.target, 80),
                 _written(folder, file, link, folder.names.spelled_like(link.target)),
@@ -40,9 +40,9 @@ def broken_link(file: MemoryFile, context: Context) -> Iterator[Finding]:
             yield broken_link.at(name.span, message)._replace(severity=Severity.INFORMATION)
 
 
-def _lists_archived(folder: Collection, index: MemoryFile, link: Link, target: Path | None, context: Context) -> bool:
+def _lists_archived(folder: Collection, index: MemoryFile, link: Link, target: Path | None) -> bool:
     """As when an assistant writes its old index back."""
-    if link.syntax is Syntax.PATH and not target and not folder.names.existing_target(index, link, context.exists):
+    if link.syntax is Syntax.PATH and not target and not folder.names.existing_target(index, link, folder.exists):
         path = folder.names.targets(index, link)[0]
         target = (
             folder.names.path_like(folder.root / ARCHIVE / folder.key(path)) if folder.root in path.parents else None

@@ -1,0 +1,83 @@
+"""The topics that an index calls superseded."""
+
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from recall_ls.core.memory.superseded import MAY_SAY_SO, OUTDATED, SAYS_SO
+from recall_ls.core.text.lines import split_lines
+
+_NAME = re.compile(
+    r"\[(?P<label>[^\[\]]*)\]\((?P<path>[^()#]+)[^()]*\)|\[\[(?P<wiki>[^\[\]|#]+)[^\[\]]*\]\]"
+    r"|`(?P<code>[\w./-]+)`|(?<![\w./-])(?P<word>\w++(?:[./-]\w++)*+)"
+)
+_BETWEEN_NAMES = re.compile(r"[\s*,/·+&、，]*(?:and\s)?[\s*]*")
+_OF_A_GROUP = (
+    rf"(?:superseded|obsolete|outdated)(?: (?!by\b)\w+){{0,2}}|(?!archived|retired)(?:{OUTDATED})"
+    rf"|(?:old|older|earlier|previous)(?: \w+)?\W+superseded"
+)
+_GROUP = rf"(?:{_OF_A_GROUP})(?: ?\([^()]*\)| ?[/&] ?\w+)?[*_\s]*"
+_HEADING = re.compile(rf"[\W_]*+{_GROUP}(?:$|[—–:：]|-\s)|.*[\[(](?:{_OF_A_GROUP})[\])][*_\s]*$", re.IGNORECASE)
+_LEAD_IN = re.compile(
+    rf"(?:(?:^|[;.(—–]|\d\))[\W_]*+{_GROUP}[:：—–\]-]|^[\W_]*+(?:{_OF_A_GROUP})"
+    r"|(?<!ly )\bsupersedes:?(?: the)?(?: old(?:er)?)?)[\s*_(]*$",
+    re.IGNORECASE,
+)
+_AFTER = re.compile(
+    r"[\W_]*+(?:is|are|was|were)(?: now| all| both)? (?:superseded|obsolete|outdated)\b"
+    r"|[^\[\]]{0,80}?[;,.—–] [*_]*superseded(?: by\b| on\b| \d|[\W_]*$)",
+    re.IGNORECASE,
+)
+
+
+class _Row(NamedTuple):
+    """Names of topics that follow each other in a line."""
+
+    paths: list[Path]
+    start: int
+    end: int
+    label: str
+
+
+def called_superseded(index: str, resolve: Callable[[str], Path | None]) -> frozenset[Path]:
+    """The topics that an index strikes out or calls superseded, also by the heading that they are listed under."""
+    found: set[Path] = set()
+    level = 0
+    """That of such a heading, below it."""
+    for line in (
+        split_lines(index) if "~~" in index or "supersedes" in index.lower() or MAY_SAY_SO.search(index) else ()
+    ):
+        if heading := re.match(r"(#{1,6})\s+(.*)", line):
+            if not level or len(heading[1]) <= level:
+                level = len(heading[1]) if _HEADING.match(heading[2][:300]) else 0
+        elif level or "~~" in line or "supersedes" in line.lower() or MAY_SAY_SO.search(line):
+            found.update(_in_line(line[:1000], resolve, is_below_heading=bool(level) and not line[:1].isspace()))
+    return frozenset(found)
+
+
+def _in_line(line: str, resolve: Callable[[str], Path | None], *, is_below_heading: bool) -> Iterator[Path]:
+    last, was_said = 0, False
+    for paths, start, end, label in _rows(line, resolve):
+        before, after = line[last:start], line[end:]
+        is_struck = line.count("~~", 0, start) % 2 or (label.startswith("~~") and label.endswith("~~"))
+        # What follows a superseded topic is mostly its successor.
+        is_led_in = not was_said and (_LEAD_IN.search(before) or (is_below_heading and not last and len(before) < 12))
+        was_said = bool(is_struck or is_led_in or (not was_said and any(map(SAYS_SO.match, (label, after)))))
+        was_said = was_said or bool(_AFTER.match(after))
+        yield from paths if was_said else ()
+        last = end
+
+
+def _rows(line: str, resolve: Callable[[str], Path | None]) -> list[_Row]:
+    rows: list[_Row] = []
+    for found in _NAME.finditer(line):
+        name = unquote(found["path"] or "") or found["wiki"] or found["code"] or found["word"]
+        if (found["word"] and name.isalpha()) or not (path := resolve(name.strip().removeprefix("./"))):
+            continue
+        if rows and _BETWEEN_NAMES.fullmatch(line, rows[-1].end, found.start()):
+            rows[-1] = _Row([*rows[-1].paths, path], rows[-1].start, found.end(), "")
+        else:
+            rows.append(_Row([path], *found.span(), found["label"] or ""))
+    return rows
