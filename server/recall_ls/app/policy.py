@@ -60,7 +60,7 @@ class CallerPolicy(Policy):
     def _loaded(self) -> set[Path]:
         system, caller = self._discovery.system, self.caller
         files = [*with_imports(system, caller.instructions(system, self.start)), *caller.indexes(system, self.start)]
-        return {real(path) for path in files if system.exists(path)}
+        return {real(path) for path in set(files) if system.exists(path)}
 
     def _leaves(self, collection: Collection, path: Path) -> bool:
         if (target := collection.linked.get(path)) is None or collection.location in self._discovery.given:

@@ -35,6 +35,7 @@ class Discovery:
 
     def __init__(self, given: Sequence[str | Path] = ()) -> None:
         self.system = LocalSystem()
+        self._claimed: dict[Path, list[Location]] = {}
         self.given = _distinct(self._named(absolute(path)) for path in given)
 
     def scope(self, start: Path) -> Scope:
@@ -179,8 +180,10 @@ class Discovery:
         near = dict.fromkeys([location.path.parent, location.path, location.path / location.host.base])
         return [one for folder in near for one in self._claimants(folder) if one.host is not location.host]
 
-    def _claimants(self, folder: Path) -> Iterator[Location]:
-        return (Location(folder, host) for host in HOSTS if host.has(self.system, folder))
+    def _claimants(self, folder: Path) -> list[Location]:
+        if folder not in self._claimed:
+            self._claimed[folder] = [Location(folder, host) for host in HOSTS if host.has(self.system, folder)]
+        return self._claimed[folder]
 
     def _named(self, folder: Path) -> Location:
         around = (one for one in self._claimants(folder.parent) if one.host.base == folder.name)

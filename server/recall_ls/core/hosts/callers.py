@@ -1,6 +1,7 @@
 """The assistants that call us: how each is told from the others, which memory is its own, and what it loads."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,9 +44,9 @@ def imports_of(system: System, location: Location) -> tuple[Import, ...]:
     if (project := location.host.project_of(location.path) or location.project) is None:
         return ()
     files = (file for caller in CALLERS.values() for file in caller.instructions(system, project))
-    found, top = [], system.real(location.path)
+    found, top, real = [], system.real(location.path), cache(system.real)
     for one in imports_from(system, files):
-        if (target := system.real(one.target.parent) / one.target.name).is_relative_to(top):
+        if (target := real(one.target.parent) / one.target.name).is_relative_to(top):
             target = location.path / target.relative_to(top)
             found += [one._replace(target=target)] if (p := location.part_of(target)) and p.tier != Tier.WORKING else []
     return tuple(found)

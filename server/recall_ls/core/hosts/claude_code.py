@@ -175,11 +175,11 @@ def indexes(system: System, start: Path) -> list[Path]:
 
 def _tune(system: System, location: Location) -> Tuning:
     """A folder in the project is a convention. The client knows of it only through a link, a setting or an import."""
-    if (project := HOST.project_of(location.path)) is None:
+    if (project := HOST.project_of(location.path)) is None or not system.is_folder(location.path):
         return Tuning()
     start = system.real(project)
     loaded = [*indexes(system, start), *(one.target for one in imports_from(system, instructions(system, start)))]
-    return Tuning(is_loaded=system.real(location.path / "MEMORY.md") in map(system.real, loaded))
+    return Tuning(is_loaded=system.real(location.path / "MEMORY.md") in map(system.real, set(loaded)))
 
 
 def load(text: str, *, is_cleaned: bool) -> Load:

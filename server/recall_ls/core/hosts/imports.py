@@ -1,11 +1,13 @@
 """The `@path` lines by which an assistant's instruction files load other files."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.hosts.host import System
+from recall_ls.core.memory.names import joined
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.offsets import Offsets
 
@@ -33,7 +35,9 @@ def imports_from(system: System, files: Iterable[Path]) -> list[Import]:
     pending, seen = dict.fromkeys(files), set[Path]()
     for _ in range(_MOST_HOPS):
         seen.update(pending)
-        hop = [one for file in pending for one in _imports(system, file)]
+        hop = [
+            one for file in pending if "@" in (text := system.read(file)) for one in _imports(file, text, system.home)
+        ]
         found += hop
         pending = dict.fromkeys(one.target for one in hop if one.target not in seen)
     return found
@@ -43,10 +47,13 @@ def with_imports(system: System, files: list[Path]) -> list[Path]:
     return [*files, *(one.target for one in imports_from(system, files))]
 
 
-def _imports(system: System, file: Path) -> Iterator[Import]:
-    text = system.read(file)
-    offsets = Offsets(text)
-    for found in _IMPORT.finditer(text) if "@" in text else ():
-        if (path := (found["path"] or "").replace("\\ ", " ")) and "\0" not in path:
-            target = system.home / path[2:] if system.home and path[:2] == "~/" else file.parent / path
-            yield Import(file, offsets.span(*found.span()), system.normal(target))
+@lru_cache(maxsize=64)
+def _imports(file: Path, text: str, home: Path | None) -> list[Import]:
+    offsets, found = Offsets(text), []
+    for match in _IMPORT.finditer(text):
+        if (path := (match["path"] or "").replace("\\ ", " ")) and "\0" not in path:
+            target = home / path[2:] if home and path[:2] == "~/" else file.parent / path
+            found.append(
+                Import(file, offsets.span(*match.span()), joined(Path(target.anchor), "/".join(target.parts[1:])))
+            )
+    return found

@@ -10,7 +10,10 @@ OUTDATED = (
     "superseded|deprecated|obsolete|outdated|retired|archived|replaced|veraltet|überholt|obsol[eè]t[oae]|superad[oa]"
     "|substituíd[oa]|reemplazad[oa]|устарел[аои]?|застарі(?:в|ло|ла|лий)|nieaktualn[aey]|已废弃|已过时|已作废|廃止|폐기됨"
 )
-_THIS_FILE = "this (?:file|memory|note|topic) (?:is|was|has been)(?: now)?|status|цей файл|этот файл|este arquivo está"
+_THIS_FILE = (
+    "this (?:file|memory|note|topic|plan|doc|document) (?:is|was|has been)(?: now)?|status"
+    "|цей файл|этот файл|este arquivo está"
+)
 # "Deprecated APIs to avoid" is about other things, so the word must end its phrase or lead to a successor or a date.
 _PHRASE_END = r"[*_\s]*+(?:$|[\]—–:：.,，(（!\d]|-\s)|[*_]*\s+(?:by|on|as of|since|por|durch|par)\b"
 SAYS_SO = re.compile(

@@ -18,6 +18,8 @@ _MARK = re.compile(
 )
 """Syncthing, ownCloud and Google Drive; then Dropbox, Nextcloud, Obsidian, Seafile and pCloud."""
 
+_MAY_HAVE_MARK = re.compile(r"[)\]）]|conflict-")
+
 _NUMBERED = re.compile(r"(.+?)(?: [2-9]| [1-9]\d| ?\(\d{1,2}\)|-(?:DESKTOP|LAPTOP)-[A-Z0-9]+(?:-\d+)?)(\.[mM][dD])")
 """iCloud, Google Drive and OneDrive. People give such names too."""
 
@@ -26,7 +28,7 @@ _WORD = re.compile(r"\w+")
 
 
 def without_conflict_marks(relative: str) -> str:
-    return _MARK.sub("", relative)
+    return _MARK.sub("", relative) if _MAY_HAVE_MARK.search(relative) else relative
 
 
 def numbered_copies(texts: Mapping[Path, str]) -> dict[Path, Path]:
