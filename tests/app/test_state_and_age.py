@@ -39,9 +39,23 @@ def test_the_mark_lapses_with_the_text_and_so_does_its_line(project):
     assert recalled(project) == []
 
 
-def test_the_mark_outlasts_bookkeeping_and_the_way_a_file_is_saved(project):
+@pytest.mark.parametrize(("old", "new"), [("[sugar](sugar.md)", "[honey](sugar.md)"), ("All about", "Now all about")])
+def test_a_corrected_label_or_description_is_another_text(project, old, new):
     project.do("supersede", "tea")
-    for command in "rename sugar honey", "archive honey", "rename tea drinks/chai":
+    write(project.folder, {"tea.md": TEA.replace(old, new)})
+    assert recalled(project) == ["tea.md"]
+
+
+@pytest.mark.parametrize("opening", ["Replaced 3 kettles with one.", "Retired, lives in Leeds."])
+def test_a_topic_that_reports_an_event_is_not_superseded(project, opening):
+    write(project.folder, {"tea.md": memory("tea", f"{opening}\n\nSencha tea.\n", description=opening)})
+    assert recalled(project) == ["tea.md"]
+
+
+def test_the_mark_outlasts_bookkeeping_and_the_way_a_file_is_saved(project):
+    write(project.folder, {"tea.md": TEA.replace("All about tea", "All: about tea #1") + "[sugar.md](sugar.md)\n"})
+    project.do("supersede", "tea")
+    for command in "check --fix --yes", "rename sugar honey", "archive honey", "rename tea drinks/chai":
         project.do(*command.split())
     resaved = project.text("drinks/chai.md").replace("type:", "modified: 2026-03-01\ntype:").replace("\n", "\r\n")
     write(project.folder, {"drinks/chai.md": resaved.encode("utf-8-sig")})
@@ -78,6 +92,12 @@ NEW = "- [New](new-plan.md)"
         f"- [A](plan-a.md) — the first try; superseded by the new one\n- **Superseded:** [[plan_b]]\n{NEW}",
         f"- [A](plan-a.md) — superseded: [New](new-plan.md)\n- [B](./plan_b.md) — the second (superseded)\n{NEW}",
         f"## Superseded plans\n- [A](plan-a.md) — see new-plan.md\n### More\n- [B](plan_b.md)\n## Current\n{NEW}",
+        f"- [A](plan-a.md) — a plan (superseded, see new-plan.md)\n- [B](plan_b.md) — a plan **SUPERSEDED**\n{NEW}",
+        f"- [A](plan-a.md) — one, now superseded by [[new-plan]]\n- [B](plan_b.md) — two — OBSOLETE, see it\n{NEW}",
+        f"- [A](plan-a.md) — one — replaced by [[new-plan]]\n- [B](plan_b.md)\n  - superseded by [[new-plan]]\n{NEW}",
+        f"**Superseded:**\n\n- [A](plan-a.md)\n- [B](plan_b.md)\n\n**Current:**\n{NEW}",
+        f"{NEW}\n  - Superseded: [A](plan-a.md), [B](plan_b.md)",
+        f"- [A](plan-a.md) — ЗАСТАРІЛО (стан)\n- [B](plan_b.md) — DEPRECATED: the second\n{NEW}",
         f"{NEW} — supersedes plan-a.md and `plan_b`",
         f"{NEW} — the current one; superseded: plan-a, plan_b",
         f"{NEW}\n\n<!-- Superseded plans: plan-a.md, plan_b.md -->",
@@ -90,6 +110,7 @@ def test_a_topic_that_the_index_calls_superseded_is(home, root, index):
     before = tree(project.folder)
     project.do("check", "--fix", "--yes")
     assert tree(project.folder) == before
+    assert "superseded: plan-a.md, plan_b.md." in project.run("status").stderr
     assert "the index says" in project.refuses("promote", "plan-a")
 
 
@@ -103,6 +124,14 @@ def test_a_topic_that_the_index_calls_superseded_is(home, root, index):
         "- [Tea](tea.md) — ~~ninety~~ seventy degrees",
         "- [Sugar](sugar.md) — partly supersedes [Tea](tea.md)",
         "## Deprecated APIs to avoid\n- [Tea](tea.md)",
+        "- [Tea](tea.md) — Replaced 3 kettles with one",
+        "- [Tea](tea.md) — Archived 2019-2023 invoices are upstairs",
+        "- [Tea](tea.md) — Deprecated: bags and powder; use leaves",
+        "- [Tea](tea.md) — use v2 for new pots; v1 (deprecated)",
+        "- [Tea](tea.md) — Retired, 67, drinks sencha",
+        "- [Tea](tea.md) — order states: draft, active, superseded",
+        "- [Tea](tea.md) — old coffee plan, superseded by this",
+        "## Outdated dependencies\n- [Tea](tea.md)",
         "## Superseded\n## Drinks\n- [Tea](tea.md)",
     ],
 )
@@ -178,6 +207,9 @@ RULE = "Force push to main"
         memory("git", f"## Don't\n### Git\n- Rebase\n- {RULE}\n"),
         memory("git", f"Things to avoid:\n\n- Rebase\n- {RULE}\n"),
         memory("git", f"**Anti-patterns**\n\n* {RULE}\n"),
+        memory("git", f"Never do the following.\n\n- {RULE}\n"),
+        memory("git", f"Use git.\n\n## Superseded\n- {RULE}\n"),
+        memory("git", f"## Out of scope\n- {RULE}\n"),
         memory("git", f"## 禁止\n- {RULE}\n"),
         memory("git", f"- {RULE}\n", description="What we rejected"),
         memory("git", f"{RULE}\n", description="Superseded by the new rules"),

@@ -5,6 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from recall_ls.app.hook.losses import warning
+from recall_ls.app.policy import CallerPolicy
+from recall_ls.app.workspace import Workspace
+from recall_ls.core.hosts.callers import CLAUDE_CODE
 from tests.support.files import INBOX, WORKING, A, B, C, read, tree, write, write_records
 from tests.support.folder import FILES, INDEX, SUGAR, TEA, Project, memory
 from tests.support.topics import claude_folder
@@ -65,6 +69,35 @@ def test_a_purge_spares_another_topic_that_had_the_name(project):
     project.do("forget", "tea", "--purge", "--yes")
     undo(project, "Forget tea.md")
     assert (project.text("tea.md"), project.text("MEMORY.md")) == (TEA, INDEX)
+
+
+@pytest.mark.parametrize("is_same_project", [True, False])
+def test_a_purge_leaves_a_forgotten_namesake_its_own_words(project, home, tmp_path, is_same_project):
+    (tmp_path / "other/.git").mkdir(parents=True)
+    other = project if is_same_project else Project(home, tmp_path / "other")
+    heading, billing = "## Current status and next steps\n", "Billing is half done, and nothing else says so at all.\n"
+    write(other.folder, {"status.md": memory("status", heading + billing + SHARED)})
+    other.do("forget", "status", "--yes")
+    write(project.folder, {"status.md": memory("status", f"{heading}The safe is behind the zebra.\n{SHARED}")})
+    project.do("forget", "status", "--purge", "--yes")
+    other.do("undo", other.json("history")["changes"][-1]["id"], "--yes")
+    assert other.text("status.md") == memory("status", heading + billing + ("" if is_same_project else SHARED))
+
+
+@pytest.mark.parametrize("command", ["rename safe vault", "archive safe", "forget safe --yes"])
+def test_a_purge_reaches_a_change_that_was_taken_back(safe, command):
+    safe.do(*command.split())
+    safe.do("undo", "--yes")
+    safe.do("forget", "safe", "--purge", "--yes")
+    assert b"zebra" not in journal()
+
+
+def test_a_purge_reaches_a_topic_that_was_renamed_by_hand(project):
+    project.do("remember", "The safe is behind the zebra", "--name", "safe")
+    (project.folder / "safe.md").rename(project.folder / "vault.md")
+    write(project.folder, {"vault.md": project.text("vault.md") + "More.\n", "MEMORY.md": INDEX})
+    project.do("forget", "vault", "--purge", "--yes")
+    assert b"zebra" not in journal()
 
 
 def test_a_purge_of_an_entry_leaves_the_others(project):
@@ -140,6 +173,16 @@ def test_a_forgotten_topic_comes_back_whatever_became_of_the_index(project, inde
     assert sorted(project.text("MEMORY.md").splitlines()) == sorted([*(index or "").splitlines(), INDEX.split("\n")[1]])
 
 
+@pytest.mark.parametrize("command", ["forget c --yes", "archive c"])
+def test_a_topic_comes_back_with_a_new_line_if_its_row_was_rewritten(home, root, command):
+    project = Project(home, root, LETTERS | {"MEMORY.md": "- [a](a.md) · [b](b.md) · [c](c.md)\n"})
+    project.do(*command.split())
+    write(project.folder, {"MEMORY.md": "- [b](b.md) · [a](a.md)\n"})
+    project.do("undo", "--yes")
+    assert project.text("c.md") == LETTERS["c.md"]
+    assert project.text("MEMORY.md") == "- [b](b.md) · [a](a.md)\n- [c](c.md) — All about c\n"
+
+
 def test_a_forgotten_entry_comes_back_whole_into_a_file_that_was_sorted(project):
     lunch, tea, walk = (
         f"- Lunch ^{A}\n- **due**: May\n",
@@ -182,6 +225,14 @@ def test_trimmed_words_that_a_rewrite_dropped_are_reported_and_come_back(trimmed
     assert CUE in trimmed.text("tea.md") + trimmed.text("MEMORY.md")
     assert "Oolong too." in trimmed.text("tea.md")
     assert trimmed.codes() == []
+
+
+def test_trimmed_words_are_missed_after_a_rename_too_and_the_start_says_so(trimmed):
+    trimmed.do("rename", "tea", "chai")
+    write(trimmed.folder, {"chai.md": TEA.replace("name: tea", "name: chai")})
+    assert trimmed.codes() == ["lost-entry"]
+    workspace = Workspace()
+    assert "chai.md has lost text" in warning(workspace, CallerPolicy(workspace, CLAUDE_CODE, trimmed.root, ()))
 
 
 def test_trimmed_words_can_be_reworded_or_let_go(trimmed):

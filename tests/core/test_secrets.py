@@ -340,3 +340,18 @@ def test_a_huge_line_is_read_in_one_pass(unit: str) -> None:
     filler = unit * (200_000 // len(unit))
     assert found(f"@ ://{filler} {GITHUB}") == [GITHUB]
     assert found(f"{BEGIN}{filler} {END} {GITHUB}")[-1] == GITHUB
+
+
+@pytest.mark.parametrize(
+    ("text", "is_secret"),
+    [
+        ("user admin password Xk29fjQ7a", True),
+        ("senha Inverno!2031 no painel", True),
+        ("the password reset#123 flow", False),
+        ("password Argon2id hashing", False),
+        ("password ResetFlowV2 is next", False),
+        ("password Windows2019 policy", False),
+    ],
+)
+def test_after_a_label_and_a_bare_space_only_a_value_unlike_any_word_counts(text, is_secret):
+    assert bool(find_secrets(text)) is is_secret

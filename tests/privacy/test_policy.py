@@ -157,6 +157,33 @@ def test_a_copy_is_named_and_does_not_stand_in_for_what_was_retired(project, hom
         assert "kiln" not in project.text(".recall/topics.json")
 
 
+@pytest.mark.parametrize("how", ["broken records", "switched off", "another client"])
+def test_a_copy_of_what_was_purged_is_not_sent_while_the_hosts_folder_is_withheld(project, sent, how):
+    write(project.folder, {"kiln.md": kiln()})
+    write(project.root, {".claude/memory/kiln.md": kiln(OLD)})
+    project.do("forget", "kiln", "--purge", "--yes")
+    if how == "broken records":
+        write(project.folder, {".recall/topics.json": f"<<<<<<< HEAD\n{project.text('.recall/topics.json')}"})
+    elif how == "switched off":
+        write(project.root, {".claude/settings.json": '{"autoMemoryEnabled": false}'})
+    assert sent(PROMPT, *(["--host", "codex"] if how == "another client" else [])).with_text(OLD) == []
+
+
+def test_an_exclusion_holds_for_an_archived_or_adopted_topic(project, tmp_path):
+    write(project.folder, {"private/kiln.md": kiln(), "oven.md": kiln(FACT, "The oven")})
+    project.do("archive", "private/kiln.md")
+    write(project.root, {CONFIG: 'exclude = ["private/kiln.md", "oven.md"]'})
+    project.do("adopt", write(tmp_path / "old", {"oven.md": kiln(OLD)}), "--yes")
+    assert project.json("search", "cone")["hits"] == []
+
+
+def test_the_line_of_an_archived_topic_is_not_sent_when_it_is_written_back(project, sent):
+    write(project.folder, {"kiln.md": kiln()})
+    project.do("archive", "kiln")
+    write(project.folder, {"MEMORY.md": f"{INDEX}- [Kiln](kiln.md) — the firing schedule ends at {FACT}\n"})
+    assert sent(PROMPT).with_text(FACT) == []
+
+
 def test_the_hosts_topic_stays_when_its_copy_is_archived(project, sent):
     write(project.folder, {"kiln.md": kiln()})
     write(project.root, {".claude/memory/kiln.md": kiln(OLD)})
@@ -204,6 +231,7 @@ def test_a_folder_whose_state_is_unknown_is_withheld_and_the_start_says_why(proj
         "kiln 2.md",
         "kiln (1).md",
         "kiln-DESKTOP-A1B2C3.md",
+        "kiln-MacBook-Pro.md",
         "sub (conflicted copy 2026-03-04)/kiln.md",
     ],
 )
@@ -216,6 +244,20 @@ def test_a_conflict_copy_is_reported_and_neither_sent_nor_indexed(project, sent,
     answers = sent(PROMPT, client="clacky")
     assert answers.all_have(FACT)
     assert answers.with_text(OLD) == []
+
+
+@pytest.mark.parametrize("command", ["archive kiln", "forget kiln --purge --yes", "rename kiln oven"])
+def test_a_numbered_copy_does_not_stand_in_for_its_original(project, sent, command):
+    write(project.folder, {"kiln.md": kiln(), "kiln 2.md": kiln(OLD)})
+    assert "kiln 2.md" in project.do(*command.split()).splitlines()[-1]
+    assert "sync-conflict" in project.codes()
+    assert sent(PROMPT).with_text(OLD) == []
+
+
+@pytest.mark.parametrize("name", ["topics 2.json", "topics.sync-conflict-20260304-101500-K3M7Q2Z.json"])
+def test_a_conflict_copy_of_the_records_is_reported(project, name):
+    write(project.folder, {f".recall/{name}": "{}"})
+    assert project.codes() == ["sync-conflict"]
 
 
 def test_conflict_copies_of_an_index_and_of_a_stores_files(project, sent):

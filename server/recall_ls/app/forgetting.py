@@ -31,6 +31,7 @@ from recall_ls.disk.user_folders import cache_folder
 _WAY_BACK = "`recall undo` takes that back."
 _PURGING_LATE = (
     " If you forgot it earlier, the journal has a copy: take that back with `recall undo`, and purge it then."
+    " If you deleted the file yourself, put it back first, or delete the journal."
 )
 _PURGE_NOTE = (
     "This cannot be undone. This text is taken out of the journal, and the cached vectors go. "
@@ -110,7 +111,7 @@ def _erasure(collection: Collection, refs: list[Ref]) -> Erasure:
         collection.root,
         collection.host.index,
         {file.path for file in topics},
-        [body_lines(file.text) for file in topics],
+        {line for file in topics for line in body_lines(file.text)},
         {folded(name) for file in topics for name in (file.path.stem, *file.header.names)},
         {text.partition("\n")[0].strip() for text in (*lines, *map(collection.kept_line, topics))} - {""},
         {*ids, *(tag.word for node in nodes for tag in node.tags)},

@@ -67,7 +67,9 @@ def propose_undo(refs: Refs, id_: str | None = None) -> Proposal:
         )
     # They are read once, since the undo's own record may push them out of the journal.
     steps = {_location(refs, header.folder): read_steps(file) for file, header in past.parts.items()}
-    intents = {at: partial(plan_undo, part.inverses, refs.workspace.content) for at, part in steps.items()}
+    intents = {
+        at: partial(plan_undo, part.inverses, refs.workspace.content, at.host.index) for at, part in steps.items()
+    }
 
     def finish() -> str:
         remove_empty([folder for part in steps.values() for folder in part.made])

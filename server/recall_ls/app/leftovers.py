@@ -8,7 +8,7 @@ from recall_ls.app.refs import Ref, Refs
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.copies import topic_key, topics_by_key
-from recall_ls.core.memory.file import MemoryFile
+from recall_ls.core.memory.file import MemoryFile, Role
 from recall_ls.core.memory.sync_conflicts import without_conflict_marks
 from recall_ls.core.plans.erasing import DISTINCT_LENGTH, body_lines
 from recall_ls.core.text.wording import listed
@@ -29,9 +29,16 @@ def leftovers(refs: Refs, chosen: Sequence[Ref], *, is_purge: bool = False) -> l
         for other in refs.relatives(folder.location)
         if (copy := topics_by_key(other).get(topic_key(folder, path)))
     ]
+    copies += (copy for folder, path in topics for copy in _conflict_copies(folder, path))
     copies += (file.path for ref in chosen if is_purge for file in _holding(refs, ref))
     left = listed(str(path) for path in copies if all(path != ref.target for ref in chosen))
     return [*imports, *([f"A copy stays on disk: {left}."] if left else [])]
+
+
+def _conflict_copies(folder: Collection, topic: Path) -> Iterator[Path]:
+    for file in folder.with_role(Role.CONFLICT):
+        if without_conflict_marks(folder.key(folder.numbered_copies.get(file.path, file.path))) == folder.key(topic):
+            yield file.path
 
 
 def _holding(refs: Refs, ref: Ref) -> Iterator[MemoryFile]:

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 from recall_ls.app.buffers import Buffer
 from recall_ls.app.side_files import SideFile, read_side_file
 from recall_ls.core.hosts.callers import imports_of
-from recall_ls.core.hosts.host import Location, Tuning
+from recall_ls.core.hosts.host import ARCHIVE, Location, System, Tuning
 from recall_ls.core.hosts.imports import Import
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import Content, MemoryFile, Role
+from recall_ls.core.memory.names import folded
 from recall_ls.core.memory.records import Records, read_records, unusable_records
 from recall_ls.core.memory.settings import PROJECT_FILE, Config, Settings
-from recall_ls.core.memory.sync_conflicts import numbered_copies
+from recall_ls.core.memory.sync_conflicts import copies_of_records, numbered_copies
 from recall_ls.core.memory.tags import IdCounter
 from recall_ls.core.memory.topic_records import TopicRecords, read_topic_records, unusable_topic_records
 from recall_ls.disk.ages import aged, noted_ages
@@ -94,9 +95,24 @@ class Loader:
             location.host.tune(system, location),
             settings_roots(system, location),
             {path: target for path, target in files.items() if not str(target).startswith(inside)},
-            numbered_copies({path: content.text for path, content in contents.items() if content}),
+            self._conflict_copies(location, system, contents),
             imports_of(system, location) if system.is_folder(location.path) else (),
         )
+
+    def _conflict_copies(
+        self, location: Location, system: System, contents: Mapping[Path, Content | None]
+    ) -> dict[Path, Path]:
+        def was_retired(path: Path) -> bool:
+            _, records = self._topic_records.read(location, location.topic_records)
+            return records.has_removed(folded(path.relative_to(location.path).as_posix()))
+
+        found = numbered_copies({path: content.text for path, content in contents.items() if content}, was_retired)
+        for records in filter(None, (location.records, location.topic_records)):
+            is_ours = system.exists(records.parent) and not Provenance(system, location).has_foreign_link(
+                records.parent
+            )
+            found |= copies_of_records(records, system.names(records.parent)) if is_ours else {}
+        return found
 
     def glance(self, location: Location, buffers: Mapping[Path, Buffer], scan: Scan | None) -> Glance:
         """Reads the records, the settings and the files that are open, also those that have yet to be saved."""
@@ -169,12 +185,13 @@ class Loader:
         # No file can take back what another excludes. An editor's setting replaces them all.
         lists = [one.values.get("exclude", ()) for one in self._configs.values()]
         lists = list(filter(None, [settings.exclude] if "exclude" in self._overrides else lists))
-        targets = self._scan.listing.files
+        targets, archive = self._scan.listing.files, folder / ARCHIVE
         files: dict[Path, MemoryFile] = {}
         excluded: dict[Path, MemoryFile] = {}
         for path in self._on_disk:
             if file := self._file(path, settings):
-                names = {path, targets.get(path, path)} if lists else ()
+                was = folder / path.relative_to(archive) if lists and archive in path.parents else path
+                names = {path, was, targets.get(path, path)} if lists else ()
                 is_left_out = any(is_excluded(name, patterns, bases) for patterns in lists for name in names)
                 (excluded if is_left_out or tuning.matches(tuning.ignored, folder, path) else files)[path] = file
         duplicates = self._count_ids({**dict.fromkeys(self.last.files if self.last else ()), **files})

@@ -51,13 +51,19 @@ class Memory(NamedTuple):
 
 
 class Memories:
-    """With a policy they are for a model, and without one for a person."""
+    """With a policy they are for a model, and without one for a person. `originals` tell of retired copies."""
 
-    def __init__(self, collections: Sequence[Collection], now: datetime, policy: Policy | None = None) -> None:
+    def __init__(
+        self,
+        collections: Sequence[Collection],
+        now: datetime,
+        policy: Policy | None = None,
+        originals: Sequence[Collection] = (),
+    ) -> None:
         self.topics: list[Memory] = []
         self.others: list[Memory] = []
         self.by_path: dict[Path, Memory] = {}
-        self.withheld = dict.fromkeys(overruled(collections), "the host's own folder has or had this topic")
+        self.withheld = dict.fromkeys(overruled(collections, originals), "the host's own folder has or had this topic")
         self.warnings = list(dict.fromkeys(one for folder in collections for one in _warnings(folder, policy)))
         self._now, system = now, LocalSystem()
         self._provenance = {one: Provenance(system, one.location) for one in collections}

@@ -131,9 +131,12 @@ def _of_topic(file: MemoryFile, index_lines: list[_Row]) -> FilePassages:
 
 def _of_index(collection: Collection, index: MemoryFile, index_lines: dict[Path, list[_Row]]) -> FilePassages:
     """Its notes. The lines that lead to topics are added to `index_lines`."""
-    targets = defaultdict(list)
+    targets, of_archived = defaultdict(list), set()
     for link in collection.links(index):
-        targets[link.span.line].append(collection.names.existing_target(index, link, lambda path: False))
+        target = collection.names.existing_target(index, link, lambda path: False)
+        if not target and any(map(collection.names.archived_from, collection.names.targets(index, link))):
+            of_archived.add(link.span.line)
+        targets[link.span.line].append(target)
     notes = []
     whole = _of_file(collection, index, [])
     for passage, origin in zip(whole.passages, whole.origins, strict=True):
@@ -144,7 +147,12 @@ def _of_index(collection: Collection, index: MemoryFile, index_lines: dict[Path,
         for topic in topics:
             index_lines[topic.path].append((passage, origin))
         is_copy = any(file.is_inert for path in linked if path and (file := collection.files.get(path)))
-        if not topics and not is_copy and collection.excluded.keys().isdisjoint(linked):
+        if (
+            not topics
+            and not is_copy
+            and of_archived.isdisjoint(lines)
+            and collection.excluded.keys().isdisjoint(linked)
+        ):
             notes.append((passage._replace(purpose="prose") if linked else passage, origin))
     return _gathered(notes)
 

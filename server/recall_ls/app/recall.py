@@ -1,6 +1,7 @@
 """Recall: ranked hits for a person, and what is clearly relevant for an assistant. It writes to no store."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from threading import Lock
 
@@ -116,9 +117,10 @@ class Recall:
         """The model loads while the files are read."""
         engine, workspace = self._engine(), self._workspace
         engine.warm_up()
-        return engine, Memories(
-            [workspace.collection(location) for location in scope.locations], workspace.now(), policy
-        )
+        collections = [workspace.collection(location) for location in scope.locations]
+        used = (one.location for one in collections if one.files)
+        own = {replace(one, path=one.original, original=None) for one in used if one.original} - {*scope.locations}
+        return engine, Memories(collections, workspace.now(), policy, [workspace.collection(one) for one in own])
 
 
 def _check_request(query: str, limit: int) -> None:

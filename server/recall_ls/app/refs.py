@@ -11,7 +11,7 @@ from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.checkouts import checkouts
 from recall_ls.core.hosts.host import ARCHIVE, Location
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.copies import overruled, topics_by_key
+from recall_ls.core.memory.copies import overruled, topic_key, topics_by_key
 from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.names import folded
 from recall_ls.core.text.ids import is_id, respelled
@@ -63,6 +63,7 @@ class Refs:
         collection = self.workspace.writable(location, self._seen.get(location))
         others = () if location.original else self.relatives(location)
         copied = frozenset(key for other in others for key in topics_by_key(other))
+        copied |= {topic_key(collection, original) for original in collection.numbered_copies.values()}
         return replace(collection, copied=copied) if copied else collection
 
     def read(self, location: Location) -> Collection:

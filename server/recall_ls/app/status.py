@@ -10,7 +10,15 @@ from recall_ls.app.workspace import Workspace
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.copies import overruled
 from recall_ls.core.memory.file import Role, Tier
-from recall_ls.core.memory.review import Status, file_words, stale_lines, status_of, working_words
+from recall_ls.core.memory.review import (
+    Status,
+    file_words,
+    is_marked_superseded,
+    stale_lines,
+    status_of,
+    topic_status,
+    working_words,
+)
 from recall_ls.core.plans.tagging import count_untagged
 from recall_ls.core.text.wording import listed
 from recall_ls.disk.discovery import Discovery, Scope
@@ -53,6 +61,9 @@ def _folder_notes(folders: list[Collection]) -> Iterator[str]:
             yield f"{folder.root} {folder.files[folder.root].problem}."
         elif not folder.tuning.is_loaded:
             yield f"{folder.host.label} does not load {folder.root}: no link, setting or import leads to its index."
+        retired = (file for file in folder.files.values() if topic_status(folder, file) is Status.SUPERSEDED)
+        if said := listed(folder.name(file.path) for file in retired if not is_marked_superseded(folder, file)):
+            yield f"In {folder.root}, these are not recalled, since they or the index say they are superseded: {said}."
         if blocker := folder.blocker:
             yield f"{blocker[0]}: {blocker[1].message}"
     if copies := overruled(folders):

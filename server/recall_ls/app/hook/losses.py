@@ -18,6 +18,7 @@ _OVERFLOW = "index-overflow"
 _LOSSES = {
     _OVERFLOW: "is not loaded from line {line} on",
     "merge-conflict": "has a git merge conflict at line {line}",
+    "lost-entry": "has lost text that was moved there",
     "sync-conflict": "is a sync program's conflict copy, and is not recalled",
 }
 
@@ -44,10 +45,12 @@ def _losses(checker: Checker, collection: Collection) -> Iterator[str]:
     if collection.files and (blocker := collection.blocker):
         cause = blocker[1].message.partition(". ")[0].removeprefix(blocker[0].name).strip()
         yield f"{blocker[0]} cannot be used ({cause}), so nothing in {collection.root} is recalled"
+    checker.find_moved(collection)
+    moved = {one.path for one in checker.context(collection).moved}
     for file in collection.files.values():
         if file.problem and checker.file(collection, file):
             yield f"{file.path} cannot be read: it {file.problem.partition('. ')[0]}"
-        elif file.role in (Role.INDEX, Role.NOTES, Role.CONFLICT) or may_hold_conflict(file.text):
+        elif file.role in (Role.INDEX, Role.NOTES, Role.CONFLICT) or file.path in moved or may_hold_conflict(file.text):
             lines = {one.code: one.span.line + 1 for one in reversed(checker.file(collection, file))}
             codes = (code for code in _LOSSES if code in lines and (code != _OVERFLOW or collection.tuning.is_loaded))
             yield from (f"{file.path} {_LOSSES[code].format(line=lines[code])}" for code in codes)

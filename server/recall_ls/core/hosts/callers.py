@@ -43,7 +43,8 @@ def imports_of(system: System, location: Location) -> tuple[Import, ...]:
     """Where any assistant's instructions import a file of this folder. Each user may or may not have working memory."""
     if (project := location.host.project_of(location.path) or location.project) is None:
         return ()
-    files = (file for caller in CALLERS.values() for file in caller.instructions(system, project))
+    start = location.start if location.start and project in location.start.parents else project
+    files = (file for caller in CALLERS.values() for file in caller.instructions(system, start))
     found, top, real = [], system.real(location.path), cache(system.real)
     for one in imports_from(system, files):
         if (target := real(one.target.parent) / one.target.name).is_relative_to(top):

@@ -44,7 +44,7 @@ class Collection:
     linked: Mapping[Path, Path] = field(default_factory=dict)
     """Where each file really is that a link puts outside the folder."""
     numbered_copies: Mapping[Path, Path] = field(default_factory=dict)
-    """The original of each conflict copy whose name alone does not show it to be one."""
+    """The original of each conflict copy whose name alone does not make it one of its files."""
     imports: tuple[Import, ...] = ()
     """Where instruction files import one of its files."""
     copied: frozenset[str] = frozenset()
@@ -65,7 +65,10 @@ class Collection:
         """Stand-ins for the files of records, settings and instructions, so that rules can report on them."""
         importing = (one.file for one in self.imports if one.file not in self.files)
         paths = filter(None, (self.location.records, self.location.topic_records, *self.configs, *importing))
-        return [MemoryFile(path, Tier.TOPIC, Role.LOG, Content()) for path in dict.fromkeys(paths)]
+        roles = dict.fromkeys(paths, Role.LOG) | {
+            one: Role.CONFLICT for one in self.numbered_copies if one.suffix == ".json"
+        }
+        return [MemoryFile(path, Tier.TOPIC, role, Content()) for path, role in roles.items()]
 
     @property
     def blocker(self) -> tuple[Path, Problem] | None:

@@ -7,6 +7,7 @@ from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.names import folded
+from recall_ls.core.memory.review import Status, topic_status
 
 
 def topic_key(folder: Collection, path: Path) -> str:
@@ -15,16 +16,23 @@ def topic_key(folder: Collection, path: Path) -> str:
 
 
 def topics_by_key(folder: Collection) -> dict[str, MemoryFile]:
-    files = (*folder.excluded.values(), *folder.files.values())
+    """A live one wins over an archived one."""
+    files = sorted((*folder.excluded.values(), *folder.files.values()), key=lambda file: file.is_topic)
     return {topic_key(folder, file.path): file for file in files if file.is_topic or file.is_archived_topic}
 
 
-def overruled(folders: Sequence[Collection]) -> list[Path]:
-    """The topics that the host's own folder has too, has archived, or has had until we removed them."""
-    by_root, found = {folder.root: folder for folder in folders}, []
+def overruled(folders: Sequence[Collection], withheld: Sequence[Collection] = ()) -> list[Path]:
+    """The topics that the host's own folder has too, has archived, or has had until we removed them.
+
+    Where that folder is among the `withheld`, only what it has retired counts.
+    """
+    by_root, found = {folder.root: folder for folder in (*withheld, *folders)}, []
     for folder in (folder for folder in folders if folder.files):
         if own := folder.location.original and by_root.get(folder.location.original):
             present = topics_by_key(own)
-            topics = ((topic_key(folder, path), path) for path, file in folder.files.items() if file.is_topic)
-            found += [path for key, path in topics if key in present or own.topic_records.has_removed(key)]
+            for path in (path for path, file in folder.files.items() if file.is_topic):
+                if original := present.get(key := topic_key(folder, path)):
+                    found += [path] if own in folders or topic_status(own, original) is not Status.ACTIVE else []
+                elif own.topic_records.has_removed(key):
+                    found.append(path)
     return found

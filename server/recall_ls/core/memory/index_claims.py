@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from recall_ls.core.memory.superseded import MAY_SAY_SO, OUTDATED, SAYS_SO
+from recall_ls.core.memory.superseded import DATE, MAY_SAY_SO, OPENS_SO, PLAIN, SAYS_SO
 from recall_ls.core.text.lines import split_lines
 
 _NAME = re.compile(
@@ -14,12 +14,16 @@ _NAME = re.compile(
     r"|`(?P<code>[\w./-]+)`|(?<![\w./-])(?P<word>\w++(?:[./-]\w++)*+)"
 )
 _BETWEEN_NAMES = re.compile(r"[\s*,/·+&、，]*(?:and\s)?[\s*]*")
+_MEMORIES = "plans?|notes|memor(?:y|ies)|topics|entries|files|docs|decisions|designs"
 _OF_A_GROUP = (
-    rf"(?:superseded|obsolete|outdated)(?: (?!by\b)\w+){{0,2}}|(?!archived|retired)(?:{OUTDATED})"
-    rf"|(?:old|older|earlier|previous)(?: \w+)?\W+superseded"
+    rf"superseded(?: (?!by\b)\w+){{0,2}}|(?:{PLAIN}|deprecated)(?: (?:{_MEMORIES}))?"
+    r"|(?:old|older|earlier|previous)(?: \w+)?\W+superseded"
 )
 _GROUP = rf"(?:{_OF_A_GROUP})(?: ?\([^()]*\)| ?[/&] ?\w+)?[*_\s]*"
 _HEADING = re.compile(rf"[\W_]*+{_GROUP}(?:$|[—–:：]|-\s)|.*[\[(](?:{_OF_A_GROUP})[\])][*_\s]*$", re.IGNORECASE)
+_LABEL_LINE = re.compile(rf"[*_]*{_GROUP}[:：]?[*_\s]*", re.IGNORECASE)
+_LEAD_IN_LEVEL = 7
+"""A line such as `**Superseded:**` is a heading for the list below it."""
 _LEAD_IN = re.compile(
     rf"(?:(?:^|[;.(—–]|\d\))[\W_]*+{_GROUP}[:：—–\]-]|^[\W_]*+(?:{_OF_A_GROUP})"
     r"|(?<!ly )\bsupersedes:?(?: the)?(?: old(?:er)?)?)[\s*_(]*$",
@@ -27,7 +31,9 @@ _LEAD_IN = re.compile(
 )
 _AFTER = re.compile(
     r"[\W_]*+(?:is|are|was|were)(?: now| all| both)? (?:superseded|obsolete|outdated)\b"
-    r"|[^\[\]]{0,80}?[;,.—–] [*_]*superseded(?: by\b| on\b| \d|[\W_]*$)",
+    rf"|[^\[\]]{{0,120}}?(?:[;,.—–] [*_]*(?:now )?superseded(?: by(?! this| the present)| on| (?:{DATE}))\b"
+    rf"|(?:(?:[;.—–]|, now) [*_]*(?:{PLAIN})|\b(?-i:SUPERSEDED|OBSOLETE|OUTDATED))(?:[\W_]*$|\W+(?:see|by)\b(?! this))"
+    r"|[;,.—–] (?:now )?replaced by \[)",
     re.IGNORECASE,
 )
 
@@ -43,18 +49,26 @@ class _Row(NamedTuple):
 
 def called_superseded(index: str, resolve: Callable[[str], Path | None]) -> frozenset[Path]:
     """The topics that an index strikes out or calls superseded, also by the heading that they are listed under."""
+    if not ("~~" in index or "supersedes" in index.lower() or MAY_SAY_SO.search(index)):
+        return frozenset()
     found: set[Path] = set()
-    level = 0
-    """That of such a heading, below it."""
-    for line in (
-        split_lines(index) if "~~" in index or "supersedes" in index.lower() or MAY_SAY_SO.search(index) else ()
-    ):
-        if heading := re.match(r"(#{1,6})\s+(.*)", line):
-            if not level or len(heading[1]) <= level:
-                level = len(heading[1]) if _HEADING.match(heading[2][:300]) else 0
-        elif level or "~~" in line or "supersedes" in line.lower() or MAY_SAY_SO.search(line):
-            found.update(_in_line(line[:1000], resolve, is_below_heading=bool(level) and not line[:1].isspace()))
+    level, item = 0, ""  # Below such a heading, its level; and the list item that a child would belong to.
+    for line in (line[:1000] for line in split_lines(index) if line.strip()):
+        is_child, heading = line[0].isspace(), re.match(r"(#{1,6})\s+(.*)|(?![-+*]\s|\d+[.)]\s|\s)(.*)", line)
+        rank = heading and (len(heading[1] or "") or _LEAD_IN_LEVEL)
+        if heading and rank and (not level or rank <= level):
+            level = rank if _HEADING.match(heading[2] or "") or _LABEL_LINE.fullmatch(heading[3] or "") else 0
+        if level or "~~" in line or "supersedes" in line.lower() or MAY_SAY_SO.search(line):
+            found.update(_in_line(line, resolve, is_below_heading=bool(level) and not (is_child or heading)))
+            found.update(_of_parent(item, line, resolve) if is_child else ())
+        item = item if is_child else line
     return frozenset(found)
+
+
+def _of_parent(item: str, child: str, resolve: Callable[[str], Path | None]) -> list[Path]:
+    """Unless the child lists superseded topics itself."""
+    is_said = OPENS_SO.match(child) and not any(_in_line(child, resolve, is_below_heading=False))
+    return [path for row in _rows(item, resolve)[:1] for path in row.paths] if is_said else []
 
 
 def _in_line(line: str, resolve: Callable[[str], Path | None], *, is_below_heading: bool) -> Iterator[Path]:

@@ -70,6 +70,10 @@ class Names:
             for path in self._by_spelling[one]
         ]
 
+    def archived_from(self, path: Path) -> Path | None:
+        """The archived topic that was at a path."""
+        return self.path_like(self.top / ARCHIVE / path.relative_to(self.top)) if self.top in path.parents else None
+
     def path_like(self, path: Path) -> Path | None:
         """The file whose path differs from this one at most in letter case or in how accents are encoded."""
         return path if path in self.files else self._by_folded_path.get(folded(path.as_posix()))

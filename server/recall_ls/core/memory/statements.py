@@ -16,6 +16,7 @@ _DOUBTS = (
     r"|off.limits|reject\w*|abandon\w*|discard\w*|dropped|ruled.out|mistakes?|pitfalls?|wrong|incorrect|false|myths?"
     r"|fail\w*|broken?|danger\w*|unsafe|risky|stop\w*|dislikes?|hates?|deprecated|obsolete|outdated|old|former\w*"
     r"|previous\w*|legacy|retired|ideas?|proposals?|proposed|options|alternatives|maybe|questions?|examples?|only|unless"
+    r"|superse\w+|out.of.scope|veto\w*|cancel\w*|declined|refused|reverted|undesir\w*|unwanted|harmful|gotchas?"
     r"|niemals|verbot\w*|vermeid\w*|fehler|jamais|interdit\w*|éviter|evit\w+|prohibid\w+|proibid\w+|mai|vietato"
     r"|никогда|нельзя|запрещ\w+|избега\w+|ошибки|ніколи|заборон\w+|уника\w+|помилки"
 )
@@ -43,17 +44,20 @@ def _in_file(collection: Collection, file: MemoryFile) -> Iterator[tuple[Stateme
     title = " ".join([file.path.stem, file.header.title or "", file.header.description or ""])
     if file.is_topic:
         yield Statement(file.body.strip(), file, 0, None), title
-    lead_in = ""
+    lead_in = paragraph = ""
     for line, node, headings in parse(collection.settled_text(file.text), file.labels, file.document).nodes():
         is_quoted = isinstance(node, Prose) and (node.form is Form.CODE or node.text.startswith(">"))
+        is_item = not isinstance(node, Prose) or node.form is Form.OTHER_BULLET
         is_live = status_of(node, headings, file.tier, collection.records) is Status.ACTIVE
         if is_live and node.text and not is_quoted and not isinstance(node, Heading):
-            around = " ".join([title, lead_in, *(heading.text for heading in headings)])
+            around = " ".join([title, lead_in, paragraph * is_item, *(heading.text for heading in headings)])
             yield Statement(node.text, file, line, node if isinstance(node, Entry) else None), around
         if isinstance(node, Heading):
-            lead_in = ""
-        elif node.text.rstrip("*_ ").endswith((":", "：")) or (isinstance(node, Prose) and node.text[-2:] == "**"):
+            lead_in = paragraph = ""
+        elif node.text.rstrip("*_ ").endswith((":", "：")):
             lead_in = node.text
+        elif node.text and not is_item:
+            paragraph = node.text
 
 
 def doubts(text: str) -> set[str]:

@@ -6,27 +6,31 @@ from hashlib import blake2b
 from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.text.lines import split_lines
 
-OUTDATED = (
-    "superseded|deprecated|obsolete|outdated|retired|archived|replaced|veraltet|überholt|obsol[eè]t[oae]|superad[oa]"
-    "|substituíd[oa]|reemplazad[oa]|устарел[аои]?|застарі(?:в|ло|ла|лий)|nieaktualn[aey]|已废弃|已过时|已作废|廃止|폐기됨"
+PLAIN = (
+    "superseded|obsolete|outdated|veraltet|überholt|obsol[eè]t[oae]|superad[oa]|устарел[аои]?|застарі(?:в|ло|ла|лий)"
+    "|nieaktualn[aey]|已废弃|已过时|已作废|폐기됨"
 )
+"""Words that seldom open a text unless they speak of it."""
+VAGUE = "deprecated|retired|archived|replaced|substituíd[oa]|reemplazad[oa]|廃止"
+"""These also report events, as in "Replaced 3 cron jobs" or "Retired, lives in Leeds"."""
+DATE = r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d\d"
 _THIS_FILE = (
     "this (?:file|memory|note|topic|plan|doc|document) (?:is|was|has been)(?: now)?|status"
     "|цей файл|этот файл|este arquivo está"
 )
+_SURE = rf"(?:{PLAIN}|(?-i:{VAGUE.upper()})|(?:{_THIS_FILE})[\W_]++(?:{PLAIN}|{VAGUE}))"
 # "Deprecated APIs to avoid" is about other things, so the word must end its phrase or lead to a successor or a date.
-_PHRASE_END = r"[*_\s]*+(?:$|[\]—–:：.,，(（!\d]|-\s)|[*_]*\s+(?:by|on|as of|since|por|durch|par)\b"
-SAYS_SO = re.compile(
-    rf"[\W_]*+(?:(?:{_THIS_FILE})[\W_]++)?(?:{OUTDATED})(?:{_PHRASE_END})"
-    rf"|.*[\[(](?:{OUTDATED})(?:(?::| by | \d)[^\])]*)?(?:[\])][*_.\s]*(?:$|[—–:-])|$)",
-    re.IGNORECASE,
-)
-"""In "v1 (deprecated) and v2", the brackets do not end their phrase, and so speak of a part."""
+_SUCCESSOR = rf"[*_\s]*+(?:[.!]?[*_\s]*$|[\])]|\(?(?:{DATE}))|[*_]*\s+(?:by|as of|por|durch|par)\b|\W+see\b"
+_PHRASE_END = rf"{_SUCCESSOR}|[*_\s]*+(?:[—–:：.,，(（!]|-\s|\d{{4}}-\d\d\b)|[*_]*\s+(?:on|since)\b"
+OPENS_SO = re.compile(rf"[\W_]*+(?:{_SURE}(?:{_PHRASE_END})|(?:{VAGUE})(?:{_SUCCESSOR}))", re.IGNORECASE)
+_ASIDE = r"(?:(?:[:,;]| [—–-] | by | \d)[^\])]*)?(?:[\])][*_.\s]*(?:$|[—–:-])|$)"
+"""In "v1 (obsolete) and v2", the brackets do not end their phrase, and so speak of a part."""
+SAYS_SO = re.compile(rf"{OPENS_SO.pattern}|[^;]*[\[(](?:{PLAIN}|{VAGUE}){_ASIDE}", re.IGNORECASE)
+MAY_SAY_SO = re.compile(f"{PLAIN}|{VAGUE}", re.IGNORECASE)
 
-MAY_SAY_SO = re.compile(OUTDATED, re.IGNORECASE)
-
-_MOVABLE = r"\[\[[^\[\]\n]*\]\]|\[[^\[\]\n]*\]\((?!\w+://)[^()\n]*\)|\]:[ \t]*(?!\w+://)\S+|\b(?:src|href)=\S+"
-"""Links, which we change when a topic moves."""
+_MOVABLE = r"\[\[[^\[\]\n]*\]\]|\[[^\[\]\n]*\.\w+[`*]*(?=\]\()"
+_MOVABLE += r"|\]\((?!\w+://)[^()\n]*\)|\]:[ \t]*(?!\w+://)\S+|\b(?:src|href)=\S+"
+"""What we change when a topic moves: the targets of links, and labels that are file names."""
 
 
 def calls_itself_superseded(file: MemoryFile) -> bool:
@@ -44,7 +48,7 @@ def _says_so(file: MemoryFile) -> bool:
         if key in ("superseded", "superseded_by", "supersededby", "replaced_by", "deprecated"):
             if value not in ("", "false", "no", "none", "null", "~"):
                 return True
-        elif key == "status" and SAYS_SO.match(value):
+        elif key == "status" and SAYS_SO.match(f"status: {value}"):
             return True
     first, second, *_ = [*filter(str.strip, split_lines(file.body[:2000])), "", ""]
     openings = file.header.title, file.header.description, first, second if first.startswith("#") else ""
@@ -52,7 +56,11 @@ def _says_so(file: MemoryFile) -> bool:
 
 
 def fingerprint(file: MemoryFile, reference: str) -> str:
-    """Of what a topic says. Its header, links and white space change without that. `reference` is the host's prefix."""
+    """Of what a topic says. Its name, links, quotes and white space change without that.
+
+    `reference` is the host's prefix for a link.
+    """
     movable = f"{_MOVABLE}|{re.escape(reference)}\\S+" if reference else _MOVABLE
-    said = " ".join(re.sub(movable, "", file.body).split()) or file.header.description or ""
+    description = (file.header.description or "").partition(" #")[0]  # Without quotes, the value ends there.
+    said = " ".join([*re.findall(r"\w+", re.sub(movable, "", description)), *re.sub(movable, "", file.body).split()])
     return blake2b(said.encode(errors="replace"), digest_size=8).hexdigest()

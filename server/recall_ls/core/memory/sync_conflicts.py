@@ -1,7 +1,7 @@
 """The second copy of a file that a sync program keeps when two machines have changed it."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from recall_ls.core.markdown.header.reading import read_header
@@ -20,7 +20,8 @@ _MARK = re.compile(
 
 _MAY_HAVE_MARK = re.compile(r"[)\]）]|conflict-")
 
-_NUMBERED = re.compile(r"(.+?)(?: [2-9]| [1-9]\d| ?\(\d{1,2}\)|-(?:DESKTOP|LAPTOP)-[A-Z0-9]+(?:-\d+)?)(\.[mM][dD])")
+_MACHINE = r"(?:DESKTOP|LAPTOP)-[A-Z0-9]+|(?:\w+['’]?s[- ])?(?:MacBook(?:[- ](?:Pro|Air))?|iMac|Mac[- ](?:mini|Studio))"
+_NUMBERED = re.compile(rf"(.+?)(?: [2-9]| [1-9]\d| ?\(\d{{1,2}}\)|-(?:{_MACHINE})(?:-\d+)?)(\.(?i:md|json))")
 """iCloud, Google Drive and OneDrive. People give such names too."""
 
 _HEADING = re.compile(r"^#{1,6}[ \t]+(.+)", re.MULTILINE)
@@ -31,11 +32,26 @@ def without_conflict_marks(relative: str) -> str:
     return _MARK.sub("", relative) if _MAY_HAVE_MARK.search(relative) else relative
 
 
-def numbered_copies(texts: Mapping[Path, str]) -> dict[Path, Path]:
-    """From each file such as `release 2.md` to its original, where their texts show them to be one memory."""
-    numbered = ((path, _NUMBERED.fullmatch(path.name)) for path in texts)
-    pairs = ((path, path.with_name(found[1] + found[2])) for path, found in numbered if found)
-    return {copy: original for copy, original in pairs if original in texts and _is_one(texts[copy], texts[original])}
+def numbered_copies(texts: Mapping[Path, str], was_retired: Callable[[Path], bool]) -> dict[Path, Path]:
+    """From each file such as `release 2.md` to its original, if their texts show one memory or we retired that."""
+    pairs = ((path, original) for path in texts if (original := _unnumbered(path)))
+    return {
+        copy: original
+        for copy, original in pairs
+        if (_is_one(texts[copy], texts[original]) if original in texts else was_retired(original))
+    }
+
+
+def copies_of_records(records: Path, names: Iterable[str]) -> dict[Path, Path]:
+    """Among the names beside a file of records. One may hold marks that the file lacks."""
+    copies = (records.with_name(name) for name in names if name != records.name)
+    return {
+        one: records for one in copies if records in (_unnumbered(one), one.parent / without_conflict_marks(one.name))
+    }
+
+
+def _unnumbered(path: Path) -> Path | None:
+    return path.with_name(found[1] + found[2]) if (found := _NUMBERED.fullmatch(path.name)) else None
 
 
 def _is_one(text: str, other: str) -> bool:

@@ -39,7 +39,9 @@ class TopicRecords:
 
     def has_removed(self, key: str) -> bool:
         """Whether we took a topic out of this folder of which another has a copy."""
-        return bool(removed := self._list("removed")) and _digest(key) in removed
+        return '"removed"' in (self.text or "") and f'"{_digest(key)}"' in (
+            self.text or ""
+        )  # Also if it does not parse.
 
     def _list(self, name: str) -> list[str]:
         return [one for one in found if isinstance(one, str)] if isinstance(found := self.data.get(name), list) else []
@@ -73,9 +75,8 @@ def _digest(key: str) -> str:
 def read_topic_records(text: str) -> TopicRecords:
     read = read_records(text)
     if read.problem:
-        return TopicRecords(
-            problem=read.problem._replace(message=read.problem.message.replace("metadata", "topics", 1))
-        )
+        message = read.problem.message.replace("metadata", "topics", 1)
+        return TopicRecords(text, problem=read.problem._replace(message=message))
     if read.data and read.data.get("format") != exact_json.Number(str(FORMAT)):
         return unusable_topic_records(f"is not in format {FORMAT}, and may be from a later version of recall-ls")
     topics = read.data.get("topics", {})

@@ -34,10 +34,14 @@ def plan_adoption(source: Collection, target: Collection) -> Adoption:
     files = {**source.files, **source.excluded}
     index = source.index if target.index and target.host.index else None
     chosen = [file for file in files.values() if not file.problem and file is not index]
+    # Under another name, a topic would escape the pattern that excludes it here.
+    barred = [file for file in chosen if target.root / source.key(file.path) in target.excluded]
+    chosen = [file for file in chosen if file not in barred]
     places = {file.path: target.root / source.key(file.path) for file in chosen}
     renamed = {file.path: _aside(source, target, file) for file in chosen if _clashes(source, target, file, places)}
     made = {old: new for old, new in renamed.items() if not _existing(target, new)}
     notes = [f"{source.name(old)} is taken here, so the other one becomes {new.name}." for old, new in made.items()]
+    notes += (f"{source.name(file.path)} is excluded here, so the other one is left behind." for file in barred)
     places |= renamed
 
     draft = TopicDraft(target)

@@ -1,7 +1,8 @@
 """Takes purged memories out of earlier changes, and leaves the way back for all else."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from unicodedata import normalize
@@ -32,8 +33,8 @@ class Erasure:
     folder: Path
     index: str | None
     topics: set[Path] = field(default_factory=set)
-    bodies: list[frozenset[str]] = field(default_factory=list)
-    """The lines of each topic, by which a copy is known."""
+    lines: set[str] = field(default_factory=set)
+    """Those of the topics' bodies, by which a copy is known."""
     names: set[str] = field(default_factory=set)
     """What wiki links call the topics, in lower case."""
     listed: set[str] = field(default_factory=set)
@@ -41,26 +42,38 @@ class Erasure:
     ids: set[str] = field(default_factory=set)
     entries: set[str] = field(default_factory=set)
     """Their texts, by which they are known from before they had IDs."""
-    _later_paths: set[Path] = field(default_factory=set)
-    """A line or a record has a topic's new name before the topic does."""
+    _other_paths: set[Path] = field(default_factory=set)
+    """The topics' later names and their copies, by which lines and records may know them."""
+
+    def __post_init__(self) -> None:
+        self._file_names = {path.name for path in self.topics}
 
     @property
     def traces(self) -> set[str]:
         """What shows that a file which cannot be parsed holds a copy."""
-        lines = [*self.listed, *self.entries, *(line for body in self.bodies for line in body)]
+        lines = [*self.listed, *self.entries, *self.lines]
         return {*self.ids, *map(str, self.topics), *(line for line in lines if len(line) >= DISTINCT_LENGTH)}
 
-    def step(self, inverse: Operation) -> Operation | None:
-        """None if nothing else is left of it."""
+    def change(self, inverses: Sequence[Operation]) -> list[Operation | None]:
+        """What is left of each step, the newest first. Any of them may tell a name that the others use."""
+        trial = deepcopy(self)
+        for inverse in inverses:
+            trial._step(inverse)
+        self._other_paths |= trial._paths
+        self.names |= trial.names
+        return list(map(self._step, inverses))
+
+    def _step(self, inverse: Operation) -> Operation | None:
         if isinstance(inverse, RenameFile):
             return self._rename(inverse)
         texts = [text for text in inverse.texts if text is not None]
-        if inverse.path in self._paths and isinstance(inverse, CreateFile) and not self._shares_a_line(inverse.text):
+        is_copy = all(self._is_copy(inverse.path, text) for text in texts)
+        # A file that was forgotten has its only copy here. It goes whole only if it says nothing else.
+        if inverse.path in self._paths and isinstance(inverse, CreateFile) and not is_copy:
             self._give_up(inverse.path)
-        if inverse.path in self.topics:
-            self.bodies += map(body_lines, texts)
-            return None
-        if any(self._is_copy(inverse.path, text) for text in texts):
+        if inverse.path in self.topics or is_copy:
+            self.lines.update(*map(body_lines, texts))
+            self._other_paths.add(inverse.path)
             return None
         for text in texts:  # One side may have the ID of an entry that the other has without.
             self._without(inverse.path, text)
@@ -86,44 +99,48 @@ class Erasure:
 
     def is_moved(self, path: Path, lines: list[str]) -> bool:
         """Whether text that was moved to a file is purged."""
-        return path in self.topics or not self._without(path, "\n".join(lines))
+        return path in self._paths or not self._without(path, "\n".join(lines))
 
     @property
     def _paths(self) -> set[Path]:
-        return self.topics | self._later_paths
+        return self.topics | self._other_paths
 
     def _give_up(self, path: Path) -> None:
         """Until it was renamed or forgotten, another topic had that name."""
         self.topics.discard(path)
-        self._later_paths.discard(path)
+        self._other_paths.discard(path)
 
     def _rename(self, inverse: RenameFile) -> RenameFile | None:
         if inverse.path not in self.topics:
             self._give_up(inverse.to)
             return inverse
         self.topics.remove(inverse.path)
-        self._later_paths.add(inverse.path)
+        self._other_paths.add(inverse.path)
         self.topics.add(inverse.to)
+        self._file_names.add(inverse.to.name)
         self.names.add(folded(inverse.to.stem))
         return None
 
     def _is_copy(self, path: Path, text: str) -> bool:
-        """In another folder, as after `adopt`, a file of the same name may hold an earlier version."""
-        if not self.bodies or path.suffix == ".json" or path.name == self.index:
+        if not self.lines or path.suffix == ".json" or path.name == self.index:
             return False
-        if not path.is_relative_to(self.folder) and any(one.name == path.name for one in self.topics):
-            return self._shares_a_line(text)
-        return (lines := body_lines(text)) in self.bodies and len("".join(lines)) >= DISTINCT_LENGTH
-
-    def _shares_a_line(self, text: str) -> bool:
         lines = body_lines(text)
-        return any(lines == body or len("".join(lines & body)) >= DISTINCT_LENGTH for body in self.bodies)
+        return lines <= self.lines and (path in self._paths or len("".join(lines)) >= DISTINCT_LENGTH)
+
+    def _without_shared_lines(self, path: Path, text: str) -> str:
+        """A namesake may be an earlier version, or another project's copy. It keeps the words that are its own."""
+        lines = body_lines(text) if path.name in self._file_names else frozenset()
+        shared = [line for line in lines & self.lines if len(line) >= DISTINCT_LENGTH and line[0] != "#"]
+        if not path.is_relative_to(self.folder) and 2 * len("".join(shared)) <= len("".join(lines)):
+            return text
+        rows = (row for row, line in enumerate(split_lines(text)) if any(one in line for one in shared))
+        return apply_edits(text, [remove_lines(text, row, row) for row in rows])
 
     def _without(self, path: Path, text: str) -> str:
         if path.suffix == ".json":
             return self._without_records(path, text)
         if not (self.ids or path.name == self.index):
-            return text
+            return self._without_shared_lines(path, text)
         rows = (line + row for line, node, _ in parse(text).nodes() for row in self._rows(path, node))
         return apply_edits(text, [remove_lines(text, row, row) for row in rows])
 
@@ -141,11 +158,12 @@ class Erasure:
                 yield from [] if depth is None else [row]
 
     def _lists(self, index: Path, line: str) -> bool:
-        if any(one in line for one in self.listed if "[" in one or len(one) >= DISTINCT_LENGTH):
+        is_own = index.is_relative_to(self.folder)
+        if is_own and any(one in line for one in self.listed if "[" in one or len(one) >= DISTINCT_LENGTH):
             return True
-        for link in read_links(line.strip())[:1] if index.is_relative_to(self.folder) else ():
+        for link in read_links(line.strip())[:1]:
             if link.syntax is Syntax.WIKI:
-                return folded(link.target) in self.names
+                return folded(link.target) in self.names and is_own
             return index.parent / link.target in self._paths
         return False
 
@@ -154,8 +172,8 @@ class Erasure:
         records = data.get("topics", data) if not flaw and isinstance(data, dict) else None
         if not isinstance(records, dict):
             return text
-        topics = (one.relative_to(self.folder).as_posix() for one in self._paths if path.is_relative_to(self.folder))
-        keys = {*self.ids, *(normalize("NFC", key) for key in topics)}
+        topics = (one.relative_to(self.folder).as_posix() for one in self._paths if self.folder in one.parents)
+        keys = {*self.ids, *(normalize("NFC", key) for key in topics if path.is_relative_to(self.folder))}
         gone = [key for key, record in records.items() if key in keys or self._keeps_line(record)]
         for key in gone:
             del records[key]

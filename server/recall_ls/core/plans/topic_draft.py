@@ -83,7 +83,7 @@ class TopicDraft:
         changes: list[Operation] = [*self.created]
         # A record says why a line has left the index, so it is written before the line goes and after it returns.
         left = {topic_key(folder, path) for path in (*self.renamed, *(file.path for file in self.deleted))}
-        removed = (left & folder.copied) - {topic_key(folder, path) for path in self.renamed.values()}
+        removed = left & folder.copied
         records = folder.topic_records.patched(self._records, self.adopted, sorted(removed))
         patch = [writing(path, folder.topic_records.text, records)] if path and records else []
         index = self._index(edits.pop(folder.index.path, None) if folder.index else None)

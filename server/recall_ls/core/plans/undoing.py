@@ -1,24 +1,28 @@
 """Takes a change back, on files that other programs may have written to since."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from recall_ls.core.errors import RecallError
+from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.markdown.blocks import frontmatter_end
 from recall_ls.core.markdown.document import parse
-from recall_ls.core.memory.file import Content
+from recall_ls.core.markdown.links import has_md_suffix, read_links
+from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.memory.index import append_line, index_line
 from recall_ls.core.plans import CreateFile, DeleteFile, EditFile, Operation, Plan, RenameFile, ResaveFile, rewriting
 from recall_ls.core.text import exact_json
+from recall_ls.core.text.edits import apply_edits
 from recall_ls.core.text.lines import line_end_of, same_lines, split_lines
 from recall_ls.core.text.merging import taken_back
 
 _ABSENT = object()
 
 
-def plan_undo(inverses: Sequence[Operation], read: Callable[[Path], Content | None]) -> Plan:
+def plan_undo(inverses: Sequence[Operation], read: Callable[[Path], Content | None], index: str | None) -> Plan:
     """`inverses` are in the order of the change. Those of writes that never took place come to nothing."""
     files: dict[Path, str | None] = {}
 
@@ -31,6 +35,7 @@ def plan_undo(inverses: Sequence[Operation], read: Callable[[Path], Content | No
         return files[path]
 
     changes: list[Operation] = []
+    returning: list[Path] = []  # A topic that was forgotten or archived comes back whatever became of its line.
     for inverse in reversed(inverses):
         now = text_of(inverse.path)
         if isinstance(inverse, RenameFile):
@@ -42,9 +47,15 @@ def plan_undo(inverses: Sequence[Operation], read: Callable[[Path], Content | No
                 raise RecallError(f"{inverse.to} has been made again since. Move it away first. Nothing was written.")
             if now is not None:
                 changes.append(inverse)
+                returning += [inverse.to] if f"/{ARCHIVE}/" in inverse.path.as_posix() else []
                 files[inverse.path], files[inverse.to] = None, now
             continue
-        wanted = _wanted(inverse, now)
+        try:
+            wanted = _wanted(inverse, now)
+        except RecallError:
+            if not (returning and index and inverse.path.name.lower() == index.lower()):
+                raise
+            wanted = now and _listing(inverse.path, now, {path: files[path] or "" for path in returning})
         if isinstance(inverse, ResaveFile) and now is not None and wanted is not None:
             changes.append(replace(inverse, before=now, after=wanted))
         elif wanted == now:
@@ -56,6 +67,7 @@ def plan_undo(inverses: Sequence[Operation], read: Callable[[Path], Content | No
             modified = inverse.modified if isinstance(inverse, EditFile) and same_lines(now, inverse.before) else None
             changes.append(replace(rewriting(inverse.path, now, wanted), on_disk=True, modified=modified))
         files[inverse.path] = wanted
+        returning += [inverse.path] if isinstance(inverse, CreateFile) and has_md_suffix(inverse.path.name) else []
     return Plan(_as_moves(changes), in_order=True)
 
 
@@ -85,6 +97,15 @@ def _wanted(inverse: Operation, now: str | None) -> str | None:
     else:
         cause = "has been changed since in the same lines"
     raise RecallError(f"{inverse.path} {cause}, so the change cannot be taken back. Nothing was written.")
+
+
+def _listing(index: Path, text: str, topics: Mapping[Path, str]) -> str:
+    """With a new line for each topic that has none, where one can be added."""
+    for path in (path for path in topics if index.parent in path.parents):
+        if all(index.parent / link.target != path for link in read_links(text)):
+            line = index_line(index.parent, MemoryFile(path, Tier.TOPIC, Role.TOPIC, Content(topics[path])))
+            text = apply_edits(text, filter(None, [append_line(text, line)]))
+    return text
 
 
 def _was_saved(on_disk: str, ours: str, now: str | None) -> bool:

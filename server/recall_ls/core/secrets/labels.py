@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from recall_ls.core.secrets.values import CHARACTER, PUNCTUATION, is_key, is_password
+from recall_ls.core.secrets.values import CHARACTER, PUNCTUATION, is_key, is_password, is_unlike_a_word
 
 _PASSWORD_LABELS = (
     "password|passwd|passphrase|passcode|passwort|pass|pwd|pw|psk|kennwort|wachtwoord|lösenord|salasana|mot de passe"
@@ -26,7 +26,7 @@ QUALIFIER = (
 _VALUE = (
     rf"{QUALIFIER}"
     r"[*_`\"'\]]{0,3}(?P<sign>[ \t]{0,20}(?:[:=]=?>?|[：→是为]| (?:is|ist|est|es|é):? )| (?=`)|(?<=bearer) "
-    r"|(?<=--password) )(?:[*_]{1,2}(?=[ \t]))?[ \t\xa0]{0,20}(?:\*\*)?(?P<quote>[`\"'“‘«「]{1,2})?"
+    r"|(?<=--password) |(?P<bare> ))(?:[*_]{1,2}(?=[ \t]))?[ \t\xa0]{0,20}(?:\*\*)?(?P<quote>[`\"'“‘«「]{1,2})?"
     # Without quotes, a value ends at the next field of a query or a connection string, and at a line break's stand-in.
     rf"(?P<value>(?:(?(quote)|(?![;&,][\w-]{{1,20}}=|;\w{{1,9}} \w{{1,9}}=|\\[nr]|<br|</)){CHARACTER})++)"
 )
@@ -58,6 +58,8 @@ def labelled_values(text: str, lower: str, labels: list[str]) -> Iterator[tuple[
             if len(value) < 6 or text.startswith(("…", "‹"), end) or re.compile(_AMOUNT).match(lower, start):
                 continue
             real = is_key(value) if LABELS[label] else is_password(value, assigned=sign == "=")
+            if real and match["bare"]:  # Any word may follow the label so.
+                real = not LABELS[label] and len(label) > 4 and is_unlike_a_word(value)
             if real and label == "pass":
                 before = text[max(0, match.start() - 60) : match.start()].splitlines()[-1]
                 is_count = value.isdigit() and _stands_among_counts(before, text[start + len(value) : end + 20])

@@ -56,6 +56,12 @@ def is_name(value: str) -> bool:
     return re.fullmatch(_NAME, value[:200]) is not None
 
 
+def is_unlike_a_word(password: str) -> bool:
+    """For a value that nothing but a space parts from its label."""
+    has_all_kinds = all(re.search(kind, password[:200]) for kind in ("[a-z]", "[A-Z]", r"\d"))
+    return has_all_kinds and strength(password) == 2 and not is_name(password)
+
+
 def strength(password: str) -> int:
     """How unlike a name it is: 0 for `host01`, 1 for `Summer2024`, and 2 with a symbol or at random."""
     head = password[:200]

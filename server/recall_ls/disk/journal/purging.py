@@ -61,8 +61,9 @@ def _steps(records: _Records, erasure: Erasure) -> _Records:
         return records
     header, *steps = records
     names = {path.name for path in erasure.topics}
-    inverses = [(step, from_json(step["undo"])) for step in reversed(steps) if "undo" in step]
-    erased = [(step, inverse, erasure.step(inverse)) for step, inverse in inverses]
+    newest_first = [step for step in reversed(steps) if "undo" in step]
+    inverses = [from_json(step["undo"]) for step in newest_first]
+    erased = list(zip(newest_first, inverses, erasure.change(inverses), strict=True))
     left = [step if new == old else step | {"undo": to_json(new)} for step, old, new in reversed(erased) if new]
     title = erasure.title(header["title"], names | {path.name for path in erasure.topics})
     if left == steps:

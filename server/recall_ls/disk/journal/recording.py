@@ -12,11 +12,12 @@ from pathlib import Path
 from typing import Any
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.plans import Operation
+from recall_ls.core.plans import Operation, RenameFile
 from recall_ls.core.text.dates import timestamp
 from recall_ls.disk.drafts import sync
 from recall_ls.disk.journal.files import FORMAT, JournalFile, Kind, journal_folder, key_of, new_id, prune
 from recall_ls.disk.journal.operations import to_json
+from recall_ls.disk.journal.reading import moved_lately
 from recall_ls.disk.reader import cause_of
 from recall_ls.disk.user_folders import STATE_VARIABLE
 
@@ -59,6 +60,10 @@ class Recorder:
         made = [str(up) for up in inverse.path.parents if up.is_relative_to(self._folder) and not up.exists()]
         self._add({} if self._label.is_final else {"undo": to_json(inverse), "made": made})
         self._steps += 1
+        # What was moved to a topic goes along with it.
+        lately = moved_lately(self._folder) if isinstance(inverse, RenameFile) else []
+        if isinstance(inverse, RenameFile) and (along := [one.entry.lines for one in lately if one.path == inverse.to]):
+            self.moved(inverse.path, along)
 
     def void(self) -> None:
         """The step that was recorded last did not take place."""

@@ -12,6 +12,6 @@ def sync_conflict(file: MemoryFile, context: Context) -> Iterator[Finding]:
     original = folder.name(folder.numbered_copies.get(file.path, file.path))
     message = (
         f"This is a sync program's conflict copy of {one_line(without_conflict_marks(original))}, so it is not "
-        "recalled. Move what is right into that file, and delete this one."
+        "used. Move what is right into that file, and delete this one."
     )
     yield sync_conflict.at(file.offsets.line(0), message)

@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.markdown.links import Link, Syntax
 from recall_ls.core.memory.collection import Collection
@@ -43,10 +42,7 @@ def broken_link(file: MemoryFile, context: Context) -> Iterator[Finding]:
 def _lists_archived(folder: Collection, index: MemoryFile, link: Link, target: Path | None) -> bool:
     """As when an assistant writes its old index back."""
     if link.syntax is Syntax.PATH and not target and not folder.names.existing_target(index, link, folder.exists):
-        path = folder.names.targets(index, link)[0]
-        target = (
-            folder.names.path_like(folder.root / ARCHIVE / folder.key(path)) if folder.root in path.parents else None
-        )
+        target = folder.names.archived_from(folder.names.targets(index, link)[0])
     file = folder.files.get(target) if target else None
     return bool(file and file.is_archived_topic) and opens_item(index, link)
 
