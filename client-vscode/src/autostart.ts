@@ -4,7 +4,7 @@ import * as path from "node:path";
 import * as vscode from "vscode";
 import { GLOBS, isBesideIndex, memoryAt } from "./hosts";
 import { isInside } from "./paths";
-import { hasMemory, holdsMarkdown } from "./presence";
+import { hasMemory, holdsMarkdown, userFileNamesFolders } from "./presence";
 import { workspaceFolders } from "./project";
 import type { Server } from "./server";
 import { topicFolders } from "./settings";
@@ -15,12 +15,13 @@ const LOOK_AGAIN_MS = 15_000;
 export function startWhenNeeded(server: Server): vscode.Disposable {
   const onDocument = (document: vscode.TextDocument) => {
     if (server.state === "idle" && isMemory(document.uri)) server.start();
+    else if (isMarkdown(document.uri)) void startIf(inUserFile);
   };
   const startIf = async (...looks: (() => Promise<boolean>)[]) => {
     for (const look of looks) if (server.state === "idle" && (await look())) server.start();
   };
-  const onFolders = () => startIf(inKnownPlaces, inSubfolders);
-  const lookAgain = () => void (vscode.window.state.focused && startIf(inKnownPlaces));
+  const onFolders = () => startIf(inKnownPlaces, inUserFile, inSubfolders);
+  const lookAgain = () => void (vscode.window.state.focused && startIf(inKnownPlaces, inUserFile));
   const timer = setInterval(lookAgain, LOOK_AGAIN_MS);
   vscode.workspace.textDocuments.forEach(onDocument);
   void onFolders();
@@ -32,9 +33,13 @@ export function startWhenNeeded(server: Server): vscode.Disposable {
   );
 }
 
+function isMarkdown(uri: vscode.Uri): boolean {
+  return uri.scheme === "file" && path.extname(uri.fsPath).toLowerCase() === ".md";
+}
+
 function isMemory(uri: vscode.Uri): boolean {
   const file = uri.fsPath;
-  if (uri.scheme !== "file" || path.extname(file).toLowerCase() !== ".md") return false;
+  if (!isMarkdown(uri)) return false;
   if (memoryAt(file) || topicFolders().some((folder) => isInside(folder, file))) return true;
   // A project may have a file with an index's name for another purpose.
   return !vscode.workspace.getWorkspaceFolder(uri) && isBesideIndex(file);
@@ -44,6 +49,12 @@ async function inKnownPlaces(): Promise<boolean> {
   const folders = workspaceFolders();
   const named = folders.length > 0 ? topicFolders() : [];
   return (await Promise.all([...folders.map(hasMemory), ...named.map(holdsMarkdown)])).includes(true);
+}
+
+/** The editor's own setting wins over that file. */
+async function inUserFile(): Promise<boolean> {
+  const isAtWork = workspaceFolders().length > 0 || vscode.workspace.textDocuments.some(({ uri }) => isMarkdown(uri));
+  return isAtWork && topicFolders().length === 0 && (await userFileNamesFolders());
 }
 
 async function inSubfolders(): Promise<boolean> {

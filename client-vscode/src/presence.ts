@@ -6,6 +6,7 @@ import * as path from "node:path";
 import { hosts } from "../hosts.json";
 import { MARKERS, memoryAt } from "./hosts";
 import { expandHome, isInside } from "./paths";
+import { nonBlank } from "./text";
 
 /** A longer key is cut here, and ends in a hash. */
 const KEY_LENGTH = 200;
@@ -18,13 +19,25 @@ export async function hasMemory(folder: string): Promise<boolean> {
   const real = await fs.realpath(folder).catch(() => folder);
   const tops = [...new Set([folder, ...(await possibleTops(real))])];
   const marked = tops.flatMap((top) => MARKERS.map((marker) => exists(path.join(top, marker))));
-  const kept = await Promise.all(hosts.flatMap((host) => host.keyed.map((keyed) => keptFolders(keyed, tops))));
+  // Outside git, a host keeps a folder for each directory, and reads no parent's.
+  const inGit = (await Promise.all(tops.map((top) => exists(path.join(top, ".git"))))).includes(true);
+  const projects = inGit ? tops : [folder, real];
+  const kept = await Promise.all(hosts.flatMap((host) => host.keyed.map((keyed) => keptFolders(keyed, projects))));
   return (await Promise.all([...marked, ...kept.flat().map(holdsMarkdown)])).includes(true);
 }
 
 export async function holdsMarkdown(folder: string): Promise<boolean> {
   const names = await fs.readdir(folder, { recursive: true }).catch(() => []);
   return names.some((name) => /\.md$/i.test(name));
+}
+
+/** Whether the user's own config.toml sets `memories`. Only the server parses it, and knows which folders those are. */
+export async function userFileNamesFolders(): Promise<boolean> {
+  const { RECALL_CONFIG_DIR: chosen, XDG_CONFIG_HOME, LOCALAPPDATA } = process.env;
+  const base = process.platform === "win32" ? LOCALAPPDATA : XDG_CONFIG_HOME;
+  const usual = process.platform === "darwin" ? "~/Library/Application Support" : "~/.config";
+  const folder = nonBlank(chosen) ?? path.join(nonBlank(base) ?? usual, "recall-ls");
+  return /^\s*["']?memories["']?\s*=/m.test(await read(path.join(expandHome(folder), "config.toml")));
 }
 
 /** The folder and those above it, up to the top of its checkout. Home and its parents are no project. */

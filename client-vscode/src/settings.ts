@@ -3,12 +3,13 @@
 import * as path from "node:path";
 import * as vscode from "vscode";
 import { expandHome } from "./paths";
+import { nonBlank } from "./text";
 
 const PROJECT_KEYS = ["severity", "attribute_labels", "exclude", "budget", "stale_days"];
 
 const configuration = () => vscode.workspace.getConfiguration("recall");
 
-/** The server's settings. One that nobody has set is null, which leaves the project's config.toml in force. */
+/** The server's settings. One that nobody has set is null, which leaves each config.toml in force. */
 export function serverSettings(): Record<string, unknown> {
   const folders = topicFolders();
   return {
@@ -55,8 +56,4 @@ function explicitValue(key: string): unknown {
 
 function userValue(key: string): unknown {
   return configuration().inspect(key)?.globalValue;
-}
-
-function nonBlank(value: unknown): string | undefined {
-  return typeof value === "string" && value.trim() !== "" ? value.trim() : undefined;
 }

@@ -23,6 +23,7 @@ const FOR_TOPICS: Labels = {
   ...FOR_ENTRIES,
   demote: { ...FOR_ENTRIES.demote, description: "take it out of the index; it is still recalled" },
   archive: { ...FOR_ENTRIES.archive, description: "move it to where the assistant does not load it" },
+  supersede: { ...FOR_ENTRIES.supersede, description: "mark it as no longer true, and take it out of the index" },
 };
 
 interface Step {

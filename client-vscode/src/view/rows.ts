@@ -29,8 +29,11 @@ const ICONS: Partial<Record<string, string>> = {
   entries: "checklist",
   log: "calendar",
   generated: "gear",
+  conflict: "diff",
   topic: "note",
 };
+
+const KINDS: Partial<Record<string, string>> = { index: "the index", conflict: "a conflict copy" };
 
 /** The tiers that grow without end, and so are folded away. */
 const GROUPS = [
@@ -130,13 +133,14 @@ function untaggedRow(folder: Folder): Row {
 
 function fileRow(folder: Folder, file: File): Row {
   const { states, kind, counts, description, age_days: days } = file;
-  const holds = file.entries === null ? kind === "index" && "the index" : count(file.entries, "entry", "entries");
+  const holds = file.entries === null ? KINDS[kind] : count(file.entries, "entry", "entries");
   const unlisted = Object.values(counts).reduce((sum, n) => sum + n) - file.findings.length;
   const more = new Row(`and ${unlisted} more`, { command: run("workbench.actions.view.problems") });
   const gravest = file.findings.find(({ severity }) => severity !== "hint")?.severity;
   const changed = days !== null && (days === 0 ? "from today" : `${count(days, "day")} old`);
   return new Row(file.title ?? file.name, {
-    id: `file ${folder.host} ${file.path}`,
+    // Several folders can list one file of settings or instructions.
+    id: `file ${folder.host} ${folder.path} ${file.path}`,
     folder,
     file,
     resourceUri: vscode.Uri.file(file.path),

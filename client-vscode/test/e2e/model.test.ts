@@ -20,7 +20,7 @@ const python = (code: string) => execFileSync(PYTHON, ["-c", code], { encoding: 
 function download(): void {
   const cwd = temporaryFolder();
   writeFiles(cwd, { "CLAUDE.local.md": "- A memory\n" });
-  const env = { ...process.env, RECALL_MODEL: "", RECALL_CACHE_DIR: path.join(cwd, "cache") };
+  const env = { ...process.env, RECALL_MODEL: "", RECALL_CACHE_DIR: path.join(cwd, "cache"), RECALL_CONFIG_DIR: cwd };
   execFileSync(RECALL, ["search", "memory", "--memories", cwd], { cwd, env });
   removeFolder(cwd);
 }
@@ -53,5 +53,16 @@ describe("with the model", needsEditor(), () => {
     editor.setMachineSettings({});
     await window.seeText(/allergic to peanuts/);
     assert.doesNotMatch(await window.text(), /by keywords/);
+  });
+
+  test("the user's own file chooses the model, unless the editor does", { files }, async (window) => {
+    const off = `${STATUS}[aria-label*="the model is turned off"]`;
+    const onDisk = `${STATUS}[aria-label*="The model loads on the first search"]`;
+    await window.see(onDisk);
+    writeFiles(editor.home, { ".config/recall-ls/config.toml": 'model = "off"\n' });
+    await window.see(off);
+    const model = python("from recall_ls.search.embedding.files import DEFAULT_MODEL; print(DEFAULT_MODEL)");
+    editor.setMachineSettings({ "recall.model": model });
+    await window.see(onDisk);
   });
 });

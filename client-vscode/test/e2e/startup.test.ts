@@ -44,6 +44,8 @@ describe("with no recall on PATH", needsEditor(), () => {
       await eventually(() => assert.match(editor.log(), /Passing over .*recall[^]*from the private environment/));
       await window.see(STATUS, "Recall: keyword");
       assert.equal(editor.log().match(/Successfully installed/g)?.length, 1);
+      // The next window without a folder would restore the unsaved file.
+      await window.clear();
     },
   );
 

@@ -51,7 +51,10 @@ describe("the Memory view", needsEditor(), () => {
     await window.see(".statusbar-item", "Ln 3,");
   });
 
-  const itself = { files: { ".claude/memory/MEMORY.md": "- [Gone](gone.md)\n" }, folder: ".claude/memory" };
+  const itself = {
+    files: { ".claude/memory/MEMORY.md": "- [Gone](gone.md)\n", "CLAUDE.md": "@.claude/memory/MEMORY.md\n" },
+    folder: ".claude/memory",
+  };
   testStart("a topic folder opened as the workspace is checked and shown", itself, async (window) => {
     await window.seeProblems("MEMORY.md:1 broken-link");
     await showView(window, "1 of 200 lines");
@@ -253,6 +256,35 @@ describe("the Memory view", needsEditor(), () => {
     await window.see(VIEW_ROW, "Which tea");
     await window.seeNo(VIEW_ROW, "Adopt stranded memory");
     assert.equal(window.read(TEA), files[TEA]);
+  });
+
+  const copied = { ...files, [`${CLAUDE}/tea (conflicted copy 2026-03-01).md`]: files[TEA] };
+  test("it marks a conflict copy, and follows a topic that is superseded", { files: copied }, async (window) => {
+    await showView(window, /conflicted copy.*a conflict copy/);
+    await window.chooseInMenu("Deploys", /^Mark as Superseded/);
+    await window.see(VIEW_ROW, /Deploys.*superseded/);
+    assert.equal(window.read(INDEX), "- [Tea](tea.md)\n");
+    await window.chooseInMenu("Deploys", /^Promote/);
+    await window.seeNo(VIEW_ROW, "superseded");
+    assert.equal(window.read(INDEX), files[INDEX]);
+  });
+
+  const outside = {
+    [INDEX]: "# Mine\n",
+    ".claude/memory/MEMORY.md": "# Ours\n",
+    "CLAUDE.md": "# Rules\n@.claude/memory/gone.md\n",
+    "memory/.recall/config.toml": "budgte = 5\n",
+  };
+  test("it lists faulty settings under each folder, and a broken import", { files: outside }, async (window) => {
+    await showView(window, "CLAUDE.md");
+    const settings = window.page.locator(VIEW_ROW, { hasText: "config.toml" });
+    await eventually(async () => assert.equal(await settings.count(), 2));
+    // Nothing leads Claude Code to the index in the project, so only its own has a gauge.
+    assert.equal(await window.page.locator(VIEW_ROW, { hasText: "of 200 lines" }).count(), 1);
+    await window.find(VIEW_ROW, "CLAUDE.md").locator(".monaco-tl-twistie").click();
+    await window.find(VIEW_ROW, "broken-import").click();
+    await window.see(".tab.active", "CLAUDE.md");
+    await window.see(".statusbar-item", "Ln 2,");
   });
 
   const markup = "Shows $(zap) and [run](command:workbench.action.quit)";

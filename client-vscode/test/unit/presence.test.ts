@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { afterEach, beforeEach, describe, it } from "node:test";
-import { hasMemory } from "../../src/presence";
+import { hasMemory, userFileNamesFolders } from "../../src/presence";
 import { type Files, removeFolder, temporaryFolder, writeFiles } from "../support/files";
 
 describe("whether a project has memory", () => {
@@ -17,7 +17,8 @@ describe("whether a project has memory", () => {
   };
   beforeEach(() => {
     home = process.env.HOME = process.env.USERPROFILE = temporaryFolder();
-    process.env.CLAUDE_CONFIG_DIR = "";
+    process.env.CLAUDE_CONFIG_DIR = process.env.RECALL_CONFIG_DIR = "";
+    process.env.XDG_CONFIG_HOME = process.env.LOCALAPPDATA = at("config");
   });
   afterEach(() => removeFolder(home));
 
@@ -32,6 +33,29 @@ describe("whether a project has memory", () => {
     assert.equal(await has("shop/src", { [kept("shop")]: "", "shop/.git/HEAD": "" }), true);
     assert.equal(await has("shop/vendor", { "shop/vendor/.git/HEAD": "" }), false);
     assert.equal(await has("other", { [kept("")]: "", "CLAUDE.local.md": "" }), false);
+  });
+
+  it("takes no parent's folder outside git", async () => {
+    assert.equal(await has("shop/src", { [kept("shop")]: "" }), false);
+    assert.equal(await has("shop/src", { [kept("shop/src")]: "" }), true);
+  });
+
+  it("knows a store by its records, and not by its settings", async () => {
+    assert.equal(await has("shop", { "shop/memory/.recall/config.toml": "" }), false);
+    assert.equal(await has("shop", { "shop/memory/.recall/metadata.json": {} }), true);
+  });
+
+  it("sees whether the user's own file sets memories", async () => {
+    const names = (text: string, folder = "config/recall-ls") => {
+      writeFiles(home, { [`${folder}/config.toml`]: text });
+      return userFileNamesFolders();
+    };
+    assert.equal(await userFileNamesFolders(), false);
+    assert.equal(await names('model = "memories"\n# memories = ["~/notes"]\n'), false);
+    assert.equal(await names('\ufeff"memories"=["~/notes"]'), true);
+    process.env.RECALL_CONFIG_DIR = "~/chosen";
+    assert.equal(await userFileNamesFolders(), false);
+    assert.equal(await names('model = "off"\r\n  memories = [\r\n"~/notes"]', "chosen"), true);
   });
 
   it("follows a linked worktree and a link", async () => {
