@@ -79,6 +79,7 @@ return {
       end
     end,
     ['recall/memoryChanged'] = function()
+      require('recall.user_file').follow()
       vim.api.nvim_exec_autocmds('User', { pattern = 'RecallMemoryChanged', modeline = false })
     end,
     ['recall/status'] = function(_, status)

@@ -1,4 +1,4 @@
--- Start-up defines one command and two autocommands. Everything else loads on first use.
+-- Start-up defines one command and three autocommands. Everything else loads on first use.
 if vim.g.loaded_recall then
   return
 end
@@ -30,6 +30,8 @@ local function attach_if_memory(buf)
   vim.schedule(function()
     if require('recall.paths').is_memory(buf) then
       require('recall.client').attach(buf)
+    elseif require('recall.paths').file(buf) then
+      require('recall.user_file').follow()
     end
   end)
 end
@@ -62,6 +64,15 @@ vim.api.nvim_create_autocmd({ 'VimEnter', 'DirChanged', 'FocusGained' }, {
   desc = 'Start the recall server in a project that has memory',
   callback = function(event)
     open_project(event.event ~= 'FocusGained' and event.match ~= 'auto' and not vim.v.event.changed_window)
+  end,
+})
+
+vim.api.nvim_create_autocmd('BufWritePost', {
+  group = group,
+  desc = "Follow the folders that the user's settings for recall name",
+  pattern = 'config.toml',
+  callback = function()
+    open_project(false)
   end,
 })
 

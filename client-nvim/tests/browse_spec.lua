@@ -155,6 +155,36 @@ t.test('it offers a folder that was left behind', function()
   end)
 end)
 
+t.test('it lists a conflict copy and a broken import, whose folder does not become memory', function()
+  local folder = write_topics()
+  t.write({
+    [folder .. '/tea (conflicted copy).md'] = t.read(folder .. '/tea.md'),
+    ['.claude/memory/MEMORY.md'] = '# Ours\n',
+    ['CLAUDE.md'] = '# Rules\n@.claude/memory/gone.md\n',
+    ['README.md'] = '',
+  })
+  browse('CLAUDE.md')
+  t.contains('copy).md conflict', (t.text():gsub(' +', ' ')))
+  go_to('W `gone.md` is not in')
+  t.press('<CR>')
+  t.equal({ 'CLAUDE.md', 2 }, { t.current_file(), vim.fn.line('.') })
+  t.wait_findings('broken-import', 1)
+  vim.cmd.edit('README.md')
+  t.settle()
+  t.equal({}, vim.lsp.get_clients({ bufnr = 0 }))
+end)
+
+t.test('it keeps the cursor on a file of settings that two folders list', function()
+  local folder = write_topics()
+  t.write({ ['.claude/memory/MEMORY.md'] = '# Ours\n', ['memory/.recall/config.toml'] = 'budgte = 5\n' })
+  browse('config.toml')
+  go_to('^  config.toml')
+  t.write({ [folder .. '/apples.md'] = '' })
+  t.wait_text('apples.md')
+  t.contains('config.toml', vim.api.nvim_get_current_line())
+  t.equal({ 0, true }, { vim.fn.search('^  config.toml', 'bnW'), vim.fn.search('^  config.toml', 'nW') > 0 })
+end)
+
 t.test('a description stays text', function()
   t.write_topics({ odd = { '"Red \\e[2J %{execute(1)} and\\nmore"', 'vim: set shiftwidth=7 :' } })
   browse('odd.md')

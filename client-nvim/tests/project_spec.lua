@@ -104,6 +104,18 @@ t.test('a project without memory gets no server and no notice', function()
   end)
 end)
 
+t.test("neither a project's settings nor, outside git, a parent's memory starts the server", function()
+  vim.fn.delete('.git', 'd')
+  t.write({ [t.claude_folder() .. '/MEMORY.md'] = '', ['src/memory/.recall/config.toml'] = 'budget = 5\n' })
+  vim.cmd('cd src')
+  enter()
+  t.equal(nil, package.loaded['recall.client'])
+
+  t.write({ [t.claude_folder() .. '/MEMORY.md'] = '- [Gone](gone.md)\n' })
+  enter()
+  wait_status('memory: 1 problem')
+end)
+
 t.test('autostart can be turned off', function()
   t.write({ ['CLAUDE.local.md'] = '- One\n' })
   vim.g.recall = { autostart = false }

@@ -106,14 +106,16 @@ function M.attach(buf)
 end
 
 ---Starts the server for a project that has memory, with no file of it open.
+---@return vim.lsp.Client?
 function M.start()
   local client, problem = ensure()
   if not client then
     warn_once(problem --[[@as string]])
   end
+  return client
 end
 
-local function attach_all()
+function M.attach_all()
   vim.iter(vim.api.nvim_list_bufs()):filter(paths.is_memory):each(M.attach)
 end
 
@@ -127,7 +129,7 @@ function M.execute(command, arguments, on_result)
     return say.error(problem --[[@as string]])
   end
   -- The server has to know every open memory file, or it would write to one behind its buffer.
-  attach_all()
+  M.attach_all()
   when(function()
     return client.initialized or client:is_stopped()
   end, function()
@@ -192,7 +194,7 @@ function M.restart(on_done)
     return not client or not vim.lsp.get_client_by_id(client.id)
   end, function()
     warned = {}
-    attach_all()
+    M.attach_all()
     require('recall.project').open(true)
     if on_done then
       on_done()
@@ -204,7 +206,7 @@ end
 function M.reconfigure()
   local client, server = M.get(), locate.server()
   if not client then
-    return attach_all()
+    return M.attach_all()
   end
   if started and server and not vim.deep_equal(started.cmd, server.cmd) then
     return M.restart()
@@ -218,7 +220,8 @@ function M.reconfigure()
     client:notify('workspace/didChangeConfiguration', { settings = client.settings })
     vim.iter(vim.tbl_keys(client.attached_buffers)):each(buffers.on_attach)
   end
-  attach_all()
+  M.attach_all()
+  require('recall.user_file').follow()
 end
 
 local group = vim.api.nvim_create_augroup('recall.client', {})

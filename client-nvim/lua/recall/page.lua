@@ -80,9 +80,10 @@ end
 ---Opens a memory file, in another window if this one holds a page.
 ---@param path string
 ---@param line? integer
-function M.open_file(path, line)
+---@param is_outside? boolean For a file such as `CLAUDE.md`, whose folder is not memory.
+function M.open_file(path, line, is_outside)
   local paths = require('recall.paths')
-  if not paths.may_be_memory(path) then
+  if not is_outside and not paths.may_be_memory(path) then
     paths.add_topic_folder(vim.fs.dirname(path))
   end
   if vim.startswith(vim.api.nvim_buf_get_name(0), 'recall://') then

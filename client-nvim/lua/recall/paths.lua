@@ -32,6 +32,18 @@ local function in_named_folder(path)
   end)
 end
 
+---@param path string
+---@return string text Empty if there is no such file.
+function M.read(path)
+  local is_file = (vim.uv.fs_stat(path) or {}).type == 'file'
+  local file = is_file and io.open(path, 'rb')
+  local content = file and file:read(2 ^ 20)
+  if file then
+    file:close()
+  end
+  return content or ''
+end
+
 ---@param buf integer
 ---@return string? path Nil unless the buffer is a loaded file on this machine.
 function M.file(buf)

@@ -8,18 +8,6 @@ local KEY_LENGTH = 200
 local MOST_FOLDERS = 2000
 local NEVER_SEARCHED = { node_modules = true, __pycache__ = true, ['site-packages'] = true }
 
----@param path string
----@return string
-local function read(path)
-  local is_file = (vim.uv.fs_stat(path) or {}).type == 'file'
-  local file = is_file and io.open(path, 'rb')
-  local content = file and file:read(2 ^ 20)
-  if file then
-    file:close()
-  end
-  return content or ''
-end
-
 ---Hosts make their folder before they have anything to put in it.
 ---@param path string
 ---@return boolean
@@ -52,7 +40,7 @@ end
 ---@param top string
 ---@return string? checkout The one that this linked worktree belongs to.
 local function main_checkout(top)
-  local checkout = read(top .. '/.git'):match('^gitdir: (.*)/%.git/worktrees/')
+  local checkout = paths.read(top .. '/.git'):match('^gitdir: (.*)/%.git/worktrees/')
   return checkout and vim.fs.normalize(vim.fn.isabsolutepath(checkout) == 1 and checkout or top .. '/' .. checkout)
 end
 
@@ -68,7 +56,7 @@ local function keyed_folders(keyed, project)
   for name in #key > KEY_LENGTH and vim.fs.dir(parent) or function() end do
     folders[#folders + 1] = vim.startswith(name, key:sub(1, KEY_LENGTH)) and parent .. name .. after or nil
   end
-  local ok, settings = pcall(vim.json.decode, keyed.setting and read(base .. '/settings.json') or '{}')
+  local ok, settings = pcall(vim.json.decode, keyed.setting and paths.read(base .. '/settings.json') or '{}')
   local moved = ok and type(settings) == 'table' and settings[keyed.setting]
   folders[#folders + 1] = type(moved) == 'string' and vim.fs.normalize(moved, { expand_env = false }) or nil
   return folders
@@ -86,8 +74,9 @@ local function has_memory_around(folder)
       return true
     end
   end
-  projects[#projects + 1] = main_checkout(paths.top(folder))
-  for _, project in ipairs(#projects > 0 and projects or { folder }) do
+  -- Outside git, a host keeps a folder for each directory, and reads no parent's.
+  local top = paths.top(folder)
+  for _, project in ipairs({ folder, top, main_checkout(top) }) do
     for _, keyed in ipairs(hosts.KEYED) do
       if vim.iter(keyed_folders(keyed, vim.uv.fs_realpath(project) or project)):any(has_content) then
         return true
@@ -134,6 +123,7 @@ function M.open(look_below)
   if not require('recall.config').get().autostart then
     return
   end
+  require('recall.user_file').follow()
   local folder = paths.cwd()
   local function start()
     if folder == paths.cwd() then

@@ -35,7 +35,8 @@ end
 ---@return string? note Why it came from keywords alone, unless the user chose that.
 function M.keyword_note(mode)
   -- The first answer can come before the first notification.
-  local is_off = (require('recall.config').server_settings().model or vim.env.RECALL_MODEL) == 'off'
+  local in_file = (require('recall.user_file').after('model') or ''):match('^.(%w*)["\']')
+  local is_off = (require('recall.config').server_settings().model or vim.env.RECALL_MODEL or in_file) == 'off'
   local why = mode == 'keyword' and WHY_KEYWORDS[state and state.model or is_off and 'off' or 'loading']
   return why and 'by keywords only: ' .. why or nil
 end

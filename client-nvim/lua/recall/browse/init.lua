@@ -83,7 +83,7 @@ local function draw()
   local lines, cursor = {}, nil
   for number, row in ipairs(view.rows) do
     lines[number] = row.line
-    local is_same = before and before.id and row.id == before.id
+    local is_same = before and before.id and row.id == before.id and row.folder.path == before.folder.path
     cursor = is_same and (not cursor or vim.deep_equal(row.place, before.place)) and number or cursor
   end
   page.fill(view.buf, lines)
@@ -128,7 +128,7 @@ local function enter()
   if row.stranded then
     require('recall.commands.preview').run('recall.adopt', row.stranded)
   elseif row.place then
-    page.open_file(row.place.path, row.place.line)
+    page.open_file(row.place.path, row.place.line, not vim.fs.relpath(row.folder.path, row.place.path))
     if vim.api.nvim_win_get_height(0) < 2 * LINES_LEFT then
       vim.cmd('vertical wincmd =')
     end

@@ -15,9 +15,9 @@ M.FOR_FILES = {
   { key = 'p', label = 'unpin', help = 'let it be proposed again' },
   { key = 's', label = 'snooze', help = 'leave it out of reviews for a while' },
   { key = 'd', label = 'demote', help = 'take it out of the index' },
-  { key = 'P', label = 'promote', help = 'bring it back' },
+  { key = 'P', label = 'promote', help = 'bring it back, and clear a superseded mark' },
   { key = 'a', label = 'archive', help = 'move it to the archive' },
-  { key = 'x', label = 'supersede', help = 'mark it as no longer true' },
+  { key = 'x', label = 'supersede', help = 'mark it as no longer true, and take it out of the index' },
   { key = 'r', label = 'rename', help = 'rename it, and mend the links to it' },
   { key = 'D', label = 'forget', help = 'delete it, after a preview' },
 }
