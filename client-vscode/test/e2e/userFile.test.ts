@@ -59,6 +59,9 @@ describe("the user's own file", needsEditor(), () => {
       writeFiles(window.root, naming("notes"));
       await window.openFile(at("notes/tea.md"));
       await window.seeProblems("tea.md:3 invalid-frontmatter");
+
+      writeFiles(window.root, naming("more"));
+      await window.seeProblems("lunch.md:3 invalid-frontmatter");
     },
   );
 });

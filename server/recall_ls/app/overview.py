@@ -9,7 +9,7 @@ from typing import Any
 
 from recall_ls.app.checking import Checker, Reported
 from recall_ls.app.memories import age_in_days
-from recall_ls.app.status import loads
+from recall_ls.app.status import folder_notes, loads
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.findings import Finding, Severity
 from recall_ls.core.hosts.host import NEAR_LIMIT, Location, Stranded
@@ -48,7 +48,7 @@ def overview(workspace: Workspace, checker: Checker, scopes: Mapping[Path, Scope
             for note, project in notes.items()
             if isinstance(note, Stranded)
         ],
-        "notes": [note for note in notes if not isinstance(note, Stranded)],
+        "notes": [*(note for note in notes if not isinstance(note, Stranded)), *folder_notes(shown)],
     }
 
 
@@ -100,7 +100,7 @@ def _file(folder: Collection, file: MemoryFile, findings: list[Finding], now: da
         "name": folder.name(file.path) if file.path.is_relative_to(folder.root) else file.path.name,
         "title": title and clipped(mask_secrets(title), _LONGEST_DESCRIPTION),
         "description": description and clipped(mask_secrets(description), _LONGEST_DESCRIPTION),
-        "kind": "topic" if is_topic else file.role.name.lower(),
+        "kind": "topic" if is_topic else file.role.name.lower() if file.path in folder.files else "other",
         "tier": file.tier.value,
         "entries": sum(1 for _ in file.document.entries()) if file.role is Role.ENTRIES else None,
         "age_days": age_in_days(folder, file, now),

@@ -50,12 +50,12 @@ def status(workspace: Workspace, scope: Scope, model: ModelStatus) -> dict[str, 
     return {
         "store": store and _store_status(store, workspace.now()),
         "topic_folders": folders,
-        "notes": [*scope.notes, *unread, *_folder_notes(list(collections.values()))],
+        "notes": [*scope.notes, *unread, *folder_notes(list(collections.values()))],
         "model": {"name": model.name, "state": model.state, "detail": model.detail},
     }
 
 
-def _folder_notes(folders: list[Collection]) -> Iterator[str]:
+def folder_notes(folders: list[Collection]) -> Iterator[str]:
     for folder in (folder for folder in folders if folder.files):
         if folder.is_closed:
             yield f"{folder.root} {folder.files[folder.root].problem}."

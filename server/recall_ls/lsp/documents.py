@@ -53,6 +53,7 @@ class Documents:
         self.survey = Survey(workspace)
         self.advice = Advice({})
         self._workspace = workspace
+        self._named: list[Location] = []
         self._open: dict[Path, OpenDocument] = {}
         self._by_uri: dict[str, OpenDocument] = {}
 
@@ -90,7 +91,8 @@ class Documents:
 
     def set_stores(self, stores: Iterable[Location], *, settings_changed: bool = False) -> None:
         before, self.stores = self.stores, list(dict.fromkeys(stores))
-        if settings_changed or self.stores != before:
+        named, self._named = self._named, self._workspace.discovery().given  # The user's file may have changed.
+        if settings_changed or self.stores != before or self._named != named:
             for document in self._open.values():
                 document.home, document.path = self.owner(document.opened_as), document.opened_as
             self.adopt_linked()
@@ -108,7 +110,7 @@ class Documents:
         """Gives each document the name that a store has for it, where links make that another than the editor's."""
         for document in self._open.values():
             names = self._workspace.names_of(document.target)
-            if home := document.home or next(iter(names), None):
+            if home := document.home or next((one for one in names if one in self.homes()), None):
                 document.home, document.path = home, names.get(home, document.path)
 
     def get(self, uri: str) -> OpenDocument | None:
