@@ -357,6 +357,7 @@ def test_findings_and_masks_agree(pieces: list[tuple[str, str]]) -> None:
         *["|", "password|", "|password|\n|-|\n", "|-\n", "|a", "password\n", "password:\n\n", "password ", "| |\n"],
     ],
 )
+@pytest.mark.slow
 def test_a_huge_text_is_read_in_one_pass(unit: str) -> None:
     """A search that starts over at each repeat would take minutes."""
     text = f"Password | Login\n-|-\nmysql -a {unit * (100_000 // len(unit))}\n\nsshpass -p Otter2931"

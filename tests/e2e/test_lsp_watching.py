@@ -169,6 +169,7 @@ follower.Follower._round = look
 
 @on_linux
 @pytest.mark.parametrize(("what", "count"), [("watches", 2), ("instances", 0)])
+@pytest.mark.slow
 async def test_a_spent_limit_is_logged_once_and_tried_again_with_each_look(start, root, home, capfd, what, count):
     require_namespaces()
     write(root, {PEOPLE: "- Two\n"})

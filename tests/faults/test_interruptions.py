@@ -87,6 +87,7 @@ class TestThatTheTrialsCatch:
             attempt(Trial(root, JOBS["pin"]))
 
 
+@pytest.mark.slow
 def test_a_purge_that_fails_at_any_write_keeps_the_way_back_for_the_rest(root):
     trial = Trial(root, JOBS["purge a topic"]._replace(first="forget sugar --yes"))
     for number in range(len(trial.writes)):

@@ -152,7 +152,8 @@ def test_a_copy_is_named_and_does_not_stand_in_for_what_was_retired(project, hom
     for folder in project.root / ".claude/memory", worktree / ".claude/memory", keyed:
         assert str(folder / "kiln.md") in preview
         assert str(folder / "kiln.md") in done
-    assert [sent(PROMPT, cwd=checkout).with_text(OLD) for checkout in (project.root, worktree)] == [[], []]
+    assert sent(PROMPT, cwd=worktree).with_text(OLD) == []
+    assert OLD not in project.do("search", PROMPT)
     if "--purge" in command:
         assert "kiln" not in project.text(".recall/topics.json")
 
@@ -235,15 +236,14 @@ def test_a_folder_whose_state_is_unknown_is_withheld_and_the_start_says_why(proj
         "sub (conflicted copy 2026-03-04)/kiln.md",
     ],
 )
-def test_a_conflict_copy_is_reported_and_neither_sent_nor_indexed(project, sent, name):
+def test_a_conflict_copy_is_reported_and_neither_recalled_nor_indexed(project, name):
     index = f"{INDEX}- [Kiln](kiln.md)\n"
     write(project.folder, {"kiln.md": kiln(), name: kiln(OLD), "MEMORY.md": index})
     assert project.codes() == ["sync-conflict"]
     assert project.run("check", "--fix", "--yes").exit_code == 1
     assert project.text("MEMORY.md") == index
-    answers = sent(PROMPT, client="clacky")
-    assert answers.all_have(FACT)
-    assert answers.with_text(OLD) == []
+    for found in project.do("search", PROMPT), project.do("topic", PROMPT):
+        assert (FACT in found, OLD in found) == (True, False)
 
 
 @pytest.mark.parametrize("command", ["archive kiln", "forget kiln --purge --yes", "rename kiln oven"])
