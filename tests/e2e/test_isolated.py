@@ -11,7 +11,7 @@ from recall_ls.search.embedding.files import DEFAULT_MODEL, hub_cache, on_disk
 from tests.support.files import WORKING, A, read, records, write, write_records
 from tests.support.namespace import AS_STRANGER, run_isolated, user_environment
 from tests.support.program import FRESH
-from tests.support.topics import topic
+from tests.support.topics import claude_folder, topic
 
 pytestmark = pytest.mark.slow
 
@@ -133,8 +133,9 @@ def test_new_memory_goes_nowhere_else_when_its_folder_is_there_but_closed(root, 
     home = write(tmp_path / "user", {".clacky/memories/cups.md": topic("Cups", "Upstairs")})
     write(root.parent, {"old/MEMORY.md": "- [Coffee](coffee.md)\n", "old/coffee.md": topic("Coffee", "Black coffee")})
     write(root, {".serena/memories/build.md": "# Build\n"})
+    closed = write(claude_folder(home, root), {"tea.md": topic("Tea", "Green tea")})
     before = set(tmp_path.rglob("*.md"))
-    (closed := root / ".claude/memory").chmod(0o000)
+    closed.chmod(0o000)
     outcome = run_isolated([*AS_STRANGER, *FRESH, *command], cwd=root, env=user_environment(home))
     closed.chmod(0o700)
     assert outcome.returncode == 2, outcome.stdout

@@ -78,7 +78,8 @@ def test_past_a_limit_one_file_is_refused_and_the_rest_go_on(root, name, fill, c
     assert limit in findings[str(root / name), code]
     assert (str(root / PEOPLE), "untagged-entry") in findings
     assert str(root / PEOPLE) in [hit["path"] for hit in json.loads(searched[1])["hits"]]
-    assert "### Deploys" in json.loads(recalled[1])["markdown"]
+    # Without its settings, no model is sent any memory of the project.
+    assert ("### Deploys" in json.loads(recalled[1])["markdown"]) is (name != CONFIG)
     if name in (METADATA, CONFIG):
         assert (tagged[0], limit in tagged[2], read(root, PEOPLE)) == (2, True, REST[PEOPLE])
     else:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from recall_ls.app.change import Change
 from recall_ls.app.commit import Label
-from recall_ls.app.destinations import make_folder
+from recall_ls.app.destinations import make_folder, takes_topics
 from recall_ls.app.proposal import Proposal
 from recall_ls.app.refs import Refs
 from recall_ls.core.errors import RecallError
@@ -53,7 +53,7 @@ def propose_adoption(refs: Refs, folder: Path) -> Proposal:
 def _target(refs: Refs, source: Location) -> Location:
     """The project's folder of the same host. If it has none, that of another."""
     given, locations = refs.discovery.given, refs.scope.locations
-    own = [one for one in locations if one.host.has_topics and (one in given or not (one.is_shared or one.original))]
+    own = [one for one in locations if takes_topics(refs, one) and (one in given or not one.is_shared)]
     alike = [one for one in own if one.host is source.host and one.label == source.label]
     choices = alike or [one for one in own if one in given or not one.host.is_private]
     if not choices:

@@ -15,8 +15,7 @@ def default_home(refs: Refs, *, wants_topic: bool = False) -> Location:
     A project's note goes where all projects see it only if there is no other place.
     """
     store, discovery = refs.scope.store, refs.discovery
-    locations = (one for one in refs.scope.locations if one.host.has_topics and not one.host.is_private)
-    folders = [one for one in locations if not one.original or _is_users(refs, one)]
+    folders = [one for one in refs.scope.locations if takes_topics(refs, one) and not one.host.is_private]
     used = [one for one in refs.in_use if one in folders]
     own = [one for one in used if not one.is_shared]
     is_store_first = store and not (wants_topic and own)
@@ -35,11 +34,21 @@ def default_home(refs: Refs, *, wants_topic: bool = False) -> Location:
     return choices[0]
 
 
+def takes_topics(refs: Refs, location: Location) -> bool:
+    """A host's own folder does. Another of its folders must be one that it loads, or stand in for a closed home."""
+    own = next((one for one in refs.scope.locations if one.path == location.original), None)
+    if own is None:
+        return location.host.has_topics
+    is_out_of_reach = refs.read(own).is_closed and own not in refs.in_use
+    is_read = is_out_of_reach or refs.read(location).tuning.is_loaded
+    return location in refs.in_use and is_read and _is_users(refs, location)
+
+
 def _is_users(refs: Refs, location: Location) -> bool:
-    """Whether its host loads a folder of the project, and a note there would not be committed."""
+    """Whether it is a folder of the project in which a note would not be committed."""
     folder, provenance = refs.read(location), Provenance(refs.discovery.system, location)
     is_foreign = any(provenance.is_tracked(path) or provenance.has_foreign_link(path) for path in folder.files)
-    return bool(location.host.project_of(location.path)) and folder.tuning.is_loaded and not is_foreign
+    return bool(location.host.project_of(location.path)) and not is_foreign
 
 
 def named_home(refs: Refs, spelled: str) -> tuple[Location, Path]:

@@ -25,7 +25,8 @@ def user_configs() -> dict[Path, Config]:
     if (path := settings_file()) is None:
         return {}
     note(path)
-    return {path: as_config(content, "user")} if (content := read(path, CONFIG_LIMIT)) else {}
+    content = read(path, CONFIG_LIMIT) if os.path.lexists(path) else None  # A closed home hides whether it exists.
+    return {path: as_config(content, "user")} if content else {}
 
 
 def user_folders(key: str) -> list[Path]:
