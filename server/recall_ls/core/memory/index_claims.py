@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from recall_ls.core.memory.superseded import DATE, MAY_SAY_SO, OPENS_SO, PLAIN, SAYS_SO
+from recall_ls.core.memory.superseded import DATE, OPENS_SO, PLAIN, SAYS_SO, may_say_so
 from recall_ls.core.text.lines import split_lines
 
 _NAME = re.compile(
@@ -49,7 +49,7 @@ class _Row(NamedTuple):
 
 def called_superseded(index: str, resolve: Callable[[str], Path | None]) -> frozenset[Path]:
     """The topics that an index strikes out or calls superseded, also by the heading that they are listed under."""
-    if not ("~~" in index or "supersedes" in index.lower() or MAY_SAY_SO.search(index)):
+    if not ("~~" in index or may_say_so(index)):
         return frozenset()
     found: set[Path] = set()
     level, item = 0, ""  # Below such a heading, its level; and the list item that a child would belong to.
@@ -58,7 +58,7 @@ def called_superseded(index: str, resolve: Callable[[str], Path | None]) -> froz
         rank = heading and (len(heading[1] or "") or _LEAD_IN_LEVEL)
         if heading and rank and (not level or rank <= level):
             level = rank if _HEADING.match(heading[2] or "") or _LABEL_LINE.fullmatch(heading[3] or "") else 0
-        if level or "~~" in line or "supersedes" in line.lower() or MAY_SAY_SO.search(line):
+        if level or "~~" in line or may_say_so(line):
             found.update(_in_line(line, resolve, is_below_heading=bool(level) and not (is_child or heading)))
             found.update(_of_parent(item, line, resolve) if is_child else ())
         item = item if is_child else line

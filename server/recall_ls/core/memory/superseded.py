@@ -26,19 +26,22 @@ OPENS_SO = re.compile(rf"[\W_]*+(?:{_SURE}(?:{_PHRASE_END})|(?:{VAGUE})(?:{_SUCC
 _ASIDE = r"(?:(?:[:,;]| [—–-] | by | \d)[^\])]*)?(?:[\])][*_.\s]*(?:$|[—–:-])|$)"
 """In "v1 (obsolete) and v2", the brackets do not end their phrase, and so speak of a part."""
 SAYS_SO = re.compile(rf"{OPENS_SO.pattern}|[^;]*[\[(](?:{PLAIN}|{VAGUE}){_ASIDE}", re.IGNORECASE)
-MAY_SAY_SO = re.compile(f"{PLAIN}|{VAGUE}", re.IGNORECASE)
+_STEMS = [word.partition("[")[0] for word in re.sub(r"\(.*?\)", "", f"{PLAIN}|{VAGUE}|supersedes").split("|")]
 
 _MOVABLE = r"\[\[[^\[\]\n]*\]\]|\[[^\[\]\n]*\.\w+[`*]*(?=\]\()"
 _MOVABLE += r"|\]\((?!\w+://)[^()\n]*\)|\]:[ \t]*(?!\w+://)\S+|\b(?:src|href)=\S+"
 """What we change when a topic moves: the targets of links, and labels that are file names."""
 
 
+def may_say_so(text: str) -> bool:
+    """Rules most texts out, in a fraction of the time that the patterns take."""
+    return any(map(text.lower().__contains__, _STEMS))
+
+
 def calls_itself_superseded(file: MemoryFile) -> bool:
     """By a field of its header, or at the start of its name, description, title or first line of text."""
     if calls_itself_superseded not in file.memo:
-        file.memo[calls_itself_superseded] = bool(
-            MAY_SAY_SO.search(file.text, 0, file.header.body_start + 2000)
-        ) and _says_so(file)
+        file.memo[calls_itself_superseded] = may_say_so(file.text[: file.header.body_start + 2000]) and _says_so(file)
     return bool(file.memo[calls_itself_superseded])
 
 

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.markdown.links import Link, Syntax
 from recall_ls.core.memory.collection import Collection
@@ -21,7 +22,8 @@ def broken_link(file: MemoryFile, context: Context) -> Iterator[Finding]:
     folder = context.collection
     _, links, targets, _ = folder.followed(file)
     for link, target in zip(links, targets, strict=True):
-        if file.role is Role.INDEX and _lists_archived(folder, file, link, target):
+        may_be_archived = not target or link.syntax is Syntax.WIKI or ARCHIVE in link.target
+        if may_be_archived and file.role is Role.INDEX and _lists_archived(folder, file, link, target):
             message = f"`{excerpt(link.target, 80)}` is in the archive. Remove this line, or promote that topic."
             yield broken_link.at(link.span, message, _removal)
         elif not target and not folder.names.existing_target(file, link, folder.exists):
