@@ -98,9 +98,9 @@ class Actions:
         for _, node, headings in file.document.nodes_between(first, last) if file.gets_ids else ():
             if isinstance(node, Entry) and node.id and node.id not in collection.duplicates and not node.unsettled:
                 status = status_of(node, headings, file.tier, collection.records)
-                for action in useful_actions(file.tier, status, collection.records.get(node.id)):
+                useful = useful_actions(file.tier, status, collection.records.get(node.id))
+                for action in {*useful, Action.PROMOTE} if is_inbox else useful:
                     ids[action].append(node.id)
-                ids[Action.PROMOTE] += [node.id] if is_inbox and node.id not in ids[Action.PROMOTE][-1:] else []
         alone = len({id_ for some in ids.values() for id_ in some}) == 1
         return [
             Offer(

@@ -4,14 +4,13 @@ import secrets
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from heapq import merge
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from recall_ls.app.project_files import ProjectFiles, project_of
 from recall_ls.app.workspace import Workspace
 from recall_ls.core.errors import RecallError
-from recall_ls.core.findings import Finding, Severity, graded
+from recall_ls.core.findings import Finding, Severity, combined, graded
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.file import MemoryFile
@@ -176,9 +175,7 @@ def _checked(file: MemoryFile, context: Context) -> Iterable[Finding]:
 
 
 def _checked_by_all(views: Sequence[tuple[MemoryFile, Context]]) -> Iterable[Finding]:
-    if len(views) == 1:
-        return _checked(*views[0])
-    return dict.fromkeys(merge(*(_checked(*view) for view in views), key=lambda finding: finding.span))
+    return combined([_checked(*view) for view in views])
 
 
 def targets(

@@ -18,8 +18,10 @@ def default_home(refs: Refs, *, wants_topic: bool = False) -> Location:
     folders = [one for one in refs.scope.locations if takes_topics(refs, one) and not one.host.is_private]
     used = [one for one in refs.in_use if one in folders]
     own = [one for one in used if not one.is_shared]
-    is_store_first = store and not (wants_topic and own)
-    is_store_first = is_store_first and store and (discovery.is_marked(store) or (not own and _is_users(refs, store)))
+    if store and own:
+        is_store_first = not wants_topic and discovery.is_marked(store)
+    else:
+        is_store_first = store is not None and (discovery.is_marked(store) or _is_users(refs, store))
     choices = [
         *(discovery.seen_from(one, refs.scope) for one in discovery.given),
         *([store] if store and is_store_first else []),

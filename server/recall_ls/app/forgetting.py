@@ -84,20 +84,15 @@ def _plan(refs: Refs, location: Location, chosen: list[Ref], *, for_good: bool) 
     return plan_forgetting_entries(collection, (str(ref.target) for ref in chosen), (one.key for one in lost))
 
 
-def _texts_after(collection: Collection, plan: Plan) -> dict[Path, str]:
-    texts = {path: file.text for path, file in collection.files.items()}
-    return texts | {change.path: change.texts[1] or "" for change in plan.changes}
-
-
 def _linking(workspace: Workspace, location: Location, plan: Plan, refs: list[Ref]) -> Iterator[str]:
     collection, targets = workspace.collection(location, Look.NOTHING), {ref.target for ref in refs}
-    left = {path: set(split_lines(text)) for path, text in _texts_after(collection, plan).items()}
+    left = {change.path: set(split_lines(change.texts[1] or "")) for change in plan.changes}
     topics = {target for target in targets if isinstance(target, Path)}
     places = [(file, link.span.line) for file, link, _ in links_to(collection, topics)]
     for file in (file for file in collection.files.values() if not topics and targets & mentioned_ids(file.text)):
         places += ((file, at) for at, line in enumerate(split_lines(file.text)) if targets & mentioned_ids(line))
     for file, line in dict.fromkeys(places):
-        if file.document.line(line) in left[file.path]:
+        if file.path not in left or file.document.line(line) in left[file.path]:
             yield f"{collection.name(file.path)}:{line + 1}"
 
 

@@ -23,11 +23,13 @@ def leftovers(refs: Refs, chosen: Sequence[Ref], *, is_purge: bool = False) -> l
         for one in folder.imports
         if one.target == path
     ]
+    homes = {folder.location for folder, _ in topics}
+    related = {home: list(map(topics_by_key, refs.relatives(home))) for home in homes}
     copies = [
         copy.path
         for folder, path in topics
-        for other in refs.relatives(folder.location)
-        if (copy := topics_by_key(other).get(topic_key(folder, path)))
+        for others in related[folder.location]
+        if (copy := others.get(topic_key(folder, path)))
     ]
     copies += (copy for folder, path in topics for copy in _conflict_copies(folder, path))
     copies += (file.path for ref in chosen if is_purge for file in _holding(refs, ref))

@@ -78,11 +78,11 @@ class Steps:
                 move(step.path, step.to)
         elif isinstance(step, ResaveFile):
             old = self._planned_on(step.path, step.before)
-            with self._recorded(ResaveFile(step.path, step.after, old.text, step.encoding, old.encoding)):
+            with self._recorded(ResaveFile(step.path, old.text, step.after, old.encoding, step.encoding).inverse()):
                 write(step.path, old.text, step.after, step.encoding, modified=kept_time(old.modified))
         elif isinstance(step, DeleteFile):
             old, mode = self._planned_on(step.path, step.text), _mode(step.path)
-            with self._recorded(CreateFile(step.path, old.text, old.encoding, mode, old.modified)):
+            with self._recorded(DeleteFile(step.path, old.text, old.encoding, mode, old.modified).inverse()):
                 remove(step.path, encode(old.text, old.encoding))
 
     def _edit(self, step: EditFile, *, is_open: bool) -> None:

@@ -66,7 +66,8 @@ def upkeep(refs: Refs, decisions: Sequence[Decision], days: int = SNOOZE_DAYS) -
 
 def _plan_topics(folder: Collection, actions: Mapping[Path, Action], now: datetime, days: int) -> Plan:
     """To keep a topic as it is lets go of the words that it has lost."""
-    kept = [one for one in moved_lately(folder.root) if actions.get(one.path) is Action.KEEP]
+    lately = moved_lately(folder.root) if Action.KEEP in actions.values() else []
+    kept = [one for one in lately if actions.get(one.path) is Action.KEEP]
     releases = tuple(one.key for one in lost_entries(folder, kept))
     return plan_topic_upkeep(folder, actions, now, days)._replace(releases=releases)
 

@@ -1,7 +1,8 @@
 """What a rule reports."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
+from heapq import merge
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -58,6 +59,11 @@ def graded(findings: Iterable[Finding], severities: Mapping[str, Severity | None
         for finding in findings
         if (severity := severities.get(finding.code, finding.severity))
     )
+
+
+def combined(views: Sequence[Iterable[Finding]]) -> Iterable[Finding]:
+    """Several collections can report on one file of settings or instructions. What they agree on stands once."""
+    return views[0] if len(views) == 1 else dict.fromkeys(merge(*views, key=lambda finding: finding.span))
 
 
 def whole_line(number: int, line: str) -> Span:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from heapq import merge
 from itertools import takewhile
 from pathlib import Path
 from typing import NamedTuple
@@ -11,7 +10,7 @@ from lsprotocol import types
 
 from recall_ls.app.checking import Checker
 from recall_ls.app.workspace import Look, Workspace
-from recall_ls.core.findings import Finding
+from recall_ls.core.findings import Finding, combined
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.rules.files.changed_on_disk import changed_on_disk
@@ -123,9 +122,7 @@ class Publisher:
         )
 
     def _of_all_homes(self, path: Path) -> list[Finding]:
-        """Several collections can report on one file of settings or instructions."""
-        lists = [shown[path].findings for shown in self._shown.values() if path in shown]
-        return lists[0] if len(lists) == 1 else list(dict.fromkeys(merge(*lists, key=lambda finding: finding.span)))
+        return list(combined([shown[path].findings for shown in self._shown.values() if path in shown]))
 
     def _warn_if_it_lasts(self, path: Path, warning: str | None) -> None:
         if warning and path not in self._warnings:

@@ -70,7 +70,7 @@ class Collection:
         }
         return [MemoryFile(path, Tier.TOPIC, role, Content()) for path, role in roles.items()]
 
-    @property
+    @cached_property
     def blocker(self) -> tuple[Path, Problem] | None:
         """A file of records or settings that cannot be used. It is then unknown what is superseded or excluded."""
         problems = [

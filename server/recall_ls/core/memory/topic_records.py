@@ -39,9 +39,8 @@ class TopicRecords:
 
     def has_removed(self, key: str) -> bool:
         """Whether we took a topic out of this folder of which another has a copy."""
-        return '"removed"' in (self.text or "") and f'"{_digest(key)}"' in (
-            self.text or ""
-        )  # Also if it does not parse.
+        text = self.text or ""  # It counts also if it does not parse.
+        return '"removed"' in text and f'"{_digest(key)}"' in text
 
     def _list(self, name: str) -> list[str]:
         return [one for one in found if isinstance(one, str)] if isinstance(found := self.data.get(name), list) else []

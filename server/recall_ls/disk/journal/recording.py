@@ -60,10 +60,10 @@ class Recorder:
         made = [str(up) for up in inverse.path.parents if up.is_relative_to(self._folder) and not up.exists()]
         self._add({} if self._label.is_final else {"undo": to_json(inverse), "made": made})
         self._steps += 1
-        # What was moved to a topic goes along with it.
-        lately = moved_lately(self._folder) if isinstance(inverse, RenameFile) else []
-        if isinstance(inverse, RenameFile) and (along := [one.entry.lines for one in lately if one.path == inverse.to]):
-            self.moved(inverse.path, along)
+        if isinstance(inverse, RenameFile):  # What was moved to a topic goes along with it.
+            along = [one.entry.lines for one in moved_lately(self._folder) if one.path == inverse.to]
+            if along:
+                self.moved(inverse.path, along)
 
     def void(self) -> None:
         """The step that was recorded last did not take place."""
