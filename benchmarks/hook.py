@@ -27,10 +27,10 @@ from mcp import Client, StdioServerParameters
 from recall_data import Case, Notices, topic_figures, topic_sets
 
 from recall_ls.app.hook.answering import Hook
-from recall_ls.app.hook.relay import address
-from recall_ls.app.recall import Recall
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.recall.service import Recall
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.hosts.claude_projects import project_key
+from recall_ls.hook.relay import address
 from recall_ls.search.embedding.files import hub_cache
 
 RECALL = str(Path(sysconfig.get_path("scripts"), "recall"))

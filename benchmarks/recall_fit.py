@@ -21,8 +21,8 @@ import numpy as np
 from recall_data import Case, Notices, topic_figures, topic_sets
 from recall_fit_entries import fit_entries
 
-from recall_ls.app.memories import Memories
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.recall.candidates import Candidates
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.disk.user_folders import cache_folder
 from recall_ls.search.arrays import Flags, Floats
 from recall_ls.search.embedding.files import DEFAULT_MODEL
@@ -79,7 +79,7 @@ class Example(NamedTuple):
 def read_sets(source: Path, clones: str | None) -> Iterator[Folder]:
     for name, memories, cases in topic_sets(source, clones):
         workspace = Workspace()
-        found = Memories(list(map(workspace.collection, workspace.discovery([memories]).given)), workspace.now())
+        found = Candidates(list(map(workspace.collection, workspace.discovery([memories]).given)), workspace.now())
         topics = {one.file.path.relative_to(memories).as_posix(): one.content.passages for one in found.topics}
         yield Folder(source, name, topics, cases)
 

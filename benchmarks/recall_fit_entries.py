@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 from recall_data import read_cases, sets_in
 
-from recall_ls.app.passages import passages_of
-from recall_ls.app.workspace import Workspace, require_store
+from recall_ls.app.recall.passages import passages_of
+from recall_ls.app.workspace.workspace import Workspace, require_store
 from recall_ls.search.arrays import Floats
 from recall_ls.search.library import Library
 from recall_ls.search.ranking.entry_gate import relevant_entries

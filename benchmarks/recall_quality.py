@@ -26,10 +26,10 @@ from typing import Any
 import numpy as np
 from recall_data import Case, Notices, read_cases, sets_in, topic_figures, topic_sets
 
-from recall_ls.app.answers import Hit, Topic
-from recall_ls.app.passages import passages_of
-from recall_ls.app.recall import Recall
-from recall_ls.app.workspace import Workspace, require_store
+from recall_ls.app.recall.passages import passages_of
+from recall_ls.app.recall.results import Hit, Topic
+from recall_ls.app.recall.service import Recall
+from recall_ls.app.workspace.workspace import Workspace, require_store
 from recall_ls.disk.discovery import Scope
 from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
 from recall_ls.search.embedding.model import Model

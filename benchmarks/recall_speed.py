@@ -20,8 +20,8 @@ from statistics import median
 
 from generated import SETTLED_SECONDS
 
-from recall_ls.app.recall import Recall
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.recall.service import Recall
+from recall_ls.app.workspace.workspace import Workspace
 
 _ENTRIES_A_FILE = 500
 _WHO = "The billing team|Our importer|The mobile app|A nightly job|The search service|Support|The gateway|The auditor"

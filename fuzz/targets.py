@@ -7,14 +7,14 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.records import RecordChange, patched, read_records
 from recall_ls.core.hosts import total_recall
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.markdown.document import parse
 from recall_ls.core.markdown.header.reading import read_header
 from recall_ls.core.markdown.nodes import State
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
-from recall_ls.core.memory.records import RecordChange, patched, read_records
 from recall_ls.core.memory.review import days_since_review
 from recall_ls.core.plans.tagging import tag_entries
 from recall_ls.core.rules.definition import Context

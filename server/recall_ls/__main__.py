@@ -11,7 +11,7 @@ def main() -> None:
     arguments = sys.argv[1:]
     try:
         if next((word for word in arguments if not word.startswith("-")), None) == "hook":
-            from recall_ls.cli.hook_entry import run
+            from recall_ls.hook.entry import run
 
             arguments.remove("hook")
             run(arguments)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from recall_ls.app.forgetting import propose_forgetting
-from recall_ls.app.refs import Refs
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.commands.forget import propose_forgetting
+from recall_ls.app.workspace.request import Request
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.search.embedding.cache import FOLDER, VectorCache
 from tests.support.files import WORKING, A, B, read, records, tree, write, write_records
@@ -35,7 +35,7 @@ def test_an_entry_goes_with_its_attributes_and_its_record(project):
 
 
 def test_what_was_written_since_the_preview_is_not_forgotten(project):
-    proposal = propose_forgetting(Refs(Workspace(), project.root), ["tea"])
+    proposal = propose_forgetting(Request(Workspace(), project.root), ["tea"])
     before = tree(write(project.folder, {"tea.md": f"{TEA}A new fact.\n"}))
     with pytest.raises(RecallError, match="changed since the preview"):
         proposal.apply(None)

@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_ls.app.checking import Checker
-from recall_ls.app.workspace import Look, Workspace
+from recall_ls.app.check.checker import Checker
+from recall_ls.app.workspace.workspace import Look, Workspace
 from recall_ls.core.markdown import document
 from tests.support.files import WORKING, A, write
 from tests.support.markdown import block_lines

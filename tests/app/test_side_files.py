@@ -5,10 +5,10 @@ from datetime import UTC, datetime
 
 import pytest
 
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.errors import RecallError
+from recall_ls.core.files.records import read_records
 from recall_ls.core.ide.hover import describe
-from recall_ls.core.memory.records import read_records
 from recall_ls.core.memory.settings import read_config
 from recall_ls.core.rules.registry import RULES
 from recall_ls.core.secrets import MASK

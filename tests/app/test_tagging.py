@@ -8,9 +8,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_ls.app.migration import propose_migration
-from recall_ls.app.tagging import propose_tagging
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.commands.init_ids import propose_tagging
+from recall_ls.app.commands.migrate import propose_migration
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.plans.tagging import id_source
 from tests.support.files import (

@@ -12,10 +12,10 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from recall_ls.app.history import propose_undo
-from recall_ls.app.refs import Refs
-from recall_ls.app.tagging import propose_tagging
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.commands.init_ids import propose_tagging
+from recall_ls.app.commands.undo import propose_undo
+from recall_ls.app.workspace.request import Request
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.plans.upkeep import Action, Decision
 from tests.support.files import ARCHIVE, ID, INBOX, METADATA, WORKING, read, records, tree, write
@@ -137,7 +137,7 @@ class Upkeep(RuleBasedStateMachine):
             if tree(self.root) != before:
                 if is_written_to:
                     self.another_program_adds_an_entry(MOVES.get(action, entry.file), SHAPES[0], "\n", last=True)
-                propose_undo(Refs(self.workspace, self.root)).apply(None)
+                propose_undo(Request(self.workspace, self.root)).apply(None)
                 assert is_written_to or tree(self.root) == before
 
     @invariant()

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from recall_ls.app.hook.losses import warning
-from recall_ls.app.policy import CallerPolicy
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.recall.policy import CallerPolicy
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.hosts.callers import CLAUDE_CODE
 from tests.support.files import INBOX, WORKING, A, B, C, read, tree, write, write_records
 from tests.support.folder import FILES, INDEX, SUGAR, TEA, Project, memory

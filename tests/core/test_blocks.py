@@ -2,10 +2,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from recall_ls.core.markdown.blocks import BlockScanner, Kind
+from recall_ls.core.markdown.blocks import BlockScanner, LineKind
 from tests.support.markdown import block_lines
 
-KINDS = {"fence": Kind.FENCE, "html_block": Kind.COMMENT}
+KINDS = {"fence": LineKind.FENCE, "html_block": LineKind.COMMENT}
 
 
 @settings(max_examples=max(1500, settings.default.max_examples))

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from recall_ls.core.memory.records import Record, RecordChange, patched, read_records
+from recall_ls.core.files.records import Record, RecordChange, patched, read_records
 from recall_ls.core.text import exact_json
 from recall_ls.core.text.dates import read_date
 from tests.support.files import A

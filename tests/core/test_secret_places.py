@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.rules.files.secret import secret
 from recall_ls.core.secrets import MASK, find_secrets, mask_secrets
 from recall_ls.core.text.lines import line_starts

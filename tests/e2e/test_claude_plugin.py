@@ -9,7 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from recall_ls.app.hook.notes import OPENING
+from recall_ls.app.hook.rendering import OPENING
 from tests.support.files import write
 from tests.support.namespace import run_isolated, user_environment
 from tests.support.topics import TOKEN, claude_folder, git, topic

@@ -16,7 +16,7 @@ from filelock import FileLock
 from mcp import Client, StdioServerParameters
 
 from recall_ls import __version__
-from recall_ls.app.hook.relay import address
+from recall_ls.hook.relay import address
 from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
 from tests.support.files import tree, write
 from tests.support.namespace import run_isolated, user_environment

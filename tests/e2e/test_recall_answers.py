@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 import pytest
 
-from recall_ls.app.answers import Hit, Source
+from recall_ls.app.recall.results import Hit, Source
 from recall_ls.cli.recall import hit_as_text
-from recall_ls.core.memory.file import Tier
+from recall_ls.core.files.file import Tier
 from recall_ls.core.memory.review import Status
 from tests.support.files import WORKING, A, record, write, write_records
 

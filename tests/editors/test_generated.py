@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from recall_ls.core.memory.file import Role
+from recall_ls.core.files.file import Role
 from recall_ls.disk.discovery import Discovery
 
 REPOSITORY = Path(__file__).resolve().parents[2]
@@ -22,7 +22,7 @@ VERSIONED = [
 
 NEW_HOST = """
 from recall_ls.core.hosts.host import Host, Part
-from recall_ls.core.memory.file import Role
+from recall_ls.core.files.file import Role
 
 HOST = Host(id="wren", label="Wren", in_project=(".wren/notes",), layout=(Part("*.md", Role.TOPIC),))
 """

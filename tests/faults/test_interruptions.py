@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from recall_ls.app import steps
-from recall_ls.core.plans import upkeep
+from recall_ls.app.write import steps
+from recall_ls.core.operations import upkeep
 from tests.faults.jobs import FOLDER, JOBS, PEOPLE, run
 from tests.faults.trials import CtrlC, FailOnce, FillUp, Trial, try_failures, try_kills
 from tests.support.disk import watched

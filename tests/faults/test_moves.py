@@ -5,8 +5,8 @@ import os
 
 import pytest
 
-from recall_ls.app.safekeeping import Safekeeping
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.app.write.move_guard import MoveGuard
 from recall_ls.core.errors import RecallError
 from recall_ls.core.plans.upkeep import Action, Decision
 from tests.faults.jobs import PEOPLE, lay_out, run
@@ -52,7 +52,7 @@ def test_a_destination_that_loses_an_entry_gets_it_again(root, other):
 
 
 def test_that_a_move_that_trusts_its_destination_is_caught(root, monkeypatch):
-    monkeypatch.setattr(Safekeeping, "secure", lambda _: None)
+    monkeypatch.setattr(MoveGuard, "secure", lambda _: None)
     with pytest.raises(AssertionError, match="lost"):
         try_at_every_step(root, write_back_an_old_copy)
 

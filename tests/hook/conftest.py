@@ -7,8 +7,8 @@ from unittest.mock import Mock
 import pytest
 
 from recall_ls.app.hook.answering import Hook
-from recall_ls.app.recall import Recall
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.recall.service import Recall
+from recall_ls.app.workspace.workspace import Workspace
 from tests.support.topics import claude_folder
 
 

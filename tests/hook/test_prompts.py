@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from recall_ls.app.hook.notes import OPENING
+from recall_ls.app.hook.rendering import OPENING
 from recall_ls.core.text.measure import utf16_units
 from recall_ls.disk import conversations
 from recall_ls.disk.user_folders import cache_folder

@@ -13,7 +13,7 @@ import pytest
 from pygls.io_ import StdoutWriter
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.markdown.document import Document
 from recall_ls.lsp.server import create_server
 from recall_ls.lsp.transport import Protocol

@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from recall_ls.app import project_files
+from recall_ls.app.check import project_files
 from tests.faults.jobs import run
 from tests.support.files import A, read, write, write_records
 from tests.support.markers import expect

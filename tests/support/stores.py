@@ -1,10 +1,10 @@
 """The use cases on a store on disk, in this process."""
 
-from recall_ls.app.checking import Checker
-from recall_ls.app.refs import Refs
-from recall_ls.app.tagging import propose_tagging
-from recall_ls.app.upkeep import upkeep
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.check.checker import Checker
+from recall_ls.app.commands.init_ids import propose_tagging
+from recall_ls.app.commands.upkeep import upkeep
+from recall_ls.app.workspace.request import Request
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.hosts import total_recall
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.plans.upkeep import Action, Decision
@@ -39,4 +39,4 @@ def act(root, action, *ids, **options):
 
 
 def decide(workspace, root, decisions, editor=None, **options):
-    return upkeep(Refs(workspace, root), decisions, **options).make(editor)
+    return upkeep(Request(workspace, root), decisions, **options).make(editor)

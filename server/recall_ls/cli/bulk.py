@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from recall_ls.app.migration import propose_migration
-from recall_ls.app.tagging import propose_tagging
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.commands.init_ids import propose_tagging
+from recall_ls.app.commands.migrate import propose_migration
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli import options
 from recall_ls.cli.previews import run
 

@@ -12,9 +12,9 @@ from pathlib import Path
 
 import click
 
-from recall_ls.app.checking import Checker, CheckReport, Reported, targets
-from recall_ls.app.fixing import propose_fixes
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.check.checker import Checker, CheckReport, Reported, targets
+from recall_ls.app.commands.check_fix import propose_fixes
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli import options, previews
 from recall_ls.cli.terminal import short, styled, warn
 from recall_ls.core.findings import Severity

@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from recall_ls.app import history as app
-from recall_ls.app.refs import Refs
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.commands import undo as app
+from recall_ls.app.workspace.request import Request
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli import options, previews
 from recall_ls.cli.terminal import say_json, styled, warn
 from recall_ls.core.text.dates import read_date
@@ -44,7 +44,7 @@ def history(root: Path, memories: tuple[Path, ...], limit: int, as_json: bool) -
     Example:
       recall history --json
     """
-    found = app.history(Refs(Workspace(), root, memories), limit)
+    found = app.history(Request(Workspace(), root, memories), limit)
     if as_json:
         say_json(found.to_json())
     elif found.changes:

@@ -6,17 +6,17 @@ from pathlib import Path
 import click
 
 from recall_ls.app.hook.answering import Hook, caller_for
-from recall_ls.app.hook.background import index_now
-from recall_ls.app.hook.choosing import ADDED
-from recall_ls.app.recall import Recall
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.hook.selection import ADDED
+from recall_ls.app.recall.service import Recall
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli import options
-from recall_ls.cli.hook_entry import respond
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.terminal import say, short, styled
 from recall_ls.core.hosts.callers import CALLERS, Caller
 from recall_ls.disk.conversations import Conversation
 from recall_ls.disk.listing import require_existing
+from recall_ls.hook.background import index_now
+from recall_ls.hook.entry import respond
 
 _MOST_VERDICTS = 12
 
@@ -41,7 +41,7 @@ def hook(
     if prompt is not None:
         _explain(prompt, caller_for(host, {}), require_existing(root), memories)
     elif resident:
-        from recall_ls.app.hook.resident import reside
+        from recall_ls.hook.resident import reside
 
         with closing(TerminalReporter()) as reporter:
             reside(caller_for(host, {}), require_existing(root), memories, reporter)

@@ -6,17 +6,17 @@ from pathlib import Path
 
 import click
 
-from recall_ls.app.proposal import shown
-from recall_ls.app.refs import Refs
-from recall_ls.app.review import DueTopic, Review, review
-from recall_ls.app.tagging import propose_tagging
-from recall_ls.app.upkeep import upkeep
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.commands.init_ids import propose_tagging
+from recall_ls.app.commands.maintain import DueTopic, Review, review
+from recall_ls.app.commands.upkeep import upkeep
+from recall_ls.app.workspace.request import Request
+from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.app.write.preview import shown
 from recall_ls.cli import options, previews
 from recall_ls.cli.status import budget_bar, load_bar
 from recall_ls.cli.terminal import confirm, has_keyboard, read_answer, say, say_json, short, styled
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.review import Candidate, Reason, entry_words
+from recall_ls.core.memory.review import DueEntry, Reason, entry_words
 from recall_ls.core.plans.upkeep import Action, Decision
 from recall_ls.core.secrets import mask_quote, mask_secrets
 from recall_ls.core.text.wording import counted, days_ago
@@ -55,13 +55,13 @@ def maintain(path: Path, root: Path | None, memories: tuple[Path, ...], as_json:
       recall maintain
     """
     workspace, start = Workspace(), root or path
-    found = review(Refs(workspace, start, memories))
+    found = review(Request(workspace, start, memories))
     if as_json:
         say_json(found.to_json())
         return
     if found.store and found.untagged:
         _offer_tagging(workspace, found.store, found.untagged)
-        found = review(Refs(workspace, start, memories))
+        found = review(Request(workspace, start, memories))
     if found.store:
         click.echo(f"Working memory  {budget_bar(found.working_words, found.store.settings.budget)}")
     _show_indexes(found.folders)
@@ -80,7 +80,7 @@ def maintain(path: Path, root: Path | None, memories: tuple[Path, ...], as_json:
     if not confirm():
         say("Cancelled. Nothing was written.")
         sys.exit(1)
-    say(upkeep(Refs(workspace, start, memories), decisions).make())
+    say(upkeep(Request(workspace, start, memories), decisions).make())
     _show_indexes([workspace.collection(folder.location) for folder in found.folders])
 
 
@@ -135,7 +135,7 @@ def _walk_topics(found: Review, decided: dict[str, Action]) -> None:
             decided[path] = actions[key]
 
 
-def _show_entry(found: Review, index: int, candidate: Candidate) -> None:
+def _show_entry(found: Review, index: int, candidate: DueEntry) -> None:
     assert found.store
     place = f"{found.store.name(candidate.file.path)}:{candidate.line + 1}"
     facts = f"{counted(entry_words(candidate.entry), 'word')}, reviewed {days_ago(candidate.days)}"

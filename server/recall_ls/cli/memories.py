@@ -6,11 +6,11 @@ from pathlib import Path
 
 import click
 
-from recall_ls.app import renaming
-from recall_ls.app.adopting import propose_adoption
-from recall_ls.app.forgetting import propose_forgetting
-from recall_ls.app.recall import Recall
-from recall_ls.app.remembering import Remembering
+from recall_ls.app.commands import rename as renaming
+from recall_ls.app.commands.adopt import propose_adoption
+from recall_ls.app.commands.forget import propose_forgetting
+from recall_ls.app.commands.remember import Remembering
+from recall_ls.app.recall.service import Recall
 from recall_ls.cli import options, previews
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.recall import hit_as_text

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from recall_ls.app.change import Change
-from recall_ls.app.proposal import Proposal
-from recall_ls.app.refs import Refs
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.workspace.request import Request
+from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.app.write.change import Change
+from recall_ls.app.write.preview import Proposal
 from recall_ls.cli.terminal import confirm, say, warn
 from recall_ls.core.errors import RecallError
 from recall_ls.disk.drafts import sweep
@@ -50,9 +50,9 @@ def run_at_once(change: Change, command: str, *, dry_run: bool) -> None:
 
 
 @contextmanager
-def changing(root: Path, memories: Sequence[Path], *, dry_run: bool) -> Iterator[Refs]:
+def changing(root: Path, memories: Sequence[Path], *, dry_run: bool) -> Iterator[Request]:
     """A run after one that was killed may be refused, since the job is done. It still removes the drafts."""
-    refs = Refs(Workspace(), root, memories)
+    refs = Request(Workspace(), root, memories)
     try:
         yield refs
     except RecallError:

@@ -5,8 +5,8 @@ from typing import Any
 
 import click
 
-from recall_ls.app import projects as app
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.reports import projects as app
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli import options
 from recall_ls.cli.terminal import say_json, short, styled, warn
 from recall_ls.core.text.wording import counted, one_line

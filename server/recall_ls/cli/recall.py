@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from recall_ls.app.answers import Hit, age_in_words
-from recall_ls.app.recall import SEARCH_LIMIT, TOPIC_LIMIT, Recall
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.recall.results import Hit, age_in_words
+from recall_ls.app.recall.service import SEARCH_LIMIT, TOPIC_LIMIT, Recall
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli import options
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.terminal import say, say_json, short, styled, warn

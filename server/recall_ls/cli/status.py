@@ -6,9 +6,9 @@ from typing import Any
 
 import click
 
-from recall_ls.app import status as app
-from recall_ls.app.recall import Recall
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.recall.service import Recall
+from recall_ls.app.reports import status as app
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli import options
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.terminal import say_json, short, styled, warn

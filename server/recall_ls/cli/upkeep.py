@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from recall_ls.app.upkeep import upkeep
+from recall_ls.app.commands.upkeep import upkeep
 from recall_ls.cli import options, previews
 from recall_ls.core.plans.upkeep import MOST_SNOOZE_DAYS, SNOOZE_DAYS, Action, Decision
 

@@ -1,15 +1,12 @@
 """What a rule reports."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from enum import StrEnum
 from heapq import merge
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 from recall_ls.core.text.edits import Span
-
-if TYPE_CHECKING:
-    from recall_ls.core.rules.definition import Fixes
 
 FILE_START = Span(0, 0, 0)
 
@@ -42,7 +39,8 @@ class Finding(NamedTuple):
     severity: Severity
     span: Span
     message: str
-    fixes: "Fixes | None" = None
+    fixes: Callable[..., Iterable[Any]] | None = None
+    """Its rule's way to make them, which `rules.registry.fixes_of` calls."""
     related: tuple[Place, ...] = ()
 
     def moved(self, lines: int) -> "Finding":

@@ -11,7 +11,7 @@ from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path
 
-from recall_ls.core.memory.file import Content
+from recall_ls.core.files.file import Content
 from recall_ls.disk.drafts import drafted
 from recall_ls.disk.reader import MIB, FileCache
 from recall_ls.disk.user_folders import state_folder

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from recall_ls.core.hosts.host import Host, Location
 from recall_ls.core.hosts.registry import HOSTS
 from recall_ls.core.memory.settings import PROJECT_FILE
-from recall_ls.disk.listing import NEVER_SEARCHED, Listing, is_markdown
+from recall_ls.disk.listing import NEVER_SEARCHED, FolderListing, is_markdown
 from recall_ls.disk.paths import absolute, real
 from recall_ls.disk.provenance import Provenance
 from recall_ls.disk.settings_files import outward, root_of
@@ -125,8 +125,8 @@ class Discovery:
                 if name[0] != "." and not (self.owner(folder / "any.md") or is_foreign(folder)):
                     yield from [folder] if next(folder.rglob("*.md"), None) else []
 
-    def listing(self, location: Location) -> Listing:
-        listing = Listing(Provenance(self.system, location).has_foreign_link)
+    def listing(self, location: Location) -> FolderListing:
+        listing = FolderListing(Provenance(self.system, location).has_foreign_link)
         for folder, deep in location.host.folders.items():
             listing.add(location.path / folder, deep=deep)
         rivals = self._rivals(location) if listing.files else []

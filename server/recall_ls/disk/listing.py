@@ -43,7 +43,7 @@ def require_existing(path: Path) -> Path:
 
 
 @dataclass
-class Listing:
+class FolderListing:
     is_foreign: Callable[[Path], bool] = lambda path: False
     """Whether the links on the way to a path must not be followed."""
     files: dict[Path, Path] = field(default_factory=dict)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
-from recall_ls.core.memory.file import Content
+from recall_ls.core.files.file import Content
 from recall_ls.disk.encoding import Undecodable, decode
 
 if sys.platform == "win32":

@@ -4,9 +4,9 @@ import os
 from functools import lru_cache
 from pathlib import Path
 
+from recall_ls.core.files.file import Content
 from recall_ls.core.hosts.checkouts import main_checkout
 from recall_ls.core.hosts.host import Location, System
-from recall_ls.core.memory.file import Content
 from recall_ls.core.memory.settings import PROJECT_FILE, Config, Source, read_config, unusable_config
 from recall_ls.core.rules.registry import RULES
 from recall_ls.disk.footprint import note

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from recall_ls.app.about import about
-from recall_ls.app.overview import overview
-from recall_ls.app.recall import SEARCH_LIMIT, TOPIC_LIMIT
+from recall_ls.app.recall.about import about
+from recall_ls.app.recall.service import SEARCH_LIMIT, TOPIC_LIMIT
+from recall_ls.app.reports.overview import overview
 from recall_ls.disk.discovery import Scope
 from recall_ls.disk.listing import require_existing
 from recall_ls.lsp.arguments import Arguments

@@ -8,12 +8,12 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.uris import to_fs_path
 
-from recall_ls.app.buffers import Sync
-from recall_ls.app.workspace import Look, Workspace
+from recall_ls.app.workspace.buffers import Sync
+from recall_ls.app.workspace.workspace import Look, Workspace
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.findings import Place
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile
 from recall_ls.disk.discovery import Discovery
 from recall_ls.disk.listing import is_markdown
 from recall_ls.disk.paths import absolute, real

@@ -11,7 +11,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.plans import EditFile, RenameFile
+from recall_ls.core.operations import EditFile, RenameFile
 from recall_ls.core.text.edits import Edit, apply_edits
 from recall_ls.core.text.lines import split_lines
 from recall_ls.disk.writer import Conflict

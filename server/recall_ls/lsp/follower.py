@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from functools import partial
 
-from recall_ls.app.workspace import Look
+from recall_ls.app.workspace.workspace import Look
 from recall_ls.core.hosts.host import Location
 from recall_ls.disk.footprint import recording
 from recall_ls.disk.watcher import Watcher

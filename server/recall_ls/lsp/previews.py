@@ -5,7 +5,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from recall_ls.app.proposal import Proposal
+from recall_ls.app.write.preview import Proposal
 from recall_ls.core.errors import RecallError
 from recall_ls.lsp.arguments import Arguments
 from recall_ls.lsp.places import named_start

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from lsprotocol import types
 
-from recall_ls.app.checking import Checker
-from recall_ls.app.workspace import Look, Workspace
+from recall_ls.app.check.checker import Checker
+from recall_ls.app.workspace.workspace import Look, Workspace
 from recall_ls.core.findings import Finding, combined
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection

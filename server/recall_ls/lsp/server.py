@@ -7,7 +7,7 @@ from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
 from recall_ls import __version__
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.lsp import requests
 from recall_ls.lsp.session import Session
 from recall_ls.lsp.transport import Protocol

@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.app.actions import Actions
-from recall_ls.app.checking import Checker
-from recall_ls.app.commit import Editor
-from recall_ls.app.recall import Recall
-from recall_ls.app.workspace import Look, Workspace
+from recall_ls.app.check.checker import Checker
+from recall_ls.app.commands.code_actions import Actions
+from recall_ls.app.recall.service import Recall
+from recall_ls.app.workspace.workspace import Look, Workspace
+from recall_ls.app.write.commit import Editor
 from recall_ls.lsp.capabilities import Capabilities
 from recall_ls.lsp.documents import Documents
 from recall_ls.lsp.edits import LspEditor

@@ -16,7 +16,7 @@ def serve() -> None:
 
     # The protocol's types are many objects that live for ever. Collecting among them would only cost time.
     gc.disable()
-    from recall_ls.app.workspace import Workspace
+    from recall_ls.app.workspace.workspace import Workspace
     from recall_ls.lsp.server import create_server
 
     session = create_server(Workspace())

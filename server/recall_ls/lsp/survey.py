@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from threading import Lock
 
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.hosts.host import Location
 from recall_ls.disk.discovery import Scope
 from recall_ls.disk.inner_stores import inner_stores

@@ -9,10 +9,10 @@ from typing import Any
 from mcp.types import CallToolResult, TextContent
 from pydantic import BaseModel, Field
 
-from recall_ls.app.answers import EXCERPT_WIDTH, Hit, SearchAnswer, Topic, TopicAnswer, age_in_words
-from recall_ls.app.checking import CheckReport
-from recall_ls.app.passages import HEADING_SEPARATOR
-from recall_ls.app.recall import MOST_ENTRIES
+from recall_ls.app.check.checker import CheckReport
+from recall_ls.app.recall.passages import HEADING_SEPARATOR
+from recall_ls.app.recall.results import EXCERPT_WIDTH, Hit, SearchAnswer, Topic, TopicAnswer, age_in_words
+from recall_ls.app.recall.service import MOST_ENTRIES
 from recall_ls.core.findings import Severity
 from recall_ls.core.memory.review import Status
 from recall_ls.core.text.measure import tokens

@@ -15,12 +15,12 @@ from mcp.types import CallToolResult, ToolAnnotations
 from pydantic import Field
 
 from recall_ls import __version__
-from recall_ls.app.answers import SearchAnswer, TopicAnswer
-from recall_ls.app.checking import Checker
+from recall_ls.app.check.checker import Checker
 from recall_ls.app.hook.answering import Hook
-from recall_ls.app.policy import ANY_MODEL, CallerPolicy, Policy
-from recall_ls.app.recall import SEARCH_LIMIT, Recall
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.recall.policy import ANY_MODEL, CallerPolicy, Policy
+from recall_ls.app.recall.results import SearchAnswer, TopicAnswer
+from recall_ls.app.recall.service import SEARCH_LIMIT, Recall
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.callers import CALLERS, Caller, caller_named
 from recall_ls.core.text.wording import one_line

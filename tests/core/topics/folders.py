@@ -6,12 +6,12 @@ from datetime import UTC, datetime
 from pathlib import Path
 from types import SimpleNamespace
 
+from recall_ls.core.files.file import Content, MemoryFile
 from recall_ls.core.findings import graded
 from recall_ls.core.hosts import clacky, claude_code
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import Content, MemoryFile
-from recall_ls.core.plans import CreateFile
+from recall_ls.core.operations import CreateFile
 from recall_ls.core.rules.definition import Context
 from recall_ls.core.rules.registry import check_file, fixes_of
 from recall_ls.core.text.edits import apply_edits, insert

@@ -7,11 +7,11 @@ from pathlib import Path
 from threading import Lock
 
 from recall_ls.app.hook import losses, writes
-from recall_ls.app.hook.choosing import Selection, select
 from recall_ls.app.hook.events import Event, Kind, read_event
-from recall_ls.app.policy import CallerPolicy
-from recall_ls.app.recall import Recall
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.hook.selection import Selection, select
+from recall_ls.app.recall.policy import CallerPolicy
+from recall_ls.app.recall.service import Recall
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.callers import CALLERS, Caller, caller_of
 from recall_ls.disk.conversations import Conversation

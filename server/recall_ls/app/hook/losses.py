@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from recall_ls.app.checking import Checker
-from recall_ls.app.policy import CallerPolicy
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.check.checker import Checker
+from recall_ls.app.recall.policy import CallerPolicy
+from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.hosts.host import Choice
 from recall_ls.core.markdown.conflicts import may_hold_conflict
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile, Role
 from recall_ls.core.rules.registry import check_file
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.wording import one_line

@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.app.checking import Checker, Reported
+from recall_ls.app.check.checker import Checker, Reported
 from recall_ls.app.hook.events import Write
 from recall_ls.app.hook.quoting import inert
-from recall_ls.app.workspace import Workspace
+from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.findings import Severity
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile, Role
 from recall_ls.core.memory.tags import IdCounter
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.lines import split_lines

@@ -5,10 +5,10 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_ls.core.files.file import Tier
 from recall_ls.core.hosts import claude_code, qwen_code
 from recall_ls.core.hosts.host import Host, Location, System
 from recall_ls.core.hosts.imports import Import, imports_from, upward
-from recall_ls.core.memory.file import Tier
 
 
 class Caller(NamedTuple):

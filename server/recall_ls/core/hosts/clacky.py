@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.findings import Severity
+from recall_ls.core.fixes import quoting
 from recall_ls.core.hosts.host import BodyLimit, HeaderFormat, Host, Objection, Part, System
 from recall_ls.core.hosts.objections import inexact_opening
 from recall_ls.core.markdown.header.reading import uncut_end
 from recall_ls.core.markdown.links import Syntax
-from recall_ls.core.memory.file import MemoryFile, Role
-from recall_ls.core.plans.fixes import quoting
 from recall_ls.core.text.measure import tokens
 
 # Ruby's `YAML.safe_load` raises on a value that it would make a Date, a Time or a Symbol of.

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import accumulate, dropwhile, islice
 from pathlib import Path
 
+from recall_ls.core.files.file import Role
 from recall_ls.core.findings import Severity
 from recall_ls.core.hosts.checkouts import main_checkout
 from recall_ls.core.hosts.claude_projects import keys_of, project_for, project_key, stranded_notes
@@ -25,9 +26,8 @@ from recall_ls.core.hosts.host import (
     Tuning,
 )
 from recall_ls.core.hosts.imports import imports_from, upward
-from recall_ls.core.markdown.blocks import BlockScanner, Kind
+from recall_ls.core.markdown.blocks import BlockScanner, LineKind
 from recall_ls.core.markdown.links import Syntax
-from recall_ls.core.memory.file import Role
 from recall_ls.core.text.lines import count_line_ends, split_lines
 from recall_ls.core.text.measure import utf16_units
 from recall_ls.core.text.wording import counted, in_shell
@@ -216,12 +216,12 @@ def _at_line_feeds(text: str, number: int) -> Iterator[tuple[int, str]]:
 
 def _without_comments(text: str, first: int) -> Iterator[tuple[int, str]]:
     """The client's Markdown parser ends lines at CR too. A comment at the top level takes the empty lines below it."""
-    scanner, kind, is_below_comment = BlockScanner(), Kind.BLANK, False
+    scanner, kind, is_below_comment = BlockScanner(), LineKind.BLANK, False
     comment: list[tuple[int, str]] = []
     for number, line in enumerate(split_lines(text), first):
-        in_paragraph = kind is Kind.TEXT and not scanner.in_item and line.startswith(" ")
+        in_paragraph = kind is LineKind.TEXT and not scanner.in_item and line.startswith(" ")
         kind = scanner.feed("text" if in_paragraph and line.lstrip().startswith("<!--") else line)
-        if not comment and not (kind is Kind.COMMENT and scanner.fresh and line.lstrip().startswith("<!--")):
+        if not comment and not (kind is LineKind.COMMENT and scanner.fresh and line.lstrip().startswith("<!--")):
             if line or not is_below_comment:
                 is_below_comment = False
                 yield number, line

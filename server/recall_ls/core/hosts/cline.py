@@ -1,9 +1,9 @@
 """Cline's memory bank: plain files in the project, all of which a rule tells the model to read."""
 
+from recall_ls.core.files.file import Role
 from recall_ls.core.findings import Severity
 from recall_ls.core.hosts.host import Host, Part
 from recall_ls.core.markdown.links import Syntax
-from recall_ls.core.memory.file import Role
 
 # Real banks lack some of these, and some spell the first with a capital.
 _NAMES = "projectbrief", "projectBrief", "productContext", "activeContext", "systemPatterns", "techContext", "progress"

@@ -7,11 +7,11 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import NamedTuple, Protocol
 
+from recall_ls.core.files.file import MemoryFile, Role, Tier
+from recall_ls.core.files.sync_conflicts import without_conflict_marks
 from recall_ls.core.findings import Severity
+from recall_ls.core.fixes import Rewrite
 from recall_ls.core.markdown.links import Syntax
-from recall_ls.core.memory.file import MemoryFile, Role, Tier
-from recall_ls.core.memory.sync_conflicts import without_conflict_marks
-from recall_ls.core.plans.fixes import Rewrite
 from recall_ls.core.text.edits import Span
 
 NEAR_LIMIT = 0.85

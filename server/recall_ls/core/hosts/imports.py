@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.hosts.host import System
-from recall_ls.core.memory.names import joined
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.offsets import Offsets
+from recall_ls.core.text.paths import joined
 
 _IMPORT = re.compile(
     r"(?ms)^ {0,3}(```|~~~).*?(?:^ {0,3}\1|\Z)|<!--.*?(?:-->|\Z)|`[^`\n]*`|(?<!\S)@(?P<path>(?:\\ |[^\s#])+)"

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.fixes import Resave, Rewrite
 from recall_ls.core.hosts.host import Objection
-from recall_ls.core.memory.file import MemoryFile
-from recall_ls.core.plans.fixes import Resave, Rewrite
 
 
 def inexact_opening(file: MemoryFile, *, takes_crlf: bool) -> Iterator[Objection]:

@@ -7,8 +7,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from recall_ls.core.files.file import Role, Tier
 from recall_ls.core.hosts.host import Host, Load, Location, Overflow, Part, System, Tuning
-from recall_ls.core.memory.file import Role, Tier
 from recall_ls.core.text.lines import count_line_ends
 from recall_ls.core.text.measure import utf16_units
 

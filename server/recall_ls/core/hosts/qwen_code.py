@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.findings import Severity
+from recall_ls.core.fixes import Rewrite
 from recall_ls.core.hosts import claude_code
 from recall_ls.core.hosts.claude_projects import dashed
 from recall_ls.core.hosts.host import BodyLimit, Choice, HeaderFormat, Host, Keyed, Objection, Part, System
 from recall_ls.core.hosts.objections import inexact_opening
 from recall_ls.core.markdown.links import Syntax
-from recall_ls.core.memory.file import MemoryFile, Role
-from recall_ls.core.plans.fixes import Rewrite
 from recall_ls.core.text.lines import iter_lines
 from recall_ls.core.text.measure import utf16_units
 from recall_ls.core.text.wording import is_unicode

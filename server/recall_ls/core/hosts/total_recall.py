@@ -2,9 +2,9 @@
 
 from pathlib import Path, PurePath
 
+from recall_ls.core.files.file import Role, Tier
 from recall_ls.core.hosts import claude_code
 from recall_ls.core.hosts.host import Host, Part, System
-from recall_ls.core.memory.file import Role, Tier
 
 _METADATA = PurePath("memory/.recall/metadata.json")
 _REGISTERS = PurePath("memory/registers")

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
+from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.hosts.host import HeaderFormat
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.markdown.inline import mask_literals
 from recall_ls.core.markdown.links import Syntax, is_wiki_name, prose_runs
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile, Role
 from recall_ls.core.memory.index import as_destination
 from recall_ls.core.memory.names import relative_link
 from recall_ls.core.text.edits import Span

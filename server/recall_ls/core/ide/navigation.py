@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.findings import Place
 from recall_ls.core.ide.topics import places_linking_to, topic_at
 from recall_ls.core.markdown.document import Document
 from recall_ls.core.markdown.links import Link
 from recall_ls.core.markdown.nodes import Heading, Prose
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.names import folded
 from recall_ls.core.memory.project_paths import ProjectPaths, path_mentions
 from recall_ls.core.text.edits import Span
@@ -20,7 +20,7 @@ from recall_ls.core.text.ids import MENTION, respelled
 _NOT_IN_ANCHOR = re.compile(r"[\W_]+")
 
 
-class Followed(NamedTuple):
+class LinkTarget(NamedTuple):
     link: Link
     path: Path
     line: int
@@ -56,14 +56,14 @@ def references(collection: Collection, file: MemoryFile, line: int, column: int,
     return [place for place in _mentions_of(collection, id_) if place not in own]
 
 
-def follow_links(folder: Collection, file: MemoryFile, exists: Callable[[Path], bool]) -> Iterator[Followed]:
+def follow_links(folder: Collection, file: MemoryFile, exists: Callable[[Path], bool]) -> Iterator[LinkTarget]:
     """The links that lead somewhere."""
     anchors: dict[Path, dict[str, int]] = {}
     for link in folder.links(file):
         if path := folder.names.existing_target(file, link, exists):
             if link.fragment and path in folder.files and path not in anchors:
                 anchors[path] = _anchors(folder.files[path])
-            yield Followed(link, path, anchors.get(path, {}).get(_anchor(link.fragment), 0) if link.fragment else 0)
+            yield LinkTarget(link, path, anchors.get(path, {}).get(_anchor(link.fragment), 0) if link.fragment else 0)
 
 
 def follow_paths(collection: Collection, file: MemoryFile, paths: ProjectPaths) -> Iterator[tuple[Span, Path]]:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.ide.topics import last_header_line
 from recall_ls.core.markdown.nodes import Entry, Heading
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.secrets import mask_quote, mask_secrets
 from recall_ls.core.text.wording import clipped
 

@@ -3,10 +3,10 @@
 from datetime import datetime
 from pathlib import Path
 
+from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.findings import Place
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile, Role
 from recall_ls.core.memory.listings import links_to
 from recall_ls.core.memory.review import Status, topic_status
 from recall_ls.core.memory.superseded import calls_itself_superseded

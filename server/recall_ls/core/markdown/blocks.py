@@ -10,7 +10,7 @@ from enum import Enum, auto
 from recall_ls.core.text.lines import split_lines
 
 
-class Kind(Enum):
+class LineKind(Enum):
     BLANK = auto()
     TEXT = auto()
     HEADING = auto()
@@ -79,7 +79,7 @@ class BlockScanner:
         self.in_conflict = False
         """Whether a git merge conflict is open after the last line."""
         self._containers: list[int] = []
-        self._leaf = Kind.BLANK
+        self._leaf = LineKind.BLANK
         self._item_is_empty = False
 
     @property
@@ -90,35 +90,35 @@ class BlockScanner:
     @property
     def hiding(self) -> bool:
         """Whether a top-level fence or comment is open, and so takes in whatever comes next."""
-        return not self._containers and self._leaf in (Kind.FENCE, Kind.COMMENT)
+        return not self._containers and self._leaf in (LineKind.FENCE, LineKind.COMMENT)
 
-    def feed(self, line: str) -> Kind:
+    def feed(self, line: str) -> LineKind:
         if line[:2] == "- " and (line[2:3].isalpha() or line[2:3] == "[") and not self.hiding:  # Most lines of memory.
             self._containers = [2]
-            self.fresh, self.fence, self._leaf, self._item_is_empty = True, "", Kind.TEXT, False
-            return Kind.TEXT
+            self.fresh, self.fence, self._leaf, self._item_is_empty = True, "", LineKind.TEXT, False
+            return LineKind.TEXT
         if line[:1].isalpha() and not self.hiding:  # Most of the others.
-            self.fresh = self._leaf is not Kind.TEXT
+            self.fresh = self._leaf is not LineKind.TEXT
             if self.fresh:
                 self._containers = []
-            self.fence, self._leaf, self._item_is_empty = "", Kind.TEXT, False
-            return Kind.TEXT
+            self.fence, self._leaf, self._item_is_empty = "", LineKind.TEXT, False
+            return LineKind.TEXT
         line = line.expandtabs(4).rstrip()
         if line[:1] in "<=>|" and self._takes_marker(line):
-            return Kind.CONFLICT_MARKER
+            return LineKind.CONFLICT_MARKER
         position, depth = self._match_containers(line)
         self._item_is_empty = False
         self.fresh = False
         if depth == len(self._containers):
-            if self._leaf is Kind.FENCE:
+            if self._leaf is LineKind.FENCE:
                 closing = _FENCE_CLOSE.match(line, position)
                 if closing and closing[1].startswith(self.fence):
-                    self.fence, self._leaf = "", Kind.BLANK
-                return Kind.FENCE
-            if self._leaf is Kind.COMMENT:
+                    self.fence, self._leaf = "", LineKind.BLANK
+                return LineKind.FENCE
+            if self._leaf is LineKind.COMMENT:
                 if "-->" in line:
-                    self._leaf = Kind.BLANK
-                return Kind.COMMENT
+                    self._leaf = LineKind.BLANK
+                return LineKind.COMMENT
         self.fence = ""
         return self._open_blocks(line, position, depth)
 
@@ -129,7 +129,7 @@ class BlockScanner:
         if not self.in_conflict and self.hiding:
             return False
         if not self.in_conflict and line[0] in "=|":  # Alone, it counts only where it underlines nothing.
-            if line != "=======" or not (self.in_item and self._leaf is Kind.TEXT):
+            if line != "=======" or not (self.in_item and self._leaf is LineKind.TEXT):
                 return False
         elif self.in_conflict or line.strip("<>"):
             self.in_conflict = line[0] != ">"
@@ -138,7 +138,7 @@ class BlockScanner:
         if self.hiding and not self.in_conflict:  # Both sides opened it, and it closes below.
             return False
         self._containers = []
-        self.fresh, self.fence, self._leaf, self._item_is_empty = True, "", Kind.BLANK, False
+        self.fresh, self.fence, self._leaf, self._item_is_empty = True, "", LineKind.BLANK, False
         return True
 
     def _match_containers(self, line: str) -> tuple[int, int]:
@@ -159,18 +159,18 @@ class BlockScanner:
                 return position, depth
         return position, len(self._containers)
 
-    def _open_blocks(self, line: str, position: int, depth: int) -> Kind:
+    def _open_blocks(self, line: str, position: int, depth: int) -> LineKind:
         containers = self._containers[:depth]
-        in_paragraph = self._leaf is Kind.TEXT
+        in_paragraph = self._leaf is LineKind.TEXT
         interrupts = in_paragraph and depth == len(self._containers)
-        kind = Kind.BLANK
+        kind = LineKind.BLANK
         while first := _NOT_SPACE.search(line, position):
             start = first.start()
             if start - position >= 4:
-                kind = Kind.TEXT if in_paragraph else Kind.INDENTED_CODE
+                kind = LineKind.TEXT if in_paragraph else LineKind.INDENTED_CODE
                 break
             kind = self._leaf_at(line, start, interrupts)
-            if kind is not Kind.TEXT or len(containers) >= _MAX_DEPTH:
+            if kind is not LineKind.TEXT or len(containers) >= _MAX_DEPTH:
                 break
             if quote := _QUOTE_MARK.match(line, start):
                 containers.append(_QUOTE)
@@ -182,26 +182,26 @@ class BlockScanner:
                 position, self._item_is_empty = content, not gap
             else:
                 break
-            kind, in_paragraph, interrupts = Kind.BLANK, False, False
+            kind, in_paragraph, interrupts = LineKind.BLANK, False, False
 
-        if in_paragraph and kind is Kind.TEXT:  # It goes on, even where the marks of its containers are missing.
+        if in_paragraph and kind is LineKind.TEXT:  # It goes on, even where the marks of its containers are missing.
             return kind
-        self.fresh = depth == 0 and kind is not Kind.UNDERLINE
+        self.fresh = depth == 0 and kind is not LineKind.UNDERLINE
         self._containers = containers
-        self._leaf = Kind.BLANK if kind is Kind.COMMENT and "-->" in line else kind
+        self._leaf = LineKind.BLANK if kind is LineKind.COMMENT and "-->" in line else kind
         return kind
 
-    def _leaf_at(self, line: str, start: int, below_text: bool) -> Kind:
+    def _leaf_at(self, line: str, start: int, below_text: bool) -> LineKind:
         if below_text and _UNDERLINE.match(line, start):
-            return Kind.UNDERLINE
+            return LineKind.UNDERLINE
         if _RULE.match(line, start):
-            return Kind.RULE
+            return LineKind.RULE
         if _HEADING.match(line, start):
-            return Kind.HEADING
+            return LineKind.HEADING
         if fence := _FENCE_OPEN.match(line, start):
             self.fence = fence[0]
-            return Kind.FENCE
-        return Kind.COMMENT if line.startswith("<!--", start) else Kind.TEXT
+            return LineKind.FENCE
+        return LineKind.COMMENT if line.startswith("<!--", start) else LineKind.TEXT
 
 
 def closing_line(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from recall_ls.core.markdown.blocks import BlockScanner, Kind
+from recall_ls.core.markdown.blocks import BlockScanner, LineKind
 from recall_ls.core.markdown.document import Chunk, Document, per_chunk
 from recall_ls.core.text.lines import iter_lines
 
@@ -31,7 +31,7 @@ def _conflicts(chunk: Chunk) -> list[tuple[int, int]]:
     scanner, found = BlockScanner(), list[tuple[int, int]]()
     for row, (_, line) in enumerate(iter_lines(chunk.text)):
         was_open = scanner.in_conflict
-        is_marker = scanner.feed(line) is Kind.CONFLICT_MARKER
+        is_marker = scanner.feed(line) is LineKind.CONFLICT_MARKER
         if was_open:
             found[-1] = found[-1][0], row
         elif is_marker:

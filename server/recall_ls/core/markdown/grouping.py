@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from recall_ls.core.markdown.blocks import BlockScanner, Kind
+from recall_ls.core.markdown.blocks import BlockScanner, LineKind
 from recall_ls.core.text.lines import iter_lines
 
 _NOT_A_WRAPPED_LINE = re.compile(r"</?[A-Za-z][A-Za-z0-9]*[\s/>]|\|")
@@ -19,7 +19,7 @@ class Group:
     offset: int
     row: int
     lines: list[str]
-    kinds: list[Kind]
+    kinds: list[LineKind]
     is_item: bool
     independent: bool
     """Whether a scan that starts here reads the rest of the text as a scan from the top does."""
@@ -33,7 +33,7 @@ class Group:
         """Whether it opens as an entry does. Formatters turn the dashes of a list that follows another into stars."""
         first = self.lines[0]
         is_bullet = first.startswith("- ") or _TAGGED_STAR.fullmatch(first) is not None
-        return self.is_item and is_bullet and self.kinds[0] is not Kind.FENCE
+        return self.is_item and is_bullet and self.kinds[0] is not LineKind.FENCE
 
 
 def group_lines(text: str, start: int, attribute: re.Pattern[str]) -> Iterator[Group]:
@@ -60,7 +60,7 @@ def _settled_or_not(groups: list[Group], attribute: re.Pattern[str]) -> list[Gro
         sides = (
             below
             for above, below in pairwise(groups)
-            if above.kinds[0] is Kind.CONFLICT_MARKER and above.lines[0][0] != ">"
+            if above.kinds[0] is LineKind.CONFLICT_MARKER and above.lines[0][0] != ">"
         )
         groups[0].unsettled |= any(_continues_entry(group, attribute) for group in sides)
     return groups
@@ -87,12 +87,12 @@ def _groups(text: str, start: int, attribute: re.Pattern[str]) -> Iterator[Group
             # A lone `=======` is a conflict's marker only below an item.
             independent = scanner.fresh and not in_conflict and not line[:1].isspace() and line[:1] != "="
             group = Group(offset, row, [line], [kind], is_item, independent)
-            group.unsettled = in_conflict or kind is Kind.CONFLICT_MARKER
+            group.unsettled = in_conflict or kind is LineKind.CONFLICT_MARKER
         else:
             if scanner.fresh and line[0] in "-*":
                 group.attribute_rows.add(len(group.lines) + len(blanks))
             group.lines += *blanks, line
-            group.kinds += *(Kind.BLANK for _ in blanks), kind
+            group.kinds += *(LineKind.BLANK for _ in blanks), kind
         blanks.clear()
     if group:
         group.unclosed = scanner.hiding

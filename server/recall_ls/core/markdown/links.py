@@ -8,7 +8,7 @@ from functools import cache, lru_cache, partial
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from recall_ls.core.markdown.blocks import BlockScanner, Kind
+from recall_ls.core.markdown.blocks import BlockScanner, LineKind
 from recall_ls.core.markdown.document import Chunk, Document, per_chunk
 from recall_ls.core.markdown.inline import blank_comments, mask_literals
 from recall_ls.core.text.edits import Span
@@ -154,7 +154,7 @@ def prose_runs(text: str, start: int) -> Iterator[tuple[int, str]]:
     run: list[str] = []
     first = 0
     for number, line in enumerate(split_lines(text[start:]), count_line_ends(text[:start])):
-        is_prose = scanner.feed(line) in (Kind.TEXT, Kind.HEADING)
+        is_prose = scanner.feed(line) in (LineKind.TEXT, LineKind.HEADING)
         if run and (not is_prose or scanner.fresh or _ITEM.match(line)):
             yield first, "\n".join(run)
             run = []

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, takewhile
 
 from recall_ls.core.markdown.attributes import SUPERSEDED_BY
-from recall_ls.core.markdown.blocks import Kind
+from recall_ls.core.markdown.blocks import LineKind
 from recall_ls.core.markdown.grouping import Group
 from recall_ls.core.markdown.inline import mask_literals, strip_comments
 from recall_ls.core.markdown.nodes import Entry, Form, Heading, Mark, Node, Prose
@@ -20,7 +20,7 @@ _WRAPPED_ID = re.compile(r"\s*\^tr[0-9a-f]{10}\s*")
 _NO_VALUE = re.compile(r"[\W_]*+(?:none|null|n/a)?[\W_]*+|\\?\[[^\[\]^]*\]", re.IGNORECASE)
 _OTHER_BULLET = re.compile(r"[*+]\s+\S|-[^\S ]\s*\S")
 _ITEM_MARK = re.compile(r"\A\s*(?:[-+*]|[0-9]{1,9}[.)])(?:\s+|$)")
-_LITERAL = (Kind.FENCE, Kind.COMMENT, Kind.INDENTED_CODE)
+_LITERAL = (LineKind.FENCE, LineKind.COMMENT, LineKind.INDENTED_CODE)
 
 
 def read_node(group: Group, attribute: re.Pattern[str]) -> Node:
@@ -36,7 +36,7 @@ def _read_node(group: Group, attribute: re.Pattern[str]) -> Node:
         if plain and not _PLACEHOLDER.fullmatch(text := plain[1].rstrip()) and "superseded" not in text.casefold():
             return Entry(lines, text, (Mark(0, plain.end(1), plain[2]),) if plain[2] else ())
         return _read_entry(group, attribute)
-    if not group.is_item and group.kinds[-1] in (Kind.HEADING, Kind.UNDERLINE) and lines[0].lstrip()[:1] != ">":
+    if not group.is_item and group.kinds[-1] in (LineKind.HEADING, LineKind.UNDERLINE) and lines[0].lstrip()[:1] != ">":
         return _read_heading(lines, group.kinds[-1])
     return _read_prose(group)
 
@@ -95,13 +95,13 @@ def _read_entry(group: Group, attribute: re.Pattern[str]) -> Entry | Prose:
     )
 
 
-def _read_heading(lines: tuple[str, ...], kind: Kind) -> Heading:
-    titles = lines if kind is Kind.HEADING else lines[:-1]
+def _read_heading(lines: tuple[str, ...], kind: LineKind) -> Heading:
+    titles = lines if kind is LineKind.HEADING else lines[:-1]
     last = _last_mark(len(titles) - 1, titles[-1])
     last = last or next(reversed(_damaged_ids(len(titles) - 1, titles[-1])), None)
     marks = (last,) if last and respelled(last.word) else ()
     text = strip_comments(" ".join(_without(titles, marks))).strip()
-    if kind is Kind.HEADING:
+    if kind is LineKind.HEADING:
         level = len(text) - len(text.lstrip("#"))
         text = text[level:]
         if text.rstrip("#")[-1:].isspace():
@@ -114,12 +114,12 @@ def _read_heading(lines: tuple[str, ...], kind: Kind) -> Heading:
 
 def _read_prose(group: Group) -> Prose:
     lines, kind = tuple(group.lines), group.kinds[0]
-    if kind in (Kind.RULE, Kind.CONFLICT_MARKER) and len(lines) == 1:
+    if kind in (LineKind.RULE, LineKind.CONFLICT_MARKER) and len(lines) == 1:
         return Prose(lines, "", Form.FILLER)
     text = _visible_text(zip(lines, group.kinds, strict=True))
     if kind in _LITERAL and not group.is_item:
-        return Prose(lines, text.strip("\n"), Form.COMMENT if kind is Kind.COMMENT else Form.CODE, group.unclosed)
-    bulleted = _OTHER_BULLET.match(lines[0]) and kind is not Kind.FENCE
+        return Prose(lines, text.strip("\n"), Form.COMMENT if kind is LineKind.COMMENT else Form.CODE, group.unclosed)
+    bulleted = _OTHER_BULLET.match(lines[0]) and kind is not LineKind.FENCE
     if group.is_item or bulleted:
         text = _ITEM_MARK.sub("", text)
         if not text or _PLACEHOLDER.fullmatch(text):
@@ -160,12 +160,12 @@ def _without(lines: Sequence[str], marks: Iterable[Mark]) -> list[str]:
     return result
 
 
-def _visible_text(lines: Iterable[tuple[str, Kind]]) -> str:
+def _visible_text(lines: Iterable[tuple[str, LineKind]]) -> str:
     """The lines joined by LF, without comments or trailing white space."""
     runs = []
     for kind, run in groupby(lines, key=lambda pair: pair[1]):
         text = "\n".join(line.rstrip() for line, _ in run)
-        if kind is Kind.COMMENT:
+        if kind is LineKind.COMMENT:
             text = strip_comments(text).split("<!--")[0]
             if not text.strip():
                 continue

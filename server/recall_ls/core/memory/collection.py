@@ -6,20 +6,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.records import Record, Records, read_record
+from recall_ls.core.files.topic_records import OF_SUPERSEDED_TEXT, TopicRecords
 from recall_ls.core.findings import Place, Problem
 from recall_ls.core.hosts.host import Host, Load, Location, Tuning
 from recall_ls.core.hosts.imports import Import
 from recall_ls.core.markdown.links import Link, Syntax, reference_reader
 from recall_ls.core.markdown.nodes import Entry
-from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.memory.index_claims import called_superseded
-from recall_ls.core.memory.link_graph import Followed, LinkGraph
+from recall_ls.core.memory.link_graph import LinkGraph, ResolvedLinks
 from recall_ls.core.memory.names import Names
-from recall_ls.core.memory.records import Record, Records, read_record
 from recall_ls.core.memory.settings import Config, Settings
 from recall_ls.core.memory.superseded import fingerprint
 from recall_ls.core.memory.tags import Sighting, Tag, sightings, tags_in
-from recall_ls.core.memory.topic_records import OF_SUPERSEDED_TEXT, TopicRecords
 from recall_ls.core.text.lines import count_line_ends
 from recall_ls.core.text.wording import one_line
 
@@ -234,7 +234,7 @@ class Collection:
         """Also those that are not checked: of other kinds, to other files, in the header, and embeds."""
         return [*file.all_links, *(link for link in self.links(file) if link.syntax is Syntax.REFERENCE)]
 
-    def followed(self, file: MemoryFile) -> Followed:
+    def followed(self, file: MemoryFile) -> ResolvedLinks:
         """Its links, with where they lead."""
         return self.graph.followed(file, self.links)
 

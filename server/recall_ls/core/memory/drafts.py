@@ -1,8 +1,8 @@
 """A topic's own words, from which a field of its header can be drafted."""
 
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.markdown.document import parse
 from recall_ls.core.markdown.nodes import Entry, Form, Heading, Prose
-from recall_ls.core.memory.file import MemoryFile
 
 
 def first_words(file: MemoryFile) -> tuple[str, str]:

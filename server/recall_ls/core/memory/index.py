@@ -5,9 +5,9 @@ from functools import lru_cache
 from pathlib import Path
 from zlib import crc32
 
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.markdown.blocks import BlockScanner, frontmatter_end
 from recall_ls.core.markdown.header.quoting import excerpt
-from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.text.edits import Edit, insert
 from recall_ls.core.text.lines import count_line_ends, line_end_of, split_lines
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.markdown.links import Link, Syntax
-from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.names import Names
 
 
@@ -16,7 +16,7 @@ class Destination(NamedTuple):
     """All its targets among the checked files, in any letter case: such a link works on some systems."""
 
 
-class Followed(NamedTuple):
+class ResolvedLinks(NamedTuple):
     """The links of one version of a file."""
 
     file: MemoryFile
@@ -32,9 +32,9 @@ class LinkGraph:
     def __init__(self, names: Names) -> None:
         self._names = names
         self._destinations: dict[Path, dict[tuple[str, Syntax], Destination]] = {}
-        self._followed: dict[Path, Followed] = {}
+        self._followed: dict[Path, ResolvedLinks] = {}
 
-    def followed(self, file: MemoryFile, links_of: Callable[[MemoryFile], list[Link]]) -> Followed:
+    def followed(self, file: MemoryFile, links_of: Callable[[MemoryFile], list[Link]]) -> ResolvedLinks:
         followed = self._followed.get(file.path)
         if followed is None or followed.file is not file:
             links, known = links_of(file), self._destinations.setdefault(file.folder, {})
@@ -43,7 +43,7 @@ class LinkGraph:
                 for link in links
             ]
             reached = frozenset[Path]().union(*[one.reached for one in found])
-            followed = self._followed[file.path] = Followed(file, links, [one.file for one in found], reached)
+            followed = self._followed[file.path] = ResolvedLinks(file, links, [one.file for one in found], reached)
         return followed
 
     def _follow(self, file: MemoryFile, link: Link) -> Destination:

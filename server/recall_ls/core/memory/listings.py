@@ -6,9 +6,9 @@ from collections.abc import Iterator, Set
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.markdown.links import Link, prose_runs
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.text.edits import Edit, remove_lines
 from recall_ls.core.text.measure import words
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cached_property, lru_cache
+from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
 
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.markdown.links import Link, Syntax, has_md_suffix
-from recall_ls.core.memory.file import MemoryFile
+from recall_ls.core.text.paths import joined
 
 _TYPE_PREFIX = re.compile(r"(?:user|feedback|project|reference)-(?=.)")
 """Claude Code's model often starts a file's name with its type, and then leaves that out of links."""
@@ -104,18 +105,6 @@ class Names:
             for spelling in {_spelling(name) for name in (path.stem, *file.header.names) if not file.is_inert} - {""}:
                 paths.setdefault(spelling, []).append(path)
         return paths
-
-
-@lru_cache(maxsize=8192)
-def joined(folder: Path, relative: str) -> Path:
-    """Building a path costs more than all else in following a link, and an index holds the same ones at each edit."""
-    parts = list(folder.parts)
-    for part in relative.replace("\\", "/").split("/"):
-        if part == ".." and len(parts) > 1:
-            parts.pop()
-        elif part not in ("", ".", ".."):
-            parts.append(part)
-    return Path(*parts)
 
 
 def folded(name: str) -> str:

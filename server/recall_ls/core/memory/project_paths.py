@@ -5,9 +5,9 @@ from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.markdown.document import Chunk, Headings, per_chunk
 from recall_ls.core.markdown.nodes import Form, Node, Prose
-from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.text.edits import Span
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"

@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from typing import NamedTuple
 
+from recall_ls.core.files.file import MemoryFile, Tier
+from recall_ls.core.files.records import Record, Records
 from recall_ls.core.markdown.document import Chunk, Document, Headings, per_chunk
 from recall_ls.core.markdown.nodes import Entry, Node, Prose
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile, Tier
-from recall_ls.core.memory.records import Record, Records
 from recall_ls.core.memory.superseded import calls_itself_superseded
 from recall_ls.core.text.measure import words
 
@@ -32,7 +32,7 @@ class Reason(StrEnum):
     STALE = "stale"
 
 
-class Candidate(NamedTuple):
+class DueEntry(NamedTuple):
     """An entry that `recall maintain` proposes."""
 
     id: str
@@ -103,7 +103,7 @@ def stale_lines(store: Collection, file: MemoryFile, now: datetime) -> list[int]
     return lines
 
 
-def candidates(store: Collection, now: datetime) -> list[Candidate]:
+def candidates(store: Collection, now: datetime) -> list[DueEntry]:
     """Working entries until the rest fit the budget, then superseded entries, then stale ones. Each comes once."""
     movable, superseded, stale = [], [], []
     for file in (file for file in store.files.values() if file.is_live):
@@ -115,13 +115,13 @@ def candidates(store: Collection, now: datetime) -> list[Candidate]:
             status = status_of(entry, headings, file.tier, store.records)
             facts = entry.id, file, line, entry, status, days_since_review(record, now)
             if file.tier is Tier.WORKING and not record.pinned and not record.is_snoozed(now):
-                movable.append(Candidate(*facts, Reason.PRESSURE))
+                movable.append(DueEntry(*facts, Reason.PRESSURE))
             if status is Status.SUPERSEDED:
-                superseded.append(Candidate(*facts, Reason.SUPERSEDED))
+                superseded.append(DueEntry(*facts, Reason.SUPERSEDED))
             if line in due:
-                stale.append(Candidate(*facts, Reason.STALE))
+                stale.append(DueEntry(*facts, Reason.STALE))
 
-    chosen: dict[str, Candidate] = {}
+    chosen: dict[str, DueEntry] = {}
     excess = working_words(store) - store.settings.budget
     for candidate in sorted(movable, key=_pressure, reverse=True):
         if excess <= 0:
@@ -133,7 +133,7 @@ def candidates(store: Collection, now: datetime) -> list[Candidate]:
     return list(chosen.values())
 
 
-def _pressure(candidate: Candidate) -> float:
+def _pressure(candidate: DueEntry) -> float:
     return entry_words(candidate.entry) + 0.1 * (UNKNOWN_AGE_DAYS if candidate.days is None else candidate.days)
 
 

@@ -3,7 +3,7 @@
 import re
 from hashlib import blake2b
 
-from recall_ls.core.memory.file import MemoryFile
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.text.lines import split_lines
 
 PLAIN = (

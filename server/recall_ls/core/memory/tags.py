@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.findings import Place
 from recall_ls.core.markdown.document import Document, Headings
 from recall_ls.core.markdown.nodes import Entry, Heading, Mark, Prose
-from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.text.edits import Span
 
 _TAG_LENGTH = len("^tr0123456789")

@@ -7,10 +7,10 @@ from enum import StrEnum
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.findings import Finding
 from recall_ls.core.hosts.host import NEAR_LIMIT
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile, Role
 from recall_ls.core.memory.index import trimmed_line
 from recall_ls.core.memory.listings import Listing, listings
 from recall_ls.core.memory.review import Status, topic_status
@@ -41,7 +41,7 @@ class TopicReason(StrEnum):
         return self in (TopicReason.LONG_LINE, TopicReason.FINISHED, TopicReason.OLDEST)
 
 
-class TopicCandidate(NamedTuple):
+class DueTopicFile(NamedTuple):
     file: MemoryFile
     reason: TopicReason
     detail: str
@@ -52,7 +52,7 @@ class TopicCandidate(NamedTuple):
 
 def topic_candidates(
     folder: Collection, findings: Mapping[Path, Sequence[Finding]], now: datetime
-) -> list[TopicCandidate]:
+) -> list[DueTopicFile]:
     """First what brings the index well under its limit, then what is superseded, copied or out of date."""
     due = {}
     for file in folder.with_role(Role.TOPIC):
@@ -63,11 +63,11 @@ def topic_candidates(
     chosen = {one.file: one for one in _slimming(folder, due)}
     for file, days in due.items():
         if topic_status(folder, file) is Status.SUPERSEDED:
-            chosen.setdefault(file, TopicCandidate(file, TopicReason.SUPERSEDED, file.header.description or "", days))
+            chosen.setdefault(file, DueTopicFile(file, TopicReason.SUPERSEDED, file.header.description or "", days))
     for code, reason in ("duplicate-topic", TopicReason.NEAR_COPY), ("stale-path", TopicReason.STALE_PATH):
         for file, days in due.items():
             if finding := next((one for one in findings.get(file.path, ()) if one.code == code), None):
-                chosen.setdefault(file, TopicCandidate(file, reason, finding.message, days))
+                chosen.setdefault(file, DueTopicFile(file, reason, finding.message, days))
     # What was reviewed lately comes up again only if the index needs the room.
     order = list(TopicReason)
     proposed = (one for one in chosen.values() if one.reason.slims or not _is_fresh(folder, one, now))
@@ -81,7 +81,7 @@ def index_share(folder: Collection, edits: Sequence[Edit] = ()) -> float:
     return load.share if load else 0
 
 
-def _slimming(folder: Collection, due: dict[MemoryFile, int]) -> Iterator[TopicCandidate]:
+def _slimming(folder: Collection, due: dict[MemoryFile, int]) -> Iterator[DueTopicFile]:
     if index_share(folder) < NEAR_LIMIT:
         return
     listed = listings(folder)
@@ -92,7 +92,7 @@ def _slimming(folder: Collection, due: dict[MemoryFile, int]) -> Iterator[TopicC
             return
         if file not in edits or reason is TopicReason.OLDEST:
             edits[file] = edit
-            yield TopicCandidate(file, reason, lines[file].text, due[file])
+            yield DueTopicFile(file, reason, lines[file].text, due[file])
 
 
 def _savings(
@@ -125,7 +125,7 @@ def _is_lasting(file: MemoryFile) -> bool:
     return any(field.path[-1] == "type" and field.text in _LASTING for field in file.header.fields)
 
 
-def _is_fresh(folder: Collection, candidate: TopicCandidate, now: datetime) -> bool:
+def _is_fresh(folder: Collection, candidate: DueTopicFile, now: datetime) -> bool:
     """Superseding a topic counts as a review, and is the very reason to propose it for the archive."""
     record = folder.record_of(candidate.file)
     reviewed = record.last_reviewed_at if record.status != Status.SUPERSEDED else None

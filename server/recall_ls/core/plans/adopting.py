@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.errors import RecallError
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.markdown.blocks import closing_line
 from recall_ls.core.markdown.header.quoting import as_value
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.index import as_destination
 from recall_ls.core.memory.listings import target_in
 from recall_ls.core.memory.names import relative_link
-from recall_ls.core.plans import CreateFile, Plan
+from recall_ls.core.operations import CreateFile, Plan
 from recall_ls.core.plans.relinking import retargeted
 from recall_ls.core.plans.topic_draft import TopicDraft
 from recall_ls.core.text import edits

@@ -12,7 +12,7 @@ from recall_ls.core.markdown.header.reading import read_header
 from recall_ls.core.markdown.links import Syntax, read_links
 from recall_ls.core.markdown.nodes import Entry, Node
 from recall_ls.core.memory.names import folded
-from recall_ls.core.plans import CreateFile, DeleteFile, EditFile, Operation, RenameFile, ResaveFile
+from recall_ls.core.operations import CreateFile, DeleteFile, EditFile, Operation, RenameFile, ResaveFile
 from recall_ls.core.text import exact_json
 from recall_ls.core.text.edits import apply_edits, remove_lines, replace_all
 from recall_ls.core.text.lines import line_end_of, split_lines

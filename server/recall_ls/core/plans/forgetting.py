@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 
 from recall_ls.core.errors import RecallError
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.records import RecordChange
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile
-from recall_ls.core.memory.records import RecordChange
-from recall_ls.core.plans import Plan
+from recall_ls.core.operations import Plan
 from recall_ls.core.plans.moves import remove_entries
 from recall_ls.core.plans.upkeep import Action, locate
 

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from recall_ls.core.errors import RecallError
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.markdown.links import Syntax, read_links
-from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.index import as_destination, index_line, places
 from recall_ls.core.memory.listings import Listing, target_in
 from recall_ls.core.plans.topic_draft import TopicDraft

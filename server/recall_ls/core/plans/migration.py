@@ -5,18 +5,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.records import RecordChange
 from recall_ls.core.findings import Place
-from recall_ls.core.markdown.blocks import BlockScanner, Kind, frontmatter_end
+from recall_ls.core.markdown.blocks import BlockScanner, LineKind, frontmatter_end
 from recall_ls.core.markdown.inline import mask_literals
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile
-from recall_ls.core.memory.records import RecordChange
-from recall_ls.core.plans import EditFile, Plan
+from recall_ls.core.operations import EditFile, Plan
 from recall_ls.core.text.edits import Span, replace
 from recall_ls.core.text.ids import damaged_ids, id_of_key, respelled
 from recall_ls.core.text.lines import count_line_ends, iter_lines
 
-_PROSE = (Kind.TEXT, Kind.HEADING)
+_PROSE = (LineKind.TEXT, LineKind.HEADING)
 _WHOLE_VALUE = re.compile(r"\s*-\s+[*_][^:：]*[:：][*_]*\s*")
 
 

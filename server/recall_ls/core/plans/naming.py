@@ -6,16 +6,16 @@ from pathlib import Path
 from unicodedata import category, normalize
 
 from recall_ls.core.errors import RecallError
+from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.markdown.header.quoting import as_value
 from recall_ls.core.markdown.links import has_md_suffix, is_wiki_name
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile, Role
-from recall_ls.core.memory.names import joined
-from recall_ls.core.plans import Plan
+from recall_ls.core.operations import Plan
 from recall_ls.core.plans.relinking import relink
 from recall_ls.core.plans.topic_draft import TopicDraft
 from recall_ls.core.plans.topics import readable
 from recall_ls.core.secrets import find_secrets
+from recall_ls.core.text.paths import joined
 from recall_ls.core.text.wording import clipped, is_unicode
 
 _UNPORTABLE = re.compile(r'[<>:"|?*\\\0-\x1f]|(?:^|/)(?i:con|prn|aux|nul|com\d|lpt\d)(?:\.|$)')

@@ -5,18 +5,19 @@ from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import unquote
 
+from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.markdown.inline import mask_literals
 from recall_ls.core.markdown.links import Link, Syntax, read_all_links, read_html_links
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.memory.index import as_destination
 from recall_ls.core.memory.listings import links_from, links_to, target_in
-from recall_ls.core.memory.names import joined, relative_link
-from recall_ls.core.plans import EditFile, Plan
+from recall_ls.core.memory.names import relative_link
+from recall_ls.core.operations import EditFile, Plan
 from recall_ls.core.plans.topic_draft import TopicDraft
 from recall_ls.core.text.edits import Edit, Span, apply_edits, replace
 from recall_ls.core.text.lines import split_lines
+from recall_ls.core.text.paths import joined
 
 _LABEL = re.compile(r"\[[`*]*([^\[\]`*]+)[`*]*\]\(\s*<?")
 

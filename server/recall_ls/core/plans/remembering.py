@@ -7,15 +7,14 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.errors import RecallError
+from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.records import RecordChange
 from recall_ls.core.markdown.document import parse
 from recall_ls.core.markdown.header.quoting import as_value
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.memory.index import append_line, index_line
-from recall_ls.core.memory.records import RecordChange
-from recall_ls.core.memory.statements import Statement, statements
-from recall_ls.core.plans import CreateFile, EditFile, Plan
+from recall_ls.core.operations import CreateFile, EditFile, Plan
 from recall_ls.core.plans.moves import append_entries
 from recall_ls.core.plans.naming import is_portable, slug, topic_path
 from recall_ls.core.plans.topic_draft import TopicDraft
@@ -23,6 +22,7 @@ from recall_ls.core.plans.topics import readable
 from recall_ls.core.text.lines import line_end_of, split_lines
 from recall_ls.core.text.wording import clipped
 from recall_ls.core.twins.finder import TwinFinder
+from recall_ls.core.twins.statements import Statement, statements
 
 _NAME_WORDS = 6
 _SENTENCE = re.compile(r".{12,}?(?:[.!?](?=\s)|[。！？])|.+")

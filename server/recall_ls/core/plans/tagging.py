@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.records import RecordChange
 from recall_ls.core.markdown.document import Chunk, per_chunk
 from recall_ls.core.markdown.nodes import Entry, State
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile
-from recall_ls.core.memory.records import RecordChange
-from recall_ls.core.plans import EditFile, Plan
+from recall_ls.core.operations import EditFile, Plan
 from recall_ls.core.text.edits import insert
 from recall_ls.core.text.ids import ID_BYTES, mentioned_ids
 
@@ -27,7 +27,7 @@ class Tagging(NamedTuple):
 
 
 @dataclass
-class Survey:
+class TaggingSurvey:
     """What tagging some files would do."""
 
     paths: list[Path]
@@ -66,8 +66,8 @@ def _untagged(chunk: Chunk) -> int:
     return sum(isinstance(node, Entry) and node.state is State.UNTAGGED for _, node in chunk.nodes)
 
 
-def survey(store: Collection, files: Sequence[MemoryFile], new_id: NewId) -> Survey:
-    result = Survey([file.path for file in files])
+def survey(store: Collection, files: Sequence[MemoryFile], new_id: NewId) -> TaggingSurvey:
+    result = TaggingSurvey([file.path for file in files])
     for file in files:
         for _, entry, _ in file.document.entries():
             state = entry.state

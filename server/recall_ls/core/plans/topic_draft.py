@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from recall_ls.core.errors import RecallError
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.markdown.conflicts import conflicts
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.copies import topic_key
-from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.memory.index import append_line, places
-from recall_ls.core.plans import CreateFile, DeleteFile, EditFile, Operation, Plan, RenameFile, writing
+from recall_ls.core.operations import CreateFile, DeleteFile, EditFile, Operation, Plan, RenameFile, writing
 from recall_ls.core.text.edits import Edit, apply_edits, insert
 from recall_ls.core.text.lines import line_end_of
 

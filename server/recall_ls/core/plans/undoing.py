@@ -7,13 +7,22 @@ from pathlib import Path
 from typing import Any
 
 from recall_ls.core.errors import RecallError
+from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.markdown.blocks import frontmatter_end
 from recall_ls.core.markdown.document import parse
 from recall_ls.core.markdown.links import has_md_suffix, read_links
-from recall_ls.core.memory.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.memory.index import append_line, index_line
-from recall_ls.core.plans import CreateFile, DeleteFile, EditFile, Operation, Plan, RenameFile, ResaveFile, rewriting
+from recall_ls.core.operations import (
+    CreateFile,
+    DeleteFile,
+    EditFile,
+    Operation,
+    Plan,
+    RenameFile,
+    ResaveFile,
+    rewriting,
+)
 from recall_ls.core.text import exact_json
 from recall_ls.core.text.edits import apply_edits
 from recall_ls.core.text.lines import line_end_of, same_lines, split_lines

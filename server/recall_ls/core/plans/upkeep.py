@@ -6,13 +6,13 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from recall_ls.core.errors import RecallError
+from recall_ls.core.files.file import Tier
+from recall_ls.core.files.records import Record, RecordChange, Records
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import Tier
-from recall_ls.core.memory.records import Record, RecordChange, Records
 from recall_ls.core.memory.review import Status, status_of
 from recall_ls.core.memory.tags import Tag
-from recall_ls.core.plans import Plan
+from recall_ls.core.operations import Plan
 from recall_ls.core.plans.moves import Move, can_move, destination, plan_moves
 from recall_ls.core.text.dates import timestamp
 from recall_ls.core.text.ids import is_id, respelled

@@ -1,10 +1,10 @@
 """One file for each finding, with its fixes. The editor, the CLI, the settings and the docs all go by these."""
 
+from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.records import Records
 from recall_ls.core.findings import Finding, Severity, whole_line
+from recall_ls.core.fixes import Fix, Rewrite
 from recall_ls.core.markdown.document import Chunk
-from recall_ls.core.memory.file import MemoryFile, Role
-from recall_ls.core.memory.records import Records
-from recall_ls.core.plans.fixes import Fix, Rewrite
 from recall_ls.core.rules.definition import Context, Site, chunk_rule, collection_rule, file_rule
 
 __all__ = [

@@ -6,13 +6,13 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.findings import Finding, Place, Severity
+from recall_ls.core.fixes import Fix
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile, Role
 from recall_ls.core.memory.moved import MovedEntry
 from recall_ls.core.memory.project_paths import ProjectPaths
-from recall_ls.core.plans.fixes import Fix
 from recall_ls.core.plans.tagging import NewId, id_source
 from recall_ls.core.text.edits import Span
 from recall_ls.core.twins.entries import Twin

@@ -8,11 +8,11 @@ from operator import attrgetter
 from pkgutil import walk_packages
 
 from recall_ls.core import rules
+from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.records import Records
 from recall_ls.core.findings import Finding
+from recall_ls.core.fixes import Fix
 from recall_ls.core.markdown.document import Chunk, per_chunk
-from recall_ls.core.memory.file import MemoryFile, Role
-from recall_ls.core.memory.records import Records
-from recall_ls.core.plans.fixes import Fix
 from recall_ls.core.rules.definition import Context, Rule, Site
 
 _names = [found.name for found in walk_packages(rules.__path__, f"{rules.__name__}.") if found.name != __name__]

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from recall_ls.core.fixes import Fix
 from recall_ls.core.memory.review import Reason, candidates
-from recall_ls.core.plans.fixes import Fix
 from recall_ls.core.plans.upkeep import Action, Decision, plan_upkeep
 from recall_ls.core.rules.definition import Site
 from recall_ls.core.text.wording import counted

@@ -7,8 +7,8 @@ from itertools import chain
 from pathlib import Path
 from zlib import crc32
 
+from recall_ls.core.files.file import MemoryFile, Role, Tier
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile, Role, Tier
 from recall_ls.core.memory.superseded import calls_itself_superseded
 
 _WORD = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W_\u3040-\u30ff\u3400-\u9fff]+")

@@ -22,7 +22,7 @@ MOST_BYTES = 256 * MIB
 MOST_CHANGES = 1000
 
 
-class Kind(StrEnum):
+class JournalKind(StrEnum):
     OPEN = "open"
     """Still being written, or cut short by a kill."""
     DONE = "done"
@@ -32,7 +32,7 @@ class Kind(StrEnum):
     """An empty file that marks the change as taken back."""
 
 
-_NAME = re.compile(rf"([0-9a-f]{{13}})\.([0-9a-f]{{16}})\.({'|'.join(Kind)})")
+_NAME = re.compile(rf"([0-9a-f]{{13}})\.([0-9a-f]{{16}})\.({'|'.join(JournalKind)})")
 
 
 class JournalFile(NamedTuple):
@@ -40,7 +40,7 @@ class JournalFile(NamedTuple):
     """Of the change, which may span several folders. Later changes have greater ones."""
     key: str
     """Of the folder."""
-    kind: Kind
+    kind: JournalKind
     journal: Path
 
     @property
@@ -69,7 +69,7 @@ def journal_files() -> list[JournalFile]:
     except OSError as error:
         raise RecallError(f"The journal in {journal} cannot be read: {cause_of(error)}.") from error
     found = filter(None, map(_NAME.fullmatch, names))
-    return sorted((JournalFile(one[1], one[2], Kind(one[3]), journal) for one in found), reverse=True)
+    return sorted((JournalFile(one[1], one[2], JournalKind(one[3]), journal) for one in found), reverse=True)
 
 
 def new_id() -> str:

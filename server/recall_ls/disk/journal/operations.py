@@ -4,7 +4,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from recall_ls.core.plans import CreateFile, DeleteFile, EditFile, Operation, RenameFile, ResaveFile
+from recall_ls.core.operations import CreateFile, DeleteFile, EditFile, Operation, RenameFile, ResaveFile
 from recall_ls.core.text.edits import Edit
 
 _KINDS: dict[str, type[Operation]] = {

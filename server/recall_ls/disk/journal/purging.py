@@ -9,7 +9,7 @@ from typing import Any
 from recall_ls.core.errors import RecallError
 from recall_ls.core.plans.erasing import Erasure
 from recall_ls.disk.drafts import drafted, remove_drafts, sync
-from recall_ls.disk.journal.files import JournalFile, Kind, journal_files, key_of
+from recall_ls.disk.journal.files import JournalFile, JournalKind, journal_files, key_of
 from recall_ls.disk.journal.operations import from_json, to_json
 from recall_ls.disk.journal.reading import Damaged, read_header, read_records, reading
 from recall_ls.disk.reader import cause_of
@@ -19,7 +19,7 @@ _Records = list[dict[str, Any]]
 
 def purge(erasure: Erasure) -> None:
     """The caller holds the folder's lock. The oldest goes first, since the newer ones tell what it was called there."""
-    files = [file for file in journal_files() if file.kind is not Kind.UNDONE]
+    files = [file for file in journal_files() if file.kind is not JournalKind.UNDONE]
     own = key_of(erasure.folder)
     changes = [(file, _erased(file, erasure, is_own=file.key == own)) for file in files]
     remove_drafts({file.journal for file in files})
@@ -46,14 +46,18 @@ def _erased(file: JournalFile, erasure: Erasure, *, is_own: bool) -> _Records | 
         return None
     try:
         with reading(file):
-            if file.kind is not Kind.MOVED:
+            if file.kind is not JournalKind.MOVED:
                 read_header(file)  # It refuses another format.
             records = read_records(file)
-            left = _moves(records, erasure) if file.kind is Kind.MOVED else _steps(records, erasure)
+            left = _moves(records, erasure) if file.kind is JournalKind.MOVED else _steps(records, erasure)
     except Damaged:
         return [] if any(trace in content for trace in traces) else None
     # A kill may have left a part of a line, or a step that was struck out.
-    return None if left == records and not any(trace in content for trace in traces if file.kind is Kind.OPEN) else left
+    return (
+        None
+        if left == records and not any(trace in content for trace in traces if file.kind is JournalKind.OPEN)
+        else left
+    )
 
 
 def _steps(records: _Records, erasure: Erasure) -> _Records:
@@ -84,7 +88,7 @@ def _moves(records: _Records, erasure: Erasure) -> _Records:
 def _rewrite(file: JournalFile, records: _Records) -> None:
     """It keeps its time, by which it expires."""
     data, status = "".join(f"{json.dumps(record)}\n" for record in records).encode(), file.path.stat()
-    if file.kind is Kind.DONE:
+    if file.kind is JournalKind.DONE:
         data += f"{json.dumps({'end': hashlib.sha256(data).hexdigest()})}\n".encode()
     with drafted(file.path, data, None, 0o600) as draft:
         os.utime(draft, ns=(status.st_atime_ns, status.st_mtime_ns))

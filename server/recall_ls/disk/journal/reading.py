@@ -11,9 +11,9 @@ from typing import Any, NamedTuple
 
 from recall_ls.core.errors import RecallError
 from recall_ls.core.memory.moved import MovedEntry, moved_entry
-from recall_ls.core.plans import Operation
+from recall_ls.core.operations import Operation
 from recall_ls.disk.footprint import ANY_NAME, note
-from recall_ls.disk.journal.files import FORMAT, JournalFile, Kind, journal_files, key_of
+from recall_ls.disk.journal.files import FORMAT, JournalFile, JournalKind, journal_files, key_of
 from recall_ls.disk.journal.operations import from_json
 from recall_ls.disk.reader import cause_of
 
@@ -24,7 +24,7 @@ class Damaged(RecallError):
     pass
 
 
-class Header(NamedTuple):
+class ChangeHeader(NamedTuple):
     title: str
     at: str
     folder: Path
@@ -33,24 +33,26 @@ class Header(NamedTuple):
     is_final: bool
 
 
-class Steps(NamedTuple):
+class RecordedSteps(NamedTuple):
     inverses: list[Operation]
     """In the order of the change."""
     made: list[Path]
     """The folders that it made."""
 
 
-def read_header(file: JournalFile) -> Header | None:
+def read_header(file: JournalFile) -> ChangeHeader | None:
     """None for a change that was killed before it began."""
     with reading(file), file.path.open("rb") as stream:
         line = stream.readline()
-        if file.kind is Kind.OPEN and not line.endswith(b"\n"):
+        if file.kind is JournalKind.OPEN and not line.endswith(b"\n"):
             return None
         data = json.loads(line)
         if data["format"] != FORMAT:
             raise Damaged(f"{file.path} is not in format {FORMAT}, and may be from a later version of recall-ls.")
         project = Path(data["project"]) if data["project"] else None
-        return Header(str(data["title"]), str(data["at"]), Path(data["folder"]), project, data["undoes"], data["final"])
+        return ChangeHeader(
+            str(data["title"]), str(data["at"]), Path(data["folder"]), project, data["undoes"], data["final"]
+        )
 
 
 def read_records(file: JournalFile) -> list[dict[str, Any]]:
@@ -60,7 +62,7 @@ def read_records(file: JournalFile) -> list[dict[str, Any]]:
     """
     with reading(file):
         *lines, torn = file.path.read_bytes().split(b"\n")
-        if file.kind is Kind.DONE:
+        if file.kind is JournalKind.DONE:
             end = json.loads(lines.pop())["end"]
             if torn or end != hashlib.sha256(b"\n".join([*lines, b""])).hexdigest():
                 raise ValueError
@@ -73,14 +75,16 @@ def read_records(file: JournalFile) -> list[dict[str, Any]]:
         return records
 
 
-def read_steps(file: JournalFile) -> Steps:
+def read_steps(file: JournalFile) -> RecordedSteps:
     with reading(file):
         steps = [record for record in read_records(file)[1:] if "undo" in record]
-        return Steps([from_json(one["undo"]) for one in steps], [Path(name) for one in steps for name in one["made"]])
+        return RecordedSteps(
+            [from_json(one["undo"]) for one in steps], [Path(name) for one in steps for name in one["made"]]
+        )
 
 
 def mark_undone(file: JournalFile, *, is_undone: bool) -> None:
-    marker = file._replace(kind=Kind.UNDONE).path
+    marker = file._replace(kind=JournalKind.UNDONE).path
     try:
         marker.touch(0o600) if is_undone else marker.unlink(missing_ok=True)
     except OSError as error:
@@ -96,7 +100,7 @@ def moved_lately(folder: Path) -> list[MovedEntry]:
         if files:  # An entry can be let go with no change to the folder.
             note(files[0].path.parent, ANY_NAME)
         # A move that was taken back counts too, since an editor can undo that in one of the two files.
-        for file in (file for file in reversed(files) if file.kind is Kind.MOVED):
+        for file in (file for file in reversed(files) if file.kind is JournalKind.MOVED):
             with suppress(Damaged), reading(file):
                 status = file.path.stat()
                 entries, released = _moves(file.path, status.st_size) if status.st_mtime > oldest else ([], set())

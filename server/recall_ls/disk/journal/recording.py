@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.plans import Operation, RenameFile
+from recall_ls.core.operations import Operation, RenameFile
 from recall_ls.core.text.dates import timestamp
 from recall_ls.disk.drafts import sync
-from recall_ls.disk.journal.files import FORMAT, JournalFile, Kind, journal_folder, key_of, new_id, prune
+from recall_ls.disk.journal.files import FORMAT, JournalFile, JournalKind, journal_folder, key_of, new_id, prune
 from recall_ls.disk.journal.operations import to_json
 from recall_ls.disk.journal.reading import moved_lately
 from recall_ls.disk.reader import cause_of
@@ -71,10 +71,10 @@ class Recorder:
         self._steps -= 1
 
     def moved(self, path: Path, entries: Iterable[tuple[str, ...]]) -> None:
-        self._add({"path": str(path), "entries": list(entries)}, Kind.MOVED)
+        self._add({"path": str(path), "entries": list(entries)}, JournalKind.MOVED)
 
     def released(self, keys: Iterable[str]) -> None:
-        self._add({"released": list(keys)}, Kind.MOVED)
+        self._add({"released": list(keys)}, JournalKind.MOVED)
         self._steps += 1
 
     def close(self) -> None:
@@ -83,13 +83,13 @@ class Recorder:
             with suppress(OSError, RecallError):
                 if not self._steps:
                     file.path.unlink()
-                    file._replace(kind=Kind.MOVED).path.unlink(missing_ok=True)
+                    file._replace(kind=JournalKind.MOVED).path.unlink(missing_ok=True)
                 else:
                     self._add({"end": self._digest.hexdigest()})
-                    file.path.rename(file._replace(kind=Kind.DONE).path)
+                    file.path.rename(file._replace(kind=JournalKind.DONE).path)
             prune(file.id)
 
-    def _add(self, record: dict[str, Any], kind: Kind = Kind.OPEN) -> None:
+    def _add(self, record: dict[str, Any], kind: JournalKind = JournalKind.OPEN) -> None:
         if self._file is None and not self._is_off:
             self._start()
         if self._file:
@@ -102,7 +102,7 @@ class Recorder:
         """A user with no state folder, as in a container, can still make the changes that lose nothing."""
         journal, cause = journal_folder(), "There is no home folder to keep the journal in."
         if journal:
-            file = JournalFile(self._label.id, key_of(self._folder), Kind.OPEN, journal)
+            file = JournalFile(self._label.id, key_of(self._folder), JournalKind.OPEN, journal)
             try:
                 journal.parent.mkdir(0o700, parents=True, exist_ok=True)
                 journal.mkdir(0o700, exist_ok=True)
@@ -129,7 +129,7 @@ class Recorder:
             os.fsync(stream.fileno())
         if is_new:
             sync(file.journal)
-        if file.kind is Kind.OPEN:
+        if file.kind is JournalKind.OPEN:
             self._digest.update(line)
         self._is_torn = False
 

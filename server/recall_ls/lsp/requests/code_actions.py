@@ -3,8 +3,8 @@
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.app.actions import Offer
-from recall_ls.app.workspace import Look
+from recall_ls.app.commands.code_actions import Offer
+from recall_ls.app.workspace.workspace import Look
 from recall_ls.core.text.merging import same_line_in
 from recall_ls.lsp.diagnostics import diagnostic
 from recall_ls.lsp.positions import lines_of

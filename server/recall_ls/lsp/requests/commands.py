@@ -10,19 +10,19 @@ from typing import Any
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.app.adopting import propose_adoption
-from recall_ls.app.forgetting import propose_forgetting
-from recall_ls.app.history import HISTORY_LIMIT, history, propose_undo
-from recall_ls.app.migration import propose_migration
-from recall_ls.app.projects import projects
-from recall_ls.app.proposal import Proposal
-from recall_ls.app.refs import Refs
-from recall_ls.app.remembering import Remembering
-from recall_ls.app.renaming import rename
-from recall_ls.app.review import review
-from recall_ls.app.status import status
-from recall_ls.app.tagging import propose_tagging
-from recall_ls.app.upkeep import upkeep
+from recall_ls.app.commands.adopt import propose_adoption
+from recall_ls.app.commands.forget import propose_forgetting
+from recall_ls.app.commands.init_ids import propose_tagging
+from recall_ls.app.commands.maintain import review
+from recall_ls.app.commands.migrate import propose_migration
+from recall_ls.app.commands.remember import Remembering
+from recall_ls.app.commands.rename import rename
+from recall_ls.app.commands.undo import HISTORY_LIMIT, history, propose_undo
+from recall_ls.app.commands.upkeep import upkeep
+from recall_ls.app.reports.projects import projects
+from recall_ls.app.reports.status import status
+from recall_ls.app.workspace.request import Request
+from recall_ls.app.write.preview import Proposal
 from recall_ls.core.errors import RecallError
 from recall_ls.core.plans.anchor import Anchor
 from recall_ls.core.plans.remembering import NewMemory
@@ -153,10 +153,10 @@ class _Commands:
             self.upkeep(given) if given.items("decisions", dict) else self._repair(given)
         )
 
-    def _refs(self, given: Arguments) -> Callable[[], Refs]:
+    def _refs(self, given: Arguments) -> Callable[[], Request]:
         """To be called beside the event loop, since it reads the disk."""
         start, memories = named_start(self._session, given), named_memories(self._session, given)
-        return partial(Refs, self._workspace, start, memories)
+        return partial(Request, self._workspace, start, memories)
 
     async def _bulk(self, given: Arguments, propose: Callable[[Path], Proposal]) -> Result:
         asks = not (given.flag("dryRun") or given.flag("yes"))

@@ -5,7 +5,7 @@ import re
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.app.workspace import Look
+from recall_ls.app.workspace.workspace import Look
 from recall_ls.core.ide.hover import describe
 from recall_ls.lsp.session import Session
 

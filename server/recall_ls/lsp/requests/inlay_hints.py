@@ -3,10 +3,10 @@
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.app.workspace import Look
+from recall_ls.app.workspace.workspace import Look
+from recall_ls.core.files.records import Records
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.ide.hover import hints
-from recall_ls.core.memory.records import Records
 from recall_ls.lsp.session import Session
 
 

@@ -6,10 +6,10 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.findings import FILE_START, Place
 from recall_ls.core.ide.navigation import definitions, follow_links, follow_paths, references
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile
 from recall_ls.core.text.edits import Span
 from recall_ls.lsp.session import Session
 

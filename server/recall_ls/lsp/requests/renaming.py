@@ -6,13 +6,13 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.app.refs import Refs
-from recall_ls.app.renaming import Step, follow_renames, hand_over, rename
+from recall_ls.app.commands.rename import Step, follow_renames, hand_over, rename
+from recall_ls.app.workspace.request import Request
 from recall_ls.core.errors import RecallError
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.ide.topics import topic_at
-from recall_ls.core.memory.file import MemoryFile
-from recall_ls.core.plans import RenameFile
+from recall_ls.core.operations import RenameFile
 from recall_ls.lsp.arguments import Refusal
 from recall_ls.lsp.documents import path_of
 from recall_ls.lsp.edits import workspace_edit
@@ -47,7 +47,7 @@ def register(server: LanguageServer, session: Session) -> None:
             return None
         start, file, _ = found
         try:
-            change, _ = await session.read(lambda: rename(Refs(workspace, start), str(file.path), params.new_name))
+            change, _ = await session.read(lambda: rename(Request(workspace, start), str(file.path), params.new_name))
             steps = await session.write(lambda _: hand_over(change)) if session.capabilities.renames_files else None
             if steps is None:
                 session.window.show(await session.write(change.make))

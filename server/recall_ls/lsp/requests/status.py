@@ -4,8 +4,8 @@ from typing import Any
 
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.app.overview import tally
-from recall_ls.app.workspace import Look
+from recall_ls.app.reports.overview import tally
+from recall_ls.app.workspace.workspace import Look
 from recall_ls.core.plans.tagging import count_untagged
 from recall_ls.lsp.session import Session
 

@@ -5,11 +5,11 @@ from itertools import islice
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.findings import Place, whole_line
 from recall_ls.core.ide.symbols import Symbol, find_symbols, flattened, outline
 from recall_ls.core.markdown.nodes import Heading
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.file import MemoryFile
 from recall_ls.lsp.positions import Positions
 from recall_ls.lsp.session import Session
 

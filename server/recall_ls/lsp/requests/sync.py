@@ -5,7 +5,7 @@ from typing import Any
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.app.buffers import Buffer
+from recall_ls.app.workspace.buffers import Buffer
 from recall_ls.lsp.documents import OpenDocument
 from recall_ls.lsp.positions import BOM
 from recall_ls.lsp.session import Session

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from recall_ls.core.markdown.blocks import BlockScanner, Kind
+from recall_ls.core.markdown.blocks import BlockScanner, LineKind
 from recall_ls.core.markdown.inline import strip_comments
 from recall_ls.core.text.lines import iter_lines
 from recall_ls.core.text.measure import tokens
@@ -25,7 +25,7 @@ class Piece(NamedTuple):
 
     start: int
     end: int
-    kind: Kind
+    kind: LineKind
     opener: str
     """The opening line of the fence that the piece starts inside of, if any."""
 
@@ -35,12 +35,12 @@ def pieces(body: str) -> Sequence[Piece]:
     """Headings, list items, paragraphs and fences, in order; long ones in several pieces."""
     found: list[Piece] = []
     for block in _blocks(body):
-        code = block[0].kind is Kind.FENCE
+        code = block[0].kind is LineKind.FENCE
         whole = block[0]._replace(end=block[-1].end)
         size = tokens(body[whole.start : whole.end])
-        if whole.kind is Kind.HEADING and size > _HEADING_TOKENS:
-            whole = whole._replace(kind=Kind.TEXT)
-            block = [line._replace(kind=Kind.TEXT) for line in block]
+        if whole.kind is LineKind.HEADING and size > _HEADING_TOKENS:
+            whole = whole._replace(kind=LineKind.TEXT)
+            block = [line._replace(kind=LineKind.TEXT) for line in block]
         if size <= (_CODE_TOKENS if code else _PROSE_TOKENS):
             found.append(whole)
         else:
@@ -56,9 +56,9 @@ def without_comments(body: str, *, inline: bool) -> str:
     position = 0
     for block in _blocks(body):
         start, end, kind = block[0].start, block[-1].end, block[0].kind
-        if kind is Kind.COMMENT or (inline and kind in (Kind.TEXT, Kind.HEADING)):
+        if kind is LineKind.COMMENT or (inline and kind in (LineKind.TEXT, LineKind.HEADING)):
             text = strip_comments(body[start:end])
-            text = text.partition("<!--")[0] if kind is Kind.COMMENT else text
+            text = text.partition("<!--")[0] if kind is LineKind.COMMENT else text
             kept += body[position:start], text if text.strip() else ""
             position = end if text.strip() else _LINE_ENDS.match(body, end).end()  # type: ignore[union-attr]
     return "".join([*kept, body[position:]])
@@ -72,13 +72,13 @@ def _blocks(body: str) -> Iterator[list[Piece]]:
     for start, line in iter_lines(body):
         was_open = bool(scanner.fence)
         kind = scanner.feed(line)
-        inside = was_open and kind is Kind.FENCE and not scanner.fresh
-        if block and (scanner.fresh or kind is Kind.BLANK):
+        inside = was_open and kind is LineKind.FENCE and not scanner.fresh
+        if block and (scanner.fresh or kind is LineKind.BLANK):
             yield block
             block = []
-        if kind is Kind.UNDERLINE and block:
-            block[0] = block[0]._replace(kind=Kind.HEADING)
-        if kind is not Kind.BLANK:
+        if kind is LineKind.UNDERLINE and block:
+            block[0] = block[0]._replace(kind=LineKind.HEADING)
+        if kind is not LineKind.BLANK:
             block.append(Piece(start, start + len(line), kind, opener if inside else ""))
         if not inside and scanner.fence:
             opener = line if tokens(line) <= _HEADING_TOKENS else scanner.fence

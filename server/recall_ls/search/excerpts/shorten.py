@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from itertools import groupby
 
-from recall_ls.core.markdown.blocks import Kind, closing_line
+from recall_ls.core.markdown.blocks import LineKind, closing_line
 from recall_ls.core.text.lines import line_end_of
 from recall_ls.core.text.measure import TOPIC_TOKENS, tokens
 from recall_ls.search.excerpts.pieces import Piece, pieces
@@ -66,11 +66,11 @@ def _candidates(body: str, parts: Sequence[Piece]) -> tuple[list[tuple[int, ...]
     title = ""
     for number, part in enumerate(parts):
         text = body[part.start : part.end]
-        if part.kind is Kind.HEADING:
+        if part.kind is LineKind.HEADING:
             heading, title = (number,), text.strip("# ")
-            if number + 1 < len(parts) and parts[number + 1].kind is not Kind.HEADING:
+            if number + 1 < len(parts) and parts[number + 1].kind is not LineKind.HEADING:
                 continue
-        if part.kind is not Kind.COMMENT:
+        if part.kind is not LineKind.COMMENT:
             candidates.append((*heading, number))
             passages.append(Passage(text, title))
     return candidates, tuple(passages)

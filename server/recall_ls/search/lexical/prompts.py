@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from recall_ls.core.markdown.blocks import BlockScanner, Kind
+from recall_ls.core.markdown.blocks import BlockScanner, LineKind
 from recall_ls.core.text.lines import split_lines
 
 _LONGEST_PART = 2000
@@ -28,8 +28,8 @@ def split_prompt(text: str) -> Prompt:
     request: list[str] = []
     pasted: list[str] = []
     for line in lines:
-        if (kind := scanner.feed(line)) is not Kind.BLANK:
-            (request if kind is not Kind.FENCE and _is_prose(line) else pasted).append(line)
+        if (kind := scanner.feed(line)) is not LineKind.BLANK:
+            (request if kind is not LineKind.FENCE and _is_prose(line) else pasted).append(line)
     if not request:
         request, pasted = pasted, []
     return Prompt(*(_ends("\n".join(part), _LONGEST_PART) for part in (request, pasted)))

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
+from recall_ls.core.files.file import Tier
 from recall_ls.core.findings import Place
-from recall_ls.core.memory.file import Tier
-from recall_ls.core.plans import Plan
+from recall_ls.core.operations import Plan
 from recall_ls.core.plans.moves import Move, destination, plan_moves
 from recall_ls.core.plans.upkeep import Action, Decision, plan_upkeep
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule, whole_line

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from recall_ls.core.memory.topic_records import TopicRecords
+from recall_ls.core.files.topic_records import TopicRecords
 from recall_ls.core.rules import Context, Finding, MemoryFile, Records, Role, Severity, collection_rule
 
 

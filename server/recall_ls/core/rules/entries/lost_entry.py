@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from recall_ls.core.fixes import editing
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.memory.moved import MovedEntry, lost_entries
-from recall_ls.core.plans import Plan
-from recall_ls.core.plans.fixes import editing
+from recall_ls.core.operations import Plan
 from recall_ls.core.plans.moves import append_entries
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
 from recall_ls.core.text.edits import last_paragraph

@@ -1,10 +1,10 @@
 from collections.abc import Iterator
 from functools import partial
 
+from recall_ls.core.files.records import RecordChange
+from recall_ls.core.fixes import editing
 from recall_ls.core.markdown.nodes import Mark
-from recall_ls.core.memory.records import RecordChange
-from recall_ls.core.plans import Plan
-from recall_ls.core.plans.fixes import editing
+from recall_ls.core.operations import Plan
 from recall_ls.core.rules import Chunk, Finding, Fix, MemoryFile, Records, Severity, Site, chunk_rule
 from recall_ls.core.rules.entries.untagged_entry import tag_entry
 from recall_ls.core.text.edits import Span, insert, replace

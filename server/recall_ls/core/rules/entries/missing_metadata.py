@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
-from recall_ls.core.memory.records import RecordChange
-from recall_ls.core.plans import Plan
+from recall_ls.core.files.records import RecordChange
+from recall_ls.core.operations import Plan
 from recall_ls.core.rules import Chunk, Finding, Fix, Records, Severity, Site, chunk_rule
 
 _MESSAGE = "This ID has no record in metadata.json. Add it with the quick fix, or run `recall init-ids`."

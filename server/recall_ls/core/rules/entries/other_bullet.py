@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 from functools import partial
 
+from recall_ls.core.fixes import editing
 from recall_ls.core.markdown.nodes import Form, Prose
-from recall_ls.core.plans.fixes import editing
 from recall_ls.core.rules import Chunk, Finding, Fix, Records, Severity, Site, chunk_rule, whole_line
 from recall_ls.core.text.edits import replace
 

@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from recall_ls.core.memory.file import Tier
+from recall_ls.core.files.file import Tier
 from recall_ls.core.memory.review import Reason, budgeted_words, file_words
 from recall_ls.core.plans.upkeep import Action
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule, whole_line

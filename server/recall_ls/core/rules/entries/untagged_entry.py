@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from recall_ls.core.markdown.nodes import State
-from recall_ls.core.plans import Plan
+from recall_ls.core.operations import Plan
 from recall_ls.core.plans.tagging import plan_tagging, survey, tag_entries
 from recall_ls.core.rules import Chunk, Finding, Fix, Records, Severity, Site, chunk_rule, whole_line
 

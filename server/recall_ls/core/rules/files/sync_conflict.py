@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from recall_ls.core.memory.sync_conflicts import without_conflict_marks
+from recall_ls.core.files.sync_conflicts import without_conflict_marks
 from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, collection_rule
 from recall_ls.core.text.wording import one_line
 

@@ -1,8 +1,8 @@
 from collections.abc import Iterator
 
+from recall_ls.core.fixes import quoting
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.markdown.header.reading import loses_first_word, uncut_end
-from recall_ls.core.plans.fixes import quoting
 from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, file_rule
 
 

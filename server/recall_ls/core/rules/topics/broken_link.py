@@ -2,6 +2,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+from recall_ls.core.fixes import editing
 from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.markdown.links import Link, Syntax
@@ -9,7 +10,6 @@ from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.index import as_destination
 from recall_ls.core.memory.listings import opens_item
 from recall_ls.core.memory.names import relative_link
-from recall_ls.core.plans.fixes import editing
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
 from recall_ls.core.text.edits import remove_lines, replace
 from recall_ls.core.text.lines import split_lines

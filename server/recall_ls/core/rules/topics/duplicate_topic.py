@@ -3,10 +3,10 @@ from functools import partial
 from pathlib import Path
 
 from recall_ls.core.findings import Place
+from recall_ls.core.fixes import editing
 from recall_ls.core.markdown.conflicts import conflicts
 from recall_ls.core.markdown.links import Link
 from recall_ls.core.memory.listings import opens_item
-from recall_ls.core.plans.fixes import editing
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
 from recall_ls.core.text.edits import remove_lines
 

@@ -1,13 +1,13 @@
 from collections.abc import Iterator
 from functools import partial
 
+from recall_ls.core.fixes import editing
 from recall_ls.core.markdown.conflicts import conflicts, may_hold_conflict
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.index import append_line, index_line
 from recall_ls.core.memory.review import is_marked_superseded
 from recall_ls.core.memory.superseded import calls_itself_superseded
-from recall_ls.core.plans import CreateFile, Plan
-from recall_ls.core.plans.fixes import editing
+from recall_ls.core.operations import CreateFile, Plan
 from recall_ls.core.plans.topics import plan_topic_upkeep
 from recall_ls.core.plans.upkeep import Action
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule

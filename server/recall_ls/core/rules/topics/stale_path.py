@@ -1,8 +1,8 @@
 import re
 from collections.abc import Iterator
 
+from recall_ls.core.files.file import Tier
 from recall_ls.core.markdown.header.quoting import excerpt
-from recall_ls.core.memory.file import Tier
 from recall_ls.core.memory.names import relative_link
 from recall_ls.core.memory.project_paths import Gone, PathMention, path_mentions, written_paths
 from recall_ls.core.memory.removals import tells_of_removal

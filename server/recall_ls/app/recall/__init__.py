@@ -1,0 +1,1 @@
+"""Finds the memory that fits a query, and decides what a model may be sent."""

@@ -1,0 +1,122 @@
+"""What one request can recall: the files of some collections, each once, with their passages and ages."""
+
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_ls.app.recall.passages import FilePassages, is_written_topic, passages_of
+from recall_ls.app.recall.policy import Policy
+from recall_ls.app.recall.results import Source
+from recall_ls.core.files.file import MemoryFile, Role, Tier
+from recall_ls.core.markdown.blocks import closing_line
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.copies import overruled
+from recall_ls.core.memory.review import Status, topic_status
+from recall_ls.core.secrets import mask_secrets
+from recall_ls.core.text.dates import read_date
+from recall_ls.core.text.lines import split_lines
+from recall_ls.disk.provenance import Provenance
+from recall_ls.disk.system import LocalSystem
+from recall_ls.search.excerpts.pieces import without_comments
+
+_DATE_KEYS = ("modified", "updated_at", "updated")
+
+
+class Candidate(NamedTuple):
+    collection: Collection
+    file: MemoryFile
+    content: FilePassages
+
+    @property
+    def title(self) -> str:
+        """A topic's."""
+        return self.content.passages[0].title
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether the topic's host prescribes its form. A folder that a host has only adopted may hold any kind."""
+        host = self.collection.host
+        is_own = self.collection.root.as_posix().endswith(host.in_home) or self.file.header.field("topic") is not None
+        return host.recalls_bare_topics and is_own
+
+    @property
+    def body(self) -> str:
+        """A fence that the file leaves open is closed, or it would take in the topics that follow."""
+        if Candidate not in self.file.memo:
+            text = "\n".join(split_lines(mask_secrets(self.collection.settled_text(self.file.body))))
+            text = without_comments(text, inline=not self.is_bare).strip("\n")
+            self.file.memo[Candidate] = "\n".join(filter(None, [text, closing_line(text)]))
+        return str(self.file.memo[Candidate])
+
+
+class Candidates:
+    """With a policy they are for a model, and without one for a person. `originals` tell of retired copies."""
+
+    def __init__(
+        self,
+        collections: Sequence[Collection],
+        now: datetime,
+        policy: Policy | None = None,
+        originals: Sequence[Collection] = (),
+    ) -> None:
+        self.topics: list[Candidate] = []
+        self.others: list[Candidate] = []
+        self.by_path: dict[Path, Candidate] = {}
+        self.withheld = dict.fromkeys(overruled(collections, originals), "the host's own folder has or had this topic")
+        self.warnings = list(dict.fromkeys(one for folder in collections for one in _warnings(folder, policy)))
+        self._now, system = now, LocalSystem()
+        self._provenance = {one: Provenance(system, one.location) for one in collections}
+        self._sources: dict[Path, Source] = {}
+        for collection in (one for one in collections if one.files):
+            earlier = {
+                _identity(one) for one in self.by_path.values() if one.file.is_topic or one.file.role is Role.INDEX
+            }
+            for path, content in passages_of(collection).items():
+                memory = Candidate(collection, collection.files[path], content)
+                if self.by_path.setdefault(path, memory) is not memory or (earlier and _identity(memory) in earlier):
+                    continue
+                if obstacle := self.withheld.get(path) or (policy and policy.obstacle(collection, memory.file)):
+                    self.withheld[path] = obstacle
+                elif not memory.file.is_topic or topic_status(collection, memory.file) is not Status.ACTIVE:
+                    self.others.append(memory)
+                elif is_written_topic(memory.file):
+                    self.topics.append(memory)
+
+    def source(self, memory: Candidate) -> Source:
+        location, path = memory.collection.location, memory.file.path
+        if path not in self._sources:
+            is_tracked = self._provenance[memory.collection].is_tracked(path)
+            self._sources[path] = Source(location.label, bool(location.host.name(location.path)), is_tracked)
+        return self._sources[path]
+
+    def age_in_days(self, path: Path, id_: str | None = None) -> int | None:
+        collection, file, _ = self.by_path[path]
+        return age_in_days(collection, file, self._now, id_)
+
+
+def age_in_days(collection: Collection, file: MemoryFile, now: datetime, id_: str | None = None) -> int | None:
+    """By the earliest date there is: a clone makes every file new, and an entry may get its record long after."""
+    record = collection.records.get(id_)
+    if recorded := record and (record.created_at or record.last_reviewed_at):
+        dates = [recorded]
+    else:
+        stated = [field.text for field in file.header.fields if field.path[-1] in _DATE_KEYS]
+        dates = list(filter(None, map(read_date, [file.path.stem[:10]] if file.tier is Tier.DAILY else stated)))
+    seconds = min(file.content.modified, now.timestamp())
+    written = min([*dates, datetime.fromtimestamp(seconds, UTC)] if seconds > 0 else dates, default=None)
+    return max((now - written).days, 0) if written else None
+
+
+def _identity(memory: Candidate) -> tuple[object, ...]:
+    """What a file has in common with its copy in another folder, whose index may differ."""
+    return memory.file.is_topic, *(passage.text for passage in memory.content.passages if passage.purpose != "alias")
+
+
+def _warnings(collection: Collection, policy: Policy | None) -> Iterator[str]:
+    yield from (
+        f"{file.path} {file.problem}. It is not recalled." for file in collection.files.values() if file.problem
+    )
+    if collection.files and (blocker := collection.blocker):
+        effect = f"nothing in {collection.root} is recalled" if policy else "superseded or excluded memory may be shown"
+        yield f"{blocker[0]} cannot be used, so {effect}."

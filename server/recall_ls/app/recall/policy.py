@@ -1,0 +1,86 @@
+"""What a model may be sent. The hook, every MCP tool and topic recall all go by this."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from pathlib import Path
+
+from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.hosts.callers import Caller
+from recall_ls.core.hosts.host import Host, Location, SwitchedOff
+from recall_ls.core.hosts.imports import with_imports
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.review import Status, topic_status
+from recall_ls.disk.paths import real
+
+
+class Policy:
+    """For any model. It gets every folder that is in sight, but none whose state is unknown."""
+
+    gives_retired = True
+    """Whether a search also gives archived and superseded hits, which are labelled."""
+
+    def obstacle(self, collection: Collection, file: MemoryFile) -> str:
+        """Why a file is withheld, as a clause."""
+        return "its records or settings cannot be used, so it may be superseded or excluded" * bool(collection.blocker)
+
+
+ANY_MODEL = Policy()
+
+
+class CallerPolicy(Policy):
+    """For a known assistant: the project's memory and its own, as far as that is live.
+
+    `memories` are the folders that the user named. As everywhere, they replace the default topic folders.
+    """
+
+    gives_retired = False
+
+    def __init__(self, workspace: Workspace, caller: Caller, start: Path, memories: Sequence[Path]) -> None:
+        self.caller, self.start = caller, real(start)
+        self._discovery = workspace.discovery(memories)
+        found = self._discovery.scope(start)
+        notes = tuple(caller.own.notes(self._discovery.system, self.start)) if caller.own and found.notes else ()
+        self._own = None if any(isinstance(note, SwitchedOff) for note in notes) else caller.own
+        self.scope = found._replace(locations=list(filter(self._admits, found.locations)), notes=notes)
+        self.withheld = [one for one in found.locations if one not in self.scope.locations and one.path.is_dir()]
+
+    def obstacle(self, collection: Collection, file: MemoryFile) -> str:
+        if (status := topic_status(collection, file)) is not Status.ACTIVE:
+            return f"it is {status}"
+        if self._leaves(collection, file.path):
+            return "it is a link into memory that this host is not sent"
+        return super().obstacle(collection, file)
+
+    def is_loaded(self, path: Path) -> bool:
+        """Whether the assistant has the file already."""
+        return real(path) in self._loaded
+
+    @cached_property
+    def _loaded(self) -> set[Path]:
+        system, caller = self._discovery.system, self.caller
+        files = [*with_imports(system, caller.instructions(system, self.start)), *caller.indexes(system, self.start)]
+        return {real(path) for path in set(files) if system.exists(path)}
+
+    def _leaves(self, collection: Collection, path: Path) -> bool:
+        if (target := collection.linked.get(path)) is None or collection.location in self._discovery.given:
+            return False
+        owner = self._discovery.owner(target)
+        return owner is not None and real(owner.path) not in {real(one.path) for one in self.scope.locations}
+
+    def _admits(self, location: Location) -> bool:
+        host, target = location.host, real(location.path)
+        if location in self._discovery.given or host.records:
+            return True
+        if not self._is_the_project_s(host, location.path):
+            return host is self._own or self._is_the_project_s(host, target)
+        # A link must not pass another assistant's memory off as the project's.
+        owner = self._discovery.owner(target / "any.md") if target != location.path else None
+        return owner is None or self._is_the_project_s(owner.host, owner.path)
+
+    def _is_the_project_s(self, host: Host, folder: Path) -> bool:
+        """The user's home is no project."""
+        project, system = host.project_of(folder), self._discovery.system
+        if project is None or host.is_private or system.is_same(project, system.home):
+            return False
+        return self.start.is_relative_to(real(project))

@@ -1,0 +1,175 @@
+"""Recall: ranked hits for a person, and what is clearly relevant for an assistant. It writes to no store."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from functools import partial
+from threading import Lock
+
+from recall_ls.app.recall.candidates import Candidate, Candidates
+from recall_ls.app.recall.policy import ANY_MODEL, Policy
+from recall_ls.app.recall.results import (
+    ON_REPOSITORY,
+    Hit,
+    SearchAnswer,
+    Topic,
+    TopicAnswer,
+    entries_markdown,
+    topic_markdown,
+)
+from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.errors import RecallError
+from recall_ls.core.markdown.conflicts import conflicts
+from recall_ls.core.secrets import mask_secrets
+from recall_ls.core.text.ids import is_id
+from recall_ls.core.text.wording import clipped
+from recall_ls.disk.discovery import Scope
+from recall_ls.disk.user_folders import cache_folder
+from recall_ls.search.engine import BODY_BUDGET, Engine, Groups, Match, ModelStatus, Relevance, Reporter, TopicMatch
+from recall_ls.search.excerpts.shorten import shorten_topic
+
+SEARCH_LIMIT = 10
+TOPIC_LIMIT = 5
+MOST_ENTRIES = 10
+MOST_RELATED = 5
+LONGEST_QUERY = 10_000
+
+_ID_SCORE = 10.0
+_LONGEST_DESCRIPTION = 1000
+
+
+class Recall:
+    def __init__(self, workspace: Workspace, reporter: Reporter, *, wait: bool, budget: float = BODY_BUDGET) -> None:
+        """Without `wait`, recall goes by keywords until the model and its index are ready. `budget` is the engine's."""
+        self._workspace = workspace
+        self._reporter = reporter
+        self._wait, self._budget = wait, budget
+        self._current: tuple[str | None, Engine] | None = None
+        self._choosing = Lock()
+        self._asking = Lock()
+
+    def search(self, scope: Scope, query: str, limit: int = SEARCH_LIMIT, policy: Policy | None = None) -> SearchAnswer:
+        """Without a policy, it is for a person."""
+        _check_request(query, limit)
+        with self._asking:
+            engine, memories = self._prepare(scope, policy)
+            files, is_live_only = [*memories.others, *memories.topics], policy and not policy.gives_retired
+            spare = sum(not one.live for file in files for one in file.content.passages) if is_live_only else 0
+            matches, mode, terms = engine.search(
+                _groups(memories.others), query, limit + spare, _groups(memories.topics)
+            )
+        found = [*_with_id(files, query.strip().removeprefix("^")), *matches]
+        found = [one for one in found if not is_live_only or files[one.group].content.passages[one.index].live]
+        hits = _hits(memories, files, found, terms)
+        return SearchAnswer(hits[:limit], mode, memories.warnings)
+
+    def topic(
+        self, scope: Scope, task: str, limit: int = TOPIC_LIMIT, model_seconds: float = 0, policy: Policy = ANY_MODEL
+    ) -> TopicAnswer:
+        """A model that is on disk gets so long to load and to index the memories."""
+        _check_request(task, limit)
+        with self._asking:
+            engine, memories = self._prepare(scope, policy)
+            ask = partial(engine.relevant, _groups(memories.others), _groups(memories.topics), task)
+            relevant = ask()
+            if relevant.mode == "keyword" and model_seconds:
+                engine.await_model(model_seconds, and_index=True)
+                relevant = ask()
+            hits = _hits(memories, memories.others, relevant.entries[:MOST_ENTRIES], frozenset())
+            entries = [hit._replace(text=engine.shorten(hit.text, task), start=0) for hit in hits]
+        chosen, omitted = relevant.topics[:limit], relevant.topics[limit:]
+        topics = [_topic(memories, match) for match in chosen]
+        related = [_topic(memories, match) for match in [*omitted, *relevant.related][:MOST_RELATED]]
+        parts = [
+            _section(memories.topics[match.number], topic, match) for topic, match in zip(topics, chosen, strict=True)
+        ]
+        parts += entries_markdown(entries, lambda path: memories.by_path[path].collection.name(path))
+        task = " ".join(mask_secrets(task).split())
+        if parts:
+            sources = [*(one.source for one in topics), *(one.source for one in entries)]
+            caveat = [ON_REPOSITORY] * any(one.is_tracked for one in sources)
+            markdown = "\n\n".join([f"## Recalled Candidates: {task}", *caveat, *parts])
+        elif memories.topics or memories.warnings or memories.withheld or any(_groups(memories.others)):
+            markdown = f"No relevant memories found for: {task}"
+        else:
+            markdown = "No long-term memories found."
+        return TopicAnswer(markdown, topics, entries, related, relevant.mode, len(omitted), memories.warnings)
+
+    def relevant(
+        self, scope: Scope, prompt: str, policy: Policy, model_seconds: float = 0
+    ) -> tuple[Candidates, Relevance]:
+        """What passes the gate of `topic`, for a prompt of any length. A model on disk gets so long to load."""
+        with self._asking:
+            engine, memories = self._prepare(scope, policy)
+            engine.await_model(model_seconds)
+            return memories, engine.relevant(_groups(memories.others), _groups(memories.topics), prompt)
+
+    def model(self) -> ModelStatus:
+        return self._engine().status()
+
+    def close(self) -> None:
+        if self._current:
+            self._current[1].close()
+
+    def _engine(self) -> Engine:
+        model = self._workspace.model
+        with self._choosing:
+            if self._current is None or self._current[0] != model:
+                self.close()
+                self._current = (
+                    model,
+                    Engine(model, cache_folder(), self._reporter, wait=self._wait, budget=self._budget),
+                )
+            return self._current[1]
+
+    def _prepare(self, scope: Scope, policy: Policy | None) -> tuple[Engine, Candidates]:
+        """The model loads while the files are read."""
+        engine, workspace = self._engine(), self._workspace
+        engine.warm_up()
+        collections = [workspace.collection(location) for location in scope.locations]
+        used = (one.location for one in collections if one.files)
+        own = {replace(one, path=one.original, original=None) for one in used if one.original} - {*scope.locations}
+        return engine, Candidates(collections, workspace.now(), policy, [workspace.collection(one) for one in own])
+
+
+def _check_request(query: str, limit: int) -> None:
+    if len(query) > LONGEST_QUERY:
+        raise RecallError(f"The query has {len(query)} characters, over the limit of {LONGEST_QUERY:,}.")
+    if limit < 1:
+        raise RecallError(f"The limit must be 1 or more, not {limit}.")
+
+
+def _groups(files: Sequence[Candidate]) -> Groups:
+    return [file.content.passages for file in files]
+
+
+def _with_id(files: Sequence[Candidate], word: str) -> list[Match]:
+    """An entry's text does not hold its ID, so a query for one is looked up. It outranks any mention."""
+    places = ((group, index, one) for group, file in enumerate(files) for index, one in enumerate(file.content.origins))
+    return [Match(group, index, _ID_SCORE) for group, index, one in places if one.id == word] if is_id(word) else []
+
+
+def _hits(
+    memories: Candidates, files: Sequence[Candidate], matches: Iterable[Match], terms: frozenset[str]
+) -> list[Hit]:
+    """An index line that leads to several topics is one hit."""
+    hits: dict[object, Hit] = {}
+    for group, index, score in matches:
+        path, line, text, start, headings, id_, status = files[group].content.origins[index]
+        tier, age = files[group].file.tier, memories.age_in_days(path, id_)
+        source = memories.source(files[group])
+        hit = Hit(path, line + 1, text, headings, id_, tier, status, round(score, 4), age, source, terms, start)
+        hits.setdefault((path, line, text), hit)
+    return list(hits.values())
+
+
+def _topic(memories: Candidates, match: TopicMatch) -> Topic:
+    memory = memories.topics[match.number]
+    path, description = memory.file.path, clipped(memory.content.description, _LONGEST_DESCRIPTION)
+    return Topic(
+        path, memory.title, description, round(match.score, 4), memories.age_in_days(path), memories.source(memory)
+    )
+
+
+def _section(memory: Candidate, topic: Topic, match: TopicMatch) -> str:
+    body = shorten_topic(memory.body, memory.content.passages, match.passages)
+    return topic_markdown(topic, body, bare=memory.is_bare, unsettled=bool(conflicts(memory.file.document)))

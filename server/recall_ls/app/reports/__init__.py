@@ -1,0 +1,1 @@
+"""What memory there is, as data for a front end to show."""

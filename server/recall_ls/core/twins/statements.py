@@ -1,0 +1,64 @@
+"""What memory states as true. Under "Never do this" or "Rejected ideas", the same words say the opposite."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.markdown.document import parse
+from recall_ls.core.markdown.nodes import Entry, Form, Heading, Prose
+from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.review import Status, status_of, topic_status
+from recall_ls.core.twins.words import NEGATIONS
+
+_DOUBTS = (
+    r"\w+n['’]ts?|donts?|cannot|avoid\w*|anti\W?patterns?|bad|ban(?:ned|s)?|forbid\w*|prohibit\w*|disallow\w*|den(?:y|ied)\w*"
+    r"|off.limits|reject\w*|abandon\w*|discard\w*|dropped|ruled.out|mistakes?|pitfalls?|wrong|incorrect|false|myths?"
+    r"|fail\w*|broken?|danger\w*|unsafe|risky|stop\w*|dislikes?|hates?|deprecated|obsolete|outdated|old|former\w*"
+    r"|previous\w*|legacy|retired|ideas?|proposals?|proposed|options|alternatives|maybe|questions?|examples?|only|unless"
+    r"|superse\w+|out.of.scope|veto\w*|cancel\w*|declined|refused|reverted|undesir\w*|unwanted|harmful|gotchas?"
+    r"|niemals|verbot\w*|vermeid\w*|fehler|jamais|interdit\w*|éviter|evit\w+|prohibid\w+|proibid\w+|mai|vietato"
+    r"|никогда|нельзя|запрещ\w+|избега\w+|ошибки|ніколи|заборон\w+|уника\w+|помилки"
+)
+_SPACED, _UNSPACED = ("|".join(one for one in NEGATIONS if (one[0] < "\u3000") is kind) for kind in (True, False))
+_DOUBT = re.compile(rf"\b(?:{_DOUBTS}|{_SPACED})\b|{_UNSPACED}|禁|勿|避|错误|ない|금지|❌|🚫|⛔|✗|~~")
+"""One too many costs a second copy of a memory, and one too few the memory."""
+
+
+class Statement(NamedTuple):
+    text: str
+    file: MemoryFile
+    line: int
+    entry: Entry | None
+
+
+def statements(collection: Collection) -> Iterator[Statement]:
+    """Each live topic, entry and paragraph, unless its title, headings or lead-in cast doubt on it."""
+    for file in collection.files.values():
+        is_recalled = file.role is not Role.LOG and collection.is_recalled(file)
+        if is_recalled and topic_status(collection, file) is Status.ACTIVE:
+            yield from (one for one, around in _in_file(collection, file) if doubts(around) <= doubts(one.text))
+
+
+def _in_file(collection: Collection, file: MemoryFile) -> Iterator[tuple[Statement, str]]:
+    title = " ".join([file.path.stem, file.header.title or "", file.header.description or ""])
+    if file.is_topic:
+        yield Statement(file.body.strip(), file, 0, None), title
+    lead_in = paragraph = ""
+    for line, node, headings in parse(collection.settled_text(file.text), file.labels, file.document).nodes():
+        is_quoted = isinstance(node, Prose) and (node.form is Form.CODE or node.text.startswith(">"))
+        is_item = not isinstance(node, Prose) or node.form is Form.OTHER_BULLET
+        is_live = status_of(node, headings, file.tier, collection.records) is Status.ACTIVE
+        if is_live and node.text and not is_quoted and not isinstance(node, Heading):
+            around = " ".join([title, lead_in, paragraph * is_item, *(heading.text for heading in headings)])
+            yield Statement(node.text, file, line, node if isinstance(node, Entry) else None), around
+        if isinstance(node, Heading):
+            lead_in = paragraph = ""
+        elif node.text.rstrip("*_ ").endswith((":", "：")):
+            lead_in = node.text
+        elif node.text and not is_item:
+            paragraph = node.text
+
+
+def doubts(text: str) -> set[str]:
+    return set(_DOUBT.findall(text.lower().replace("_", " ")))

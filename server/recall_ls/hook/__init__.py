@@ -1,0 +1,1 @@
+"""The hook as a process. It translates between a host and `app.hook`, and decides nothing."""
