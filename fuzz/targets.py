@@ -20,7 +20,6 @@ from recall_ls.core.plans.tagging import tag_entries
 from recall_ls.core.rules.definition import Context
 from recall_ls.core.rules.registry import check_file
 from recall_ls.core.text import exact_json
-from recall_ls.core.text.edits import apply_edits
 from recall_ls.core.text.lines import split_lines
 
 ID, NEW_ID = "tr0a1b2c3d4e", "trfeedfacade"
@@ -45,7 +44,7 @@ def check_entries(text: str) -> None:
 
     entries = list(document.entries())
     chosen = [(line, entry, NEW_ID) for line, entry, _ in entries if entry.state is State.UNTAGGED]
-    tagged = apply_edits(text, tag_entries(file, chosen).edits)
+    tagged = (tag_entries(store, {file: chosen}).changes[0].texts[1] or "") if chosen else text
     after = parse(tagged)
     expected = [(line, NEW_ID if entry.state is State.UNTAGGED else entry.id) for line, entry, _ in entries]
     assert [(line, entry.id) for line, entry, _ in after.entries()] == expected, "tagging changes what is an entry"

@@ -12,11 +12,18 @@ __all__ = ["recall"]
 
 @recall.command(short_help="Start the language server.")
 @click.option("--stdio", is_flag=True, help="Accepted for clients that pass it; there is no other transport.")
-def lsp(stdio: bool) -> None:
+@click.option("--probe", is_flag=True, help="Start nothing, and exit with 1 if no PATH is memory or has any.")
+@click.argument("paths", metavar="[PATH]...", type=options.AbsolutePath(), nargs=-1)
+@options.memories
+def lsp(stdio: bool, probe: bool, paths: tuple[Path, ...], memories: tuple[Path, ...]) -> None:
     """Start the language server on standard input and output. Editors run this."""
-    from recall_ls.lsp.start import serve
+    from recall_ls.lsp import start
 
-    serve()
+    if probe:
+        raise SystemExit(0 if start.is_needed(paths, memories) else 1)
+    if paths or memories:
+        raise click.UsageError("PATH and --memories go with --probe.")
+    start.serve()
 
 
 @recall.command(short_help="Start the MCP server.")

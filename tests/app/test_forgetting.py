@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from recall_ls.app.commands.forget import propose_forgetting
+from recall_ls.app.commands import forget
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.errors import RecallError
@@ -35,10 +35,10 @@ def test_an_entry_goes_with_its_attributes_and_its_record(project):
 
 
 def test_what_was_written_since_the_preview_is_not_forgotten(project):
-    proposal = propose_forgetting(Request(Workspace(), project.root), ["tea"])
+    change = forget.plan(Request(Workspace(), project.root), ["tea"]).preview().change
     before = tree(write(project.folder, {"tea.md": f"{TEA}A new fact.\n"}))
     with pytest.raises(RecallError, match="changed since the preview"):
-        proposal.apply(None)
+        change.make()
     assert tree(project.folder) == before
 
 

@@ -78,9 +78,25 @@ def test_bad_input_is_refused(project, arguments, cause):
     assert TOKEN not in message
 
 
-def test_a_full_index_refuses(project):
-    write(project.folder, {"MEMORY.md": INDEX + "- a note\n" * 197})
-    assert "is full" in project.refuses("remember", "Milk is in the door")
+def test_with_a_full_index_the_topic_is_kept_outside_it(project):
+    write(project.folder, {"MEMORY.md": (index := INDEX + "- a note\n" * 197)})
+    assert "MEMORY.md is full, so this is kept outside it" in project.do("remember", "Milk is in the door")
+    assert project.text("MEMORY.md") == index
+    assert "not-in-index" not in project.codes()
+    assert project.json("search", "milk")["hits"][0]["path"] == str(project.folder / "milk-is-in-the-door.md")
+    assert "remembered already" in project.do("remember", "Milk is in the door")
+    write(project.folder, {"MEMORY.md": INDEX})
+    project.do("promote", "milk-is-in-the-door")
+    assert "(milk-is-in-the-door.md)" in project.text("MEMORY.md")
+
+
+def test_with_full_notes_the_memory_gets_a_file_of_its_own(project):
+    notes = "- a note\n" * 5000
+    write(project.root, {"claw/SOUL.md": "", "claw/MEMORY.md": notes})
+    claw = project.root / "claw"
+    assert "MEMORY.md is full" in project.do("remember", "Milk is in the door", "--to", claw)
+    assert read(claw, "MEMORY.md") == notes
+    assert "Milk is in the door" in read(claw, "memory/milk-is-in-the-door.md")
 
 
 def test_a_topic_that_is_named_takes_a_paragraph(project):

@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_ls.app.commands.init_ids import propose_tagging
-from recall_ls.app.commands.migrate import propose_migration
+from recall_ls.app.commands import init_ids, migrate
+from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.app.write.preview import page
 from recall_ls.core.errors import RecallError
 from recall_ls.core.plans.tagging import id_source
 from tests.support.files import (
@@ -85,19 +86,19 @@ def test_records_are_added_and_none_is_changed(root):
 
 def test_examples_come_from_as_many_files_as_possible(root):
     write(root, {WORKING: "- w\n" * 9} | {f"memory/registers/{name}.md": "- r\n" * 9 for name in "abc"})
-    proposal = propose_tagging(Workspace(), root)
-    names = re.findall(r"^  (\S+):$", proposal.preview, re.MULTILINE)
+    change = init_ids.plan(Request(Workspace(), root)).preview().change
+    names = re.findall(r"^  (\S+):$", change.preview, re.MULTILINE)
     assert names == [WORKING, WORKING, "registers/a.md", "registers/b.md", "registers/c.md"]
-    proposal.apply(None)
-    assert set(ID.findall(proposal.preview)) < records(root).keys()
+    change.make()
+    assert set(ID.findall(page(change.preview().paragraphs))) < records(root).keys()
 
 
 def test_what_happened_after_the_preview_is_kept(root):
     write(root, {WORKING: "- a\n- b\n- c\n"})
-    proposal = propose_tagging(Workspace(), root)
+    change = init_ids.plan(Request(Workspace(), root)).preview().change
     write(root, {WORKING: f"- new\n- c\n- b ^{B}\n- a\n  now wraps\n"})
     write_records(root, **{B: record(pinned=True)})
-    proposal.apply(None)
+    change.make()
     assert ID.sub(" +", read(root, WORKING)) == "- new\n- c +\n- b +\n- a\n  now wraps\n"
     assert (len(records(root)), records(root)[B]["pinned"]) == (2, True)
 
@@ -105,9 +106,9 @@ def test_what_happened_after_the_preview_is_kept(root):
 @pytest.mark.parametrize("broken", [{METADATA: "{"}, {CONFIG: "exclude = ["}, {CONFIG: 'exlude = ["a.md"]'}])
 def test_nothing_is_written_beside_a_broken_side_file(root, broken):
     write(root, {WORKING: "- a\n"})
-    proposal = propose_tagging(Workspace(), root)
+    change = init_ids.plan(Request(Workspace(), root)).preview().change
     before = tree(write(root, broken))
-    for attempt in lambda: proposal.apply(None), lambda: tag(root):
+    for attempt in lambda: change.make(), lambda: tag(root):
         with pytest.raises(RecallError, match=re.escape(str(root / next(iter(broken))))):
             attempt()
     assert tree(root) == before
@@ -137,16 +138,16 @@ def test_a_link_out_of_the_store_is_named_and_survives(root, tmp_path):
     target = write(tmp_path.resolve(), {"dotfiles/notes.md": "- a\n"}) / "dotfiles/notes.md"
     target.chmod(0o640)
     (root / WORKING).symlink_to(target)
-    proposal = propose_tagging(Workspace(), root)
-    assert f"{WORKING} is {target}" in proposal.preview
-    proposal.apply(None)
+    change = init_ids.plan(Request(Workspace(), root)).preview().change
+    assert f"{WORKING} is {target}" in page(change.preview().paragraphs)
+    change.make()
     assert (root / WORKING).is_symlink()
     assert (ID.sub(" +", target.read_text()), target.stat().st_mode & 0o777) == ("- a +\n", 0o640)
 
 
 def test_a_preview_masks_secrets(root):
     write(root, {WORKING: "- db is postgres://app:hunter2@db/shop\n"})
-    assert "hunter2" not in propose_tagging(Workspace(), root).preview
+    assert "hunter2" not in page(init_ids.plan(Request(Workspace(), root)).preview().paragraphs)
 
 
 def test_migration_respells_ids_references_and_keys_and_nothing_else(root):
@@ -157,10 +158,10 @@ def test_migration_respells_ids_references_and_keys_and_nothing_else(root):
     kept = record(pinned=True, mine="x")
     write_records(root, B, **{f"^{drifted}": kept, "tr-9999999999": kept})
     before = records(root)
-    propose_migration(Workspace(), root).apply(None)
+    migrate.plan(Request(Workspace(), root)).make()
     assert read(root, WORKING) == text.format(A, "tr00000000ff", B)
     assert records(root) == {A: kept, B: before[B], "tr-9999999999": kept}
-    assert propose_migration(Workspace(), root).apply is None
+    assert migrate.plan(Request(Workspace(), root)).idle
 
 
 @pytest.mark.parametrize(
@@ -169,6 +170,6 @@ def test_migration_respells_ids_references_and_keys_and_nothing_else(root):
 def test_migration_leaves_alone_what_would_clash(root, other, keys):
     write(root, {WORKING: f"- a ^tr-{A[2:]}\n{other}"})
     write_records(root, *keys)
-    proposal = propose_migration(Workspace(), root)
-    assert proposal.apply is None
-    assert proposal.warnings[0].startswith(f"{WORKING}:1: ")
+    change = migrate.plan(Request(Workspace(), root))
+    assert change.idle
+    assert change.skipped[0].startswith(f"{WORKING}:1: ")

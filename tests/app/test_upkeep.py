@@ -8,7 +8,7 @@ from recall_ls.app.commands.maintain import review
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.errors import RecallError
-from recall_ls.core.plans.upkeep import Action, Decision
+from recall_ls.core.plans.actions import Action, Decision
 from tests.support.files import (
     ARCHIVE,
     CONFIG,
@@ -158,7 +158,7 @@ def test_pressure_goes_by_words_and_age_until_the_rest_fit(root):
     write(root, {WORKING: "".join(f"- {f'{id_}x ' * n}^{id_}\n" for id_, n in sizes.items()), CONFIG: "budget = 100"})
     states = {A: record(pinned=True), B: record(snoozed_until="2999-01-01"), C: record(), D: record(days_ago=100)}
     write_records(root, **states)
-    assert review(Request(Workspace(), root)).working_words == 117
+    assert review(Request(Workspace(), root)).to_json()["working_words"] == 117
     assert proposed(root) == [(e, "pressure"), (D, "pressure")]
 
 

@@ -12,12 +12,11 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, rule
 
-from recall_ls.app.commands.init_ids import propose_tagging
-from recall_ls.app.commands.undo import propose_undo
+from recall_ls.app.commands import init_ids, undo
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.errors import RecallError
-from recall_ls.core.plans.upkeep import Action, Decision
+from recall_ls.core.plans.actions import Action, Decision
 from tests.support.files import ARCHIVE, ID, INBOX, METADATA, WORKING, read, records, tree, write
 from tests.support.stores import decide
 
@@ -96,14 +95,17 @@ class Upkeep(RuleBasedStateMachine):
 
     @rule()
     def preview_tagging(self):
-        self.previewed = propose_tagging(self.workspace, self.root), [e for e in self.entries if "wraps" not in e.text]
+        self.previewed = (
+            init_ids.plan(Request(self.workspace, self.root)).preview().change,
+            [e for e in self.entries if "wraps" not in e.text],
+        )
 
     @precondition(lambda self: self.previewed)
     @rule()
     def apply_tagging(self):
-        (proposal, entries), self.previewed = self.previewed, None
-        if proposal.apply:
-            assert not proposal.apply(None).failures
+        (change, entries), self.previewed = self.previewed, None
+        if not change.idle:
+            assert not change.make().failures
         for entry in entries:
             id_ = re.search(re.escape(entry.text.split("\n")[0]) + ID.pattern, self.text(entry.file))[1]
             assert entry.id in (None, id_)
@@ -137,7 +139,7 @@ class Upkeep(RuleBasedStateMachine):
             if tree(self.root) != before:
                 if is_written_to:
                     self.another_program_adds_an_entry(MOVES.get(action, entry.file), SHAPES[0], "\n", last=True)
-                propose_undo(Request(self.workspace, self.root)).apply(None)
+                undo.plan(Request(self.workspace, self.root)).make()
                 assert is_written_to or tree(self.root) == before
 
     @invariant()

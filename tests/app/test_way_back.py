@@ -108,7 +108,7 @@ def test_a_purge_of_an_entry_leaves_the_others(project):
     project.do("demote", B)
     project.do("forget", B, "--purge", "--yes")
     assert b"zebra" not in journal()
-    undo(project, f"Forget {A}")
+    undo(project, "Forget “Lunch at noon”")
     assert read(project.root, WORKING) == lunch + other
 
 

@@ -45,6 +45,15 @@ async def start_editor(root, capfd):
     assert "Traceback" not in capfd.readouterr().err
 
 
+@pytest.fixture
+async def client(start_editor):
+    """A server in `root`, for a client that asks for all that ours do."""
+    capabilities = capabilities_of("visual-studio-code")
+    names = {"maintain": "Review", "undo": "Undo", "adopt": "Adopt", "demote": "Demote {}", "archive": "Archive {}"}
+    capabilities.experimental = {"recallNotices": True, "recallWrites": True, "recallCommands": names}
+    return await start_editor(capabilities)
+
+
 @pytest.fixture(params=["visual-studio-code", "neovim"])
 async def editor(request, start_editor):
     """A server in `root`, under each editor's capabilities."""

@@ -197,7 +197,7 @@ def test_a_read_only_file_is_exit_2(recall, root):
 def test_upkeep_commands(recall, root, tmp_path):
     write(root, {WORKING: f"- a ^{A}\n- b ^{B}\n"})
     assert recall("snooze", A, B, "--days", 3, "--root", root, cwd=tmp_path).stdout == "Snoozed 2 entries for 3 days.\n"
-    assert recall("demote", A).stdout == "Demoted 1 entry to registers/_inbox.md.\n"
+    assert recall("demote", A).stdout == "Demoted “a” to registers/_inbox.md.\n"
     assert read(root, INBOX) == f"# Inbox\n\n- a ^{A}\n"
     assert [recall(*bad).returncode for bad in (["pin", C], ["demote", A], ["snooze", A, "--days", 0])] == [2, 2, 2]
 
@@ -211,8 +211,8 @@ def due(root):
 @pytest.mark.usefixtures("due")
 def test_maintain_takes_a_key_for_each_and_one_for_the_rest_of_a_file(recall, root):
     result = recall("maintain", stdin="?\na\np\nf\ny\n")
-    assert "2/4  registers/people.md:1  stale, 1 word, reviewed 40 days ago\n  - b\n" in result.stdout
-    assert result.stdout.endswith("Archived 1 entry in archive/ARCHIVE.md. Pinned 1 entry. Kept 2 entries.\n")
+    assert "2/4  registers/people.md:1  it is stale, 1 word, reviewed 40 days ago\n  b\n" in result.stdout
+    assert result.stdout.endswith("Archived “old [superseded]” in archive/ARCHIVE.md. Pinned “b”. Kept 2 entries.\n")
     assert A in read(root, ARCHIVE)
     assert "Nothing to review." in recall("maintain").stdout
 

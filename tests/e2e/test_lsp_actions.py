@@ -14,7 +14,7 @@ async def test_tag_one_entry_through_the_editor(editor, root):
     assert [action.is_preferred for action in actions.values()] == [True, None, None]
     assert all(action.edit is None for action in actions.values())
 
-    assert await editor.run(actions["Tag this entry"]) == {"applied": True}
+    assert (await editor.run(actions["Tag this entry"]))["applied"] is True
     [id_] = records(root)
     assert editor.text(WORKING) == f"- 😀 first   ^{id_}\r\n- second"
     assert records(root)[id_]["tier"] == "working"
@@ -78,7 +78,7 @@ async def test_only_a_drifted_id_is_offered_a_repair(editor, root):
     editor.open(WORKING)
     assert await editor.actions(WORKING, 0) == {}
     await editor.do(WORKING, 1, "Migrate the store's drifted IDs…")
-    assert "recall-migrate — preview" in editor.questions[0].message
+    assert "Preview for project: Respell 1 drifted ID" in editor.questions[0].message
     assert editor.text(WORKING) == f"- react ^18.2\n- tabs ^{A}\n"
 
 

@@ -16,6 +16,9 @@ async def test_search_and_topic_give_the_json_of_the_cli(editor, recall, root, h
     write(home, {".clacky/memories/deploys.md": DEPLOYS})
     for name in "search", "topic":
         answer = await editor.command(f"recall.{name}", {"query": "staging deploys"})
+        assert (answer.pop("provisional"), bool(answer.pop("notice"))) == (False, name == "topic")
+        places = [(hit.pop("name"), hit.pop("project")) for hit in answer.get("hits", ())]
+        assert name == "topic" or set(places) == {(WORKING, "project"), ("deploys.md", "Clacky")}
         assert answer == json.loads(recall(name, "staging deploys", "--json").stdout)
     assert [topic["topic"] for topic in answer["topics"]] == ["Deploys"]
     assert [hit["id"] for hit in answer["entries"]] == [A]
@@ -129,7 +132,7 @@ async def test_status_maintain_and_upkeep(editor, recall, root):
         assert answer == json.loads(recall(name, "--json").stdout)
     assert [(one["id"], one["actions"]) for one in answer["candidates"]] == [(A, ["archive"])]
     result = await editor.command("recall.upkeep", {"decisions": [{"id": A, "action": "archive"}]})
-    assert result == {"applied": True, "message": "Archived 1 entry in archive/ARCHIVE.md."}
+    assert (result["applied"], result["message"]) == (True, "Archived “old [superseded]” in archive/ARCHIVE.md.")
     assert read(root, PEOPLE) == ""
 
 

@@ -1,4 +1,4 @@
-"""What `scripts/generate` writes, and the paths that both clients' patterns are tested on."""
+"""What `scripts/generate` writes."""
 
 import json
 import os
@@ -9,11 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from recall_ls.core.files.file import Role
-from recall_ls.disk.discovery import Discovery
-
 REPOSITORY = Path(__file__).resolve().parents[2]
-GENERATED = ["docs/findings.md", "client-vscode/package.json", "client-vscode/hosts.json", "client-nvim/hosts.json"]
+GENERATED = ["docs/findings.md", "client-vscode/package.json", "client-vscode/signs.json", "client-nvim/signs.json"]
 VERSIONED = [
     "client-vscode/package.json",
     "client-vscode/package-lock.json",
@@ -70,7 +67,7 @@ def test_a_new_host_and_a_new_rule_reach_the_docs_and_both_clients(clone):
     page, manifest, *data = texts()
     assert "| `odd-bar` | hint | A `\\|` stands alone. | remove it |\n" in page
     assert '"odd-bar": {' in manifest
-    assert all('"label": "Wren"' in text and '".wren/notes"' in text for text in data)
+    assert all('".wren/notes"' in text for text in data)
     assert generate(clone, "--check").returncode == 0
 
 
@@ -89,18 +86,3 @@ def test_a_page_without_its_markers_is_left_alone(clone):
     assert result.returncode == 1
     assert "docs/findings.md needs the line" in result.stderr
     assert (clone / "docs/findings.md").read_text() == "# Findings\n"
-
-
-def test_the_server_agrees_with_the_paths_that_the_clients_are_tested_on(home, monkeypatch):
-    paths = json.loads(Path(__file__).with_name("paths.json").read_text(encoding="utf-8"))
-    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "work"))
-    for name in paths["existing"]:
-        (home / name).parent.mkdir(parents=True, exist_ok=True)
-        (home / name).touch()
-
-    assert [name for name in paths["other"] if Discovery().owner(home / name)] == []
-    for name, expected in paths["memory"].items():
-        owner = Discovery().owner(home / name)
-        assert owner, name
-        assert bool(owner.records) == expected.get("store", False), name
-        assert (owner.part_of(home / name).role is Role.ENTRIES) == expected.get("ids", False), name

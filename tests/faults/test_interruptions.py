@@ -82,7 +82,7 @@ class TestThatTheTrialsCatch:
             yield
             self._journal.before(step.inverse())
 
-        monkeypatch.setattr(steps.Steps, "_recorded", recorded_late)
+        monkeypatch.setattr(steps.StepWriter, "_recorded", recorded_late)
         with pytest.raises(AssertionError, match="undo does not"):
             attempt(Trial(root, JOBS["pin"]))
 

@@ -8,7 +8,7 @@ import pytest
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.app.write.move_guard import MoveGuard
 from recall_ls.core.errors import RecallError
-from recall_ls.core.plans.upkeep import Action, Decision
+from recall_ls.core.plans.actions import Action, Decision
 from tests.faults.jobs import PEOPLE, lay_out, run
 from tests.support.disk import at, operations, watched
 from tests.support.files import ARCHIVE, METADATA, WORKING, A, B, C, read, records, write

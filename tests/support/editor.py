@@ -63,6 +63,7 @@ class Editor:
         self.client, self.root = client, root
         self.buffers = {}
         self.edits, self.questions, self.statuses = [], [], []
+        self.notices, self.writes = [], []
         self.hint_refreshes = self.memory_changes = 0
         self.on_edit = "apply"
         """Or `refuse`, or `skip`, which says `applied` and does nothing."""
@@ -90,6 +91,14 @@ class Editor:
         @client.feature("recall/status")
         def status(params):
             self.statuses.append(params)
+
+        @client.feature("recall/notice")
+        def notice(params):
+            self.notices.append(params)
+
+        @client.feature("recall/didWrite")
+        def did_write(params):
+            self.writes += [(Path(one.path).name, one.change, one.to and Path(one.to).name) for one in params.files]
 
         @client.feature("recall/memoryChanged")
         def memory_changed(_):
@@ -133,6 +142,10 @@ class Editor:
 
     def configure(self, **settings):
         self.client.workspace_did_change_configuration(t.DidChangeConfigurationParams({"recall": settings}))
+
+    def add_folder(self, folder):
+        event = t.WorkspaceFoldersChangeEvent([t.WorkspaceFolder(folder.as_uri(), folder.name)], [])
+        self.client.workspace_did_change_workspace_folders(t.DidChangeWorkspaceFoldersParams(event))
 
     def identifier(self, name):
         return t.TextDocumentIdentifier(self.uri(name))

@@ -1,13 +1,12 @@
 """The use cases on a store on disk, in this process."""
 
 from recall_ls.app.check.checker import Checker
-from recall_ls.app.commands.init_ids import propose_tagging
-from recall_ls.app.commands.upkeep import upkeep
+from recall_ls.app.commands import init_ids, upkeep
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.hosts import total_recall
 from recall_ls.core.hosts.host import Location
-from recall_ls.core.plans.upkeep import Action, Decision
+from recall_ls.core.plans.actions import Action, Decision
 
 
 def store_at(root):
@@ -30,8 +29,8 @@ def codes(root):
 
 def tag(root, **options):
     """Tags the store, and returns the report, or None if there was nothing to write."""
-    proposal = propose_tagging(Workspace(), root, **options)
-    return proposal.apply and proposal.apply(None)
+    change = init_ids.plan(Request(Workspace(), root), **options)
+    return None if change.idle else change.preview().change.make()
 
 
 def act(root, action, *ids, **options):
@@ -39,4 +38,4 @@ def act(root, action, *ids, **options):
 
 
 def decide(workspace, root, decisions, editor=None, **options):
-    return upkeep(Request(workspace, root), decisions, **options).make(editor)
+    return upkeep.plan(Request(workspace, root), decisions, **options).make(editor).message

@@ -1,15 +1,14 @@
 """`recall init-ids` and `recall migrate`."""
 
-import sys
+from functools import partial
 from pathlib import Path
 
 import click
 
-from recall_ls.app.commands.init_ids import propose_tagging
-from recall_ls.app.commands.migrate import propose_migration
-from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.app.commands import init_ids as tagging
+from recall_ls.app.commands import migrate as migration
 from recall_ls.cli import options
-from recall_ls.cli.previews import run
+from recall_ls.cli.previews import perform
 
 
 @click.command("init-ids", short_help="Give every untagged entry an ID.")
@@ -27,8 +26,7 @@ def init_ids(path: Path, yes: bool, dry_run: bool, every_bullet: bool) -> None:
       recall init-ids --dry-run
       recall init-ids memory/registers/people.md --yes
     """
-    proposal = propose_tagging(Workspace(), path, every_bullet=every_bullet)
-    sys.exit(run(proposal, yes=yes, dry_run=dry_run))
+    perform(partial(tagging.plan, every_bullet=every_bullet), path, yes=yes, dry_run=dry_run, name="recall-init-ids")
 
 
 @click.command(short_help="Respell drifted IDs.")
@@ -42,4 +40,4 @@ def migrate(path: Path, yes: bool, dry_run: bool) -> None:
     Example:
       recall migrate --dry-run
     """
-    sys.exit(run(propose_migration(Workspace(), path), yes=yes, dry_run=dry_run))
+    perform(migration.plan, path, yes=yes, dry_run=dry_run)

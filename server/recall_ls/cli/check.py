@@ -13,7 +13,7 @@ from pathlib import Path
 import click
 
 from recall_ls.app.check.checker import Checker, CheckReport, Reported, targets
-from recall_ls.app.commands.check_fix import propose_fixes
+from recall_ls.app.commands import check_fix
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli import options, previews
 from recall_ls.cli.terminal import short, styled, warn
@@ -52,9 +52,9 @@ def check(paths: tuple[Path, ...], memories: tuple[Path, ...], form: str, fix: b
     workspace = Workspace()
     code = 0
     if fix:
-        proposal = propose_fixes(workspace, targets(workspace, Path.cwd(), paths, memories))
+        change = check_fix.plan(workspace, targets(workspace, Path.cwd(), paths, memories))
         with redirect_stdout(sys.stdout if form == "text" else sys.stderr):
-            code = previews.run(proposal, yes=yes, dry_run=dry_run)
+            code = previews.run(change, yes=yes, dry_run=dry_run)
             click.echo()
     report = Checker(workspace).report(Path.cwd(), paths, memories)
     for reason in (*report.notes, *report.unchecked):

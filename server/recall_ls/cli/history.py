@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from recall_ls.app.commands import undo as app
+from recall_ls.app.commands.undo import plan
+from recall_ls.app.reports import history as app
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli import options, previews
@@ -18,7 +19,7 @@ from recall_ls.core.text.wording import counted, one_line
 @click.command(short_help="Take back the last change, after a preview.")
 @click.argument("change", required=False)
 @options.writing
-def undo(change: str | None, root: Path, memories: tuple[Path, ...], yes: bool, dry_run: bool) -> None:
+def undo(change: str | None, **common: Any) -> None:
     """Take back the last change that recall-ls made in this project. Run it again for the one before.
 
     CHANGE is an ID from `recall history`. That of an undo makes its change again. What another program has written
@@ -28,8 +29,7 @@ def undo(change: str | None, root: Path, memories: tuple[Path, ...], yes: bool, 
     Example:
       recall undo --dry-run
     """
-    with previews.changing(root, memories, dry_run=dry_run) as known:
-        sys.exit(previews.run(app.propose_undo(known, change), yes=yes, dry_run=dry_run))
+    previews.perform(lambda request: plan(request, change), **common)
 
 
 @click.command(short_help="List the changes that can be taken back.")

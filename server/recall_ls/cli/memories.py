@@ -1,17 +1,20 @@
 """`recall remember`, `rename`, `forget` and `adopt`."""
 
-import sys
 from contextlib import closing
 from pathlib import Path
+from typing import Any
 
 import click
 
+from recall_ls.app.commands import adopt as adopting
+from recall_ls.app.commands import forget as forgetting
+from recall_ls.app.commands import remember as remembering
 from recall_ls.app.commands import rename as renaming
-from recall_ls.app.commands.adopt import propose_adoption
-from recall_ls.app.commands.forget import propose_forgetting
-from recall_ls.app.commands.remember import Remembering
 from recall_ls.app.recall.service import Recall
-from recall_ls.cli import options, previews
+from recall_ls.app.workspace.request import Request
+from recall_ls.app.write.change import Change
+from recall_ls.cli import options
+from recall_ls.cli.previews import perform
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.recall import hit_as_text
 from recall_ls.core.plans.remembering import NewMemory
@@ -25,15 +28,7 @@ from recall_ls.core.plans.remembering import NewMemory
 @click.option("--type", "kind", help="Of a new topic: user, feedback, project or reference. [default: project]")
 @options.writing
 def remember(
-    words: tuple[str, ...],
-    to: str | None,
-    name: str | None,
-    description: str | None,
-    kind: str | None,
-    root: Path,
-    memories: tuple[Path, ...],
-    yes: bool,
-    dry_run: bool,
+    words: tuple[str, ...], to: str | None, name: str | None, description: str | None, kind: str | None, **common: Any
 ) -> None:
     """Save TEXT where this project keeps memory, in the form that its assistant expects.
 
@@ -44,12 +39,12 @@ def remember(
       recall remember "Releases go out on Tuesdays"
       recall remember "Ask before a force push" --name force-push --type feedback
     """
-    with previews.changing(root, memories, dry_run=dry_run) as known:
-        job = Remembering(known, NewMemory(" ".join(words), name, description, kind), to)
-        with closing(TerminalReporter()) as reporter, closing(Recall(known.workspace, reporter, wait=True)) as recall:
-            closest = job.closest(recall)
-        previews.run_at_once(job.change(), "remember", dry_run=dry_run)
-    if closest:
+
+    def plan(request: Request) -> Change:
+        with closing(TerminalReporter()) as reporter, closing(Recall(request.workspace, reporter, wait=True)) as recall:
+            return remembering.plan(request, NewMemory(" ".join(words), name, description, kind), to, recall)
+
+    if closest := perform(plan, asks=False, **common).results["closest"]:
         click.echo(f"\nThe closest existing memory:\n{hit_as_text(closest)}")
 
 
@@ -57,7 +52,7 @@ def remember(
 @click.argument("ref")
 @click.argument("name")
 @options.writing
-def rename(ref: str, name: str, root: Path, memories: tuple[Path, ...], yes: bool, dry_run: bool) -> None:
+def rename(ref: str, name: str, **common: Any) -> None:
     """Rename a topic's file and its `name`, and change every link to it. Text in code stays.
 
     REF is the topic's path, file name or `name`. It writes at once, and `recall undo` takes that back.
@@ -66,17 +61,14 @@ def rename(ref: str, name: str, root: Path, memories: tuple[Path, ...], yes: boo
     Example:
       recall rename deploy-notes staging-deploys
     """
-    with previews.changing(root, memories, dry_run=dry_run) as known:
-        previews.run_at_once(renaming.rename(known, ref, name)[0], "rename", dry_run=dry_run)
+    perform(lambda request: renaming.plan(request, ref, name), asks=False, **common)
 
 
 @click.command(short_help="Remove memories, after a preview.")
 @click.argument("refs", metavar="REF...", nargs=-1, required=True)
 @click.option("--purge", is_flag=True, help="Leave no copy in the journal or the caches. It cannot be undone.")
 @options.writing
-def forget(
-    refs: tuple[str, ...], purge: bool, root: Path, memories: tuple[Path, ...], yes: bool, dry_run: bool
-) -> None:
+def forget(refs: tuple[str, ...], purge: bool, **common: Any) -> None:
     """Remove entries with their records, and topics with their index lines. The preview names what links to them.
 
     A REF is an entry's ID, or a topic's path, file name or `name`.
@@ -85,19 +77,17 @@ def forget(
     Example:
       recall forget old-staging-host --dry-run
     """
-    with previews.changing(root, memories, dry_run=dry_run) as known:
-        sys.exit(previews.run(propose_forgetting(known, refs, for_good=purge), yes=yes, dry_run=dry_run))
+    perform(lambda request: forgetting.plan(request, refs, for_good=purge), **common)
 
 
 @click.command(short_help="Bring a moved project's memory here, after a preview.")
 @click.argument("folder", type=options.AbsolutePath())
 @options.writing
-def adopt(folder: Path, root: Path, memories: tuple[Path, ...], yes: bool, dry_run: bool) -> None:
+def adopt(folder: Path, **common: Any) -> None:
     """Copy the memory in FOLDER to this project's own folder. It overwrites nothing, and leaves FOLDER as it is.
 
     \b
     Example:
       recall adopt ~/.claude/projects/-home-me-old-name/memory
     """
-    with previews.changing(root, memories, dry_run=dry_run) as known:
-        sys.exit(previews.run(propose_adoption(known, folder), yes=yes, dry_run=dry_run))
+    perform(lambda request: adopting.plan(request, folder), **common)

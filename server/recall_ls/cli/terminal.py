@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from recall_ls.core.text.wording import one_line, plain
-from recall_ls.disk.paths import home_folder
+from recall_ls.disk.paths import from_home
 
 
 def styled(text: object, **style: Any) -> str:
@@ -31,10 +31,7 @@ def say_json(value: object) -> None:
 
 def short(path: Path) -> str:
     """A path from the current folder or from home, where it lies in either."""
-    for base, prefix in (Path.cwd(), Path()), (home_folder(), Path("~")):
-        if base and path != base and path.is_relative_to(base):
-            return str(prefix / path.relative_to(base))
-    return str(path)
+    return str(path.relative_to(Path.cwd())) if Path.cwd() in path.parents else from_home(path)
 
 
 def has_keyboard() -> bool:

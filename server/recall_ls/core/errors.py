@@ -2,4 +2,4 @@
 
 
 class RecallError(Exception):
-    """A job cannot be done. The message names the file and the cause, and is shown as it is."""
+    """A job cannot be done. The message names the file and the cause, and may be an `Advice`."""

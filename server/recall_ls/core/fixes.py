@@ -6,7 +6,6 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from recall_ls.core.files.file import MemoryFile
-from recall_ls.core.files.records import RecordChange
 from recall_ls.core.markdown.header.quoting import quoted
 from recall_ls.core.operations import EditFile, Operation, Plan, ResaveFile
 from recall_ls.core.text.edits import Edit, Span
@@ -53,8 +52,8 @@ class Rewrite:
         yield Fix(self.title, lambda: Plan((change,)), preferred=True, automatic=self.automatic)
 
 
-def editing(file: MemoryFile, *edits: Edit, records: tuple[RecordChange, ...] = ()) -> Plan:
-    return Plan((EditFile(file.path, file.text, edits, records=records),))
+def editing(file: MemoryFile, *edits: Edit) -> Plan:
+    return Plan((EditFile(file.path, file.text, edits),))
 
 
 def quoting(file: MemoryFile, start: int, end: int) -> Rewrite:

@@ -1,5 +1,6 @@
-"""What is to be written, as plain data. A plan can be previewed; only `app.commit` carries one out."""
+"""What is to be written, as plain data. A plan can be previewed; only `app.write.commit` carries one out."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -12,8 +13,6 @@ from recall_ls.core.text.edits import Edit, apply_edits, replace_all
 @dataclass(frozen=True)
 class Operation:
     path: Path
-    records: tuple[RecordChange, ...] = field(default=(), kw_only=True)
-    """Written only if this is."""
     keeps: tuple[tuple[str, ...], ...] = field(default=(), kw_only=True)
     """The lines of each entry that later operations remove elsewhere. This file must hold them on disk first."""
 
@@ -108,10 +107,15 @@ class RenameFile(Operation):
         return RenameFile(self.to, self.path)
 
 
+@dataclass(frozen=True)
+class PatchRecords(Operation):
+    """Changes records in `metadata.json` as it is when its turn comes, so that others' changes to it stay."""
+
+    changes: tuple[RecordChange, ...]
+
+
 class Plan(NamedTuple):
     changes: tuple[Operation, ...] = ()
-    records: tuple[RecordChange, ...] = ()
-    """Written only if all the changes are."""
     in_order: bool = False
     """Whether each change needs those before it, so that a failure ends the plan."""
     releases: tuple[str, ...] = ()
@@ -119,11 +123,12 @@ class Plan(NamedTuple):
 
     @property
     def is_empty(self) -> bool:
-        return not (self.changes or self.records or self.releases)
+        return not (self.changes or self.releases)
 
-    @property
-    def touches_records(self) -> bool:
-        return bool(self.records) or any(change.records for change in self.changes)
+    def recording(self, path: Path | None, records: Iterable[RecordChange]) -> "Plan":
+        """With a last step that patches the records in that file, since text is written before records."""
+        patch = [PatchRecords(path, changes)] if (changes := tuple(records)) and path else []
+        return self._replace(changes=(*self.changes, *patch))
 
 
 def rewriting(path: Path, before: str, after: str) -> EditFile:

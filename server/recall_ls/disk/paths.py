@@ -21,3 +21,9 @@ def home_folder() -> Path | None:
 
 def real(path: Path) -> Path:
     return Path(os.path.realpath(path))
+
+
+def from_home(path: Path) -> str:
+    """As a user would write it: with `~`, if it lies in the home."""
+    home = home_folder()
+    return str("~" / path.relative_to(home) if home and home in path.parents else path)

@@ -80,7 +80,7 @@ class Provenance:
         """Such as `~/.claude`, also where it really is."""
         system = self._system
         found = [system.home and system.home / place.partition("/")[0] for host in HOSTS for place in host.in_home]
-        found += (system.folder_in(one.variable, one.home) for host in HOSTS for one in host.keyed)
+        found += (system.folder_in(one) for host in HOSTS for one in host.moved_by if system.variable(one))
         return {one for folder in set(found) if folder for one in (folder, real(folder))}
 
 

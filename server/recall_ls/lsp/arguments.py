@@ -48,6 +48,11 @@ class Arguments:
     def items(self, name: str, kind: type[_T]) -> list[_T]:
         return [self._checked(f"each of `{name}`", item, kind) for item in self.optional(name, list) or ()]
 
+    def some(self, name: str, kind: type[_T]) -> list[_T]:
+        if not (items := self.items(name, kind)):
+            raise self.wrong(f"needs at least one of `{name}`")
+        return items
+
     def wrong(self, complaint: str) -> WrongArgument:
         return WrongArgument(f"{self.command} {complaint}.")
 

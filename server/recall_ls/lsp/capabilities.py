@@ -21,6 +21,8 @@ class Capabilities:
     refreshes_hints: bool = False
     wants_status: bool = False
     wants_changes: bool = False
+    wants_notices: bool = False
+    wants_writes: bool = False
     command_names: Mapping[str, str] = field(default_factory=dict)
     """What it calls the commands of the command line that it has too."""
     ends_lines_at_cr: bool = True
@@ -54,6 +56,8 @@ def read_capabilities(params: types.InitializeParams, encoding: str | None) -> C
         refreshes_hints=bool(at("capabilities.workspace.inlay_hint.refresh_support")),
         wants_status=bool(at("capabilities.experimental.recallStatus")),
         wants_changes=bool(at("capabilities.experimental.recallMemoryChanged")),
+        wants_notices=bool(at("capabilities.experimental.recallNotices")),
+        wants_writes=bool(at("capabilities.experimental.recallWrites")),
         command_names={command: name for command, name in names.items() if isinstance(name, str)},
         ends_lines_at_cr=not neovim,
         syncs_during_commands=at("client_info.name") != "Eglot",

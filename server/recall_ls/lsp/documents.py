@@ -9,6 +9,7 @@ from lsprotocol import types
 from pygls.uris import to_fs_path
 
 from recall_ls.app.workspace.buffers import Sync
+from recall_ls.app.workspace.projects import Projects
 from recall_ls.app.workspace.workspace import Look, Workspace
 from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.findings import Place
@@ -17,10 +18,9 @@ from recall_ls.core.memory.collection import Collection
 from recall_ls.disk.discovery import Discovery
 from recall_ls.disk.listing import is_markdown
 from recall_ls.disk.paths import absolute, real
-from recall_ls.lsp.advice import Advice
 from recall_ls.lsp.diagnostics import Locate
+from recall_ls.lsp.phrasing import Phrasing
 from recall_ls.lsp.positions import BOM, Positions
-from recall_ls.lsp.survey import Survey
 
 
 def path_of(uri: str) -> Path | None:
@@ -50,8 +50,8 @@ class Documents:
         self.folders: list[Path] = []
         self.stores: list[Location] = []
         """The stores of the workspace folders."""
-        self.survey = Survey(workspace)
-        self.advice = Advice({})
+        self.projects = Projects(workspace)
+        self.phrasing = Phrasing({})
         self._workspace = workspace
         self._named: list[Location] = []
         self._open: dict[Path, OpenDocument] = {}
@@ -126,9 +126,11 @@ class Documents:
         """The open memory files, ending with the one last opened or typed in."""
         return [document for document in self._open.values() if document.home]
 
+    def open_homes(self) -> list[Location]:
+        return list(dict.fromkeys(document.home for document in self._open.values() if document.home))
+
     def homes(self) -> list[Location]:
-        opened = (document.home for document in self.memory() if document.home)
-        return list(dict.fromkeys([*opened, *self.stores, *self.survey.homes]))
+        return list(dict.fromkeys([*self.open_homes(), *self.stores, *self.projects.homes]))
 
     @property
     def project(self) -> Location | None:

@@ -11,7 +11,7 @@ from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.operations import EditFile, RenameFile
+from recall_ls.core.operations import DeleteFile, EditFile, Operation, RenameFile
 from recall_ls.core.text.edits import Edit, apply_edits
 from recall_ls.core.text.lines import split_lines
 from recall_ls.disk.writer import Conflict
@@ -31,6 +31,8 @@ class LspEditor:
     ) -> None:
         """`shield` makes the running request ignore its cancellation, or raises if that has come already."""
         self.cancelled = False
+        self.written: list[dict[str, str | None]] = []
+        """For `recall/didWrite`."""
         self._shield: Callable[[], None] | None = shield
         self._server = server
         self._documents = documents
@@ -60,6 +62,18 @@ class LspEditor:
             applying.result(_REPLY_SECONDS + _SYNC_SECONDS)
         except (CancelledError, RuntimeError, TimeoutError):
             raise _not_made(path, "it did not answer") from None
+        self._note(path, "buffer")
+
+    def wrote(self, step: Operation) -> None:
+        if isinstance(step, RenameFile):
+            self._note(step.path, "moved", step.to)
+        else:
+            self._note(step.path, "removed" if isinstance(step, DeleteFile) else "disk")
+
+    def _note(self, path: Path, change: str, to: Path | None = None) -> None:
+        """By the name that the editor has for the file, which may reach it through a link."""
+        name = document.opened_as if (document := self._documents.at(path)) else path
+        self.written.append({"path": str(name), "change": change, "to": str(to) if to else None})
 
     async def _apply(self, path: Path, before: str, edits: Sequence[Edit]) -> None:
         document = self._documents.at(path)

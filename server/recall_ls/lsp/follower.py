@@ -96,7 +96,7 @@ class Follower:
         documents, footprints = self._documents, dict[Subject, set[str]]()
         if None in due:
             with recording() as footprints[None]:
-                folders, stores = await asyncio.to_thread(documents.survey.look)
+                folders, stores = await asyncio.to_thread(documents.projects.look)
             if folders is documents.folders:
                 documents.set_stores(stores)
         before, homes = self._followed, documents.homes()

@@ -1,7 +1,10 @@
 """What a command's `root` and `memories` refer to."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+from recall_ls.app.workspace.request import Request
 from recall_ls.disk.discovery import Scope
 from recall_ls.disk.listing import require_existing
 from recall_ls.disk.paths import absolute
@@ -31,6 +34,11 @@ def named_start(session: Session, given: Arguments) -> Path:
 
 def named_memories(session: Session, given: Arguments) -> list[Path]:
     return [named_path(session, folder) for folder in given.items("memories", str)]
+
+
+def named_request(session: Session, given: Arguments) -> Callable[[], Request]:
+    """To be called beside the event loop, since it reads the disk."""
+    return partial(Request, session.workspace, named_start(session, given), named_memories(session, given))
 
 
 def named_scope(session: Session, given: Arguments) -> Scope:

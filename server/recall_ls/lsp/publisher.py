@@ -10,6 +10,7 @@ from lsprotocol import types
 
 from recall_ls.app.check.checker import Checker
 from recall_ls.app.workspace.workspace import Look, Workspace
+from recall_ls.core.advice import Advice, EditorRemedy
 from recall_ls.core.findings import Finding, combined
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
@@ -116,7 +117,7 @@ class Publisher:
             shown[path] = _Shown(uri, findings)
         findings = self._of_all_homes(path)
         self._warn_if_it_lasts(path, _warning_of_save(findings))
-        params = {"uri": uri, "diagnostics": diagnostics(findings, positions, locate, self._documents.advice)}
+        params = {"uri": uri, "diagnostics": diagnostics(findings, positions, locate, self._documents.phrasing)}
         self._send(
             types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params | {"version": document.version} if document else params
         )
@@ -126,8 +127,11 @@ class Publisher:
 
     def _warn_if_it_lasts(self, path: Path, warning: str | None) -> None:
         if warning and path not in self._warnings:
-            loop = asyncio.get_running_loop()
-            self._warnings[path] = loop.call_later(WARNING_SECONDS, self._warn, f"{path.name}: {warning}")
+            loop, message = (
+                asyncio.get_running_loop(),
+                Advice(f"{path.name}: {warning}", EditorRemedy("compare", (path,))),
+            )
+            self._warnings[path] = loop.call_later(WARNING_SECONDS, self._warn, message)
         elif not warning and path in self._warnings:
             self._warnings.pop(path).cancel()
 

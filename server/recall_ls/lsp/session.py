@@ -1,17 +1,21 @@
 """The parts of one running server, as its request handlers see them."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
 from typing import TypeVar
 
+from lsprotocol.types import ErrorCodes, LSPErrorCodes, MessageType
 from pygls.lsp.server import LanguageServer
 
 from recall_ls.app.check.checker import Checker
 from recall_ls.app.commands.code_actions import Actions
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Look, Workspace
-from recall_ls.app.write.commit import Editor
+from recall_ls.core.errors import RecallError
+from recall_ls.lsp.arguments import Refusal, WrongArgument
 from recall_ls.lsp.capabilities import Capabilities
 from recall_ls.lsp.documents import Documents
 from recall_ls.lsp.edits import LspEditor
@@ -19,6 +23,9 @@ from recall_ls.lsp.follower import Follower
 from recall_ls.lsp.publisher import Publisher
 from recall_ls.lsp.transport import Protocol, Transport
 from recall_ls.lsp.window import Window
+
+NOTICE = "recall/notice"
+DID_WRITE = "recall/didWrite"
 
 _T = TypeVar("_T")
 _MODEL_POLL_SECONDS = 0.2
@@ -34,7 +41,7 @@ class Session:
         self.transport = Transport(server, self.protocol)
         self.window = Window(server)
         self.documents = Documents(workspace)
-        self.publisher = Publisher(workspace, checker, self.documents, self.protocol.notify_plainly, self.window.warn)
+        self.publisher = Publisher(workspace, checker, self.documents, self.protocol.notify_plainly, self.warn)
         self.follower = Follower(self.documents, self.publisher)
         self.actions = Actions(workspace, checker)
         self.recall = Recall(workspace, self.window, wait=False)
@@ -43,14 +50,36 @@ class Session:
         self._readers = ThreadPoolExecutor(2, "read")
         self._writer = ThreadPoolExecutor(1, "write")
 
+    def tell(self, message: str, root: Path | None = None, kind: MessageType = MessageType.Info) -> None:
+        """Shows a message. `root` is the project that its remedies are for."""
+        notice = self.documents.phrasing.message(message, root)
+        if self.capabilities.wants_notices:
+            self.protocol.notify_plainly(NOTICE, {"type": kind.value, **notice})
+        else:
+            self.window.show(notice["message"], kind)
+
+    def warn(self, message: str) -> None:
+        self.tell(message, kind=MessageType.Warning)
+
+    @contextmanager
+    def refusing(self, root: Path | None) -> Iterator[None]:
+        """Turns an error that is meant for the user into the answer to a request."""
+        try:
+            yield
+        except WrongArgument as error:
+            raise Refusal(str(error), ErrorCodes.InvalidParams) from None
+        except (RecallError, OSError) as error:
+            data = self.documents.phrasing.message(str(error), root)
+            raise Refusal(data.pop("message"), LSPErrorCodes.RequestFailed, data) from None
+
     async def read(self, job: Callable[[], _T]) -> _T:
         """Runs a job beside the event loop, which stays free for keystrokes."""
         return await asyncio.get_running_loop().run_in_executor(self._readers, job)
 
-    async def write(self, job: Callable[[Editor], _T]) -> _T:
+    async def write(self, job: Callable[[LspEditor], _T]) -> _T:
         """Runs a job after the writes before it. It can be cancelled until its first write, and no later."""
         editor = LspEditor(self._server, self.documents, self.capabilities, self.protocol.shield())
-        homes = {document.home for document in self.documents.memory() if document.home}
+        homes = self.documents.open_homes()
 
         def run() -> _T:
             result = job(editor)
@@ -64,6 +93,8 @@ class Session:
             editor.cancelled = True
             raise
         finally:
+            if editor.written and self.capabilities.wants_writes:
+                self.protocol.notify_plainly(DID_WRITE, {"files": editor.written})
             self.follower.recheck()
 
     def follow_model(self) -> None:

@@ -3,6 +3,18 @@
 import gc
 import os
 import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+
+def is_needed(paths: Sequence[Path], memories: Sequence[Path]) -> bool:
+    """An editor asks this before it starts a server. It loads none of the protocol."""
+    from recall_ls.app.workspace.projects import needs_server
+    from recall_ls.app.workspace.workspace import Workspace
+
+    workspace = Workspace()
+    workspace.configure({"memories": list(map(str, memories))} if memories else {})
+    return needs_server(workspace, paths)
 
 
 def serve() -> None:

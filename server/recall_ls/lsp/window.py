@@ -27,9 +27,6 @@ class Window:
     def show(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self._server.window_show_message(types.ShowMessageParams(kind, _inert(message)))
 
-    def warn(self, message: str) -> None:
-        self.show(message, types.MessageType.Warning)
-
     async def ask_to_apply(self, message: str) -> bool:
         choices = [types.MessageActionItem(_APPLY), types.MessageActionItem(_CANCEL)]
         params = types.ShowMessageRequestParams(types.MessageType.Info, _inert(message), choices)

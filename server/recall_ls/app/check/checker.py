@@ -8,7 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from recall_ls.app.check.project_files import ProjectFiles, project_of
+from recall_ls.app.workspace.request import WHERE_IT_LOOKED
 from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.advice import joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.findings import Finding, Severity, combined, graded
@@ -200,8 +202,7 @@ def targets(
 
 def _some(locations: list[Location], path: Path, *notes: str) -> list[Location]:
     if not locations:
-        message = f"No memory store or topic folder found for {path}. `recall status` shows where it looked."
-        raise RecallError(" ".join([message, *notes]))
+        raise RecallError(joined([f"No memory store or topic folder found for {path}.", WHERE_IT_LOOKED, *notes]))
     return locations
 
 

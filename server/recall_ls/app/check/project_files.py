@@ -11,6 +11,7 @@ from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.project_paths import Gone, ProjectPaths, written_paths
 from recall_ls.core.text.paths import joined
 from recall_ls.disk.git import Git
+from recall_ls.disk.paths import real
 from recall_ls.disk.system import LocalSystem
 
 GIT_SECONDS = 5.0
@@ -25,6 +26,13 @@ def project_of(collection: Collection) -> Path | None:
     root, host = collection.root, collection.host
     project = collection.location.project or host.project_of(root)
     return None if project is None or (host.is_global(root) and not root.is_relative_to(project)) else project
+
+
+def name_in_project(collection: Collection, file: Path) -> str | None:
+    """How a memory of that collection would name a file. None for one outside its project."""
+    project, target = project_of(collection), real(file.parent) / file.name
+    tops = (real(top) for top in (project, project and LocalSystem().git_top(project)) if top)
+    return next((target.relative_to(top).as_posix() for top in tops if top in target.parents), None)
 
 
 class _ByEnding:

@@ -5,60 +5,66 @@ from functools import partial
 from pathlib import Path
 
 from recall_ls.app.workspace.request import Request
-from recall_ls.app.write.change import Change
-from recall_ls.app.write.commit import Label
-from recall_ls.app.write.destinations import make_folder, takes_topics
-from recall_ls.app.write.preview import Proposal
+from recall_ls.app.write.change import Change, Report
+from recall_ls.app.write.destinations import NAME_A_FOLDER, make_folder, takes_topics
+from recall_ls.app.write.preview import changed_files
+from recall_ls.core.advice import Advice, Remedy, joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.operations import Plan
 from recall_ls.core.plans.adopting import plan_adoption
 from recall_ls.core.text.wording import counted, listed
+from recall_ls.disk.journal.recording import Label
 from recall_ls.disk.listing import require_existing
 from recall_ls.disk.paths import real
 
 
-def propose_adoption(refs: Request, folder: Path) -> Proposal:
-    workspace = refs.workspace
+def plan(request: Request, folder: Path) -> Change:
+    workspace = request.workspace
     if not require_existing(folder).is_dir():
         raise RecallError(f"{folder} is not a folder.")
     # A project's folder at its host may be named in place of the memory in it.
     named = (workspace.discovery([one]).given[0] for one in (folder, folder / "memory"))
     found = [one for one in named if one.host.has_topics and workspace.collection(one).files]
     if not found:
-        raise RecallError(f"{folder} holds no memory. `recall projects` lists the folders that do.")
-    claimed = next((one for one in found if one.host.has(refs.discovery.system, one.path)), None)
-    target = _target(refs, claimed or found[0])
+        raise RecallError(Advice(f"{folder} holds no memory. ", Remedy("projects"), " lists the folders that do."))
+    claimed = next((one for one in found if one.host.has(request.discovery.system, one.path)), None)
+    target = _target(request, claimed or found[0])
     source = claimed or Location(found[0].path, target.host)
     theirs, ours = workspace.writable(source), workspace.writable(target)
 
     def intent() -> Plan:
         return plan_adoption(workspace.writable(source, theirs), workspace.writable(target, ours)).plan
 
-    plan, notes = plan_adoption(theirs, ours)
+    first, notes = plan_adoption(theirs, ours)
     left = listed(_left_behind(theirs))
     notes += [f"These are not Markdown that can be read, and are left behind: {left}."] if left else []
-    if plan.is_empty:
-        answer = f"{target.path} has all of that memory already."
-        return Proposal(answer, answer, None, [target], notes)
-    files = counted(sum(change.path.suffix != ".json" for change in plan.changes), "file")
+    if first.is_empty:
+        return Change.nothing(workspace, [target], f"{target.path} has all of that memory already.", skipped=notes)
+    files = counted(sum(change.path.suffix != ".json" for change in first.changes), "file")
     done = f"Adopted into {target.path}: wrote {files}. {source.path} is as it was"
     done += f", and these are only there: {left}." if left else "."
-    label = Label(f"Adopt {source.path}")
-    change = Change(workspace, label, {target: intent}, lambda: done, partial(make_folder, target))
-    return change.proposal("adopt", notes)
+    was = source.host.project_for(request.discovery.system, source.path).was
+    return Change(
+        workspace,
+        Label(f"Adopt the memory of {was}" if was else f"Adopt {source.path}"),
+        {target: intent},
+        lambda _: Report(done),
+        describe=lambda plans: [*changed_files(plans), notes],
+        begin=partial(make_folder, target),
+    )
 
 
-def _target(refs: Request, source: Location) -> Location:
+def _target(request: Request, source: Location) -> Location:
     """The project's folder of the same host. If it has none, that of another."""
-    given, locations = refs.discovery.given, refs.scope.locations
-    own = [one for one in locations if takes_topics(refs, one) and (one in given or not one.is_shared)]
+    given, locations = request.discovery.given, request.scope.locations
+    own = [one for one in locations if takes_topics(request, one) and (one in given or not one.is_shared)]
     alike = [one for one in own if one.host is source.host and one.label == source.label]
     choices = alike or [one for one in own if one in given or not one.host.is_private]
     if not choices:
-        raise RecallError(f"There is no topic folder for {refs.start}. Name one with `--memories DIR`.")
-    used = [one for one in refs.in_use if one in choices and one != source]
+        raise RecallError(joined([f"There is no topic folder for {request.start}.", NAME_A_FOLDER]))
+    used = [one for one in request.in_use if one in choices and one != source]
     target = (used or choices)[0]
     if real(target.path).is_relative_to(real(source.path)) or real(source.path).is_relative_to(real(target.path)):
         raise RecallError(f"{source.path} is this project's memory already, or lies around it or in it.")

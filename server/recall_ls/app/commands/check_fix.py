@@ -1,5 +1,6 @@
 """`check --fix`: applies the fixes that invent no text, after a preview."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
@@ -7,59 +8,40 @@ from pathlib import Path
 
 from recall_ls.app.check.checker import Checker, Target
 from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.app.write.commit import Editor, Label, commit
-from recall_ls.app.write.preview import Proposal, Report, difference, links_out, shown, titled
-from recall_ls.core.errors import RecallError
+from recall_ls.app.write.change import Change, Report
+from recall_ls.app.write.preview import changed_files
 from recall_ls.core.files.file import Content, MemoryFile, Role
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.operations import CreateFile, EditFile, Operation, Plan, writing
 from recall_ls.core.rules.registry import fixes_of
 from recall_ls.core.text.edits import Edit, apply_edits, insert
 from recall_ls.core.text.wording import counted
+from recall_ls.disk.journal.recording import Label
 
 _ROUNDS = 8
 """One fix can bring the next fault to light."""
 
 
-def propose_fixes(workspace: Workspace, targets: Sequence[Target]) -> Proposal:
+def plan(workspace: Workspace, targets: Sequence[Target]) -> Change:
     planned = {target: _plan(workspace, target, workspace.collection(target.location)) for target in targets}
-    plans = {target: plan for target, (plan, _) in planned.items() if not plan.is_empty}
+    due = [target for target, (first, _) in planned.items() if not first.is_empty]
     left_out = [f"  {path}: {why}." for _, reasons in planned.values() for path, why in reasons.items()]
     left_out = [f"Left out: {counted(len(left_out), 'file')}", *left_out] if left_out else []
-    locations = [target.location for target in targets]
-    if not plans:
-        return Proposal("\n".join(["Nothing to fix.", *left_out]), "Nothing to fix.", None, locations)
+    if not due:
+        return Change.nothing(workspace, [target.location for target in targets], "Nothing to fix.", left_out)
 
-    def apply(editor: Editor | None) -> Report:
-        fixed: list[Path] = []
-        failures: list[str] = []
-        label = Label("Apply the automatic fixes")
-        for target, previewed in plans.items():
-            try:
-                outcome = commit(
-                    workspace, target.location, label, partial(_replan, workspace, target, previewed), editor
-                )
-            except RecallError as error:
-                failures.append(str(error))
-            else:
-                fixed += (change.path for change in outcome.landed)
-                failures += outcome.failures.values()
-        message = f"Fixed: {counted(len(fixed), 'file')}"
-        summary = titled(f"recall-check — {'incomplete' if failures else 'complete'}", [message])
-        return Report(summary, message, bool(fixed), failures)
+    def intent(target: Target) -> Plan:
+        return _plan(workspace, target, workspace.writable(target.location))[0]
 
-    changes = [change for plan in plans.values() for change in plan.changes]
-    preview = titled(
-        "recall-check — preview",
-        [f"Files to fix: {len(changes)}"],
-        *(links_out(one.location.path, (change.path for change in plan.changes)) for one, plan in plans.items()),
-        *(
-            [f"  {change.path}:", *(f"    {shown(line, *change.texts)}" for line in difference(change))]
-            for change in changes
-        ),
-        left_out,
+    return Change(
+        workspace,
+        Label("Apply the automatic fixes"),
+        {target.location: partial(intent, target) for target in due},
+        lambda outcome: Report(f"Fixed: {counted(len(outcome.landed), 'file')}", changed=bool(outcome.landed)),
+        f"Fix {counted(sum(len(planned[target][0].changes) for target in due), 'file')}",
+        lambda plans: [*changed_files(plans, sys.maxsize), left_out],
+        is_divisible=True,
     )
-    return Proposal(preview, f"Fix {counted(len(changes), 'file')}?", apply, locations)
 
 
 def _plan(workspace: Workspace, target: Target, original: Collection) -> tuple[Plan, dict[Path, str]]:
@@ -101,16 +83,6 @@ def _edited(collection: Collection, path: Path, edits: list[Edit]) -> MemoryFile
     assert part
     old = collection.files.get(path) or MemoryFile(path, part.tier, part.role, Content())
     return old.revised(old.content._replace(text=apply_edits(old.text, dict.fromkeys(edits))))
-
-
-def _replan(workspace: Workspace, target: Target, previewed: Plan) -> Plan:
-    approved = {change.path: set(difference(change)) for change in previewed.changes}
-    plan, _ = _plan(workspace, target, workspace.writable(target.location))
-    changes = [change for change in plan.changes if change.path in approved]
-    for change in changes:
-        if not approved[change.path].issuperset(difference(change)):
-            raise RecallError(f"The fixes for {change.path} have changed since the preview. Run the command again.")
-    return Plan(tuple(changes))
 
 
 def _edits(change: Operation) -> Sequence[Edit]:

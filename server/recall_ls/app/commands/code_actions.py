@@ -10,46 +10,32 @@ from typing import Any, NamedTuple
 
 from recall_ls.app.check.checker import Checker
 from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.app.write.commit import Editor, Label, commit
+from recall_ls.app.write.change import Change, Report
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import MemoryFile, Tier
+from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.findings import Finding
 from recall_ls.core.fixes import Fix
 from recall_ls.core.hosts.host import Location
+from recall_ls.core.markdown.document import Placed
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.index import trimmed_line
 from recall_ls.core.memory.listings import listings
-from recall_ls.core.memory.review import status_of
 from recall_ls.core.operations import Plan
+from recall_ls.core.plans.actions import SNOOZE_DAYS, Action
 from recall_ls.core.plans.anchor import Anchor, anchor, find
-from recall_ls.core.plans.moves import destination
 from recall_ls.core.plans.tagging import untagged_in
-from recall_ls.core.plans.topics import useful_topic_actions
-from recall_ls.core.plans.upkeep import SNOOZE_DAYS, Action, useful_actions
 from recall_ls.core.rules.definition import Context
 from recall_ls.core.rules.entries.untagged_entry import TAG_FILE, untagged_entry
 from recall_ls.core.rules.registry import check_file, fixes_of
 from recall_ls.core.text.wording import counted
+from recall_ls.core.upkeep.entry import EntryMemory
+from recall_ls.core.upkeep.memory import Memory
+from recall_ls.core.upkeep.topic import TopicMemory
+from recall_ls.disk.journal.recording import Label
 
 MOST_FINDINGS = 20
 """A larger selection gets the fixes of its first findings only."""
-
-_UPKEEP_TITLES = {
-    Action.KEEP: "Keep {} (mark as reviewed)",
-    Action.PIN: "Pin {}",
-    Action.UNPIN: "Unpin {}",
-    Action.SNOOZE: f"Snooze {{}} for {SNOOZE_DAYS} days",
-    Action.DEMOTE: "Demote {} to the inbox",
-    Action.ARCHIVE: "Archive {}",
-    Action.SUPERSEDE: "Supersede {}",
-    Action.PROMOTE: "Promote {} to working memory",
-}
-_TOPIC_TITLES = _UPKEEP_TITLES | {
-    Action.DEMOTE: "Demote {} (take it out of the index)",
-    Action.PROMOTE: "Promote {} (bring it back)",
-    Action.TRIM: "Shorten the index line of {}",
-}
 
 
 class Offer(NamedTuple):
@@ -91,35 +77,33 @@ class Actions:
         return [*single.values(), *bulk.values()]
 
     def upkeep(self, collection: Collection, file: MemoryFile, first: int, last: int) -> list[Offer]:
-        if collection.host.has_topics:
-            return _topic_upkeep(collection, file, first, last)
-        is_inbox = file is destination(collection, Tier.REGISTER)[1]
-        ids: dict[Action, list[str]] = {action: [] for action in Action}
-        for _, node, headings in file.document.nodes_between(first, last) if file.gets_ids else ():
-            if isinstance(node, Entry) and node.id and node.id not in collection.duplicates and not node.unsettled:
-                status = status_of(node, headings, file.tier, collection.records)
-                useful = useful_actions(file.tier, status, collection.records.get(node.id))
-                for action in {*useful, Action.PROMOTE} if is_inbox else useful:
-                    ids[action].append(node.id)
-        alone = len({id_ for some in ids.values() for id_ in some}) == 1
-        return [
-            Offer(
-                _UPKEEP_TITLES[action].format("this entry" if alone else counted(len(some), "entry")),
-                {"root": str(collection.root), "decisions": [{"id": id_, "action": action.value} for id_ in some]},
-            )
-            for action, some in ids.items()
-            if some
-        ]
+        actions = dict(_memories_at(collection, file, first, last))
+        # The project, where it is known, is what the change is filed under.
+        root = {"root": str(collection.location.project or collection.root)}
+
+        def name(some: list[Memory]) -> str:
+            return f"this {some[0].noun}" if len(actions) == 1 else counted(len(some), some[0].noun)
+
+        offers = []
+        for action in Action:
+            if some := [one for one, useful in actions.items() if action in useful]:
+                title = some[0].wording(action).offer.format(some=name(some), days=counted(SNOOZE_DAYS, "day"))
+                offers.append(
+                    Offer(title, root | {"decisions": [{"id": one.id, "action": action.value} for one in some]})
+                )
+        if topics := [one for one in actions if one.whole_files]:
+            offers.append(Offer(f"Forget {name(topics)}…", root | {"refs": [one.id for one in topics]}, "forget"))
+        return offers
 
     def tag_file(self, file: MemoryFile) -> list[Offer]:
         arguments = {"path": str(file.path), "key": f"{untagged_entry.code}: {TAG_FILE}"}
         return [Offer(TAG_FILE, arguments)] if file.gets_ids and untagged_in(file) else []
 
-    def run(self, location: Location, path: Path, key: str, at: Anchor | None, editor: Editor) -> str:
-        """Applies the fix that an offer named, and returns what there is to tell."""
+    def plan(self, location: Location, path: Path, key: str, at: Anchor | None) -> Change:
+        """The fix that an offer named."""
         done = ""
 
-        def plan() -> Plan:
+        def intent() -> Plan:
             nonlocal done
             collection = self._workspace.writable(location)
             self._checker.find_moved(collection)
@@ -137,37 +121,24 @@ class Actions:
                 f"That line of {path.name} has changed since the action was offered. Nothing was written."
             )
 
-        commit(
-            self._workspace, location, Label(f"Fix {key.partition(':')[0]} in {path.name}"), plan, editor
-        ).require_success()
-        return done
+        label = Label(f"Fix {key.partition(':')[0]} in {path.name}")
+        return Change(self._workspace, label, {location: intent}, lambda _: Report(done))
 
 
-def _topic_upkeep(folder: Collection, file: MemoryFile, first: int, last: int) -> list[Offer]:
-    """In a topic they are for that topic, and in the index for those of the chosen lines."""
-    actions = {file.path: useful_topic_actions(folder, file)}
-    if file is folder.index:
-        listed = {path: one for path, some in listings(folder).items() for one in some if first <= one.line <= last}
-        actions = {path: useful_topic_actions(folder, folder.files[path]) for path in listed}
-        for path in (path for path, listing in listed.items() if actions[path] and trimmed_line(listing.text)):
-            actions[path].append(Action.TRIM)
-    topics = [path for path, some in actions.items() if some]
-
-    def name(paths: list[Path]) -> str:
-        return "this topic" if len(topics) == 1 else counted(len(paths), "topic")
-
-    # The project, where it is known, is what the change is filed under.
-    root = {"root": str(folder.location.project or folder.root)}
-    offers = [
-        Offer(
-            _TOPIC_TITLES[action].format(name(paths)),
-            root | {"decisions": [{"id": str(path), "action": action.value} for path in paths]},
-        )
-        for action in Action
-        if (paths := [path for path in topics if action in actions[path]])
-    ]
-    forget = Offer(f"Forget {name(topics)}…", root | {"refs": list(map(str, topics))}, "forget")
-    return [*offers, forget] if topics else []
+def _memories_at(
+    collection: Collection, file: MemoryFile, first: int, last: int
+) -> Iterator[tuple[Memory, list[Action]]]:
+    """The open topic, or else the entries or the index's topics on those lines. Each comes with its actions."""
+    if (topic := TopicMemory.of(collection, file)) is not None:
+        yield topic, topic.actions
+    for path, lines in listings(collection).items() if file is collection.index else ():
+        here = [one for one in lines if first <= one.line <= last]
+        if here and (topic := TopicMemory.of(collection, collection.files[path])):
+            yield topic, [*topic.actions, *[Action.TRIM] * any(trimmed_line(one.text) for one in here)]
+    for line, node, headings in file.document.nodes_between(first, last) if file.gets_ids else ():
+        if isinstance(node, Entry) and node.id and node.id not in collection.duplicates and not node.unsettled:
+            entry = EntryMemory(collection, node.id, (file, Placed(line, node, headings)))
+            yield from [(entry, entry.actions)] if entry.actions else []
 
 
 def _fixes(file: MemoryFile, finding: Finding, context: Context) -> Iterator[tuple[str, Fix]]:

@@ -2,14 +2,17 @@
 
 import secrets
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import chain, islice, zip_longest
 from pathlib import Path
 
 from recall_ls.app.check.checker import Checker
-from recall_ls.app.workspace.buffers import Sync
+from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace, require_store
-from recall_ls.app.write.commit import Editor, Label, Outcome, commit
-from recall_ls.app.write.preview import Proposal, Report, before_and_after, links_out, titled, unwritable
+from recall_ls.app.write.change import Change, Report
+from recall_ls.app.write.commit import Outcome
+from recall_ls.app.write.preview import Paragraphs, before_and_after, links_out
+from recall_ls.core.advice import Advice, Remedy, joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.markdown.nodes import State
@@ -20,47 +23,44 @@ from recall_ls.core.rules.definition import Context
 from recall_ls.core.rules.registry import check_file
 from recall_ls.core.text.wording import counted
 from recall_ls.disk.discovery import Discovery
-from recall_ls.disk.listing import require_existing
-from recall_ls.disk.paths import real
+from recall_ls.disk.journal.recording import Label
 from recall_ls.disk.writer import check_writable
 
 EXAMPLES = 5
 _REASONS_TO_SKIP = ("malformed-id", "misplaced-id", "multi-line-entry", "merge-conflict")
+_NEXT = Advice("Next: ", Remedy("maintain"), ", or Total Recall's /recall-maintain.")
 
 
-def propose_tagging(
-    workspace: Workspace, start: Path, *, every_bullet: bool = False, whole_store: bool = False
-) -> Proposal:
-    """Tags the store at or above `start`, or that file alone if it is one of a store's."""
-    owner = None if whole_store or require_existing(start).is_dir() else Discovery().owner(start)
+def plan(request: Request, *, every_bullet: bool = False, whole_store: bool = False) -> Change:
+    """Tags the store at or above where the request starts, or that file alone if it is one of a store's."""
+    workspace, start = request.workspace, request.start
+    owner = None if whole_store or start.is_dir() else Discovery().owner(start)
     location, only = (
         (owner, start) if owner and owner.records and owner.part_of(start) else (require_store(start), None)
     )
     store = workspace.writable(location, every_bullet=every_bullet)
     files = _chosen_files(store, only)
     found = survey(store, [file for file in files if not file.problem], id_source(store, secrets.token_hex))
-    obstacles = unwritable(workspace, dict.fromkeys(tagging.path for tagging in found.taggings))
+    obstacles = _unwritable(workspace, dict.fromkeys(tagging.path for tagging in found.taggings))
     taggings = [tagging for tagging in found.taggings if tagging.path not in obstacles]
-    warnings = _warnings(Checker(workspace).context(store), files, whole_store=only is None)
+    skipped = _skipped(Checker(workspace).context(store), files, whole_store=only is None)
     closing = _attribute_note(found.untagged_attributes)
+    left = _left_out(found, unreadable=len(files) - len(found.paths))
     if not taggings and not found.unrecorded:
         if obstacles:
-            raise RecallError(" ".join(obstacles.values()))
-        answer = _nothing_to_write(found, unreadable=len(files) - len(found.paths))
-        return Proposal(answer, answer, None, [location], warnings, closing=closing)
+            raise RecallError(joined(obstacles.values()))
+        tagged = found.states[State.TAGGED]
+        answer = f"Nothing to write. Already tagged: {counted(tagged, 'entry')}. {left}"
+        answer = answer if left else f"All {tagged} entries already have IDs. Nothing to do."
+        return Change.nothing(workspace, [location], answer, skipped=skipped, closing=closing)
     assert location.records
     check_writable(location.records)
 
-    def plan() -> Plan:
+    def intent() -> Plan:
         return plan_tagging(workspace.writable(location, store, every_bullet=every_bullet), found.paths, taggings)
 
-    def apply(editor: Editor | None) -> Report:
-        label = Label(f"Tag {counted(len(taggings), 'entry')}" if taggings else "Add missing records")
-        return _report(workspace, store, commit(workspace, location, label, plan, editor), len(taggings), obstacles)
-
     paths = dict.fromkeys(tagging.path for tagging in taggings)
-    preview = titled(
-        "recall-init-ids — preview",
+    preview = [
         _counts(found, len(taggings)),
         links_out(store.root, [*paths, location.records]),
         ["Examples:"] if taggings else [],
@@ -68,12 +68,35 @@ def propose_tagging(
             before_and_after(store.name(path), line, f"{line} ^{id_}", store.files[path].text)
             for path, line, id_ in _examples(taggings)
         ),
-    )
+    ]
     if taggings:
-        question = f"Tag {counted(len(taggings), 'entry')} in {counted(len(paths), 'file')}?"
+        label = Label(f"Tag {counted(len(taggings), 'entry')}")
+        title = f"{label.title} in {counted(len(paths), 'file')}"
     else:
-        question = f"Add {counted(found.unrecorded, 'record')} to metadata.json?"
-    return Proposal(preview, question, apply, [location], warnings, list(obstacles.values()), closing)
+        label, title = Label("Add missing records"), f"Add {counted(found.unrecorded, 'record')} to metadata.json"
+    return Change(
+        workspace,
+        label,
+        {location: intent},
+        lambda outcome: _report(workspace, store, outcome, len(taggings), left, is_whole=not obstacles),
+        title,
+        lambda _: preview,
+        skipped=skipped,
+        obstacles=list(obstacles.values()),
+        closing=closing,
+        is_divisible=True,
+    )
+
+
+def _unwritable(workspace: Workspace, paths: Iterable[Path]) -> dict[Path, str]:
+    reasons = {}
+    for path in paths:
+        try:
+            check_writable(path)
+            workspace.editor_text(path)
+        except RecallError as error:
+            reasons[path] = str(error)
+    return reasons
 
 
 def _chosen_files(store: Collection, only: Path | None) -> list[MemoryFile]:
@@ -86,7 +109,7 @@ def _chosen_files(store: Collection, only: Path | None) -> list[MemoryFile]:
     return [file]
 
 
-def _warnings(context: Context, files: list[MemoryFile], *, whole_store: bool) -> list[str]:
+def _skipped(context: Context, files: list[MemoryFile], *, whole_store: bool) -> list[str]:
     store = context.collection
     left_alone = {file.path: file.problem for file in files if file.problem} | dict(
         store.skipped if whole_store else {}
@@ -94,7 +117,7 @@ def _warnings(context: Context, files: list[MemoryFile], *, whole_store: bool) -
     return [
         *(f"{store.name(path)} {reason}. It is left alone." for path, reason in left_alone.items()),
         *(
-            f"{store.name(file.path)}:{finding.span.line + 1}: skipped. {finding.message}"
+            joined([f"{store.name(file.path)}:{finding.span.line + 1}: skipped.", finding.message])
             for file in files
             if any(entry.state not in (State.TAGGED, State.UNTAGGED) for _, entry, _ in file.document.entries())
             for finding in check_file(file, context)
@@ -131,55 +154,39 @@ def _examples(taggings: list[Tagging]) -> list[Tagging]:
     return [tagging for in_file in by_file.values() for tagging in in_file[:EXAMPLES] if tagging in chosen]
 
 
-def _nothing_to_write(found: TaggingSurvey, unreadable: int) -> str:
-    tagged = found.states[State.TAGGED]
-    skipped = [
-        *([counted(found.states.total() - tagged, "entry")] if found.states.total() > tagged else []),
-        *([counted(unreadable, "unreadable file")] if unreadable else []),
-    ]
-    if skipped:
-        return f"Nothing to write. Already tagged: {counted(tagged, 'entry')}. Skipped: {' and '.join(skipped)}."
-    return f"All {tagged} entries already have IDs. Nothing to do."
+def _left_out(found: TaggingSurvey, unreadable: int) -> str:
+    entries = found.states.total() - found.states[State.TAGGED] - found.states[State.UNTAGGED]
+    counts = {"entry": entries, "unreadable file": unreadable}
+    left = " and ".join(counted(count, noun) for noun, count in counts.items() if count)
+    return f"Skipped: {left}." if left else ""
 
 
 def _attribute_note(count: int) -> str:
-    if not count:
-        return ""
-    return (
+    note = (
         f"{counted(count, 'attribute line')} left untagged, as part of the entry above. Total Recall's "
-        "/recall-maintain may want an ID on every bullet: `recall init-ids --every-bullet` gives them one."
+        "/recall-maintain may want an ID on every bullet: "
     )
+    return Advice(note, Remedy("init-ids --every-bullet"), " gives them one.") if count else ""
 
 
 def _report(
-    workspace: Workspace, store: Collection, outcome: Outcome, wanted: int, obstacles: dict[Path, str]
+    workspace: Workspace, store: Collection, outcome: Outcome, wanted: int, left: str, *, is_whole: bool
 ) -> Report:
-    if not outcome.landed:
-        outcome.require_success()
     counts = {store.name(path): count for path, count in outcome.edits.items()}
-    unsaved = [
-        store.name(change.path) for change in outcome.landed if workspace.sync(real(change.path)) is Sync.CURRENT
-    ]
     tagged, width = sum(counts.values()), max(map(len, counts), default=0)
     message = f"Tagged: {counted(tagged, 'entry')} across {counted(len(counts), 'file')}"
-    failures = [*obstacles.values(), *outcome.failures.values()]
     totals = [message]
-    if store.location.records not in outcome.failures:
+    if store.host.records and store.location.records not in outcome.failures:
         _, records = workspace.writable_records(store.location)
-        totals.append(
-            f"Metadata: {counted(len(records.data), 'entry')} in {store.host.records and store.host.records.as_posix()}"
-        )
+        totals.append(f"Metadata: {counted(len(records.data), 'entry')} in {store.host.records.as_posix()}")
     if tagged < wanted and not outcome.failures:
         totals.append(f"Left alone, having changed since the preview: {counted(wanted - tagged, 'entry')}")
-    summary = titled(
-        f"recall-init-ids — {'incomplete' if failures else 'complete'}",
+    files = [f"  {name:<{width}}  {counted(count, 'entry')} tagged" for name, count in counts.items()]
+    details: Paragraphs = [
         totals,
-        ["Files modified:", *(f"  {name:<{width}}  {counted(n, 'entry')} tagged" for name, n in counts.items())]
-        if counts
-        else [],
-        [f"Changed in the editor, and still to be saved: {', '.join(unsaved)}"] if unsaved else [],
-        [] if failures else ["Next: `recall maintain`, or Total Recall's /recall-maintain."],
-    )
+        ["Files modified:", *files] if files else [],
+        [_NEXT] if is_whole and not outcome.failures else [],
+    ]
     if not tagged and outcome.records:
         message = f"Added {counted(len(outcome.records), 'record')} to metadata.json"
-    return Report(summary, message, bool(outcome.landed or outcome.records), failures)
+    return Report(joined([message, left], ". "), details, bool(outcome.landed))

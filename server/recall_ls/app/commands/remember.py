@@ -5,14 +5,15 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from recall_ls.app.recall.results import Hit
+from recall_ls.app.check.project_files import name_in_project
 from recall_ls.app.recall.service import LONGEST_QUERY, Recall
 from recall_ls.app.workspace.request import Request
-from recall_ls.app.write.change import Change
-from recall_ls.app.write.commit import Label
+from recall_ls.app.write.change import Change, Report
 from recall_ls.app.write.destinations import default_home, make_folder, named_home
+from recall_ls.core.advice import Advice, Remedy, joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import Role, Tier
+from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.copies import overruled
 from recall_ls.core.memory.review import Status, topic_status, working_words
@@ -20,73 +21,71 @@ from recall_ls.core.operations import CreateFile, Plan
 from recall_ls.core.plans.moves import destination
 from recall_ls.core.plans.remembering import NewMemory, find_copy, plan_completing, plan_entry, plan_note, plan_topic
 from recall_ls.core.plans.tagging import id_source
+from recall_ls.core.plans.topic_draft import Full
 from recall_ls.core.secrets import find_secrets
 from recall_ls.core.text.lines import split_lines
 from recall_ls.core.text.measure import words
 from recall_ls.core.text.wording import is_unicode
+from recall_ls.disk.journal.recording import Label
 
 
-class Remembering:
-    """`path`, `line` and `is_new` tell of the last plan."""
+def plan(request: Request, new: NewMemory, to: str | None, recall: Recall, source: Path | None = None) -> Change:
+    """Its results are the memory's `path` and `line`, and the `closest` hit among those that were there before.
 
-    def __init__(self, refs: Request, new: NewMemory, to: str | None = None) -> None:
-        _check(new)
-        self._refs, self._new, self._wants_topic = refs, new, any(new[1:])
-        self._to: Path | None = None
-        if to:
-            self._home, self._to = named_home(refs, to)
-        else:
-            self._home = default_home(refs, wants_topic=self._wants_topic)
-        self.path, self.line, self.is_new = self._home.path, 1, True
-        self._id = ""
-        self._plan()
+    `source` is the file that the text was selected in. The memory names it, and so is found by `about`.
+    """
+    _check(new)
+    home, target = named_home(request, to) if to else (default_home(request, wants_topic=any(new[1:])), None)
+    new = new._replace(text=_naming(request, home, new.text, source)) if source else new
+    saving = _Saving(request, new, home, target)
+    saving.plan()
+    scope = request.scope._replace(locations=list(dict.fromkeys([home, *request.scope.locations])))
+    has_any = saving.report.changed and any(request.read(one).files for one in scope.locations)
+    saving.results["closest"] = next(
+        iter(recall.search(scope, new.text[:LONGEST_QUERY], 1).hits if has_any else ()), None
+    )
+    return Change(
+        request.workspace,
+        Label(f"Remember in {saving.results['path'].name}"),
+        {home: saving.plan},
+        lambda _: saving.report,
+        begin=None if home.path.is_dir() else partial(make_folder, home),
+        results=saving.results,
+    )
 
-    def change(self) -> Change:
-        label, begin = (
-            Label(f"Remember in {self.path.name}"),
-            None if self._home.path.is_dir() else partial(make_folder, self._home),
-        )
-        return Change(self._refs.workspace, label, {self._home: self._plan}, self._done, begin)
 
-    def closest(self, recall: Recall) -> Hit | None:
-        """Of the memories that are there before the change."""
-        scope = self._refs.scope._replace(locations=list(dict.fromkeys([self._home, *self._refs.scope.locations])))
-        has_any = self.is_new and any(self._refs.workspace.collection(one).files for one in scope.locations)
-        return next(iter(recall.search(scope, self._new.text[:LONGEST_QUERY], 1).hits), None) if has_any else None
+class _Saving:
+    """`report` and `results` tell of the last plan."""
 
-    def to_json(self, closest: Hit | None) -> dict[str, Any]:
-        return {
-            "applied": self.is_new,
-            "message": self._done(),
-            "path": str(self.path),
-            "line": self.line,
-            "closest": closest and closest.to_json(),
-        }
+    def __init__(self, request: Request, new: NewMemory, home: Location, to: Path | None) -> None:
+        self._request, self._new, self._home, self._to = request, new, home, to
+        self._wants_topic, self._id, self._is_full = any(new[1:]), "", False
+        self.report, self.results = Report(""), dict[str, Any]()
 
-    def _done(self) -> str:
-        if not self.is_new:
-            return f"That is remembered already, at {self.path}:{self.line}. No second copy was added."
-        return f"Remembered in {self.path}{f', as {self._id}' if self._id else ''}."
-
-    def _plan(self) -> Plan:
-        workspace, text = self._refs.workspace, self._new.text
+    def plan(self) -> Plan:
+        workspace, text = self._request.workspace, self._new.text
         home = workspace.writable(self._home)
         # A copy that only a subagent or another assistant has does not serve this one.
-        others = (one for one in self._refs.scope.locations if one != self._home and not self._to)
+        others = (one for one in self._request.scope.locations if one != self._home and not self._to)
         near = [workspace.collection(one) for one in others if not (one.host.is_private or one.is_shared)]
         unrecalled = set(overruled([home, *near]))
         for collection in home, *(one for one in near if not one.blocker):
             if copy := find_copy(collection, text, unrecalled):
                 _, file, line, entry = copy
-                self.path, self.line, self.is_new = file.path, line + 1, False
+                self.results.update(path=file.path, line=line + 1)
+                message = f"That is remembered already, at {file.path}:{line + 1}. No second copy was added."
+                self.report = Report(message, changed=False)
                 return plan_completing(home, file, entry) if collection is home else Plan()
-        plan = self._adding(home)
-        first = plan.changes[0]
+        adding = self._adding(home)
+        first = adding.changes[0]
         opening = split_lines(text.strip())[0].removeprefix("- ").strip()
         lines = [number for number, line in enumerate(split_lines(first.texts[1] or ""), 1) if opening in line]
         is_topic = isinstance(first, CreateFile) and not self._id
-        self.path, self.line, self.is_new = first.path, 1 if is_topic or not lines else lines[-1], True
-        return plan
+        self.results.update(path=first.path, line=1 if is_topic or not lines else lines[-1])
+        is_unlisted = self._is_full or (is_topic and home.host.index and adding.changes[-1].path.suffix == ".json")
+        message = f"Remembered in {first.path}{f', as {self._id}' if self._id else ''}."
+        self.report = Report(joined([message, _outside(home) if is_unlisted else ""]))
+        return adding
 
     def _adding(self, home: Collection) -> Plan:
         path = self._place(home)
@@ -106,7 +105,13 @@ class Remembering:
         if self._wants_topic:
             raise RecallError(f"A name, a description and a type are for a new topic, and this would go in {path}.")
         if part.role is not Role.ENTRIES:
-            return plan_note(home, path, self._new.text)
+            try:
+                return plan_note(home, path, self._new.text)
+            except Full:
+                if self._to == path or not home.host.has_topics:
+                    raise
+                self._wants_topic = self._is_full = True
+                return self._adding(home)
         self._id = id_source(home, secrets.token_hex)()
         return plan_entry(home, path, self._new.text, self._id)
 
@@ -121,6 +126,22 @@ class Remembering:
         if first.role is Role.NOTES and not self._wants_topic:
             return home.root / first.glob
         return home.root / next(part.glob for part in home.host.layout if part.role is Role.TOPIC).partition("*")[0]
+
+
+def _outside(home: Collection) -> str:
+    full = home.host.index or home.host.layout[0].glob
+    message = f"{full} is full, so this is kept outside it: it is recalled, but not loaded at the start."
+    return Advice(message, " To make room, run ", Remedy("maintain"), ".") if home.host.index else message
+
+
+def _naming(request: Request, home: Location, text: str, source: Path) -> str:
+    name = None if request.owner(source) else name_in_project(request.read(home), source)
+    if name is None or f"`{name}`" in text:
+        return text
+    first, *rest = split_lines(text.strip())
+    if rest and not home.records:  # Several lines may be code, which must stay as it is.
+        return f"{text.strip()}\n\nFrom `{name}`."
+    return "\n".join([f"{first.rstrip()} (in `{name}`)", *rest])
 
 
 def _check(new: NewMemory) -> None:

@@ -87,7 +87,7 @@ class Candidates:
         location, path = memory.collection.location, memory.file.path
         if path not in self._sources:
             is_tracked = self._provenance[memory.collection].is_tracked(path)
-            self._sources[path] = Source(location.label, bool(location.host.name(location.path)), is_tracked)
+            self._sources[path] = Source(location, is_tracked)
         return self._sources[path]
 
     def age_in_days(self, path: Path, id_: str | None = None) -> int | None:

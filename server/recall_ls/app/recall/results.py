@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from recall_ls.app.recall.passages import HEADING_SEPARATOR
 from recall_ls.core.files.file import Tier
+from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.review import Status
 from recall_ls.core.text.wording import counted, one_line
 from recall_ls.search.excerpts.snippets import Snippet, snippet
@@ -22,15 +23,19 @@ ON_REPOSITORY = f"What is marked `{_FROM_REPOSITORY}` came with the project's fi
 class Source(NamedTuple):
     """Whose memory it is."""
 
-    label: str
-    is_shown: bool
-    """Text names it only where one host has several kinds of folder, such as one for each subagent."""
+    location: Location
     is_tracked: bool
     """Whether the project's repository has the file. Anyone who writes to that may then have written it."""
 
     @property
+    def label(self) -> str:
+        return self.location.label
+
+    @property
     def shown(self) -> str:
-        return ", ".join(filter(None, [self.label * self.is_shown, _FROM_REPOSITORY * self.is_tracked]))
+        """Text names the folder only where one host has several kinds, such as one for each subagent."""
+        is_named = bool(self.location.host.name(self.location.path))
+        return ", ".join(filter(None, [self.label * is_named, _FROM_REPOSITORY * self.is_tracked]))
 
     @property
     def origin(self) -> str:

@@ -2,26 +2,27 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from recall_ls.app.check.checker import Checker, Reported
 from recall_ls.app.recall.candidates import age_in_days
-from recall_ls.app.reports.status import folder_notes, loads
+from recall_ls.app.reports.loads import loads
+from recall_ls.app.reports.status import folder_notes
+from recall_ls.app.workspace.projects import Project
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.files.file import MemoryFile, Role, Tier
 from recall_ls.core.findings import Finding, Severity
-from recall_ls.core.hosts.host import NEAR_LIMIT, Location, Stranded
+from recall_ls.core.hosts.host import NEAR_LIMIT, Stranded
 from recall_ls.core.ide.topics import topic_states
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.review import working_words
 from recall_ls.core.plans.tagging import count_untagged
-from recall_ls.core.plans.topics import useful_topic_actions
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.wording import clipped
-from recall_ls.disk.discovery import Scope
+from recall_ls.core.upkeep.topic import TopicMemory
+from recall_ls.disk.paths import from_home
 
 MOST_FINDINGS = 5
 """Of one file. The rest are only counted."""
@@ -30,25 +31,33 @@ _LONGEST_DESCRIPTION = 300
 _TIERS = (Tier.WORKING, Tier.TOPIC, Tier.REGISTER, Tier.DAILY, Tier.ARCHIVE)
 
 
-def overview(workspace: Workspace, checker: Checker, scopes: Mapping[Path, Scope]) -> dict[str, Any]:
-    """`scopes` has one for each project. A folder that several of them share is listed under the first."""
-    projects: dict[Location, Path] = {}
-    for project, scope in scopes.items():
-        for location in scope.locations:
-            projects.setdefault(location, project)
-    collections = [workspace.collection(one) for one in projects if os.path.isdir(one.path)]  # noqa: PTH112
+def overview(
+    workspace: Workspace, checker: Checker, projects: Sequence[Project], name: Callable[[Path], str]
+) -> dict[str, Any]:
+    """A folder that several projects have is listed under the first."""
+    owners = {one: project for project in reversed(projects) for one in project.scope.locations}
+    locations = dict.fromkeys(one for project in projects for one in project.scope.locations)
+    collections = [workspace.collection(one) for one in locations if os.path.isdir(one.path)]  # noqa: PTH112
     shown = [one for one in collections if one.files]
-    notes = {note: project for project, scope in scopes.items() for note in scope.notes}
-    empty = projects.keys() - {one.location for one in shown}
+    notes = dict.fromkeys(note for one in projects for note in one.scope.notes if not isinstance(note, Stranded))
+    empty = locations.keys() - {one.location for one in shown}
     return {
-        "folders": [_folder(one, projects[one.location], checker.all_files(one), workspace.now()) for one in shown],
-        "looked": [{"path": str(one.path), "label": one.label} for one in projects if one in empty],
-        "stranded": [
-            {"folder": str(note.folder), "root": str(project)}
-            for note, project in notes.items()
-            if isinstance(note, Stranded)
+        "projects": [
+            {
+                "root": str(one.root),
+                "name": name(one.root),
+                "stranded": one.stranded and {"folder": str(one.stranded.folder), "name": from_home(one.stranded.was)},
+            }
+            for one in projects
         ],
-        "notes": [*(note for note in notes if not isinstance(note, Stranded)), *folder_notes(shown)],
+        "folders": [
+            _folder(one, owners[one.location], checker.all_files(one), workspace.now())
+            | {"project_name": name(owners[one.location].root)}
+            for one in shown
+        ],
+        "looked": [{"path": str(one.path), "label": one.label} for one in locations if one in empty],
+        "stranded": [{"folder": str(one.stranded.folder), "root": str(one.root)} for one in projects if one.stranded],
+        "notes": [*notes, *folder_notes(shown)],
     }
 
 
@@ -57,34 +66,32 @@ def tally(findings: Iterable[Iterable[Finding]]) -> dict[str, int]:
     return {severity.value: counts[severity] for severity in Severity}
 
 
-def _folder(folder: Collection, project: Path, findings: dict[Path, list[Finding]], now: datetime) -> dict[str, Any]:
-    files = sorted(folder.files.values(), key=lambda file: _place(folder, file))
+def _folder(folder: Collection, project: Project, findings: dict[Path, list[Finding]], now: datetime) -> dict[str, Any]:
     # Records and settings are listed only while something is wrong with them.
-    files += (file for file in folder.side_files if findings[file.path])
+    files = [*folder.files.values(), *(file for file in folder.side_files if findings[file.path])]
+    rows = {file: _file(folder, file, findings[file.path], now) for file in files}
+
+    def place(file: MemoryFile) -> tuple[object, ...]:
+        """What is loaded comes first, and then what has findings, other than hints."""
+        counts = (
+            not rows[file]["counts"][severity] for severity in (Severity.ERROR, Severity.WARNING, Severity.INFORMATION)
+        )
+        is_top = file is folder.index or file.tier is Tier.WORKING
+        return not is_top, *counts, _TIERS.index(file.tier), rows[file]["label"].casefold()
+
     return {
         "path": str(folder.root),
         "host": folder.host.id,
         "label": folder.location.label,
-        "project": str(project),
+        "project": str(project.folder),
+        "root": str(project.root),
         "store": bool(folder.location.records),
-        "shared": folder.location.is_shared and not project.is_relative_to(folder.root),
-        "loads": [one | {"level": _level(one["share"])} for one in [*_budget(folder), *loads(folder)]],
+        "shared": folder.location.is_shared and not project.root.is_relative_to(folder.root),
+        "loads": [one | {"level": _level(one["share"])} for one in loads(folder)],
         "untagged": count_untagged(folder),
         "counts": tally(findings.values()),
-        "files": [_file(folder, file, findings[file.path], now) for file in files],
+        "files": [rows[file] for file in sorted(files, key=place)],
     }
-
-
-def _place(folder: Collection, file: MemoryFile) -> tuple[object, ...]:
-    return file is not folder.index, _TIERS.index(file.tier), folder.name(file.path).casefold()
-
-
-def _budget(store: Collection) -> list[dict[str, Any]]:
-    working = next((file for file in store.id_files if file.tier is Tier.WORKING), None)
-    if working is None:
-        return []
-    used, limit = working_words(store), store.settings.budget
-    return [{"path": str(working.path), "used": used, "limit": limit, "unit": "words", "share": used / max(limit, 1)}]
 
 
 def _level(share: float) -> str:
@@ -93,19 +100,22 @@ def _level(share: float) -> str:
 
 def _file(folder: Collection, file: MemoryFile, findings: list[Finding], now: datetime) -> dict[str, Any]:
     gravest = sorted(findings, key=lambda finding: list(Severity).index(finding.severity))[:MOST_FINDINGS]
-    is_topic = folder.host.has_topics and (file.is_topic or file.is_archived_topic)
-    title, description = (file.header.title, file.header.description) if is_topic else (None, None)
+    topic = TopicMemory.of(folder, file)
+    title, description = (file.header.title, file.header.description) if topic else (None, None)
+    title = title and clipped(mask_secrets(title), _LONGEST_DESCRIPTION)
+    name = folder.name(file.path) if file.path.is_relative_to(folder.root) else file.path.name
     return {
         "path": str(file.path),
-        "name": folder.name(file.path) if file.path.is_relative_to(folder.root) else file.path.name,
-        "title": title and clipped(mask_secrets(title), _LONGEST_DESCRIPTION),
+        "name": name,
+        "label": title or name,
+        "title": title,
         "description": description and clipped(mask_secrets(description), _LONGEST_DESCRIPTION),
-        "kind": "topic" if is_topic else file.role.name.lower() if file.path in folder.files else "other",
+        "kind": "topic" if topic else file.role.name.lower() if file.path in folder.files else "other",
         "tier": file.tier.value,
         "entries": sum(1 for _ in file.document.entries()) if file.role is Role.ENTRIES else None,
         "age_days": age_in_days(folder, file, now),
-        "states": topic_states(folder, file, now) if is_topic else [],
-        "actions": [*map(str, useful_topic_actions(folder, file)), "rename", "forget"] if is_topic else [],
+        "states": topic_states(folder, file, now) if topic else [],
+        "actions": [*map(str, topic.actions), "rename", "forget"] if topic else [],
         "counts": tally([findings]),
         "findings": [Reported(file.path, finding).to_json() for finding in gravest],
     }

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
+from recall_ls.app.reports.loads import loads
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.files.file import Role, Tier
 from recall_ls.core.memory.collection import Collection
@@ -74,14 +75,6 @@ def topic_count(folder: Collection) -> int:
     return sum(
         not (file.role is Role.INDEX or file.is_inert or file.path == folder.root) for file in folder.files.values()
     )
-
-
-def loads(folder: Collection) -> list[dict[str, Any]]:
-    return [
-        {"path": str(path), "used": load.used, "limit": load.limit, "unit": load.unit, "share": load.share}
-        for path, file in folder.files.items()
-        if folder.tuning.is_loaded and (load := folder.load(file))
-    ]
 
 
 def _store_status(store: Collection, now: datetime) -> dict[str, Any]:

@@ -72,6 +72,11 @@ class Buffer:
         if self._base == self._disk:
             self._stored.clear()
 
+    def started_from(self, text: str) -> None:
+        """The editor's text is this one, which it read or saved before we knew the document, with unsaved edits."""
+        if self._disk is not None and self._disk != self._normal:
+            self._base = normalized(text)
+
     def saved(self) -> None:
         """Word of a save can come after more typing, so the file tells what was saved, unless it has changed again."""
         self.seen(read(self.path, MARKDOWN_LIMIT))

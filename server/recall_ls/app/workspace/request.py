@@ -1,12 +1,12 @@
-"""What a user's word for a memory means: an entry's ID, or a topic's path, file name or `name`."""
+"""The memory that one request is about, and what a user's word for a memory means there."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.advice import Advice, Remedy, joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.hosts.checkouts import checkouts
@@ -16,18 +16,17 @@ from recall_ls.core.memory.copies import overruled, topic_key, topics_by_key
 from recall_ls.core.memory.names import folded
 from recall_ls.core.text.ids import is_id, respelled
 from recall_ls.core.text.wording import clipped, listed
+from recall_ls.core.upkeep.entry import EntryMemory
+from recall_ls.core.upkeep.memory import Memory
+from recall_ls.core.upkeep.topic import TopicMemory
 from recall_ls.disk.listing import require_existing
 from recall_ls.disk.paths import absolute, real
+
+WHERE_IT_LOOKED = Advice(Remedy("status"), " shows where it looked.")
 
 
 class Unknown(RecallError):
     """No memory has that name."""
-
-
-class Ref(NamedTuple):
-    location: Location
-    target: str | Path
-    """An entry's ID, or a topic's file."""
 
 
 class Request:
@@ -54,9 +53,7 @@ class Request:
 
     @property
     def no_memory(self) -> str:
-        return (
-            f"No memory store found in {self.start} or above it, and no topic. `recall status` shows where it looked."
-        )
+        return joined([f"No memory store found in {self.start} or above it, and no topic.", WHERE_IT_LOOKED])
 
     def writable(self, location: Location) -> Collection:
         """As it is now. A file that has become unreadable since it was looked at would seem to need no change."""
@@ -93,41 +90,42 @@ class Request:
     def owner(self, path: Path) -> Location | None:
         return self.discovery.owner_in(self.scope, path)
 
-    def resolve(self, spelled: str) -> Ref:
+    def resolve(self, spelled: str) -> Memory:
+        """By an entry's ID, or a topic's path, file name or `name`."""
         word, store = spelled.removeprefix("^"), self.scope.store
         if store and (is_id(word) or respelled(word)):
-            return Ref(store, word)
+            return EntryMemory(self.read(store), word)
         found = self._by_path(self.paths(spelled)) or self._by_name(spelled)
         found = found or self._by_path([folder.root / spelled for folder in self.folders if "\0" not in spelled])
         if len(found) > 1:
-            paths = listed(str(ref.target) for ref in found)
+            paths = listed(one.id for one in found)
             raise RecallError(f"`{clipped(spelled, 60)}` is ambiguous. Give the path of one of these: {paths}")
         if not found:
             raise Unknown(self._unknown(spelled))
         return found[0]
 
-    def _by_path(self, paths: list[Path]) -> list[Ref]:
-        found: dict[Path, Ref] = {}
+    def _by_path(self, paths: list[Path]) -> list[TopicMemory]:
+        found: dict[Path, TopicMemory] = {}
         for path in paths:
             if (location := self.owner(path)) and (file := self.read(location).files.get(path)):
-                if not _is_topic(file) or not location.host.has_topics:
+                if (topic := TopicMemory.of(self.read(location), file)) is None:
                     hint = " Name an entry by its ID." if file.gets_ids else ""
                     raise RecallError(f"{path} is not a topic.{hint}")
-                found.setdefault(real(path.parent) / path.name, Ref(location, path))
+                found.setdefault(real(path.parent) / path.name, topic)
         return list(found.values())
 
-    def _by_name(self, spelled: str) -> list[Ref]:
+    def _by_name(self, spelled: str) -> list[TopicMemory]:
         """An archived topic counts only if no other has the name, and a copy after that. Likewise other letter case."""
         word = spelled.replace("\\", "/")
-        topics = [(folder, file) for folder in self.folders for file in folder.files.values() if _is_topic(file)]
+        topics = [one for at in self.folders for file in at.files.values() if (one := TopicMemory.of(at, file))]
         copies = set(overruled(self.folders))
         for kind in (False, False), (False, True), (True, False):
             for fold in str, folded:
                 if found := [
-                    Ref(folder.location, file.path)
-                    for folder, file in topics
-                    if (file.path in copies, file.is_archived_topic) == kind
-                    and fold(word) in map(fold, _names(folder, file))
+                    one
+                    for one in topics
+                    if (one.path in copies, one.file.is_archived_topic) == kind
+                    and fold(word) in map(fold, _names(one.collection, one.file))
                 ]:
                     return found
         return []
@@ -141,10 +139,6 @@ class Request:
         topics = f"No topic in {listed(str(folder.root) for folder in self.folders)} is called `{word}`."
         unread = (f" But {one.path} {one.problem}." for at in self.folders for one in at.files.values() if one.problem)
         return f"{entries}{topics}{f' Did you mean {close}?' if close else next(unread, '')}"
-
-
-def _is_topic(file: MemoryFile) -> bool:
-    return file.is_topic or file.is_archived_topic
 
 
 def _names(folder: Collection, file: MemoryFile) -> set[str]:

@@ -11,6 +11,7 @@ from typing import Any
 
 from recall_ls.app.workspace.buffers import Buffer, Sync
 from recall_ls.app.workspace.loader import Loader, Scan
+from recall_ls.core.advice import Advice, EditorRemedy
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import Content
 from recall_ls.core.files.records import Records
@@ -96,7 +97,8 @@ class Workspace:
         with self._lock:
             sync = self.sync(target)
             if sync is Sync.DIVERGED:
-                raise RecallError(f"{path} has unsaved edits, and has changed on disk too. Merge or reload it first.")
+                message = f"{path} has unsaved edits, and has changed on disk too. Merge or reload it first."
+                raise RecallError(Advice(message, EditorRemedy("compare", (path,))))
             return self._buffers[target].text if sync is Sync.CURRENT else None
 
     def content(self, path: Path) -> Content | None:

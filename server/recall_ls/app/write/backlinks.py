@@ -7,23 +7,23 @@ from pathlib import Path
 
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Look
-from recall_ls.app.write.change import Intent
+from recall_ls.app.write.commit import Intent
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.operations import Plan, RenameFile
-from recall_ls.core.plans.relinking import plan_following
+from recall_ls.core.plans.relinking import plan_backlinks
 from recall_ls.core.text.lines import split_lines
 
 
-def with_followers(refs: Request, intents: dict[Location, Intent], home: Location) -> dict[Location, Intent]:
+def with_backlinks(request: Request, intents: dict[Location, Intent], home: Location) -> dict[Location, Intent]:
     """Adds the project's other collections that link to what moves in `home`. They come first, as a file moves last."""
     moves = {step.path: step.to for step in intents[home]().changes if isinstance(step, RenameFile)}
-    folder = refs.workspace.collection(home, Look.NOTHING)
+    folder = request.workspace.collection(home, Look.NOTHING)
 
     def plan(location: Location) -> Plan:
-        return plan_following(refs.workspace.collection(location), folder, moves)
+        return plan_backlinks(request.workspace.collection(location), folder, moves)
 
-    others = (one for one in refs.scope.locations if moves and one not in intents)
+    others = (one for one in request.scope.locations if moves and one not in intents)
     return {one: partial(plan, one) for one in others if plan(one).changes} | intents
 
 

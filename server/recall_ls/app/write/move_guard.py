@@ -6,14 +6,13 @@ A program that read the destination before the entry arrived, and writes it back
 from contextlib import suppress
 from pathlib import Path
 
+from recall_ls.app.write.steps import ATTEMPTS
 from recall_ls.core.errors import RecallError
 from recall_ls.core.operations import Operation
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.lines import line_end_of, split_lines
 from recall_ls.disk import reader
 from recall_ls.disk.writer import Conflict, write
-
-_ATTEMPTS = 8
 
 _Entries = tuple[tuple[str, ...], ...]
 
@@ -29,7 +28,7 @@ class MoveGuard:
     def secure(self) -> None:
         """Adds again what a destination has lost, or raises `RecallError` with the text that may be lost."""
         for path, entries in self._kept.items():
-            for _ in range(_ATTEMPTS):
+            for _ in range(ATTEMPTS):
                 with suppress(Conflict):
                     _restore(path, entries)
                     break

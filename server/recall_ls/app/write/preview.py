@@ -1,63 +1,29 @@
-"""A bulk change that is shown first, and made only after a yes."""
+"""The text of previews and reports."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
-from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.app.write.commit import Editor
-from recall_ls.core.errors import RecallError
+from recall_ls.core.advice import joined
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.operations import CreateFile, DeleteFile, Operation, Plan, RenameFile
 from recall_ls.core.secrets import mask_quote
 from recall_ls.core.text.lines import split_lines
 from recall_ls.core.text.wording import one_line
-from recall_ls.disk.drafts import sweep
 from recall_ls.disk.paths import real
-from recall_ls.disk.writer import check_writable
+
+Paragraphs = Sequence[Sequence[str]]
+"""Each is its lines. Empty ones are left out."""
 
 _SHOWN_WIDTH = 400
 _SHOWN_LINES = 12
 _FEW_FILES = 5
-"""Of more, those that come or go whole are only named."""
+"""A preview of more files than this lists added and deleted ones by name, without their text."""
 
 
-class Report(NamedTuple):
-    summary: str
-    message: str
-    """The summary in a line."""
-    changed: bool
-    failures: Sequence[str] = ()
-
-
-@dataclass(frozen=True)
-class Proposal:
-    preview: str
-    """With nothing to write, the whole answer."""
-    message: str
-    """The preview in a line."""
-    apply: Callable[[Editor | None], Report] | None
-    """None if there is nothing to write."""
-    locations: Sequence[Location]
-    warnings: Sequence[str] = ()
-    """What is skipped, each with its file and line."""
-    obstacles: Sequence[str] = ()
-    """Files that should change and cannot be written. The others go on."""
-    closing: str = ""
-    """A note to end on, whatever the answer."""
-
-    def sweep(self) -> None:
-        """Removes the drafts that a killed run left. It is for any run but a dry or a cancelled one."""
-        for location in self.locations:
-            sweep(location)
-
-
-def titled(title: str, *paragraphs: Iterable[str]) -> str:
-    """A heading over paragraphs of lines. Empty paragraphs are left out."""
-    texts = ["\n".join(map(one_line, lines)) for lines in paragraphs]
-    return "\n\n".join([f"{title}\n{'━' * len(title)}", *filter(None, texts)])
+def page(paragraphs: Paragraphs, heading: str = "") -> str:
+    top = [one_line(heading), "━" * len(heading)] if heading else []
+    return joined((joined(map(one_line, lines), "\n") for lines in (top, *paragraphs)), "\n\n")
 
 
 def before_and_after(name: str, before: str, after: str, source: str) -> list[str]:
@@ -70,9 +36,14 @@ def difference(change: Operation) -> list[str]:
     return [*(f"- {line}" for line in before - after if line), *(f"+ {line}" for line in after - before if line)]
 
 
-def described(location: Location, plan: Plan) -> list[str]:
-    """Each file that a plan changes, with the first of its changed lines."""
+def changed_files(plans: Mapping[Location, Plan], most: int = _SHOWN_LINES) -> Paragraphs:
+    """Each file that the plans change, with so many of its changed lines."""
+    return [_changed_in(location, plan, most) for location, plan in plans.items() if plan.changes] or [
+        ["No file changes."]
+    ]
 
+
+def _changed_in(location: Location, plan: Plan, most: int) -> list[str]:
     def name(path: Path) -> str:
         return path.relative_to(location.path).as_posix() if path.is_relative_to(location.path) else str(path)
 
@@ -85,12 +56,11 @@ def described(location: Location, plan: Plan) -> list[str]:
         changed = [] if change.path.suffix == ".json" or (fate and is_bulk) else difference(change)
         lines += (
             f"  {name(change.path)}{fate}",
-            *(f"    {shown(line, *change.texts)}" for line in changed[:_SHOWN_LINES]),
+            *(f"    {shown(line, *change.texts)}" for line in changed[:most]),
         )
-        lines += [f"    … and {len(changed) - _SHOWN_LINES} more"] if len(changed) > _SHOWN_LINES else []
-    lines += [f"  {name(location.records)}"] if plan.touches_records and location.records else []
+        lines += [f"    … and {len(changed) - most} more"] if len(changed) > most else []
     inside = (change.path for change in plan.changes if change.path.is_relative_to(location.path))
-    return [f"In {location.path}:", *lines, *links_out(location.path, inside)] if lines else []
+    return [f"In {location.path}:", *lines, *links_out(location.path, inside)]
 
 
 def shown(line: str, *sources: str | None) -> str:
@@ -108,14 +78,3 @@ def links_out(folder: Path, paths: Iterable[Path | None]) -> list[str]:
         for path in filter(None, paths)
         if not (target := real(path)).is_relative_to(inside)
     ]
-
-
-def unwritable(workspace: Workspace, paths: Iterable[Path]) -> dict[Path, str]:
-    reasons = {}
-    for path in paths:
-        try:
-            check_writable(path)
-            workspace.editor_text(path)
-        except RecallError as error:
-            reasons[path] = str(error)
-    return reasons

@@ -2,15 +2,29 @@
 
 import stat
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Protocol
 
 from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.advice import Advice, EditorRemedy
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import Content
-from recall_ls.core.operations import CreateFile, DeleteFile, EditFile, Operation, RenameFile, ResaveFile, rewriting
+from recall_ls.core.files.records import patched
+from recall_ls.core.hosts.host import Location
+from recall_ls.core.operations import (
+    CreateFile,
+    DeleteFile,
+    EditFile,
+    Operation,
+    PatchRecords,
+    RenameFile,
+    ResaveFile,
+    rewriting,
+    writing,
+)
+from recall_ls.core.text import exact_json
 from recall_ls.core.text.edits import Edit, apply_edits, insert
 from recall_ls.core.text.lines import line_end_of, same_lines
 from recall_ls.disk import reader
@@ -20,6 +34,8 @@ from recall_ls.disk.journal.recording import Recorder
 from recall_ls.disk.removal import check_movable, move, remove
 from recall_ls.disk.writer import Conflict, check_writable, make_durable, write
 
+ATTEMPTS = 8
+"""How often a write is planned while other programs keep changing its files."""
 _SAME_AGE_SECONDS = 60
 """Undo sets a file's time back only by more than this, since other programs may take an older file for unchanged."""
 
@@ -37,6 +53,9 @@ class Editor(Protocol):
         Raises `Conflict` if its text is no longer `before`, and `RecallError` if the editor does not make the change.
         """
 
+    def wrote(self, step: Operation) -> None:
+        """Tells it of a step that was made on disk."""
+
 
 def check_step(workspace: Workspace, step: Operation) -> None:
     """Refuses a step that is known to fail."""
@@ -47,16 +66,19 @@ def check_step(workspace: Workspace, step: Operation) -> None:
     if isinstance(step, RenameFile | DeleteFile):
         check_movable(step.path)
     workspace.editor_text(step.path)
-    if not _editor_may_make(step):
+    if not (isinstance(step, PatchRecords) or _editor_may_make(step)):
         _saved(workspace, step.path)
 
 
 class StepWriter:
-    def __init__(self, workspace: Workspace, editor: Editor | None, journal: Recorder) -> None:
-        self._workspace, self._editor, self._journal = workspace, editor, journal
+    def __init__(self, workspace: Workspace, location: Location, editor: Editor | None, journal: Recorder) -> None:
+        self._workspace, self._location, self._editor, self._journal = workspace, location, editor, journal
 
     def make(self, step: Operation) -> None:
         """Raises `Conflict` if the file is no longer what the step was planned on."""
+        if isinstance(step, PatchRecords):
+            self._patch(step)
+            return
         if step.keeps:
             self._journal.moved(step.path, step.keeps)
         buffer = self._workspace.editor_text(step.path)
@@ -65,8 +87,14 @@ class StepWriter:
             assert isinstance(edit, EditFile)
             with self._recorded(left_to_editor(edit)):
                 self._editor.apply(edit.path, edit.before, edit.edits)
-        elif isinstance(step, EditFile):
-            self._edit(step, is_open=buffer is not None)
+            return
+        self._make_on_disk(step, is_open=buffer is not None)
+        if self._editor:
+            self._editor.wrote(step)
+
+    def _make_on_disk(self, step: Operation, *, is_open: bool) -> None:
+        if isinstance(step, EditFile):
+            self._edit(step, is_open=is_open)
         elif isinstance(step, CreateFile):
             _saved(self._workspace, step.path)
             with self._recorded(step.inverse()):
@@ -84,6 +112,18 @@ class StepWriter:
             old, mode = self._planned_on(step.path, step.text), _mode(step.path)
             with self._recorded(DeleteFile(step.path, old.text, old.encoding, mode, old.modified).inverse()):
                 remove(step.path, encode(old.text, old.encoding))
+
+    def _patch(self, step: PatchRecords) -> None:
+        for _ in range(ATTEMPTS):
+            before, records = self._workspace.writable_records(self._location)
+            data = patched(records, step.changes, self._workspace.now())
+            with suppress(Conflict):
+                if data != records.data:
+                    self.make(
+                        writing(step.path, before, exact_json.dumps(data).replace("\n", line_end_of(before or "")))
+                    )
+                return
+        raise RecallError(kept_changing(step.path))
 
     def _edit(self, step: EditFile, *, is_open: bool) -> None:
         text = before = self._planned_on(step.path, step.before).text if is_open or not step.edits else step.before
@@ -117,6 +157,10 @@ class StepWriter:
             raise
 
 
+def kept_changing(path: Path) -> str:
+    return f"{path} keeps changing, so it was left alone. Try again."
+
+
 def left_to_editor(step: Operation) -> Operation:
     """Notes what an editor's write of a step will not keep, and gives the inverse for the journal."""
     if not isinstance(step, EditFile) or (old := _on_disk(step.path)) is None or step.path.suffix == ".json":
@@ -145,9 +189,8 @@ def _saved(workspace: Workspace, path: Path) -> Content | None:
     if content and content.problem:
         raise RecallError(f"{path} {content.problem}.")
     if buffer is not None and not same_lines(buffer, content.text if content else ""):
-        raise RecallError(
-            f"{path} has unsaved changes, or has changed on disk since it was opened. Save or reload it first."
-        )
+        message = f"{path} has unsaved changes, or has changed on disk since it was opened. Save or reload it first."
+        raise RecallError(Advice(message, EditorRemedy("save", (path,))))
     return content
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from recall_ls.core.findings import FILE_START, Problem
@@ -42,6 +43,8 @@ class RecordChange(NamedTuple):
     respell_key: bool = False
     drop: bool = False
     """Removes the record instead."""
+    needs: Path | None = None
+    """The one file that must have been written first. By default, all of its plan must have been."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from itertools import accumulate, dropwhile, islice
 from pathlib import Path
 
+from recall_ls.core.advice import Remedy
 from recall_ls.core.files.file import Role
 from recall_ls.core.findings import Severity
 from recall_ls.core.hosts.checkouts import main_checkout
@@ -16,7 +17,6 @@ from recall_ls.core.hosts.host import (
     Choice,
     HeaderFormat,
     Host,
-    Keyed,
     Load,
     Location,
     Overflow,
@@ -30,7 +30,7 @@ from recall_ls.core.markdown.blocks import BlockScanner, LineKind
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.text.lines import count_line_ends, split_lines
 from recall_ls.core.text.measure import utf16_units
-from recall_ls.core.text.wording import counted, in_shell
+from recall_ls.core.text.wording import counted
 
 TYPES = {
     "user": "Who the user is",
@@ -123,7 +123,9 @@ def _notes(system: System, start: Path) -> Iterator[str]:
     if file in own and (folder := _usable_folder(system, value)) and folder != _configured_folder(system, start):
         yield Choice(
             f"{file} moves Claude Code's memory to {folder}. That file may have come with the project, so it is not "
-            f"followed: to read that folder, add `--memories {in_shell(folder)}`."
+            f"followed: to read that folder, add ",
+            Remedy("--memories", (folder,)),
+            ".",
         )
     switch = system.variable("CLAUDE_CODE_DISABLE_AUTO_MEMORY").lower()
     file, value = next(_values(system, "autoMemoryEnabled", own), (None, None))
@@ -242,7 +244,7 @@ HOST = Host(
     order=1,
     in_project=(_IN_PROJECT,),
     in_home=(".claude/projects/*/memory",),
-    keyed=(Keyed("CLAUDE_CONFIG_DIR", ".claude", setting="autoMemoryDirectory"),),
+    moved_by=("CLAUDE_CONFIG_DIR",),
     find=_find,
     own=_own,
     tune=_tune,

@@ -11,9 +11,9 @@ from itertools import islice
 from pathlib import Path
 from unicodedata import normalize
 
-from recall_ls.core.hosts.host import Project, Stranded, System
+from recall_ls.core.advice import Remedy
+from recall_ls.core.hosts.host import Owner, Stranded, System
 from recall_ls.core.text.measure import utf16_units
-from recall_ls.core.text.wording import in_shell
 
 _KEY_LENGTH = 200
 _CWD = re.compile(r'"cwd":\s*("(?:[^"\\]|\\.)*+")')
@@ -59,16 +59,25 @@ def _folded(system: System, key: str) -> str:
     return key.lower() if system.platform == "win32" else key
 
 
-def project_for(system: System, folder: Path) -> Project:
+def project_for(system: System, folder: Path) -> Owner:
     """A key is lossy: `a-b`, `a.b` and `a/b` have the same. Transcripts name the project, but are soon cleared."""
     key = folder.parent.name
     if folder.name != "memory" or folder.parent.parent.name != "projects" or not (root := _root(system, key)):
-        return Project()
+        return Owner()
     on_disk = list(_on_disk(system, root, key))
     named = _in_transcripts(system, folder.parent) if len(on_disk) != 1 else None
     if named and system.is_folder(named):
-        return Project(named, True)
-    return Project(on_disk[0], True) if on_disk else Project(named, False)
+        return Owner(named, True)
+    return Owner(on_disk[0], True) if on_disk else Owner(named, False, named or _guessed(system, root, key))
+
+
+def _guessed(system: System, folder: Path, key: str) -> Path:
+    """The path that a key likely stood for: the folders that still exist, and the rest as one name."""
+    rest = key[len(dashed(str(folder / "x"))) - 1 :]
+    inner = (
+        name for name in system.names(folder) if rest.startswith(f"{dashed(name)}-") and system.is_folder(folder / name)
+    )
+    return _guessed(system, folder / name, key) if (name := max(inner, key=len, default="")) else folder / rest
 
 
 def _root(system: System, key: str) -> Path | None:
@@ -129,22 +138,41 @@ def stranded_notes(system: System, projects: Path, top: Path) -> Iterator[str]:
     keys = [
         k for k in keys if (one := folded[k]) not in neighbours and (one.endswith(name) or not one.startswith(inside))
     ]
-    adopted = system.read(projects / own / "memory" / ".recall" / "topics.json") if keys else ""
     likely: list[tuple[int, Path]] = []
     for folder in (projects / key / "memory" for key in keys):
         if not any(one.lower().endswith(".md") for one in system.names(folder)):
             continue
-        if f'"{folder.parent.name}/memory"' not in adopted and (weight := _evidence(system, folder, top)):
+        if (weight := _evidence(system, folder, top)) and not _is_adopted(system, folder):
             likely.append((weight, folder))
     likely.sort(reverse=True)
     is_toss_up = len(likely) > 1 and likely[0][0] == likely[1][0] == 1
     if likely and not is_toss_up and not _has_all(system, projects / own / "memory", folder := likely[0][1]):
+        was = _former_place(system, folder, top)
         note = Stranded(
-            f"{folder} holds the memory of a project that is no longer there, and may be this one before it was moved "
-            f"or renamed. To bring it here, run `recall adopt {in_shell(folder)}`."
+            f"The project {was} is no longer there, and may be this one before it was moved or renamed. ",
+            "To bring its memory here, run ",
+            Remedy("adopt", (folder,)),
+            ".",
         )
-        note.folder = folder
+        note.folder, note.was = folder, was
         yield note
+
+
+def _is_adopted(system: System, folder: Path) -> bool:
+    """By this project or by any other."""
+    projects = folder.parent.parent
+    records = (projects / key / "memory" / ".recall" / "topics.json" for key in system.names(projects))
+    return any(f'"{folder.parent.name}/memory"' in system.read(file) for file in records)
+
+
+def _former_place(system: System, folder: Path, top: Path) -> Path:
+    """Without a transcript, it was a neighbour or a namesake."""
+    owner, key, (name, beside) = project_for(system, folder), folder.parent.name, _ends_of_key(system, top)
+    if owner.path or not owner.was:
+        return owner.path or Path(key)
+    if _folded(system, key).startswith(beside):
+        return top.parent / key[len(beside) :]
+    return Path(str(owner.was)[: -len(name)], top.name)
 
 
 def _ends_of_key(system: System, top: Path) -> tuple[str, str]:

@@ -7,6 +7,7 @@ from functools import cached_property
 from pathlib import Path, PurePath
 from typing import NamedTuple, Protocol
 
+from recall_ls.core.advice import Advice
 from recall_ls.core.files.file import MemoryFile, Role, Tier
 from recall_ls.core.files.sync_conflicts import without_conflict_marks
 from recall_ls.core.findings import Severity
@@ -45,7 +46,7 @@ class System(Protocol):
         """The folder that an environment variable names, or else this one in the user's home."""
 
 
-class Choice(str):
+class Choice(Advice):
     """A note on something that the user has set. Any other note says that memory is being lost."""
 
 
@@ -53,30 +54,21 @@ class SwitchedOff(Choice):
     """The user has turned the host's memory off."""
 
 
-class Stranded(str):
+class Stranded(Advice):
     """A note on a folder that the project seems to have left behind when it was moved."""
 
-    __slots__ = ("folder",)
     folder: Path
+    was: Path
+    """Where its project was."""
 
 
-class Project(NamedTuple):
+class Owner(NamedTuple):
     """The project that a folder outside it is the memory of. Each part is None where it cannot be told."""
 
     path: Path | None = None
     exists: bool | None = None
-
-
-class Keyed(NamedTuple):
-    """Where a host keeps a folder for each project, so that a client can look before it starts a server."""
-
-    variable: str
-    home: str
-    """The folder in the user's home that `variable` replaces."""
-    path: str = "projects/*/memory"
-    """From there. `*` is the project's path, with a dash for all but letters and digits."""
-    setting: str | None = None
-    """The key in `settings.json` there that names another folder."""
+    was: Path | None = None
+    """Where one that is gone was. Without `path`, this is a guess."""
 
 
 class Part(NamedTuple):
@@ -179,7 +171,8 @@ class Host:
     """If there are any, such a folder counts only with one of these files in it."""
     in_home: tuple[str, ...] = ()
     """Folders from the user's home. They are known by these names wherever they lie."""
-    keyed: tuple[Keyed, ...] = ()
+    moved_by: tuple[str, ...] = ()
+    """The environment variables that move those."""
     top: Callable[[System, Path], Path | None] = lambda system, start: None
     """The project that a folder is in, if it does not go by git alone. `in_project` does not apply above it."""
     find: Callable[[System, Path], Iterable[Path]] = lambda system, start: ()
@@ -201,7 +194,7 @@ class Host:
     """Whether each folder is for one agent alone, also in a project. A hook passes it on only if the user names it."""
     of_all_projects: Callable[[System], Iterable[Path]] = lambda system: ()
     """The folders that it keeps for the user's projects, outside them. They need not exist."""
-    project_for: Callable[[System, Path], Project] = lambda system, folder: Project()
+    project_for: Callable[[System, Path], Owner] = lambda system, folder: Owner()
     is_global: Callable[[Path], bool] = lambda folder: False
     """Whether one of its folders that lies outside a project is shared by all projects."""
 

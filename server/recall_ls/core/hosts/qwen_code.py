@@ -11,7 +11,7 @@ from recall_ls.core.findings import Severity
 from recall_ls.core.fixes import Rewrite
 from recall_ls.core.hosts import claude_code
 from recall_ls.core.hosts.claude_projects import dashed
-from recall_ls.core.hosts.host import BodyLimit, Choice, HeaderFormat, Host, Keyed, Objection, Part, System
+from recall_ls.core.hosts.host import BodyLimit, Choice, HeaderFormat, Host, Objection, Part, System
 from recall_ls.core.hosts.objections import inexact_opening
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.text.lines import iter_lines
@@ -132,7 +132,7 @@ HOST = Host(
     label="Qwen Code",
     in_project=(".qwen/team-memory", ".qwen/memory"),
     in_home=(".qwen/projects/*/memory", ".qwen/memories"),
-    keyed=tuple(Keyed(variable, ".qwen") for variable in _MOVED_BY),
+    moved_by=_MOVED_BY,
     find=_find,
     claims=_claims,
     notes=_notes,

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Iterator, Mapping, Set
 from pathlib import Path
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.markdown.links import Link, prose_runs
@@ -36,8 +37,15 @@ class Listing(NamedTuple):
     """Whether the item states something, and only then cites the topic."""
 
 
-def listings(folder: Collection) -> dict[Path, list[Listing]]:
+_known: WeakKeyDictionary[Collection, Mapping[Path, list[Listing]]] = WeakKeyDictionary()
+
+
+def listings(folder: Collection) -> Mapping[Path, list[Listing]]:
     """An item is the line of the topic that it links to first, unless another topic is listed only there."""
+    return _known[folder] if folder in _known else _known.setdefault(folder, _listings(folder))
+
+
+def _listings(folder: Collection) -> dict[Path, list[Listing]]:
     index = folder.index
     if index is None:
         return {}

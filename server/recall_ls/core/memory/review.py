@@ -3,7 +3,6 @@
 import re
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
-from typing import NamedTuple
 
 from recall_ls.core.files.file import MemoryFile, Tier
 from recall_ls.core.files.records import Record, Records
@@ -12,8 +11,6 @@ from recall_ls.core.markdown.nodes import Entry, Node, Prose
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.superseded import calls_itself_superseded
 from recall_ls.core.text.measure import words
-
-UNKNOWN_AGE_DAYS = 365
 
 _DASH_OR_ID = re.compile(r"^[ \t]*-(?=\s)|(?<!\S)\^tr[0-9a-f]{10}(?!\S)", re.MULTILINE)
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
@@ -24,24 +21,6 @@ class Status(StrEnum):
     SUPERSEDED = "superseded"
     ARCHIVED = "archived"
     UNSETTLED = "unsettled"
-
-
-class Reason(StrEnum):
-    PRESSURE = "pressure"
-    SUPERSEDED = "superseded"
-    STALE = "stale"
-
-
-class DueEntry(NamedTuple):
-    """An entry that `recall maintain` proposes."""
-
-    id: str
-    file: MemoryFile
-    line: int
-    entry: Entry
-    status: Status
-    days: int | None
-    reason: Reason
 
 
 def status_of(node: Node, headings: Headings, tier: Tier, records: Records) -> Status:
@@ -101,40 +80,6 @@ def stale_lines(store: Collection, file: MemoryFile, now: datetime) -> list[int]
         if oldest and oldest < cutoff:
             lines += [line + row for row, reviewed, snoozed in reviews if reviewed < cutoff and snoozed <= now]
     return lines
-
-
-def candidates(store: Collection, now: datetime) -> list[DueEntry]:
-    """Working entries until the rest fit the budget, then superseded entries, then stale ones. Each comes once."""
-    movable, superseded, stale = [], [], []
-    for file in (file for file in store.files.values() if file.is_live):
-        due = set(stale_lines(store, file, now))
-        for line, entry, headings in file.document.entries():
-            if entry.id is None or entry.unsettled:
-                continue
-            record = store.records.get(entry.id) or Record()
-            status = status_of(entry, headings, file.tier, store.records)
-            facts = entry.id, file, line, entry, status, days_since_review(record, now)
-            if file.tier is Tier.WORKING and not record.pinned and not record.is_snoozed(now):
-                movable.append(DueEntry(*facts, Reason.PRESSURE))
-            if status is Status.SUPERSEDED:
-                superseded.append(DueEntry(*facts, Reason.SUPERSEDED))
-            if line in due:
-                stale.append(DueEntry(*facts, Reason.STALE))
-
-    chosen: dict[str, DueEntry] = {}
-    excess = working_words(store) - store.settings.budget
-    for candidate in sorted(movable, key=_pressure, reverse=True):
-        if excess <= 0:
-            break
-        chosen[candidate.id] = candidate
-        excess -= entry_words(candidate.entry)
-    for candidate in [*superseded, *stale]:
-        chosen.setdefault(candidate.id, candidate)
-    return list(chosen.values())
-
-
-def _pressure(candidate: DueEntry) -> float:
-    return entry_words(candidate.entry) + 0.1 * (UNKNOWN_AGE_DAYS if candidate.days is None else candidate.days)
 
 
 @per_chunk

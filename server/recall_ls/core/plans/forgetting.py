@@ -8,8 +8,9 @@ from recall_ls.core.files.records import RecordChange
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.operations import Plan
+from recall_ls.core.plans.actions import Action
 from recall_ls.core.plans.moves import remove_entries
-from recall_ls.core.plans.upkeep import Action, locate
+from recall_ls.core.plans.upkeep import locate
 
 
 def plan_forgetting_entries(store: Collection, ids: Iterable[str], lost: Iterable[str] = ()) -> Plan:
@@ -26,8 +27,6 @@ def plan_forgetting_entries(store: Collection, ids: Iterable[str], lost: Iterabl
     gone = dict.fromkeys(
         [*wanted, *(tag.word for some in leaving.values() for one in some.values() for tag in one.tags)]
     )
-    return Plan(
-        tuple(remove_entries(store, file.path, file.document, list(some.items())) for file, some in leaving.items()),
-        tuple(RecordChange(id_, "", drop=True) for id_ in gone if id_ in store.records),
-        releases=tuple(wanted),
-    )
+    removals = (remove_entries(store, file.path, file.document, list(some.items())) for file, some in leaving.items())
+    dropped = (RecordChange(id_, "", drop=True) for id_ in gone if id_ in store.records)
+    return Plan(tuple(removals), releases=tuple(wanted)).recording(store.location.records, dropped)

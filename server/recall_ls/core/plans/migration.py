@@ -65,10 +65,9 @@ def plan_migration(store: Collection, previewed: Migration) -> Plan:
     for drift in current.drifts:
         if drift.id in approved:
             edits[drift.place.path].append(replace(drift.place.span, drift.mended))
-    return Plan(
-        tuple(EditFile(path, store.files[path].text, tuple(in_file)) for path, in_file in edits.items()),
-        tuple(RecordChange(id_, "", respell_key=True) for id_ in current.keys if id_ in approved),
-    )
+    changes = (EditFile(path, store.files[path].text, tuple(in_file)) for path, in_file in edits.items())
+    keys = (RecordChange(id_, "", respell_key=True) for id_ in current.keys if id_ in approved)
+    return Plan(tuple(changes)).recording(store.location.records, keys)
 
 
 def _drifts(file: MemoryFile) -> Iterator[Drift]:

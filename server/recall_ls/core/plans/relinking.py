@@ -47,7 +47,7 @@ def relink(draft: TopicDraft, names: Mapping[Path, str]) -> None:
                 _set(draft, index, name, relative_link(index.path, moved))
 
 
-def plan_following(other: Collection, folder: Collection, moves: Mapping[Path, Path]) -> Plan:
+def plan_backlinks(other: Collection, folder: Collection, moves: Mapping[Path, Path]) -> Plan:
     """Mends the links that lead from another collection to the topics of `folder` that move."""
     edits: dict[MemoryFile, list[Edit]] = {}
     for file, link, target in links_from(other, moves.keys()):

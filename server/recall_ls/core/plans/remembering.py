@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Container
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,7 +16,7 @@ from recall_ls.core.memory.index import append_line, index_line
 from recall_ls.core.operations import CreateFile, EditFile, Plan
 from recall_ls.core.plans.moves import append_entries
 from recall_ls.core.plans.naming import is_portable, slug, topic_path
-from recall_ls.core.plans.topic_draft import TopicDraft
+from recall_ls.core.plans.topic_draft import Full, TopicDraft
 from recall_ls.core.plans.topics import readable
 from recall_ls.core.text.lines import line_end_of, split_lines
 from recall_ls.core.text.wording import clipped
@@ -45,12 +44,10 @@ def find_copy(collection: Collection, text: str, unrecalled: Container[Path] = (
 def plan_completing(collection: Collection, file: MemoryFile, entry: Entry | None) -> Plan:
     """What a copy lacks if the run that saved it was cut short."""
     if entry and entry.id and file.gets_ids:
-        return Plan(records=() if entry.id in collection.records else (RecordChange(entry.id, file.tier),))
-    draft = TopicDraft(collection)
-    is_due = collection.host.index and file.role is Role.TOPIC and not collection.is_demoted(file)
-    if is_due and file.path not in collection.indexed:
-        draft.add_to_index(index_line(collection.root, file))
-    return draft.plan()
+        missing = [] if entry.id in collection.records else [RecordChange(entry.id, file.tier)]
+        return Plan().recording(collection.location.records, missing)
+    is_due = file.role is Role.TOPIC and not collection.is_demoted(file) and file.path not in collection.indexed
+    return _listing(collection, file) if is_due else Plan()
 
 
 def plan_entry(store: Collection, path: Path, text: str, id_: str) -> Plan:
@@ -64,7 +61,7 @@ def plan_entry(store: Collection, path: Path, text: str, id_: str) -> Plan:
     change, _ = append_entries(
         store, path, [entry], f"# {path.stem if part.tier is not Tier.WORKING else 'Working memory'}"
     )
-    return Plan((replace(change, records=(RecordChange(id_, part.tier),)),))
+    return Plan((change,)).recording(store.location.records, [RecordChange(id_, part.tier)])
 
 
 def plan_note(collection: Collection, path: Path, text: str) -> Plan:
@@ -82,7 +79,7 @@ def plan_note(collection: Collection, path: Path, text: str) -> Plan:
     is_loaded = not (file and file.is_topic)
     load = collection.host.load(collection.key(path), str(change.texts[1]), collection.tuning) if is_loaded else None
     if load and load.overflow:
-        raise RecallError(f"{path} is full, and {collection.host.label} would not load all of it. Shorten it first.")
+        raise Full(f"{path} is full, and {collection.host.label} would not load all of it. Shorten it first.")
     return Plan((change,))
 
 
@@ -92,11 +89,21 @@ def plan_topic(folder: Collection, beside: Path, new: NewMemory) -> Plan:
         raise RecallError(f"The name {path.stem} is taken in {folder.root}. Give another, or edit that topic.")
     line_end = line_end_of(folder.index.text if folder.index else "")
     text = line_end.join([*_header(folder, path, new), *split_lines(new.text.strip()), ""])
+    return _listing(folder, MemoryFile(path, Tier.TOPIC, Role.TOPIC, Content(text)), CreateFile(path, text))
+
+
+def _listing(folder: Collection, topic: MemoryFile, *created: CreateFile) -> Plan:
+    """Gives a topic its line. If the index is full, the topic is kept out of it, as a demoted one is."""
     draft = TopicDraft(folder)
-    draft.created.append(CreateFile(path, text))
+    draft.created += created
     if folder.host.index:
-        draft.add_to_index(index_line(folder.root, MemoryFile(path, Tier.TOPIC, Role.TOPIC, Content(text))))
-    return draft.plan()
+        draft.add_to_index(index_line(folder.root, topic))
+    try:
+        return draft.plan()
+    except Full:
+        draft.index_lines.clear()
+        draft.record(topic.path, demoted=True)
+        return draft.plan()
 
 
 def _header(folder: Collection, path: Path, new: NewMemory) -> list[str]:

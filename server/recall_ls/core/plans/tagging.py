@@ -1,7 +1,7 @@
 """Gives entries IDs, and IDs records."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -88,23 +88,28 @@ def plan_tagging(store: Collection, paths: Iterable[Path], taggings: Iterable[Ta
         if id_ not in written:
             waiting[path][text].append(id_)
 
-    changes = []
-    for file in files:
-        ids_by_line = waiting[file.path]
-        chosen = [
+    chosen = {
+        file: [
             (line, entry, ids.popleft())
             for line, entry, _ in file.document.entries()
-            if (ids := ids_by_line.get(entry.lines[0])) and entry.state is State.UNTAGGED
+            if (ids := waiting[file.path].get(entry.lines[0])) and entry.state is State.UNTAGGED
         ]
-        if chosen:
-            changes.append(tag_entries(file, chosen))
-    return Plan(tuple(changes), missing_records(store, files))
+        for file in files
+    }
+    return tag_entries(store, chosen, missing_records(store, files))
 
 
-def tag_entries(file: MemoryFile, chosen: Sequence[tuple[int, Entry, str]]) -> EditFile:
-    edits = tuple(insert(line, len(entry.lines[0]), f" ^{id_}") for line, entry, id_ in chosen)
-    records = tuple(RecordChange(id_, file.tier) for _, _, id_ in chosen)
-    return EditFile(file.path, file.text, edits, records=records)
+def tag_entries(
+    store: Collection, chosen: Mapping[MemoryFile, Sequence[tuple[int, Entry, str]]], more: Iterable[RecordChange] = ()
+) -> Plan:
+    """Each entry comes with its line and its new ID. `more` are other records to add."""
+    changes = (
+        EditFile(file.path, file.text, tuple(insert(line, len(one.lines[0]), f" ^{id_}") for line, one, id_ in some))
+        for file, some in chosen.items()
+        if some
+    )
+    records = (RecordChange(id_, file.tier, needs=file.path) for file, some in chosen.items() for _, _, id_ in some)
+    return Plan(tuple(changes)).recording(store.location.records, [*records, *more])
 
 
 def missing_records(store: Collection, files: Iterable[MemoryFile]) -> tuple[RecordChange, ...]:
@@ -113,5 +118,5 @@ def missing_records(store: Collection, files: Iterable[MemoryFile]) -> tuple[Rec
         for _, entry, _ in file.document.entries():
             for tag in entry.tags:
                 if tag.word not in store.records and not entry.unsettled:
-                    missing.setdefault(tag.word, RecordChange(tag.word, file.tier))
+                    missing.setdefault(tag.word, RecordChange(tag.word, file.tier, needs=file.path))
     return tuple(missing.values())

@@ -5,6 +5,7 @@ from dataclasses import replace as changed
 from pathlib import Path
 from typing import Any
 
+from recall_ls.core.advice import Advice, Remedy
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.markdown.conflicts import conflicts
@@ -14,6 +15,10 @@ from recall_ls.core.memory.index import append_line, places
 from recall_ls.core.operations import CreateFile, DeleteFile, EditFile, Operation, Plan, RenameFile, writing
 from recall_ls.core.text.edits import Edit, apply_edits, insert
 from recall_ls.core.text.lines import line_end_of
+
+
+class Full(RecallError):
+    """A file has no room for more that its host would load."""
 
 
 class TopicDraft:
@@ -128,7 +133,9 @@ class TopicDraft:
                 raise RecallError(f"{path} ends inside a fence, a comment or a merge conflict. Close that first.")
             text = apply_edits(text, [edit])
         if (load := folder.host.load(name, text, folder.tuning)) and load.overflow:
-            raise RecallError(
-                f"{path} is full, and {folder.host.label} would not load more. Run `recall maintain` first."
+            raise Full(
+                Advice(
+                    f"{path} is full, and {folder.host.label} would not load more. Run ", Remedy("maintain"), " first."
+                )
             )
         return [writing(path, before, text)]

@@ -12,30 +12,12 @@ from recall_ls.core.memory.index import trimmed_line
 from recall_ls.core.memory.listings import Listing, listings
 from recall_ls.core.memory.review import Status, is_marked_superseded, topic_status
 from recall_ls.core.operations import Plan
+from recall_ls.core.plans.actions import SNOOZE_DAYS, Action, reviewed
 from recall_ls.core.plans.index_lines import put_back, require_unlisted, take_out
 from recall_ls.core.plans.relinking import relink
 from recall_ls.core.plans.topic_draft import TopicDraft
-from recall_ls.core.plans.upkeep import SNOOZE_DAYS, Action, reviewed
 from recall_ls.core.text.edits import Edit, last_paragraph
 from recall_ls.core.text.lines import line_end_of
-
-
-def useful_topic_actions(folder: Collection, file: MemoryFile) -> list[Action]:
-    if file.is_archived_topic:
-        return [Action.PROMOTE]
-    record, active = folder.record_of(file), not is_marked_superseded(folder, file)
-    has_index = folder.host.index is not None and file.role is Role.TOPIC
-    useful = {
-        Action.KEEP: active,
-        Action.PIN: active and not record.pinned,
-        Action.UNPIN: record.pinned,
-        Action.SNOOZE: active and not record.pinned,
-        Action.DEMOTE: has_index and file.path in folder.indexed and not folder.is_demoted(file),
-        Action.PROMOTE: (has_index and folder.is_demoted(file)) or not active,
-        Action.ARCHIVE: True,
-        Action.SUPERSEDE: active,
-    }
-    return [action for action, applies in useful.items() if applies and file.is_topic]
 
 
 def plan_topic_upkeep(

@@ -1,10 +1,9 @@
-"""The actions of upkeep: which apply to an entry, and what each one writes."""
+"""The actions of upkeep on entries."""
 
-from collections.abc import Iterable, Mapping
-from datetime import datetime, timedelta
-from enum import StrEnum
-from typing import NamedTuple
+from collections.abc import Mapping
+from datetime import datetime
 
+from recall_ls.core.advice import Advice, Remedy
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import Tier
 from recall_ls.core.files.records import Record, RecordChange, Records
@@ -13,33 +12,10 @@ from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.review import Status, status_of
 from recall_ls.core.memory.tags import Tag
 from recall_ls.core.operations import Plan
+from recall_ls.core.plans.actions import SNOOZE_DAYS, Action, reviewed
 from recall_ls.core.plans.moves import Move, can_move, destination, plan_moves
-from recall_ls.core.text.dates import timestamp
 from recall_ls.core.text.ids import is_id, respelled
 from recall_ls.core.text.wording import clipped
-
-SNOOZE_DAYS = 30
-MOST_SNOOZE_DAYS = 36_500
-
-
-class Action(StrEnum):
-    KEEP = "keep"
-    PIN = "pin"
-    UNPIN = "unpin"
-    SNOOZE = "snooze"
-    DEMOTE = "demote"
-    PROMOTE = "promote"
-    ARCHIVE = "archive"
-    SUPERSEDE = "supersede"
-    TRIM = "trim"
-    """For a topic: shortens its line in the index."""
-
-
-class Decision(NamedTuple):
-    id: str
-    """An entry's ID, or what names a topic."""
-    action: Action
-
 
 MOVES_TO = {Action.DEMOTE: Tier.REGISTER, Action.ARCHIVE: Tier.ARCHIVE, Action.PROMOTE: Tier.WORKING}
 _FIELDS: dict[Action, Mapping[str, str | bool]] = {
@@ -49,42 +25,8 @@ _FIELDS: dict[Action, Mapping[str, str | bool]] = {
 }
 
 
-def useful_actions(tier: Tier, status: Status, record: Record | None) -> list[Action]:
-    """The actions that are worth offering. Others that only set a field are accepted, so a repeat does no harm."""
-    pinned = bool(record and record.pinned)
-    active = status is Status.ACTIVE
-    useful = {
-        Action.KEEP: active,
-        Action.PIN: active and not pinned,
-        Action.UNPIN: pinned,
-        Action.SNOOZE: active and not pinned,
-        Action.DEMOTE: active and tier is Tier.WORKING,
-        Action.PROMOTE: tier.is_live and bool(record and record.status == Status.SUPERSEDED),
-        Action.ARCHIVE: tier.is_live,
-        Action.SUPERSEDE: active,
-    }
-    return [action for action, applies in useful.items() if applies]
-
-
-def reviewed(action: Action, now: datetime, days: int) -> dict[str, str | bool]:
-    """The fields that an action sets alike for an entry and a topic."""
-    if not 1 <= days <= MOST_SNOOZE_DAYS:
-        raise RecallError(f"A snooze lasts from 1 to {MOST_SNOOZE_DAYS:,} days, not {days}.")
-    fields: dict[Action, dict[str, str | bool]] = {
-        Action.PIN: {"pinned": True},
-        Action.UNPIN: {"pinned": False},
-        Action.SNOOZE: {"snoozed_until": timestamp(now + timedelta(days=days))},
-        Action.SUPERSEDE: {"status": Status.SUPERSEDED},
-    }
-    return {"last_reviewed_at": timestamp(now), **fields.get(action, {})}
-
-
-def plan_upkeep(store: Collection, decisions: Iterable[Decision], now: datetime, days: int = SNOOZE_DAYS) -> Plan:
-    """Plans all of the decisions, or refuses all of them."""
-    actions: dict[str, Action] = {}
-    for spelled, action in decisions:
-        if actions.setdefault(spelled.removeprefix("^"), action) is not action:
-            raise RecallError(f"{clipped(spelled, 40)} is given two different actions.")
+def plan_upkeep(store: Collection, actions: Mapping[str, Action], now: datetime, days: int = SNOOZE_DAYS) -> Plan:
+    """Plans all of the actions, or refuses all of them."""
     found = store.tags(actions)
 
     moves: list[Move] = []
@@ -94,7 +36,7 @@ def plan_upkeep(store: Collection, decisions: Iterable[Decision], now: datetime,
             raise RecallError(f"{clipped(id_, 40)} is an entry, and only a topic's index line can be trimmed.")
         tag, entry = locate(store, id_, action, found.get(id_, []))
         fields = {**reviewed(action, now, days), **_FIELDS.get(action, {})}
-        if action is Action.PROMOTE and tag.file.is_live and _is_marked(store, tag):  # It stays where it is.
+        if action is Action.PROMOTE and is_revivable(store, tag):  # It stays where it is.
             records.append(RecordChange(id_, tag.file.tier, {**reviewed(action, now, days), "status": Status.ACTIVE}))
             continue
         if action not in MOVES_TO:
@@ -110,13 +52,13 @@ def plan_upkeep(store: Collection, decisions: Iterable[Decision], now: datetime,
     for change in records:
         if not store.records.is_editable(change.id):
             raise RecallError(f"The record of {change.id} in metadata.json is not an object. Mend it first.")
-    return Plan(plan_moves(store, moves), tuple(records))
+    return Plan(plan_moves(store, moves)).recording(store.location.records, records)
 
 
 def locate(store: Collection, id_: str, action: Action, tags: list[Tag]) -> tuple[Tag, Entry]:
     if not tags:
         if respelled(id_) and not is_id(id_):
-            raise RecallError(f"{id_} is a drifted ID. Run `recall migrate` first.")
+            raise RecallError(Advice(f"{id_} is a drifted ID. Run ", Remedy("migrate"), " first."))
         unread = next((f" But {file.path} {file.problem}." for file in store.id_files if file.problem), "")
         raise RecallError(f"No entry in {store.root} has the ID {clipped(id_, 40)}.{unread}")
     if unsettled := next((tag for tag in tags if tag.node.unsettled), None):
@@ -136,10 +78,11 @@ def locate(store: Collection, id_: str, action: Action, tags: list[Tag]) -> tupl
     return tag, tag.node
 
 
-def _is_marked(store: Collection, tag: Tag) -> bool:
-    """Whether its record alone makes it superseded."""
+def is_revivable(store: Collection, tag: Tag) -> bool:
+    """Whether it is outside the archive, and its record alone makes it superseded."""
     is_said = status_of(tag.node, tag.headings, tag.file.tier, Records()) is Status.SUPERSEDED
-    return not is_said and (store.records.get(tag.mark.word) or Record()).status == Status.SUPERSEDED
+    record = store.records.get(tag.mark.word) or Record()
+    return tag.file.is_live and not is_said and record.status == Status.SUPERSEDED
 
 
 def _needs_moving(store: Collection, tag: Tag, action: Action) -> bool:

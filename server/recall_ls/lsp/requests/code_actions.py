@@ -47,12 +47,12 @@ def register(server: LanguageServer, session: Session) -> None:
             return [_command(offer) for _, offer in offers]
 
         locate = session.documents.locator(collection)
-        structure, advice = session.protocol.structure, session.documents.advice
+        structure, phrasing = session.protocol.structure, session.documents.phrasing
         return [
             types.CodeAction(
                 title=offer.title,
                 kind=kind,
-                diagnostics=[structure(diagnostic(offer.finding, locate(path)[1], locate, advice), types.Diagnostic)]
+                diagnostics=[structure(diagnostic(offer.finding, locate(path)[1], locate, phrasing), types.Diagnostic)]
                 if offer.finding
                 else None,
                 is_preferred=offer.preferred or None,

@@ -9,9 +9,9 @@ from pygls.lsp.server import LanguageServer
 
 from recall_ls.core.memory.settings import read_settings
 from recall_ls.core.rules.registry import RULES
-from recall_ls.lsp.advice import Advice
 from recall_ls.lsp.capabilities import read_capabilities
 from recall_ls.lsp.documents import path_of
+from recall_ls.lsp.phrasing import Phrasing
 from recall_ls.lsp.session import Session
 
 SECTION = "recall"
@@ -26,8 +26,8 @@ def register(server: LanguageServer, session: Session) -> None:
         for complaint in session.workspace.configure(initial | settings):
             if complaint not in complained:
                 complained.add(complaint)
-                session.window.warn(f"In the editor's settings for recall: {complaint}")
-        session.documents.survey.expire(session.documents.folders)
+                session.warn(f"In the editor's settings for recall: {complaint}")
+        session.documents.projects.expire(session.documents.folders)
         session.documents.rediscover(settings_changed=True)
         session.follower.recheck()
 
@@ -46,10 +46,10 @@ def register(server: LanguageServer, session: Session) -> None:
 
     def find_folders() -> None:
         uris = [folder.uri for folder in server.workspace.folders.values()]
-        session.documents.folders = [
+        session.documents.folders = session.documents.phrasing.folders = [
             path for uri in uris or [server.workspace.root_uri] if uri and (path := path_of(uri))
         ]
-        session.documents.survey.expire(session.documents.folders)
+        session.documents.projects.expire(session.documents.folders)
         session.documents.rediscover()
 
     @server.feature(types.INITIALIZE)
@@ -57,7 +57,8 @@ def register(server: LanguageServer, session: Session) -> None:
         session.capabilities = read_capabilities(params, server.workspace.position_encoding)
         session.documents.encoding = session.capabilities.encoding
         session.window.attach(shows_progress=session.capabilities.progress)
-        session.documents.advice = Advice(session.capabilities.command_names)
+        names, wants_notices = session.capabilities.command_names, session.capabilities.wants_notices
+        session.documents.phrasing = Phrasing(names, shortens_paths=wants_notices)
         find_folders()
         initial.update(_section(params.initialization_options) or {})
         if initial:

@@ -6,14 +6,14 @@ from pathlib import Path
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.app.commands.rename import Step, follow_renames, hand_over, rename
+from recall_ls.app.commands.rename import Step, follow_renames, hand_over, plan
 from recall_ls.app.workspace.request import Request
+from recall_ls.core.advice import joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.ide.topics import topic_at
 from recall_ls.core.operations import RenameFile
-from recall_ls.lsp.arguments import Refusal
 from recall_ls.lsp.documents import path_of
 from recall_ls.lsp.edits import workspace_edit
 from recall_ls.lsp.session import Session
@@ -46,15 +46,11 @@ def register(server: LanguageServer, session: Session) -> None:
         if (found := topic(params)) is None:
             return None
         start, file, _ = found
-        try:
-            change, _ = await session.read(lambda: rename(Request(workspace, start), str(file.path), params.new_name))
+        with session.refusing(start):
+            change = await session.read(lambda: plan(Request(workspace, start), str(file.path), params.new_name))
             steps = await session.write(lambda _: hand_over(change)) if session.capabilities.renames_files else None
-            if steps is None:
-                session.window.show(await session.write(change.make))
-            elif change.notes:
-                session.window.show(" ".join(change.notes))
-        except (RecallError, OSError) as error:
-            raise Refusal(documents.advice.reworded(str(error)), types.LSPErrorCodes.RequestFailed) from None
+            if message := joined(change.notes) if steps is not None else (await session.write(change.make)).message:
+                session.tell(message, start)
         handed_over.clear()
         handed_over.update((step.path, step.to) for step in steps or () if isinstance(step, RenameFile))
         return workspace_edit(documents, session.capabilities, steps or ())
@@ -74,5 +70,5 @@ def register(server: LanguageServer, session: Session) -> None:
                 await session.write(rest.make)
                 steps += edits
             except (RecallError, OSError) as error:
-                session.window.warn(f"The links to what you renamed stay as they are. {error}")
+                session.warn(joined(["The links to what you renamed stay as they are.", str(error)]))
         return workspace_edit(documents, session.capabilities, steps) if steps else None

@@ -7,6 +7,7 @@ from pygls.lsp.server import LanguageServer
 from recall_ls.app.reports.overview import tally
 from recall_ls.app.workspace.workspace import Look
 from recall_ls.core.plans.tagging import count_untagged
+from recall_ls.disk.notices import is_first_time
 from recall_ls.lsp.session import Session
 
 STATUS = "recall/status"
@@ -38,4 +39,9 @@ def register(server: LanguageServer, session: Session) -> None:
             if session.capabilities.wants_status:
                 session.protocol.notify_plainly(STATUS, status)
 
-    session.publisher.on_settled.append(tell)
+    def tell_of_stranded() -> None:
+        for root, note in session.documents.projects.stranded.items():
+            if is_first_time(root, note.folder):
+                session.tell(note, root)
+
+    session.publisher.on_settled += tell, tell_of_stranded

@@ -11,7 +11,8 @@ from recall_ls.lsp.positions import BOM
 from recall_ls.lsp.session import Session
 
 UNMODIFIED = "recall/unmodified"
-"""Without it, a document that was outdated before it was sent to us would pass for one with unsaved edits."""
+"""Without it, a document that was outdated before it was sent to us would pass for one with unsaved edits.
+Nor would we know that the disk has changed under one that has such edits."""
 
 
 def register(server: LanguageServer, session: Session) -> None:
@@ -62,7 +63,11 @@ def register(server: LanguageServer, session: Session) -> None:
     @server.feature(UNMODIFIED)
     def unmodified(params: Any) -> None:
         document = documents.get(params.uri)
-        if document and document.version == params.version:
+        if document and isinstance(text := getattr(params, "text", None), str):
+            session.workspace.tell_buffer(document.target, lambda buffer: buffer.started_from(text.removeprefix(BOM)))
+            check_soon(document)
+            look_at(document)
+        elif document and document.version == params.version:
             session.workspace.tell_buffer(document.target, Buffer.unmodified)
             check_soon(document)
 

@@ -3,8 +3,9 @@ from collections.abc import Iterator
 from recall_ls.core.files.file import Tier
 from recall_ls.core.findings import Place
 from recall_ls.core.operations import Plan
+from recall_ls.core.plans.actions import Action
 from recall_ls.core.plans.moves import Move, destination, plan_moves
-from recall_ls.core.plans.upkeep import Action, Decision, plan_upkeep
+from recall_ls.core.plans.upkeep import plan_upkeep
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule, whole_line
 from recall_ls.core.twins.entries import live_entries
 
@@ -29,7 +30,7 @@ def _fixes(site: Site) -> Iterator[Fix]:
 
     def archive() -> Plan:
         if entry.id:
-            return plan_upkeep(store, [Decision(entry.id, Action.ARCHIVE)], site.context.now)
+            return plan_upkeep(store, {entry.id: Action.ARCHIVE}, site.context.now)
         return Plan(plan_moves(store, [Move(site.file, line, entry, Tier.ARCHIVE)]))
 
     yield Fix(

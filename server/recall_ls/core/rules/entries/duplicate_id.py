@@ -1,4 +1,3 @@
-import dataclasses
 from collections.abc import Iterator
 from functools import partial
 
@@ -59,7 +58,9 @@ def _fixes(site: Site) -> Iterator[Fix]:
 def _renew(tag: Tag, context: Context, kept: str) -> Plan:
     id_ = context.new_ids()()
     records = (RecordChange(id_, tag.file.tier),) if isinstance(tag.node, Entry) else ()
-    return editing(tag.file, replace(tag.place.span, f"{kept}^{id_}"), records=records)
+    return editing(tag.file, replace(tag.place.span, f"{kept}^{id_}")).recording(
+        context.collection.location.records, records
+    )
 
 
 def _drop_copy(store: Collection, dropped: Tag, kept: Tag) -> Plan:
@@ -76,4 +77,4 @@ def _drop_copy(store: Collection, dropped: Tag, kept: Tag) -> Plan:
             records.append(RecordChange(mark.word, tier, fields))
     on_disk = EditFile(kept.file.path, kept.file.text, (), keeps=(kept.node.lines,))
     removal = remove_entries(store, dropped.file.path, dropped.file.document, [(dropped.line, dropped.node)])
-    return Plan((on_disk, dataclasses.replace(removal, records=tuple(records))))
+    return Plan((on_disk, removal)).recording(store.location.records, records)

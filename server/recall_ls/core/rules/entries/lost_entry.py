@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from recall_ls.core.advice import Advice, Remedy
 from recall_ls.core.fixes import editing
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.memory.moved import MovedEntry, lost_entries
@@ -8,6 +9,13 @@ from recall_ls.core.operations import Plan
 from recall_ls.core.plans.moves import append_entries
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
 from recall_ls.core.text.edits import last_paragraph
+
+_FOR_TOPICS = Advice(
+    "as when the topic is rewritten from an earlier read. Restore it with ",
+    Remedy("check --fix"),
+    ", or let it go with ",
+    Remedy("keep"),
+)
 
 
 @collection_rule("lost-entry", Severity.WARNING, Role.ENTRIES, Role.TOPIC)
@@ -18,16 +26,10 @@ def lost_entry(file: MemoryFile, context: Context) -> Iterator[Finding]:
     first = store.id_files[0] if file.gets_ids and context.moved else None
     here = [one for one in context.moved if store.files.get(one.path, first) is file]
     for one in lost_entries(store, here) if here else ():
-        let_go = f"let it go with `recall forget {one.entry.id}`" if one.entry.id else "let it go"
-        advice = f"as after an undo in the editor. Restore it with the quick fix, or {let_go}"
-        if file.is_topic:
-            advice = (
-                "as when the topic is rewritten from an earlier read. Restore it with `recall check --fix`, "
-                "or let it go with `recall keep`"
-            )
-        message = (
-            f"“{excerpt(one.entry.text, 80)}” was moved to {store.name(one.path)}, and is now in no file, {advice}."
-        )
+        let_go = Advice(" with ", Remedy("forget", (one.entry.id,))) if one.entry.id else ""
+        advice = Advice("as after an undo in the editor. Restore it with the quick fix, or let it go", let_go)
+        lost = f"“{excerpt(one.entry.text, 80)}” was moved to {store.name(one.path)}, and is now in no file, "
+        message = Advice(lost, _FOR_TOPICS if file.is_topic else advice, ".")
         yield lost_entry.at(file.offsets.line(0), message, _Fixes(one))
 
 

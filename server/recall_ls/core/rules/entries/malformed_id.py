@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 
+from recall_ls.core.advice import Advice, Remedy, joined
 from recall_ls.core.rules import Chunk, Finding, Fix, Records, Severity, Site, chunk_rule
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.ids import flaw, respelled
@@ -13,10 +14,10 @@ def malformed_id(chunk: Chunk, _: Records) -> Iterator[Finding]:
         for mark in entry.malformed:
             problem = f"`^{clipped(mask_secrets(mark.word.removeprefix('^')), 40)}` is not an ID: {flaw(mark.word)}."
             if respelled(mark.word):
-                advice = "Run `recall migrate` to respell it and keep its record."
+                advice: str = Advice("Run ", Remedy("migrate"), " to respell it and keep its record.")
             else:
                 advice = "An ID is `^tr` and ten lowercase hex digits. If this is text, put it in backticks."
-            yield malformed_id.at(mark.span(row), f"{problem} {advice}", _fixes if respelled(mark.word) else None)
+            yield malformed_id.at(mark.span(row), joined([problem, advice]), _fixes if respelled(mark.word) else None)
 
 
 def _fixes(site: Site) -> Iterator[Fix]:

@@ -5,7 +5,7 @@ from recall_ls.core.files.records import RecordChange
 from recall_ls.core.fixes import editing
 from recall_ls.core.markdown.nodes import Mark
 from recall_ls.core.operations import Plan
-from recall_ls.core.rules import Chunk, Finding, Fix, MemoryFile, Records, Severity, Site, chunk_rule
+from recall_ls.core.rules import Chunk, Finding, Fix, Records, Severity, Site, chunk_rule
 from recall_ls.core.rules.entries.untagged_entry import tag_entry
 from recall_ls.core.text.edits import Span, insert, replace
 
@@ -29,15 +29,18 @@ def _fixes(site: Site) -> Iterator[Fix]:
     movable = [mark for mark in entry.misplaced if line + mark.row == number and mark.word not in owned]
     for mark in movable:
         title = f"Move {'the ID' if len(entry.misplaced) == 1 else mark.word} to the end"
-        yield Fix(title, partial(_move, site.file, number, mark), preferred=len(movable) == 1)
+        yield Fix(title, partial(_move, site, mark), preferred=len(movable) == 1)
     if not entry.malformed:
         yield Fix(KEEP_AS_REFERENCE, partial(tag_entry, site), preferred=not movable)
 
 
-def _move(file: MemoryFile, number: int, mark: Mark) -> Plan:
+def _move(site: Site, mark: Mark) -> Plan:
+    file, number = site.file, site.span.line
     text = file.document.line(number)
     # The white space before the ID goes with it, unless that is the bullet's own or the line's indent.
     opens_line = text[: mark.start].strip() in ("", "-")
     start, end = (mark.start, mark.end + text[mark.end].isspace()) if opens_line else (mark.start - 1, mark.end)
     edits = replace(Span(number, start, end), ""), insert(number, len(text), f" ^{mark.word}")
-    return editing(file, *edits, records=(RecordChange(mark.word, file.tier),))
+    return editing(file, *edits).recording(
+        site.context.collection.location.records, [RecordChange(mark.word, file.tier)]
+    )

@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 
+from recall_ls.core.advice import Advice, Remedy
 from recall_ls.core.files.records import RecordChange
 from recall_ls.core.operations import Plan
 from recall_ls.core.rules import Chunk, Finding, Fix, Records, Severity, Site, chunk_rule
 
-_MESSAGE = "This ID has no record in metadata.json. Add it with the quick fix, or run `recall init-ids`."
+_MESSAGE = Advice("This ID has no record in metadata.json. Add it with the quick fix, or run ", Remedy("init-ids"), ".")
 
 
 @chunk_rule("missing-metadata", Severity.INFORMATION)
@@ -16,4 +17,5 @@ def missing_metadata(chunk: Chunk, records: Records) -> list[Finding]:
 
 def _fixes(site: Site) -> Iterator[Fix]:
     id_ = site.file.document.line(site.span.line)[site.span.start + 1 : site.span.end]
-    yield Fix("Add the record", lambda: Plan(records=(RecordChange(id_, site.file.tier),)), preferred=True)
+    plan = Plan().recording(site.context.collection.location.records, [RecordChange(id_, site.file.tier)])
+    yield Fix("Add the record", lambda: plan, preferred=True)

@@ -1,10 +1,12 @@
 from collections.abc import Iterator
 
+from recall_ls.core.advice import Advice, Remedy
 from recall_ls.core.files.file import Tier
-from recall_ls.core.memory.review import Reason, budgeted_words, file_words
-from recall_ls.core.plans.upkeep import Action
+from recall_ls.core.memory.review import budgeted_words, file_words
+from recall_ls.core.plans.actions import Action
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule, whole_line
 from recall_ls.core.rules.reviewing import decide_all, review
+from recall_ls.core.upkeep.review import Reason
 
 
 @collection_rule("over-budget", Severity.WARNING, Role.ENTRIES)
@@ -12,9 +14,11 @@ def over_budget(file: MemoryFile, context: Context) -> Iterator[Finding]:
     """Working memory has more words than its budget. Fix: start a review; demote the entries that it would propose."""
     budget = context.collection.settings.budget
     if file.tier is Tier.WORKING and (used := budgeted_words(file.document)) > budget:
-        message = (
+        message = Advice(
             f"Working memory has {used} words in entries ({file_words(file.document)} in the whole file), "
-            f"{used - budget} over its budget of {budget}. Run `recall maintain` to demote or archive some."
+            f"{used - budget} over its budget of {budget}. Run ",
+            Remedy("maintain"),
+            " to demote or archive some.",
         )
         yield over_budget.at(whole_line(0, file.document.line(0)), message, _fixes)
 

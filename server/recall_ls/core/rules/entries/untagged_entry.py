@@ -1,13 +1,14 @@
 from collections.abc import Iterator
 from functools import partial
 
+from recall_ls.core.advice import Advice, Remedy
 from recall_ls.core.markdown.nodes import State
 from recall_ls.core.operations import Plan
 from recall_ls.core.plans.tagging import plan_tagging, survey, tag_entries
 from recall_ls.core.rules import Chunk, Finding, Fix, Records, Severity, Site, chunk_rule, whole_line
 
 TAG_FILE = "Tag all entries in this file"
-_MESSAGE = "This entry has no ID. Tag it with the quick fix, or run `recall init-ids`."
+_MESSAGE = Advice("This entry has no ID. Tag it with the quick fix, or run ", Remedy("init-ids"), ".")
 
 
 @chunk_rule("untagged-entry", Severity.WARNING)
@@ -19,7 +20,7 @@ def untagged_entry(chunk: Chunk, _: Records) -> Iterator[Finding]:
 
 
 def tag_entry(site: Site) -> Plan:
-    return Plan((tag_entries(site.file, [(*site.entry, site.context.new_ids()())]),))
+    return tag_entries(site.context.collection, {site.file: [(*site.entry, site.context.new_ids()())]})
 
 
 def _fixes(site: Site) -> Iterator[Fix]:

@@ -12,7 +12,9 @@ from recall_ls.core.text.lines import line_starts
 def _mask_messages(file: MemoryFile, findings: Iterable[Finding]) -> Iterator[Finding]:
     """Other findings quote the file."""
     masked = lru_cache(maxsize=1024)(lambda message: mask_quote(message, file.text))
-    return (finding._replace(message=masked(finding.message)) for finding in findings)
+    return (
+        one if masked(one.message) == one.message else one._replace(message=masked(one.message)) for one in findings
+    )
 
 
 @file_rule("secret", Severity.ERROR, adjust=_mask_messages)

@@ -1,8 +1,11 @@
 from collections.abc import Iterator
 
+from recall_ls.core.advice import Advice, Remedy
 from recall_ls.core.hosts.host import NEAR_LIMIT
 from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, file_rule
 from recall_ls.core.rules.reviewing import review
+
+_SLIM = Advice(Remedy("maintain"), " helps to slim it.")
 
 
 @file_rule("index-near-limit", Severity.INFORMATION, Role.INDEX, Role.NOTES)
@@ -10,9 +13,10 @@ def index_near_limit(file: MemoryFile, context: Context) -> Iterator[Finding]:
     """A file has reached 85% of what its host loads of it. Fix: start a review."""
     load = context.collection.load(file)
     if load and NEAR_LIMIT <= load.share <= 1:
-        advice = "`recall maintain` helps to slim it" if file.role is Role.INDEX else "Move some of it into other notes"
-        message = (
+        advice = _SLIM if file.role is Role.INDEX else "Move some of it into other notes."
+        message = Advice(
             f"This file takes {load.used:,} of the {load.limit:,} {load.unit} that {context.collection.host.label} "
-            f"loads of it ({100 * load.used // load.limit}%). What goes beyond will not be loaded. {advice}."
+            f"loads of it ({100 * load.used // load.limit}%). What goes beyond will not be loaded. ",
+            advice,
         )
         yield index_near_limit.at(file.offsets.line(0), message, review if file.role is Role.INDEX else None)

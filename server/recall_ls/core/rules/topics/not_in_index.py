@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 from functools import partial
 
+from recall_ls.core.advice import Advice, Remedy
 from recall_ls.core.fixes import editing
 from recall_ls.core.markdown.conflicts import conflicts, may_hold_conflict
 from recall_ls.core.memory.collection import Collection
@@ -8,12 +9,13 @@ from recall_ls.core.memory.index import append_line, index_line
 from recall_ls.core.memory.review import is_marked_superseded
 from recall_ls.core.memory.superseded import calls_itself_superseded
 from recall_ls.core.operations import CreateFile, Plan
+from recall_ls.core.plans.actions import Action
 from recall_ls.core.plans.topics import plan_topic_upkeep
-from recall_ls.core.plans.upkeep import Action
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
 from recall_ls.core.text.wording import is_unicode
 
 _SUPERSEDED = "it calls itself superseded"
+_ADD_OR_DEMOTE = Advice("Add its line, or keep it out with ", Remedy("demote"))
 
 
 @collection_rule("not-in-index", Severity.WARNING, Role.TOPIC)
@@ -31,8 +33,8 @@ def not_in_index(file: MemoryFile, context: Context) -> Iterator[Finding]:
         return
     cause = f"Nothing in {name} leads here" if index else f"This folder has no {name}"
     obstacle = _obstacle(file, folder)
-    advice = f"It gets no line from us: {obstacle}" if obstacle else "Add its line, or keep it out with `recall demote`"
-    message = f"{cause}, so {folder.host.label} starts a session without knowing of this memory. {advice}."
+    advice = f"It gets no line from us: {obstacle}" if obstacle else _ADD_OR_DEMOTE
+    message = Advice(f"{cause}, so {folder.host.label} starts a session without knowing of this memory. ", advice, ".")
     finding = not_in_index.at(file.offsets.line(0), message, _fixes)
     yield finding._replace(severity=Severity.HINT) if obstacle == _SUPERSEDED else finding
 

@@ -1,0 +1,152 @@
+"""The projects of an editor's workspace folders: which memory each has, and which one a user means."""
+
+import time
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from threading import Lock
+from typing import NamedTuple
+
+from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.hosts.host import Location, Stranded
+from recall_ls.disk.discovery import Scope
+from recall_ls.disk.inner_stores import inner_stores
+from recall_ls.disk.paths import real
+
+_IDLE_SHARE = 0.002
+"""How much of its time an idle server spends on walks through the workspace folders."""
+_QUICK_SECONDS = 0.05
+"""A walk that takes longer is not repeated for each look."""
+
+
+class Project(NamedTuple):
+    """A workspace folder, a store below one, or the place of a memory file that was opened from elsewhere."""
+
+    root: Path
+    scope: Scope
+    folder: Path
+    """The workspace folder that it lies in. For any other, its root."""
+
+    @property
+    def stranded(self) -> Stranded | None:
+        return next((note for note in self.scope.notes if isinstance(note, Stranded)), None)
+
+    def has_own(self, location: Location) -> bool:
+        return location in self.scope.locations and not _is_shared(location, self.root)
+
+
+class Projects:
+    """It reads the disk, so only `homes`, `stranded`, `name` and `expire` are for the event loop."""
+
+    def __init__(self, workspace: Workspace) -> None:
+        self.homes: list[Location] = []
+        """What there is to check, as last seen."""
+        self.stranded: dict[Path, Stranded] = {}
+        """By workspace folder, as last seen."""
+        self._workspace = workspace
+        self._folders: Sequence[Path] = ()
+        self._inner: dict[Path, list[Location]] = {}
+        self._next_walk = 0.0
+        self._is_quick = True
+        self._lock = Lock()
+
+    def expire(self, folders: Sequence[Path]) -> None:
+        self._folders, self._next_walk = folders, 0
+
+    def look(self) -> tuple[Sequence[Path], list[Location]]:
+        """Looks again, and gives the workspace folders that it was for, and their stores."""
+        folders = self._folders
+        return folders, [scope.store for scope in self.now().values() if scope.store]
+
+    def now(self) -> dict[Path, Scope]:
+        """For each workspace folder, the scope of a request from there, with the stores below it."""
+        with self._lock:
+            folders, start = self._folders, time.thread_time()
+            if self._is_quick or time.monotonic() >= self._next_walk or self._inner.keys() != set(folders):
+                self._inner = {folder: inner_stores(folder) for folder in folders}
+                seconds = time.thread_time() - start
+                self._is_quick, self._next_walk = seconds < _QUICK_SECONDS, time.monotonic() + seconds / _IDLE_SHARE
+            discovery, scopes = self._workspace.discovery(), {}
+            for folder in folders:
+                scope = discovery.scope(folder)
+                scopes[folder] = with_locations(scope, filter(discovery.holds_memory, self._inner[folder]))
+            homes: list[Location] = []
+            for folder, scope in scopes.items():
+                found = [one for one in scope.locations if one.records or discovery.system.is_folder(one.path)]
+                # What all projects share is no reason to show findings in one that has no memory.
+                homes += found if discovery.given or not all(_is_shared(one, folder) for one in found) else ()
+            self.homes = list(dict.fromkeys(homes))
+            self.stranded = {at: note for at, one in scopes.items() if (note := Project(at, one, at).stranded)}
+            return scopes
+
+    def all(self, opened: Iterable[Location] = ()) -> list[Project]:
+        """`opened` are the collections of the files at hand."""
+        projects = []
+        for folder, scope in self.now().items():
+            inner = [one for one in self._inner.get(folder, ()) if one in scope.locations and one != scope.store]
+            inner = [one for one in inner if one.records and one.path not in self._folders]
+            own = scope._replace(locations=[one for one in scope.locations if one not in inner])
+            projects += [Project(folder, own, folder), *(Project(one.path, Scope(one, [one]), folder) for one in inner)]
+        for home in opened:
+            if not any(home in project.scope.locations for project in projects):
+                root = home.project or home.path
+                known = next((one for one in projects if one.root == root), None)
+                known = known or Project(root, Scope(home if home.records else None, []), root)
+                projects = [
+                    *(one for one in projects if one is not known),
+                    known._replace(scope=with_locations(known.scope, [home])),
+                ]
+        return projects
+
+    def name(self, root: Path) -> str:
+        """The names from its workspace folder on. Where those do not tell it from another, it gets its parent's too."""
+        top = max(
+            (one for one in self._folders if root.is_relative_to(one)), key=lambda one: len(one.parts), default=root
+        )
+        is_clear = top.name != "memory" and all(one.name != top.name for one in self._folders if one != top)
+        return root.relative_to(top.parent if is_clear else top.parent.parent).as_posix()
+
+
+def meant(
+    projects: list[Project], path: Path | None, home: Location | None, fits: Callable[[Project], bool]
+) -> list[Project]:
+    """The projects that a user may mean who has `path` in hand, which is in the collection `home` if it is memory.
+
+    `fits` tells which have what the command needs. It never leads from one workspace folder into another.
+    """
+    if path is None:
+        near = projects
+    elif owners := [one for one in projects if home in one.scope.locations]:
+        near = [one for one in owners if home and one.has_own(home)] or owners
+    elif around := [
+        one for one in projects if path.is_relative_to(one.root) or real(path).is_relative_to(real(one.root))
+    ]:
+        inmost = max(around, key=lambda one: len(one.root.parts))
+        near = (
+            [inmost] if fits(inmost) else [inmost, *(one for one in projects if one.folder == inmost.root != one.root)]
+        )
+    else:
+        near = projects
+    return (
+        (list(filter(fits, near)) or [one for one in near if one.root == one.folder] or near) if len(near) > 1 else near
+    )
+
+
+def needs_server(workspace: Workspace, paths: Sequence[Path]) -> bool:
+    """Whether one of these is a memory file, or a folder for which an editor would have something to show."""
+    discovery, projects = workspace.discovery(), Projects(workspace)
+    if any(discovery.owner(name) for path in paths if not path.is_dir() for name in (path, real(path))):
+        return True
+    projects.expire([path for path in paths if path.is_dir()])
+    found = projects.all()
+    own = (one for project in found for one in project.scope.locations if discovery.given or project.has_own(one))
+    return bool(projects.stranded) or any(one.records or discovery.listing(one).files for one in own)
+
+
+def with_locations(scope: Scope, more: Iterable[Location]) -> Scope:
+    return scope._replace(locations=list(dict.fromkeys([*scope.locations, *more])))
+
+
+def _is_shared(location: Location, folder: Path) -> bool:
+    path, host = location.path, location.host
+    in_project = location.project is not None and path.is_relative_to(location.project)
+    return host.is_global(path) and not in_project and not folder.is_relative_to(path)

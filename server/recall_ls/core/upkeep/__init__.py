@@ -1,0 +1,1 @@
+"""Entries and topics behind one interface, and the review that proposes them."""

@@ -1,0 +1,40 @@
+"""Messages as an editor shows them: with its own names for the commands that they mention, and their remedies."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from recall_ls.core.advice import EditorRemedy, Remedy, remedies_in, spelled
+from recall_ls.disk.paths import home_folder
+
+
+class Phrasing:
+    """In one of `names`, `{}` stands for the command's arguments."""
+
+    def __init__(self, names: Mapping[str, str], *, shortens_paths: bool = False) -> None:
+        self.folders: Sequence[Path] = ()
+        self._names, self._shortens_paths = names, shortens_paths
+
+    def named(self, message: str) -> str:
+        return spelled(message, self._name) if self._names else str.__str__(message)
+
+    def text(self, message: str) -> str:
+        """Its paths start from the workspace folder, if there is just one, or else from the home."""
+        text = f" {self.named(message)}"
+        tops = {self.folders[0] if len(self.folders) == 1 else None: "", home_folder(): f"~{os.sep}"}
+        for top, short in tops.items() if self._shortens_paths else ():
+            text = text.replace(f" {top}{os.sep}", f" {short}") if top else text
+        return text[1:]
+
+    def message(self, message: str, root: Path | None) -> dict[str, Any]:
+        """`root` is the project that its remedies are for."""
+        remedies = [
+            {"command": one.command, "arguments": list(map(str, one.arguments)), "root": root and str(root)}
+            for one in remedies_in(message)
+        ]
+        return {"message": self.text(message), "remedies": remedies}
+
+    def _name(self, remedy: Remedy) -> str:
+        name = None if isinstance(remedy, EditorRemedy) else self._names.get(remedy.command)
+        return str(remedy) if name is None else name.replace("{}", remedy.words).rstrip()

@@ -1,0 +1,118 @@
+"""The commands that tell what memory there is, and which project is meant."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from recall_ls.app.reports.history import HISTORY_LIMIT, history, past_changes
+from recall_ls.app.reports.overview import overview
+from recall_ls.app.reports.projects import adoptable, projects
+from recall_ls.app.reports.status import status
+from recall_ls.app.workspace.projects import Project, meant
+from recall_ls.app.workspace.request import Request
+from recall_ls.core.files.file import Role
+from recall_ls.core.hosts.host import Location
+from recall_ls.disk.paths import from_home, real
+from recall_ls.lsp.arguments import Arguments
+from recall_ls.lsp.places import named_path, named_request, named_scope, named_start
+from recall_ls.lsp.session import Session
+
+_NEED_A_STORE = ("recall.initIds", "recall.migrate")
+
+
+class Reporting:
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._workspace, self._projects = session.workspace, session.documents.projects
+
+    async def status(self, given: Arguments) -> dict[str, Any]:
+        scope = named_scope(self._session, given)
+        return await self._session.read(lambda: status(self._workspace, scope, self._session.recall.model()))
+
+    async def projects(self, _: Arguments) -> dict[str, Any]:
+        return await self._session.read(lambda: projects(self._workspace))
+
+    async def stranded(self, given: Arguments) -> dict[str, Any]:
+        request = named_request(self._session, given)
+        return {"choices": await self._session.read(lambda: adoptable(request()))}
+
+    async def history(self, given: Arguments) -> dict[str, Any]:
+        request, limit = named_request(self._session, given), given.number("limit", HISTORY_LIMIT)
+        name = self._projects.name(named_start(self._session, given))
+        return await self._session.read(lambda: history(request(), limit).to_json() | {"project": name})
+
+    async def file(self, given: Arguments) -> dict[str, Any]:
+        path = named_path(self._session, given.required("path", str))
+        home, name = await self._home_of(path)
+        part = home.part_of(name) if home else None
+        return {"memory": part is not None, "ids": part is not None and part.role is Role.ENTRIES}
+
+    async def memory(self, given: Arguments) -> dict[str, Any]:
+        documents = self._session.documents
+        start = named_start(self._session, given) if given.optional("root", str) else None
+        checked, opened = {home: home for home in documents.homes()}, documents.open_homes()
+
+        def look() -> dict[str, Any]:
+            found = [one for one in self._projects.all(() if start else opened) if start in (None, one.folder)]
+            found = found or ([Project(start, self._workspace.scope(start), start)] if start else [])
+            # As they are being checked: with another project or other settings, each look would make a new snapshot.
+            for project in found:
+                project.scope.locations[:] = [checked.get(one, one) for one in project.scope.locations]
+            return overview(self._workspace, self._session.checker, found, self._projects.name)
+
+        result = await self._session.read(look)
+        if not checked.keys() >= set(self._projects.homes):
+            self._session.follower.wake()
+        for finding in (one for folder in result["folders"] for file in folder["files"] for one in file["findings"]):
+            finding["message"] = documents.phrasing.named(finding["message"])
+        return result
+
+    async def project(self, given: Arguments) -> dict[str, Any]:
+        command, spelled = given.required("command", str), given.optional("path", str)
+        path = named_path(self._session, spelled) if spelled else None
+        home = (await self._home_of(path))[0] if path and not path.is_dir() else None
+        opened, folders = self._session.documents.open_homes(), self._session.documents.folders
+
+        def choose() -> tuple[list[Project], list[Project]]:
+            found, fits = self._projects.all([*opened, *filter(None, [home])]), self._fits(command)
+            known = (
+                one for project in found for one in project.scope.locations if one.path == path and path not in folders
+            )
+            near = meant(found, path, home or next(known, None), fits)
+            if command == "recall.search":  # It covers the whole workspace, and so needs no project of that.
+                return [one for one in near if len(near) == 1 and one.folder not in folders], []
+            if command in _NEED_A_STORE and not any(map(fits, near)) and (stores := list(filter(fits, found))):
+                return [], stores
+            return near, near
+
+        near, choices = await self._session.read(choose)
+        return {
+            "project": self._as_json(near[0]) if len(near) == 1 else None,
+            "choices": list(map(self._as_json, choices)),
+        }
+
+    def _fits(self, command: str) -> Callable[[Project], bool]:
+        """Whether a project has what a command works on."""
+        if command in _NEED_A_STORE:
+            return lambda project: project.scope.store is not None
+        if command in ("recall.undo", "recall.history"):
+            return lambda project: any(past_changes(Request(self._workspace, project.root)))
+        if command in ("recall.review", "recall.maintain", "recall.topic"):
+            holds_memory = self._workspace.discovery().holds_memory
+            return lambda project: any(project.has_own(one) and holds_memory(one) for one in project.scope.locations)
+        return lambda project: True
+
+    def _as_json(self, project: Project) -> dict[str, str]:
+        return {"root": str(project.root), "name": self._projects.name(project.root), "detail": from_home(project.root)}
+
+    async def _home_of(self, path: Path) -> tuple[Location | None, Path]:
+        """The collection of a file, and its name there, which a link can make another."""
+        documents = self._session.documents
+        if document := documents.at(path):
+            return document.home, document.path
+
+        def find() -> tuple[Location | None, Path]:
+            owned = ((home, name) for name in (path, real(path)) if (home := documents.owner(name)))
+            return next(iter(self._workspace.names_of(real(path)).items()), None) or next(owned, (None, path))
+
+        return await self._session.read(find)
