@@ -87,7 +87,7 @@ def test_records_are_added_and_none_is_changed(root):
 def test_examples_come_from_as_many_files_as_possible(root):
     write(root, {WORKING: "- w\n" * 9} | {f"memory/registers/{name}.md": "- r\n" * 9 for name in "abc"})
     change = init_ids.plan(Request(Workspace(), root)).preview().change
-    names = re.findall(r"^  (\S+):$", change.preview, re.MULTILINE)
+    names = re.findall(r"^  (\S+):$", page(change.preview().paragraphs), re.MULTILINE)
     assert names == [WORKING, WORKING, "registers/a.md", "registers/b.md", "registers/c.md"]
     change.make()
     assert set(ID.findall(page(change.preview().paragraphs))) < records(root).keys()
