@@ -29,8 +29,10 @@ from recall_data import Case, Notices, topic_figures, topic_sets
 from recall_ls.app.hook.answering import Hook
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.assistants.registry import read_call
 from recall_ls.core.hosts.claude_projects import project_key
-from recall_ls.hook.relay import address
+from recall_ls.disk.system import LocalSystem
+from recall_ls.hook.client import address
 from recall_ls.search.embedding.files import hub_cache
 
 RECALL = str(Path(sysconfig.get_path("scripts"), "recall"))
@@ -49,7 +51,8 @@ def quality(projects: Sequence[Project]) -> None:
     with closing(Recall(workspace, Notices(), wait=True)) as recall:
         for root, memory, cases in projects:
             for case in cases:
-                answer = Hook(workspace, recall, ()).answer(prompt_event(case["query"]), None, root)
+                call = read_call(LocalSystem(), prompt_event(case["query"]), None)
+                answer = Hook(workspace, recall, ()).answer(call, root)
                 text = json.loads(answer)["hookSpecificOutput"]["additionalContext"] if answer else ""
                 sizes.append(len(text))
                 paths = re.findall(r"(?m)^File: (.+?\.md)", text)

@@ -11,16 +11,20 @@ def main() -> None:
     arguments = sys.argv[1:]
     try:
         if next((word for word in arguments if not word.startswith("-")), None) == "hook":
-            from recall_ls.hook.entry import run
+            from recall_ls.hook.main import run
 
             arguments.remove("hook")
-            run(arguments)
+            run(arguments, _command_line)
         else:
-            from recall_ls.program import recall
-
-            recall(prog_name="recall")
+            _command_line(None)
     finally:
         gc.freeze()  # Spares the collections that Python would make on its way out.
+
+
+def _command_line(arguments: list[str] | None) -> None:
+    from recall_ls.program import recall
+
+    recall(arguments, prog_name="recall")
 
 
 if __name__ == "__main__":

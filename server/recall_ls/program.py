@@ -1,11 +1,16 @@
-"""The program `recall`: the command line, and the two servers that it can start."""
+"""The program `recall`: the command line, and the commands that start the other front ends."""
 
+from contextlib import closing
 from pathlib import Path
 
 import click
 
 from recall_ls.cli import options
 from recall_ls.cli.main import recall
+from recall_ls.cli.progress import TerminalReporter
+from recall_ls.core.assistants.registry import ASSISTANTS, assistant_named
+from recall_ls.disk.listing import require_existing
+from recall_ls.hook.main import respond
 
 __all__ = ["recall"]
 
@@ -30,8 +35,37 @@ def mcp(host: str | None, root: Path, memories: tuple[Path, ...]) -> None:
     Example:
       claude mcp add --scope user recall -- recall mcp
     """
-    from recall_ls.app.hook.answering import caller_for
-    from recall_ls.disk.listing import require_existing
     from recall_ls.mcp.server import serve
 
-    serve(require_existing(root), memories, host and caller_for(host, {}).id)
+    serve(require_existing(root), memories, assistant_named(host) if host else None)
+
+
+@recall.command(short_help="Answer an assistant's hook.")
+@click.option("--host", type=click.Choice(ASSISTANTS), help="Which assistant calls. [default: told from its input]")
+@click.option("--explain", "prompt", metavar="PROMPT", help="Show what this prompt would get, and why.")
+@click.option("--index", is_flag=True, help="Only download the model and index the memory, as the hook does by itself.")
+@click.option("--resident", is_flag=True, hidden=True)
+@options.root
+@options.memories
+def hook(
+    host: str | None, prompt: str | None, index: bool, resident: bool, root: Path, memories: tuple[Path, ...]
+) -> None:
+    """Read a host's hook event on standard input, and print what to add: memory that fits a prompt, the faults of a
+    write, or a line on memory that is being lost. It never exits with 2, which would block the prompt.
+
+    \b
+    Example:
+      recall hook --explain "deploy the checkout service to staging"
+    """
+    if prompt is not None:
+        from recall_ls.cli.explain import explain
+
+        explain(prompt, assistant_named(host), require_existing(root), memories)
+    elif resident or index:
+        from recall_ls.hook.resident import reside
+        from recall_ls.hook.standalone import build_index
+
+        with closing(TerminalReporter()) as reporter:
+            (reside if resident else build_index)(assistant_named(host), require_existing(root), memories, reporter)
+    else:
+        respond(host, str(root), [str(one) for one in memories])

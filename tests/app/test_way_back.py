@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from recall_ls.app.hook.losses import warning
-from recall_ls.app.recall.policy import CallerPolicy
+from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.core.hosts.callers import CLAUDE_CODE
+from recall_ls.core.assistants.claude_code import ASSISTANT
 from tests.support.files import INBOX, WORKING, A, B, C, read, tree, write, write_records
 from tests.support.folder import FILES, INDEX, SUGAR, TEA, Project, memory
 from tests.support.topics import claude_folder
@@ -232,7 +232,7 @@ def test_trimmed_words_are_missed_after_a_rename_too_and_the_start_says_so(trimm
     write(trimmed.folder, {"chai.md": TEA.replace("name: tea", "name: chai")})
     assert trimmed.codes() == ["lost-entry"]
     workspace = Workspace()
-    assert "chai.md has lost text" in warning(workspace, CallerPolicy(workspace, CLAUDE_CODE, trimmed.root, ()))
+    assert "chai.md has lost text" in warning(workspace, AssistantPolicy(workspace, ASSISTANT, trimmed.root, ()))
 
 
 def test_trimmed_words_can_be_reworded_or_let_go(trimmed):

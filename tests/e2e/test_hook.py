@@ -16,7 +16,7 @@ from filelock import FileLock
 from mcp import Client, StdioServerParameters
 
 from recall_ls import __version__
-from recall_ls.hook.relay import address
+from recall_ls.hook.client import address
 from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
 from tests.support.files import tree, write
 from tests.support.namespace import run_isolated, user_environment
@@ -63,7 +63,7 @@ def test_a_write_to_another_file_imports_next_to_nothing(root):
     command = [sys.executable, "-X", "importtime", "-m", "recall_ls", "hook", "--host", "codex"]
     ended = subprocess.run(command, cwd=root, input=event, capture_output=True, text=True, check=True)
     imported = set(re.findall(r"\| +(\S+)$", ended.stderr, re.MULTILINE))
-    assert "recall_ls.app.hook.glance" in imported
+    assert "recall_ls.hook.prefilter" in imported
     assert not imported & {"click", "dataclasses", "recall_ls.core.hosts.host"}
 
 

@@ -9,6 +9,8 @@ import pytest
 from recall_ls.app.hook.answering import Hook
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.assistants.registry import read_call
+from recall_ls.disk.system import LocalSystem
 from tests.support.topics import claude_folder
 
 
@@ -25,7 +27,7 @@ def send(root):
 
         def answer(name, host=None, memories=(), **fields):
             event = {"hook_event_name": name, "session_id": "one", "cwd": str(root), **fields}
-            if not (printed := Hook(workspace, recall, memories).answer(event, host, root)):
+            if not (printed := Hook(workspace, recall, memories).answer(read_call(LocalSystem(), event, host), root)):
                 return ""
             output = json.loads(printed)
             # Codex refuses any key that it does not know.

@@ -4,8 +4,10 @@ import re
 
 import pytest
 
-from recall_ls.app.hook.glance import is_idle
+from recall_ls.core.assistants.events import Writes
+from recall_ls.core.assistants.registry import ASSISTANTS
 from recall_ls.core.hosts.registry import HOSTS
+from recall_ls.hook.prefilter import is_idle
 from tests.support.files import CONFIG, METADATA, WORKING, A, tree, write
 from tests.support.systems import in_shell
 from tests.support.topics import TOKEN, claude_folder, topic
@@ -105,7 +107,7 @@ def test_a_memory_folder_is_known_by_its_real_path_too(save, memory, home):
     assert codes(save(home / "dotfiles/tea.md", f"{TEA}{TOKEN}")) == [("tea.md:7", "secret")]
 
 
-def test_the_glance_passes_every_place_of_every_host_and_no_ordinary_file(root, home):
+def test_the_prefilter_passes_every_place_of_every_host_and_no_ordinary_file(root, home):
     def is_passed(path):
         return not is_idle({"hook_event_name": "PostToolUse", "tool_input": {"file_path": str(root / path)}})
 
@@ -117,6 +119,12 @@ def test_the_glance_passes_every_place_of_every_host_and_no_ordinary_file(root, 
     assert not any(map(is_passed, ["README.md", "memory/cache.py", "notes/tea.md", "config.toml"]))
     write(home, {".claude/settings.json": f'{{"autoMemoryDirectory": "{root}/notes"}}'})
     assert is_passed("notes/tea.md")
+
+
+def test_the_prefilter_knows_every_assistant_s_name_for_a_write():
+    for assistant in ASSISTANTS.values():
+        for name, kind in assistant.events.items():
+            assert is_idle({"hook_event_name": name}) is (kind is Writes)
 
 
 def test_the_start_is_silent_unless_memory_is_being_lost(send, root, home, memory):

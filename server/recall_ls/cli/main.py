@@ -17,7 +17,6 @@ _MODULES = {
     "check": ("check", "rules"),
     "bulk": ("init-ids", "migrate"),
     "recall": ("search", "topic"),
-    "hook": ("hook",),
     "status": ("status",),
     "projects": ("projects",),
     "maintain": ("maintain",),

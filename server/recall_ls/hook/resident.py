@@ -14,9 +14,11 @@ from filelock import FileLock, Timeout
 from recall_ls.app.hook.answering import Hook
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.assistants.assistant import Assistant
+from recall_ls.core.assistants.registry import read_call
 from recall_ls.core.errors import RecallError
-from recall_ls.core.hosts.callers import Caller
-from recall_ls.hook.relay import address
+from recall_ls.disk.system import LocalSystem
+from recall_ls.hook.client import address
 from recall_ls.search.values import Reporter
 
 _IDLE_SECONDS = 900
@@ -26,7 +28,7 @@ _MOST_SECONDS = 4 * 3600
 _POLL_SECONDS = 2
 
 
-def reside(caller: Caller, folder: Path, memories: Sequence[Path], reporter: Reporter) -> None:
+def reside(assistant: Assistant, folder: Path, memories: Sequence[Path], reporter: Reporter) -> None:
     """It also ends when its socket is deleted, and at once if there is another."""
     path = address()
     if sys.platform == "win32" or path is None:
@@ -45,7 +47,7 @@ def reside(caller: Caller, folder: Path, memories: Sequence[Path], reporter: Rep
         listener.bind(str(path))
         listener.listen()
         listener.settimeout(_POLL_SECONDS)
-        Hook(workspace, recall, memories).warm_up(caller, folder)
+        Hook(workspace, recall, memories).warm_up(assistant, folder)
         while path.exists() and (time.monotonic() < until or recall.model().state == "loading"):
             with suppress(OSError, ValueError, RecallError), listener.accept()[0] as connection:
                 until = min(time.monotonic() + _IDLE_SECONDS, began + _MOST_SECONDS)
@@ -62,6 +64,7 @@ def _answer(connection: socket.socket, workspace: Workspace, recall: Recall) -> 
     for name in os.environ.keys() - environment.keys():
         del os.environ[name]
     os.environ.update({name: value for name, value in environment.items() if os.environ.get(name) != value})
-    answer = Hook(workspace, recall, list(map(Path, memories))).answer(event, host, Path(root), deadline - time.time())
+    hook = Hook(workspace, recall, list(map(Path, memories)))
+    answer = hook.answer(read_call(LocalSystem(), event, host), Path(root), deadline - time.time())
     if answer or time.time() < deadline:
         connection.sendall(f"{answer}\n".encode())

@@ -2,11 +2,11 @@
 
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Sequence
+from contextlib import closing
 from inspect import cleandoc
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Thread
 from typing import Annotated, Any, TypeVar
 
 from mcp.server.mcpserver import Context, MCPServer
@@ -17,20 +17,22 @@ from pydantic import Field
 from recall_ls import __version__
 from recall_ls.app.check.checker import Checker
 from recall_ls.app.hook.answering import Hook
-from recall_ls.app.recall.policy import ANY_MODEL, CallerPolicy, Policy
+from recall_ls.app.recall.policy import ANY_MODEL, AssistantPolicy, Policy
 from recall_ls.app.recall.results import SearchAnswer, TopicAnswer
 from recall_ls.app.recall.service import SEARCH_LIMIT, Recall
 from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.assistants.assistant import Assistant
+from recall_ls.core.assistants.registry import assistant_named, assistant_of_client
 from recall_ls.core.errors import RecallError
-from recall_ls.core.hosts.callers import CALLERS, Caller, caller_named
 from recall_ls.core.text.wording import one_line
 from recall_ls.disk.discovery import Scope
 from recall_ls.mcp import results
-from recall_ls.mcp.hook import hook_tool, warming_up
+from recall_ls.mcp.hook import hook_tool
 from recall_ls.mcp.results import MOST_HITS, CheckResult, SearchResult, TopicResult
 
 _PATIENCE_SECONDS = 5
 _POLL_SECONDS = 0.05
+_STOP_SECONDS = 5
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 _INSTRUCTIONS = (
     "Long-term memory of this user and this project, kept in Markdown files. Call recall_topic when you start a task, "
@@ -42,26 +44,19 @@ _Answer = TypeVar("_Answer", SearchAnswer, TopicAnswer)
 _log = logging.getLogger(__name__)
 
 
-def serve(start: Path, memories: Sequence[Path], host: str | None) -> None:
+def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None:
+    """`start` is any place in the project. Every call looks for its folders and reads them afresh."""
     workspace = Workspace()
     recall = Recall(workspace, _LogReporter(), wait=False)
-    with closing(recall), warming_up(Hook(workspace, recall, memories), start, host):
-        create_server(workspace, recall, start, memories, host).run("stdio")
+    hook, checker, checking, patience = Hook(workspace, recall, memories), Checker(workspace), Lock(), _Patience(recall)
 
-
-def create_server(
-    workspace: Workspace, recall: Recall, start: Path, memories: Sequence[Path], host: str | None
-) -> MCPServer[None]:
-    """`start` is any place in the project. Every call looks for its folders and reads them afresh."""
-    checker, checking, patience = Checker(workspace), Lock(), _Patience(recall)
-
-    def caller(context: Context) -> Caller | None:
+    def caller(context: Context) -> Assistant | None:
         client = context.session.client_params
-        return CALLERS[host] if host else caller_named(client.client_info.name) if client else None
+        return host or (assistant_of_client(client.client_info.name) if client else None)
 
     def allowed(context: Context) -> tuple[Scope, Policy]:
         if known := caller(context):
-            policy = CallerPolicy(workspace, known, start, memories)
+            policy = AssistantPolicy(workspace, known, start, memories)
             return policy.scope, policy
         return workspace.scope(start, memories), ANY_MODEL
 
@@ -74,9 +69,8 @@ def create_server(
         Call it before you start a new task, and when the subject changes. It returns Markdown for your context,
         or says that nothing is relevant. It also lists the next best topics: read those that bear on the task.
         """
-        with _as_tool_error():
-            scope, policy = allowed(context)
-            return results.topic_result(patience.ask(lambda: recall.topic(scope, task, policy=policy)))
+        scope, policy = allowed(context)
+        return results.topic_result(patience.ask(lambda: recall.topic(scope, task, policy=policy)))
 
     def recall_search(
         context: Context,
@@ -88,11 +82,8 @@ def create_server(
         Call it to look up one fact or past decision, or before you save a memory, to find the one to update.
         Any hit that is superseded or archived is labelled so.
         """
-        with _as_tool_error():
-            scope, policy = allowed(context)
-            return results.search_result(
-                patience.ask(lambda: recall.search(scope, query, min(limit, MOST_HITS), policy))
-            )
+        scope, policy = allowed(context)
+        return results.search_result(patience.ask(lambda: recall.search(scope, query, min(limit, MOST_HITS), policy)))
 
     def recall_check(context: Context) -> Annotated[CallToolResult, CheckResult]:
         """Lists what is wrong in the memory files: broken headers and links, an index too long to load, secrets.
@@ -100,7 +91,7 @@ def create_server(
         Call it after you write or edit a memory file, or when a memory seems not to be loaded. Each finding says
         what to do. It changes nothing.
         """
-        with _as_tool_error(), checking:
+        with checking:
             return results.check_result(checker.report(start, memories=memories, scope=allowed(context)[0]))
 
     server = _Server("recall", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
@@ -108,19 +99,34 @@ def create_server(
         "Recall a topic": recall_topic,
         "Search memories": recall_search,
         "Check memory files": recall_check,
-        "Answer a hook": hook_tool(Hook(workspace, recall, memories), start, caller),
+        "Answer a hook": hook_tool(hook, start, caller),
     }
     for title, tool in tools.items():
         server.add_tool(tool, title=title, description=cleandoc(tool.__doc__ or ""), annotations=_READ_ONLY)
-    return server
+    warming = Thread(target=_warm_up, args=(hook, host or assistant_named(None), start), daemon=True)
+    with closing(recall):
+        warming.start()
+        try:
+            server.run("stdio")
+        finally:
+            warming.join(_STOP_SECONDS)  # The interpreter must not end while the thread is inside the model.
+
+
+def _warm_up(hook: Hook, assistant: Assistant, start: Path) -> None:
+    try:
+        hook.warm_up(assistant, start)
+    except (RecallError, OSError) as error:
+        _log.warning("%s", one_line(error))
 
 
 class _Server(MCPServer[None]):
     async def call_tool(self, *args: Any, **kwargs: Any) -> Any:
-        """An error may quote a file or the request, and the SDK writes some errors itself."""
+        """The SDK hides the text of our errors from the model. Any error may quote a file or the request."""
         try:
             return await super().call_tool(*args, **kwargs)
         except ToolError as error:
+            if isinstance(error.__cause__, RecallError | OSError):
+                raise ToolError(results.spelled_out(f"{error}: {one_line(error.__cause__)}")) from error
             error.args = (results.spelled_out(str(error)),)
             raise
 
@@ -153,12 +159,3 @@ class _LogReporter:
     def progress(self, title: str, done: int, total: int) -> None:
         if done >= total:
             _log.info("%s: finished", title)
-
-
-@contextmanager
-def _as_tool_error() -> Iterator[None]:
-    """The SDK hides the text of any other exception from the model."""
-    try:
-        yield
-    except (RecallError, OSError) as error:
-        raise ToolError(one_line(error)) from error

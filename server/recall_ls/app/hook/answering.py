@@ -1,20 +1,19 @@
-"""Answers one event, for the process and for the MCP server alike."""
+"""Answers one call of a hook, for the process and for the MCP server alike."""
 
-import json
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from threading import Lock
 
 from recall_ls.app.hook import losses, writes
-from recall_ls.app.hook.events import Event, Kind, read_event
 from recall_ls.app.hook.selection import Selection, select
-from recall_ls.app.recall.policy import CallerPolicy
+from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.core.errors import RecallError
-from recall_ls.core.hosts.callers import CALLERS, Caller, caller_of
+from recall_ls.core.assistants.assistant import Assistant, Call
+from recall_ls.core.assistants.events import Compaction, Prompt, Start, Writes
 from recall_ls.disk.conversations import Conversation
+from recall_ls.disk.paths import absolute
 from recall_ls.disk.system import LocalSystem
 
 _SECONDS = 8.0
@@ -22,38 +21,30 @@ _SECONDS = 8.0
 _MODEL_SECONDS = 2
 
 
-def caller_for(host: str | None, raw: Mapping[str, object]) -> Caller:
-    if host and host not in CALLERS:
-        raise RecallError(f"There is no host {host!r}. Name one of {', '.join(CALLERS)}.")
-    return CALLERS[host] if host else caller_of(LocalSystem(), raw)
-
-
 class Hook:
     def __init__(self, workspace: Workspace, recall: Recall, memories: Sequence[Path]) -> None:
         self._workspace, self._recall, self._memories = workspace, recall, memories
         self._answering = Lock()
-        self.last_recall: tuple[CallerPolicy, str] | None = None
+        self.last_recall: tuple[AssistantPolicy, str] | None = None
         """Where memory was last recalled, and in which mode."""
 
-    def answer(
-        self, raw: Mapping[str, object], host: str | None, default_folder: Path, seconds: float = _SECONDS
-    ) -> str:
+    def answer(self, call: Call, default_folder: Path, seconds: float = _SECONDS) -> str:
         """The JSON to print, or nothing. An answer that takes longer is dropped, and does not count as given."""
-        began, event, caller = time.monotonic(), read_event(raw, default_folder), caller_for(host, raw)
-        if event.kind is None or (event.kind is Kind.WRITE and not event.writes):
+        if call.event is None:
             return ""
+        began, cwd = time.monotonic(), absolute(call.cwd) if call.cwd and "\0" not in call.cwd else default_folder
         with self._answering:
-            conversation = Conversation(event.conversation)
-            output = self._output(event, caller, conversation)
-            if output and time.monotonic() - began > seconds:
+            conversation = Conversation("/".join(filter(None, [call.session, call.subagent])))
+            text = self._text(call, cwd, conversation)
+            if text and time.monotonic() - began > seconds:
                 return ""
             conversation.save()
-        return json.dumps(output) if output else ""
+        return text and call.reply(text)
 
-    def policy(self, caller: Caller, folder: Path) -> CallerPolicy:
-        return CallerPolicy(self._workspace, caller, folder, self._memories)
+    def policy(self, assistant: Assistant, folder: Path) -> AssistantPolicy:
+        return AssistantPolicy(self._workspace, assistant, folder, self._memories)
 
-    def select(self, policy: CallerPolicy, prompt: str, conversation: Conversation) -> Selection:
+    def select(self, policy: AssistantPolicy, prompt: str, conversation: Conversation) -> Selection:
         """Adds what it gives to the conversation."""
         if not any(self._workspace.discovery().holds_memory(one) for one in policy.scope.locations):
             return Selection("", [], "keyword", {})  # A project without memory costs no model and no download.
@@ -61,19 +52,27 @@ class Hook:
         self.last_recall = policy, relevance.mode
         return select(self._workspace, memories, relevance, policy, conversation)
 
-    def warm_up(self, caller: Caller, folder: Path) -> None:
+    def warm_up(self, assistant: Assistant, folder: Path) -> None:
         """Reads the files, and has the model and the index made ready, as a first prompt would."""
-        self.select(self.policy(caller, folder), "the first prompt of a session", Conversation(""))
+        self.select(self.policy(assistant, folder), "the first prompt of a session", Conversation(""))
 
-    def _output(self, event: Event, caller: Caller, conversation: Conversation) -> dict[str, object]:
-        text = ""
-        if event.kind in (Kind.START, Kind.COMPACTION) and not event.is_resumed:
+    def _text(self, call: Call, cwd: Path, conversation: Conversation) -> str:
+        folder = _project(cwd)
+        if call.event in (Start(is_resumed=False), Compaction()):
             conversation.drop(conversation.given)
-        if event.kind is Kind.START:
-            line = losses.warning(self._workspace, self.policy(caller, event.folder))
-            return {"systemMessage": line} if line else {}
-        if event.kind is Kind.WRITE:
-            text = writes.report(self._workspace, event.writes, event.folder, self._memories, conversation)
-        if event.kind is Kind.PROMPT and event.prompt.strip():
-            text = self.select(self.policy(caller, event.folder), event.prompt, conversation).text
-        return {"hookSpecificOutput": {"hookEventName": event.name, "additionalContext": text}} if text else {}
+        match call.event:
+            case Prompt(text):
+                return self.select(self.policy(call.assistant, folder), text, conversation).text
+            case Writes(files):
+                written = [one._replace(path=absolute(cwd / one.path)) for one in files]
+                return writes.report(self._workspace, written, folder, self._memories, conversation)
+            case Start():
+                return losses.warning(self._workspace, self.policy(call.assistant, folder))
+        return ""
+
+
+def _project(cwd: Path) -> Path:
+    """Outside git, a subfolder that the shell has entered would be another project."""
+    system = LocalSystem()
+    session = absolute(system.variable("CLAUDE_PROJECT_DIR") or cwd)
+    return session if session in cwd.parents and not system.git_top(cwd) else cwd

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from recall_ls.app.check.checker import Checker
-from recall_ls.app.recall.policy import CallerPolicy
+from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.hosts.host import Choice
@@ -23,7 +23,7 @@ _LOSSES = {
 }
 
 
-def warning(workspace: Workspace, policy: CallerPolicy) -> str:
+def warning(workspace: Workspace, policy: AssistantPolicy) -> str:
     checker = Checker(workspace)
     losses = [
         *dict.fromkeys(loss for one in policy.scope.locations for loss in _losses(checker, workspace.collection(one)))

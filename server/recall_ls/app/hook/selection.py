@@ -8,7 +8,7 @@ from typing import NamedTuple
 from recall_ls.app.hook.losses import first_lost_line
 from recall_ls.app.hook.rendering import Note, entry_note, topic_note, written_out
 from recall_ls.app.recall.candidates import Candidates
-from recall_ls.app.recall.policy import CallerPolicy
+from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.files.file import Role
 from recall_ls.disk.conversations import Conversation
@@ -37,7 +37,11 @@ class Selection(NamedTuple):
 
 
 def select(
-    workspace: Workspace, memories: Candidates, relevance: Relevance, policy: CallerPolicy, conversation: Conversation
+    workspace: Workspace,
+    memories: Candidates,
+    relevance: Relevance,
+    policy: AssistantPolicy,
+    conversation: Conversation,
 ) -> Selection:
     """What was given before keeps its place among the three, or a repeated prompt would dig up ever weaker ones."""
     notes, verdicts, places = [], [], MOST_MEMORIES
@@ -67,7 +71,7 @@ def _candidates(memories: Candidates, relevance: Relevance) -> Iterator[Note]:
     return filter(None, chain(*zip_longest(topics, others), in_index))
 
 
-def _obstacle(workspace: Workspace, note: Note, policy: CallerPolicy) -> str:
+def _obstacle(workspace: Workspace, note: Note, policy: AssistantPolicy) -> str:
     collection, file, _ = note.memory
     if policy.is_loaded(file.path):
         lost = first_lost_line(workspace, collection, file) if file.role is Role.INDEX else None

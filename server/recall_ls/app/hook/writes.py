@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.app.check.checker import Checker, Reported
-from recall_ls.app.hook.events import Write
 from recall_ls.app.hook.quoting import inert
 from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.assistants.events import Write
 from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.findings import Severity
 from recall_ls.core.hosts.host import Location

@@ -5,8 +5,8 @@ from functools import cached_property
 from pathlib import Path
 
 from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.assistants.assistant import Assistant
 from recall_ls.core.files.file import MemoryFile
-from recall_ls.core.hosts.callers import Caller
 from recall_ls.core.hosts.host import Host, Location, SwitchedOff
 from recall_ls.core.hosts.imports import with_imports
 from recall_ls.core.memory.collection import Collection
@@ -28,7 +28,7 @@ class Policy:
 ANY_MODEL = Policy()
 
 
-class CallerPolicy(Policy):
+class AssistantPolicy(Policy):
     """For a known assistant: the project's memory and its own, as far as that is live.
 
     `memories` are the folders that the user named. As everywhere, they replace the default topic folders.
@@ -36,12 +36,12 @@ class CallerPolicy(Policy):
 
     gives_retired = False
 
-    def __init__(self, workspace: Workspace, caller: Caller, start: Path, memories: Sequence[Path]) -> None:
-        self.caller, self.start = caller, real(start)
+    def __init__(self, workspace: Workspace, assistant: Assistant, start: Path, memories: Sequence[Path]) -> None:
+        self.assistant, self.start = assistant, real(start)
         self._discovery = workspace.discovery(memories)
-        found = self._discovery.scope(start)
-        notes = tuple(caller.own.notes(self._discovery.system, self.start)) if caller.own and found.notes else ()
-        self._own = None if any(isinstance(note, SwitchedOff) for note in notes) else caller.own
+        found, own = self._discovery.scope(start), assistant.own
+        notes = tuple(own.notes(self._discovery.system, self.start)) if own and found.notes else ()
+        self._own = None if any(isinstance(note, SwitchedOff) for note in notes) else own
         self.scope = found._replace(locations=list(filter(self._admits, found.locations)), notes=notes)
         self.withheld = [one for one in found.locations if one not in self.scope.locations and one.path.is_dir()]
 
@@ -58,8 +58,8 @@ class CallerPolicy(Policy):
 
     @cached_property
     def _loaded(self) -> set[Path]:
-        system, caller = self._discovery.system, self.caller
-        files = [*with_imports(system, caller.instructions(system, self.start)), *caller.indexes(system, self.start)]
+        system, assistant, start = self._discovery.system, self.assistant, self.start
+        files = [*with_imports(system, assistant.instructions(system, start)), *assistant.indexes(system, start)]
         return {real(path) for path in set(files) if system.exists(path)}
 
     def _leaves(self, collection: Collection, path: Path) -> bool:

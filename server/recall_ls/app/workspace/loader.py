@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from recall_ls.app.workspace.buffers import Buffer
 from recall_ls.app.workspace.side_files import SideFile, read_side_file
+from recall_ls.core.assistants.registry import imports_of
 from recall_ls.core.files.file import Content, MemoryFile, Role
 from recall_ls.core.files.records import Records, read_records, unusable_records
 from recall_ls.core.files.sync_conflicts import copies_of_records, numbered_copies
 from recall_ls.core.files.topic_records import TopicRecords, read_topic_records, unusable_topic_records
-from recall_ls.core.hosts.callers import imports_of
 from recall_ls.core.hosts.host import ARCHIVE, Location, System, Tuning
 from recall_ls.core.hosts.imports import Import
 from recall_ls.core.memory.collection import Collection

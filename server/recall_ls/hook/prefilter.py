@@ -8,20 +8,20 @@ import re
 
 from recall_ls.core.hosts import signs
 
-WRITE_EVENTS = ("PostToolUse", "AfterTool")
-PATCHED_FILE = r"(?m)^\*\*\* (?:Add File|Update File|Move to): ([^\r\n]+)"
-"""Codex writes through patches, in which such a line opens each file."""
+_WRITE_EVENTS = ("PostToolUse", "AfterTool")
+_PATCHED_FILE = r"(?m)^\*\*\* (?:Add File|Update File|Move to): ([^\r\n]+)"
+"""Both repeat the assistants' dialects, which take too long to import. A test holds them to those."""
 
 
 def is_idle(event: dict[str, object]) -> bool:
     """Whether it is a tool's call that can have written no memory in any of the usual places."""
-    if event.get("hook_event_name") not in WRITE_EVENTS:
+    if event.get("hook_event_name") not in _WRITE_EVENTS:
         return False
     given = event.get("tool_input")
     if not isinstance(given, dict):
         return True
     patch = given.get("command")
-    paths = [given.get("file_path"), *(re.findall(PATCHED_FILE, patch) if isinstance(patch, str) else ())]
+    paths = [given.get("file_path"), *(re.findall(_PATCHED_FILE, patch) if isinstance(patch, str) else ())]
     folder = str(event.get("cwd") or "")
     return not any(_may_be_memory(os.path.join(folder, path)) for path in paths if isinstance(path, str))
 

@@ -4,22 +4,20 @@ import json
 import os
 import sys
 import time
+from collections.abc import Callable
 
-from recall_ls.app.hook.glance import is_idle
+from recall_ls.hook.prefilter import is_idle
 
 _MOST_SECONDS = 8.5
 
 
-def run(arguments: list[str]) -> None:
+def run(arguments: list[str], command_line: Callable[[list[str]], None]) -> None:
+    """`command_line` takes the calls that have other flags than `--host`."""
     try:
-        if not arguments:
-            respond(None, ".", [])
-        elif len(arguments) == 2 and arguments[0] == "--host":
-            respond(arguments[1], ".", [])
+        if not arguments or arguments[:-1] == ["--host"]:
+            respond(arguments[1] if arguments else None, ".", [])
         else:
-            from recall_ls.cli.main import recall
-
-            recall(["hook", *arguments], prog_name="recall")
+            command_line(["hook", *arguments])
     except SystemExit as ending:
         sys.exit(1 if ending.code else 0)
     except Exception as error:  # A traceback would show in the host, and could quote memory.
@@ -36,7 +34,7 @@ def respond(host: str | None, root: str, memories: list[str]) -> None:
     from threading import Timer
 
     from recall_ls.disk.paths import absolute
-    from recall_ls.hook.relay import relay
+    from recall_ls.hook.client import relay
 
     deadline, watchdog = time.monotonic() + _MOST_SECONDS, Timer(_MOST_SECONDS + 0.5, os._exit, [0])
     watchdog.daemon = True
@@ -46,9 +44,9 @@ def respond(host: str | None, root: str, memories: list[str]) -> None:
         _send(answer)
         return
 
-    from recall_ls.hook.once import answer_once
+    from recall_ls.hook import standalone
 
-    answer_once(*request, _send, deadline - time.monotonic())
+    standalone.answer(*request, _send, deadline - time.monotonic())
     os._exit(0)  # An orderly end would wait for the thread that loads the model or indexes.
 
 

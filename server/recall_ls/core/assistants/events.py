@@ -1,0 +1,48 @@
+"""What an assistant's hook tells us, in no assistant's dialect."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Write(NamedTuple):
+    path: Path
+    """From the folder that the assistant's shell is in."""
+    original: str = ""
+    """The text that it replaced, if the assistant says."""
+    replacements: tuple[tuple[str, str], ...] = ()
+    """Old and new text, if it was an edit."""
+
+    def text_before(self, text: str) -> str | None:
+        """None for a new file, and where there is no telling."""
+        if self.original:
+            return self.original.removeprefix("\ufeff")
+        text = text.replace("\r\n", "\n")
+        for old, new in reversed(self.replacements):
+            if not old or new not in text:
+                return None
+            text = text.replace(new, old, 1) if new else f"{text}\n{old}"
+        return text if self.replacements else None
+
+
+@dataclass(frozen=True)
+class Prompt:
+    text: str
+
+
+@dataclass(frozen=True)
+class Writes:
+    files: tuple[Write, ...]
+
+
+@dataclass(frozen=True)
+class Start:
+    is_resumed: bool
+
+
+@dataclass(frozen=True)
+class Compaction:
+    """The assistant has summarised the conversation, so it no longer has what it was given."""
+
+
+Event = Prompt | Writes | Start | Compaction

@@ -1,0 +1,69 @@
+"""The hook without a resident process: it answers by itself, and leaves the slow work to a background process."""
+
+import math
+import os
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+
+from recall_ls.app.hook.answering import Hook
+from recall_ls.app.recall.service import Recall
+from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.assistants.assistant import Assistant, Input
+from recall_ls.core.assistants.registry import read_call
+from recall_ls.disk.system import LocalSystem
+from recall_ls.disk.user_folders import cache_folder
+from recall_ls.hook.client import address
+from recall_ls.search.values import Reporter
+
+
+def answer(
+    given: Input, host: str | None, root: Path, memories: Sequence[Path], send: Callable[[str], None], seconds: float
+) -> None:
+    """The caller ends the process without waiting for our threads. Another process does what they had begun."""
+    workspace = Workspace()
+    recall = Recall(workspace, _Silence(), wait=False)
+    state = recall.model().state
+    if state == "not-downloaded":
+        workspace.configure({"model": "off"})
+    hook = Hook(workspace, recall, memories)
+    send(hook.answer(read_call(LocalSystem(), given, host), root, seconds))
+    if hook.last_recall and state in ("not-downloaded", "downloaded"):
+        policy, mode = hook.last_recall
+        if (can_reside := address() is not None) or mode == "keyword":
+            _spawn("--resident" if can_reside else "--index", policy.assistant, policy.start, memories)
+
+
+def build_index(assistant: Assistant, folder: Path, memories: Sequence[Path], reporter: Reporter) -> None:
+    """It leaves the job to a process that is at it already."""
+    from filelock import FileLock, Timeout
+
+    if sys.platform != "win32":
+        os.nice(10)
+    workspace = Workspace()
+    cache_folder().mkdir(0o700, parents=True, exist_ok=True)
+    with (
+        suppress(Timeout),
+        FileLock(cache_folder() / "locks" / "index.lock", timeout=0),
+        closing(Recall(workspace, reporter, wait=True, budget=math.inf)) as recall,
+    ):
+        Hook(workspace, recall, memories).warm_up(assistant, folder)
+
+
+def _spawn(flag: str, assistant: Assistant, folder: Path, memories: Sequence[Path]) -> None:
+    """It shares no stream with ours, or the host would wait for it. `-P` keeps a project's modules out."""
+    command = [sys.executable, "-P", "-m", "recall_ls", "hook", flag, "--host", assistant.id, "--root", str(folder)]
+    command += (f"--memories={one}" for one in memories)
+    nowhere = subprocess.DEVNULL
+    with suppress(OSError):
+        subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
+
+
+class _Silence:
+    """Some hosts show a hook's standard error at each prompt. `--explain` and `recall status` have the reasons."""
+
+    def notice(self, message: str) -> None: ...
+
+    def progress(self, title: str, done: int, total: int) -> None: ...
