@@ -1,12 +1,9 @@
 """The passages of one recall as flat arrays, with their keyword index."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,9 +11,6 @@ from recall_ls.search.arrays import Flags, Floats, Rows
 from recall_ls.search.lexical.dates import Date, days_apart, split_dates
 from recall_ls.search.lexical.index import KeywordIndex, Vocabulary
 from recall_ls.search.values import Groups, Match, Passage
-
-if TYPE_CHECKING:
-    from recall_ls.search.embedding.index import VectorIndex
 
 _NEIGHBOUR_DECAY = 0.8
 """What a match in a neighbouring passage is worth, for each step away."""
@@ -52,7 +46,6 @@ class Corpus:
         self.titles: Rows = np.repeat(titles, lengths) + self.size
         self.texts = [passage.text for passage in passages] + list(labels)
         self.keywords = KeywordIndex(vocabulary, self.texts)
-        self.vectors: VectorIndex | None = None
         self._sections = np.repeat(np.arange(len(runs)), lengths)
         self.starts: Rows = np.cumsum([0, *map(len, groups)])
         self.group_of: Rows = np.repeat(np.arange(len(groups)), np.diff(self.starts))

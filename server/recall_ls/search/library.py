@@ -11,11 +11,11 @@ from recall_ls.search.embedding.files import ModelError
 from recall_ls.search.embedding.index import VectorIndex
 from recall_ls.search.embedding.provider import Provider
 from recall_ls.search.lexical.index import Vocabulary
-from recall_ls.search.lexical.overlap import lexical_overlap
 from recall_ls.search.lexical.prompts import split_prompt
 from recall_ls.search.lexical.query import Query, parse
 from recall_ls.search.ranking.comparison import CANDIDATES, Comparison, compare
 from recall_ls.search.ranking.entry_gate import relevant_entries
+from recall_ls.search.ranking.overlap import lexical_overlap
 from recall_ls.search.ranking.scores import best_matches, by_keywords
 from recall_ls.search.ranking.signals import Evidence, topic_evidence
 from recall_ls.search.ranking.table import Table, read_tables, weighted
@@ -31,11 +31,36 @@ _MOST_CANDIDATES = 1000
 _RUNNERS_UP = 5
 
 
+class _Indexed(Corpus):
+    """A corpus, with its vectors once the model has made them."""
+
+    _vectors: VectorIndex | None = None
+
+    def embed(self, provider: Provider, text: str) -> bool:
+        """Entries and headers are always embedded. The bodies of topics may come later, the likeliest first."""
+
+        def deferrable() -> list[str]:
+            bm25 = lexical_overlap(self, parse(split_prompt(text).request, self.keywords.languages)).bm25
+            return [self.texts[row] for row in best_first(bm25, self.body, self.size)] + self.texts[self.size :]
+
+        is_whole = self._vectors and not self._vectors.is_partial
+        if not is_whole and (embedder := provider.ready_for(self.texts, deferrable if self.body.any() else list)):
+            self._vectors = VectorIndex(self, embedder)
+        return self._vectors is not None
+
+    def vectors_in(self, mode: Mode) -> VectorIndex | None:
+        return self._vectors if mode == "hybrid" else None
+
+    def tables_in(self, mode: Mode) -> dict[str, Table]:
+        vectors = self.vectors_in(mode)
+        return read_tables(vectors.model.profile.thresholds if vectors else None)
+
+
 class Library:
     def __init__(self, provider: Provider | None) -> None:
         self._provider = provider
         self._vocabulary = Vocabulary()
-        self._recent: list[Corpus] = []
+        self._recent: list[_Indexed] = []
 
     def search(self, groups: Groups, topics: Groups, text: str, limit: int) -> Ranking:
         corpus = self._corpus(groups, topics)
@@ -43,10 +68,10 @@ class Library:
         candidates = min(max(CANDIDATES, limit), _MOST_CANDIDATES)
 
         def answer(mode: Mode) -> Ranking:
-            comparison = compare(corpus, _vectors(corpus, mode), query, np.ones(corpus.size, bool), candidates)
+            comparison = compare(corpus, corpus.vectors_in(mode), query, np.ones(corpus.size, bool), candidates)
             topic_scores: Floats = np.zeros(len(topics))
             if len(topics) > 1 and not query.vague:
-                topic_scores = weighted(_tables(corpus, mode)[mode]["rank"], _evidence(corpus, text, mode)[0].signals)
+                topic_scores = weighted(corpus.tables_in(mode)[mode]["rank"], _evidence(corpus, text, mode)[0].signals)
             return Ranking(best_matches(comparison, topic_scores, limit), mode, comparison.overlap.terms)
 
         return self._in_best_mode([corpus], text, answer)
@@ -75,17 +100,17 @@ class Library:
         query = parse(split_prompt(task).request, corpus.keywords.languages)
         return list(map(float, by_keywords(compare(corpus, None, query, corpus.live)).values))
 
-    def _in_best_mode(self, corpora: list[Corpus], text: str, answer: Callable[[Mode], _T]) -> _T:
+    def _in_best_mode(self, corpora: list[_Indexed], text: str, answer: Callable[[Mode], _T]) -> _T:
         if provider := self._provider:
             try:
-                ready = [_attach_vectors(corpus, provider, text) for corpus in corpora]  # A list, so that all start.
+                ready = [corpus.embed(provider, text) for corpus in corpora]  # A list, so that all start.
                 if all(ready):
                     return answer("hybrid")
             except ModelError as error:
                 provider.fail(error)
         return answer("keyword")
 
-    def _corpus(self, groups: Groups, topics: Groups) -> Corpus:
+    def _corpus(self, groups: Groups, topics: Groups) -> _Indexed:
         corpus = next((corpus for corpus in self._recent if corpus.is_of(groups, topics)), None)
         others = [other for other in self._recent if other is not corpus][: _MOST_CORPORA - 1]
         size = sum(map(len, (*groups, *topics)))
@@ -95,65 +120,40 @@ class Library:
         if corpus is None:
             if len(self._vocabulary) > _MOST_PASSAGES + 2 * size:
                 self._vocabulary = Vocabulary()
-            corpus = Corpus(groups, topics, self._vocabulary)
+            corpus = _Indexed(groups, topics, self._vocabulary)
         self._recent = [corpus, *others]
         return corpus
 
 
-def _entries(corpus: Corpus, prompt: str, mode: Mode) -> list[Match]:
+def _entries(corpus: _Indexed, prompt: str, mode: Mode) -> list[Match]:
     among = corpus.live & corpus.entry
     if not among.any():
         return []
     comparison = _comparison(corpus, prompt, mode)
-    return [corpus.match(row, score) for row, score in relevant_entries(_tables(corpus, mode), comparison, among)]
+    return [corpus.match(row, score) for row, score in relevant_entries(corpus.tables_in(mode), comparison, among)]
 
 
-def _comparison(corpus: Corpus, prompt: str, mode: Mode) -> Comparison:
+def _comparison(corpus: _Indexed, prompt: str, mode: Mode) -> Comparison:
     request = parse(split_prompt(prompt).request, corpus.keywords.languages)
-    return compare(corpus, _vectors(corpus, mode), request, corpus.live & corpus.entry)
+    return compare(corpus, corpus.vectors_in(mode), request, corpus.live & corpus.entry)
 
 
-def _topics(corpus: Corpus, prompt: str, mode: Mode) -> tuple[list[TopicMatch], list[TopicMatch]]:
+def _topics(corpus: _Indexed, prompt: str, mode: Mode) -> tuple[list[TopicMatch], list[TopicMatch]]:
     """Those that pass the gate, and the next best."""
     if not corpus.size:
         return [], []
     (signals, passages), request = _evidence(corpus, prompt, mode)
-    order, scores, passed = judge(_tables(corpus, mode)[mode], signals, request)
+    order, scores, passed = judge(corpus.tables_in(mode)[mode], signals, request)
     fits = (corpus.max_by_topic(passages) > 0) & bool(request.subject)
 
     def match(number: int) -> TopicMatch:
         own = passages[corpus.starts[number] : corpus.starts[number + 1]]
         return TopicMatch(number, float(np.exp(-np.logaddexp(0, -scores[number]))), own.tolist())
 
-    return list(map(match, order[passed[order]].tolist())), list(
-        map(match, order[(fits & ~passed)[order]][:_RUNNERS_UP].tolist())
-    )
+    best, next_best = order[passed[order]], order[(fits & ~passed)[order]][:_RUNNERS_UP]
+    return list(map(match, best.tolist())), list(map(match, next_best.tolist()))
 
 
-def _evidence(corpus: Corpus, prompt: str, mode: Mode) -> tuple[Evidence, Query]:
+def _evidence(corpus: _Indexed, prompt: str, mode: Mode) -> tuple[Evidence, Query]:
     request, pasted = (parse(part, corpus.keywords.languages) for part in split_prompt(prompt))
-    return topic_evidence(corpus, _vectors(corpus, mode), request, pasted if pasted.words else None), request
-
-
-def _attach_vectors(corpus: Corpus, provider: Provider, text: str) -> bool:
-    """Entries and headers are always embedded. The bodies of topics may come later, the likeliest first."""
-    if corpus.vectors is None or corpus.vectors.is_partial:
-
-        def deferrable() -> list[str]:
-            bm25 = lexical_overlap(corpus, parse(split_prompt(text).request, corpus.keywords.languages)).bm25
-            return [corpus.texts[row] for row in best_first(bm25, corpus.body, corpus.size)] + corpus.texts[
-                corpus.size :
-            ]
-
-        if embedder := provider.ready_for(corpus.texts, deferrable if corpus.body.any() else list):
-            corpus.vectors = VectorIndex(corpus, embedder)
-    return corpus.vectors is not None
-
-
-def _vectors(corpus: Corpus, mode: Mode) -> VectorIndex | None:
-    return corpus.vectors if mode == "hybrid" else None
-
-
-def _tables(corpus: Corpus, mode: Mode) -> dict[str, Table]:
-    vectors = _vectors(corpus, mode)
-    return read_tables(vectors.model.profile.thresholds if vectors else None)
+    return topic_evidence(corpus, corpus.vectors_in(mode), request, pasted if pasted.words else None), request

@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from recall_ls.search.arrays import Floats, Rows, idf, unit
+from recall_ls.search.corpus import Corpus
 from recall_ls.search.embedding.packing import unpack_summaries, unpack_tokens
 
 if TYPE_CHECKING:
-    from recall_ls.search.corpus import Corpus
     from recall_ls.search.embedding.embedder import Embedder
     from recall_ls.search.embedding.model import Embedding
 

@@ -8,8 +8,8 @@ import numpy as np
 from recall_ls.search.arrays import Flags, Floats, Rows, best_first
 from recall_ls.search.corpus import Corpus
 from recall_ls.search.embedding.index import VectorIndex
-from recall_ls.search.lexical.overlap import Overlap, lexical_overlap
 from recall_ls.search.lexical.query import Query
+from recall_ls.search.ranking.overlap import Overlap, lexical_overlap
 
 CANDIDATES = 100
 """How many passages are compared token by token. Four times as many rank no better."""

@@ -11,9 +11,9 @@ from typing import NamedTuple
 import numpy as np
 
 from recall_ls.search.arrays import Flags, Floats, Rows, best_first
-from recall_ls.search.lexical.overlap import sizes
 from recall_ls.search.lexical.query import clauses
 from recall_ls.search.ranking.comparison import Comparison, Similarity
+from recall_ls.search.ranking.overlap import sizes
 from recall_ls.search.ranking.scores import by_keywords, by_meaning
 from recall_ls.search.ranking.table import Table, Weights, weighted
 

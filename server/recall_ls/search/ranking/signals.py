@@ -10,8 +10,8 @@ import numpy as np
 from recall_ls.search.arrays import Floats, best_first, idf
 from recall_ls.search.corpus import Corpus
 from recall_ls.search.embedding.index import VectorIndex
-from recall_ls.search.lexical.overlap import Overlap, lexical_overlap, saturated, sizes
 from recall_ls.search.lexical.query import Query, Word, clauses
+from recall_ls.search.ranking.overlap import Overlap, lexical_overlap, saturated, sizes
 
 Signals = dict[str, Floats]
 
