@@ -4,9 +4,10 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import combinations
 from typing import NamedTuple
+from weakref import proxy
 
 import numpy as np
 import onnxruntime
@@ -68,8 +69,8 @@ class Model:
             self._session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no narrower base.
             raise DamagedModelError(f"{path} cannot be loaded: {first_line(error)}") from error
-        self.embed_query = lru_cache(32)(lambda text: self.embed(text, query=True))
-        """Entries and topics are compared with the same query, and it is embedded once."""
+        self.embed_query = lru_cache(32)(partial(Model.embed, proxy(self), query=True))
+        """Entries and topics share one embedding of a query. Without the proxy, a cycle would keep the model loaded."""
         self._markers = self._tokenizer.encode("").ids
         self._inputs = [given.name for given in self._session.get_inputs()]
         outputs = [output.name for output in self._session.get_outputs() if len(output.shape) == 3]
