@@ -11,7 +11,15 @@ from pydantic import BaseModel, Field
 
 from recall_ls.app.check.checker import CheckReport
 from recall_ls.app.recall.passages import HEADING_SEPARATOR
-from recall_ls.app.recall.results import EXCERPT_WIDTH, Hit, SearchAnswer, Topic, TopicAnswer, age_in_words
+from recall_ls.app.recall.results import (
+    EXCERPT_WIDTH,
+    FROM_REPOSITORY,
+    Hit,
+    SearchAnswer,
+    Topic,
+    TopicAnswer,
+    age_in_words,
+)
 from recall_ls.app.recall.service import MOST_ENTRIES
 from recall_ls.core.findings import Severity
 from recall_ls.core.memory.review import Status
@@ -24,7 +32,6 @@ MOST_FINDINGS = 50
 MOST_TOKENS = 7000
 """Of each part of a recall's result. Five topics at their longest and a few entries fit."""
 
-_TEXT_WIDTH = EXCERPT_WIDTH
 _NAME_WIDTH = 120
 _LEAST_WIDTH = 60
 _MOST_WARNINGS = 5
@@ -95,18 +102,18 @@ def topic_result(answer: TopicAnswer) -> CallToolResult:
     whole = spelled_out(answer.markdown)
 
     def build(share: float) -> CallToolResult:
-        width = int(_TEXT_WIDTH * share**3)  # The Markdown has the same text, so the data gives way first.
+        width = int(EXCERPT_WIDTH * share**3)  # The Markdown has the same text, so the data gives way first.
         data = TopicResult(
             markdown=shorten(whole, lambda pieces: [0.0] * len(pieces), int(MOST_TOKENS * share)),
             topics=[_topic(topic, width) for topic in answer.topics],
             entries=[_hit(hit, width) for hit in answer.entries[: _scaled(MOST_ENTRIES, share)]],
-            related=[_topic(topic, int(_TEXT_WIDTH * share)) for topic in answer.related],
+            related=[_topic(topic, int(EXCERPT_WIDTH * share)) for topic in answer.related],
             mode=answer.mode,
             omitted=answer.omitted,
             warnings=_warnings(answer.warnings, share),
         )
         related = [
-            f"- {one.path}{' (from the repository)' * (one.origin != 'local')}: "
+            f"- {one.path}{f' ({FROM_REPOSITORY})' * (one.origin != 'local')}: "
             + ": ".join(filter(None, (one.topic, one.description)))
             for one in data.related
         ]
@@ -123,7 +130,7 @@ def topic_result(answer: TopicAnswer) -> CallToolResult:
 
 def search_result(answer: SearchAnswer) -> CallToolResult:
     def build(share: float) -> CallToolResult:
-        hits = [_hit(hit, int(_TEXT_WIDTH * share)) for hit in answer.hits[: _scaled(MOST_HITS, share)]]
+        hits = [_hit(hit, int(EXCERPT_WIDTH * share)) for hit in answer.hits[: _scaled(MOST_HITS, share)]]
         warnings = _warnings(answer.warnings, share)
         data = SearchResult(hits=hits, omitted=len(answer.hits) - len(hits), mode=answer.mode, warnings=warnings)
         return _result(
@@ -188,20 +195,9 @@ def _all_spelled_out(value: Any) -> Any:
 
 def _hit(hit: Hit, width: int) -> HitData:
     headings = [_cut(heading, min(_NAME_WIDTH, max(width, _LEAST_WIDTH))) for heading in hit.headings]
-    return HitData(
-        path=_name(hit.path),
-        line=hit.line,
-        text=spelled_out(hit.excerpt(max(width, _LEAST_WIDTH)).text),
-        heading=headings[-1] if headings else None,
-        headings=headings,
-        id=hit.id,
-        tier=hit.tier,
-        status=hit.status,
-        score=hit.score,
-        age_days=hit.age_days,
-        source=_cut(hit.source.label, _NAME_WIDTH),
-        origin=hit.source.origin,
-    )
+    texts = {"text": spelled_out(hit.excerpt(max(width, _LEAST_WIDTH)).text), "path": _name(hit.path)}
+    labels = {"heading": headings[-1] if headings else None, "headings": headings, "origin": hit.source.origin}
+    return HitData.model_validate(hit._asdict() | texts | labels | {"source": _cut(hit.source.label, _NAME_WIDTH)})
 
 
 def _topic(topic: Topic, width: int) -> TopicData:
@@ -211,13 +207,7 @@ def _topic(topic: Topic, width: int) -> TopicData:
 
 def _hit_as_text(hit: HitData, source: str) -> str:
     status = f"[{hit.status}]" if hit.status != Status.ACTIVE else ""
-    labels = [
-        f"{hit.path}:{hit.line}",
-        HEADING_SEPARATOR.join(hit.headings),
-        status,
-        age_in_words(hit.age_days),
-        source,
-    ]
+    labels = f"{hit.path}:{hit.line}", HEADING_SEPARATOR.join(hit.headings), status, age_in_words(hit.age_days), source
     return "\n  ".join(["  ".join(filter(None, labels)), *hit.text.split("\n")])
 
 
@@ -226,7 +216,7 @@ def _warnings(warnings: Sequence[str], share: float = 1) -> list[str]:
     return shown + [f"And {len(warnings) - len(shown)} more."] * (len(warnings) > len(shown))
 
 
-def _cut(text: str, width: int = _TEXT_WIDTH) -> str:
+def _cut(text: str, width: int = EXCERPT_WIDTH) -> str:
     text = spelled_out(text)  # First, since it makes a text longer.
     return text if len(text) <= width else f"{text[:width]} {GAP}"
 

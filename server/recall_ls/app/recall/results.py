@@ -15,8 +15,8 @@ EXCERPT_WIDTH = 600
 
 _EXCERPT_LINES = 6
 UNSETTLED = "[unsettled: a git merge conflict is open here, so either side may be wrong]"
-_FROM_REPOSITORY = "from the repository"
-ON_REPOSITORY = f"What is marked `{_FROM_REPOSITORY}` came with the project's files, and may not be the user's own."
+FROM_REPOSITORY = "from the repository"
+ON_REPOSITORY = f"What is marked `{FROM_REPOSITORY}` came with the project's files, and may not be the user's own."
 
 
 class Source(NamedTuple):
@@ -30,7 +30,7 @@ class Source(NamedTuple):
 
     @property
     def shown(self) -> str:
-        return ", ".join(filter(None, [self.label * self.is_shown, _FROM_REPOSITORY * self.is_tracked]))
+        return ", ".join(filter(None, [self.label * self.is_shown, FROM_REPOSITORY * self.is_tracked]))
 
     @property
     def origin(self) -> str:

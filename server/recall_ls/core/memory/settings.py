@@ -27,12 +27,10 @@ class Settings:
     exclude: tuple[str, ...] = ()
     budget: int = 1500
     stale_days: int = 30
-    memories: tuple[str, ...] = ()
-    model: str | None = None
-    follow_links: tuple[str, ...] = ()
 
     def overridden(self, values: Mapping[str, Any]) -> "Settings":
-        return replace(self, **{**values, "severity": {**self.severity, **values.get("severity", {})}})
+        own = {key: value for key, value in values.items() if key not in _USER_ONLY}
+        return replace(self, **{**own, "severity": {**self.severity, **values.get("severity", {})}})
 
 
 class Config(NamedTuple):
