@@ -11,7 +11,7 @@ from mcp import Client, StdioServerParameters
 
 from recall_ls.core.text.measure import tokens
 from tests.support.files import A, tree, write
-from tests.support.program import FRESH, PROGRAM
+from tests.support.program import FRESH, PROGRAM, program
 from tests.support.systems import needs_any_file_name
 from tests.support.topics import TOKEN, rewrite_in_place, topic
 
@@ -116,6 +116,17 @@ async def test_a_file_name_that_is_no_unicode_is_spelled_out(root, home):
         assert "caf\\udce9.md" in (await call(client, "recall_check"))[0]
         assert "caf\\udce9.md" in (await call(client, "recall_search", query="black"))[0]
         assert "Black" in (await call(client, "recall_topic", task="coffee"))[0]
+
+
+@pytest.mark.parametrize(("tool", "argument"), [("recall_topic", "task"), ("recall_search", "query")])
+async def test_a_first_call_waits_for_a_model_that_is_on_disk(root, recall, monkeypatch, tool, argument):
+    write(root, FILES)
+    monkeypatch.delenv("RECALL_MODEL")
+    recall("hook", "--index")
+    write(root, {"memory/registers/a.md": "".join(f"- Shelf {n} holds spare cables\n" for n in range(300))})
+    patient = program("from recall_ls.mcp import server; server._MODEL_SECONDS = 100")
+    async with connected(root, program=patient) as client:
+        assert (await call(client, tool, **{argument: "deploy to staging"}))[1]["mode"] == "hybrid"
 
 
 async def test_a_download_that_hangs_leaves_recall_to_keywords(root, tmp_path, monkeypatch):

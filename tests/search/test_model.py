@@ -1,5 +1,6 @@
 """Choosing a model, indexing with it, and the cache of its vectors."""
 
+import gc
 import json
 import os
 import shutil
@@ -7,6 +8,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
+import weakref
 from contextlib import closing
 
 import pytest
@@ -145,6 +147,30 @@ def test_without_waiting_keywords_answer_until_the_index_is_ready(start, listene
     eventually(lambda: engine.status().state == "ready")
     matches, mode, _ = engine.search([MANY, (Passage("Owns a tabby kitten"),)], "my cat", 1)
     assert (matches[0].group, mode) == (1, "hybrid")
+
+
+def test_indexing_that_has_outlasted_one_wait_is_not_waited_for_again(start, listener):
+    go_on = threading.Event()
+    listener.progress = lambda *step: go_on.wait(120)
+    engine = start(wait=False)
+    engine.search([MANY], "redis", 1)
+    assert not engine.await_model(0.01, and_index=True)
+    assert not engine.await_model(600, and_index=True)
+    go_on.set()
+    eventually(lambda: engine.await_model(600, and_index=True))
+    assert engine.search([MANY], "redis", 1).mode == "hybrid"
+
+
+def test_a_model_that_is_dropped_is_freed_without_the_garbage_collector(model_folder):
+    model = Model(on_disk(str(model_folder)))
+    assert model.embed_query("tea") is model.embed_query("tea")
+    alive = weakref.ref(model)
+    gc.disable()
+    try:
+        del model
+        assert alive() is None
+    finally:
+        gc.enable()
 
 
 def test_closing_stops_the_indexing_and_ends_its_progress(start, listener, embedded):

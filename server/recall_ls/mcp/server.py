@@ -1,13 +1,12 @@
 """The MCP server: four tools that read memory and never write it."""
 
 import logging
-import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from inspect import cleandoc
 from pathlib import Path
 from threading import Lock, Thread
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
@@ -18,7 +17,6 @@ from recall_ls import __version__
 from recall_ls.app.check.checker import Checker
 from recall_ls.app.hook.answering import Hook
 from recall_ls.app.recall.policy import ANY_MODEL, AssistantPolicy, Policy
-from recall_ls.app.recall.results import SearchAnswer, TopicAnswer
 from recall_ls.app.recall.service import SEARCH_LIMIT, Recall
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.assistants.assistant import Assistant
@@ -30,8 +28,8 @@ from recall_ls.mcp import results
 from recall_ls.mcp.hook import hook_tool
 from recall_ls.mcp.results import MOST_HITS, CheckResult, SearchResult, TopicResult
 
-_PATIENCE_SECONDS = 5
-_POLL_SECONDS = 0.05
+_MODEL_SECONDS = 5
+"""An assistant may ask only once, so a model that is nearly ready is worth a short wait."""
 _STOP_SECONDS = 5
 _READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 _INSTRUCTIONS = (
@@ -40,7 +38,6 @@ _INSTRUCTIONS = (
     "from earlier sessions, which may be out of date. Those whose origin is the repository may not be the user's own."
 )
 
-_Answer = TypeVar("_Answer", SearchAnswer, TopicAnswer)
 _log = logging.getLogger(__name__)
 
 
@@ -48,7 +45,7 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
     """`start` is any place in the project. Every call looks for its folders and reads them afresh."""
     workspace = Workspace()
     recall = Recall(workspace, _LogReporter(), wait=False)
-    hook, checker, checking, patience = Hook(workspace, recall, memories), Checker(workspace), Lock(), _Patience(recall)
+    hook, checker, checking = Hook(workspace, recall, memories), Checker(workspace), Lock()
 
     def caller(context: Context) -> Assistant | None:
         client = context.session.client_params
@@ -70,7 +67,7 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
         or says that nothing is relevant. It also lists the next best topics: read those that bear on the task.
         """
         scope, policy = allowed(context)
-        return results.topic_result(patience.ask(lambda: recall.topic(scope, task, policy=policy)))
+        return results.topic_result(recall.topic(scope, task, model_seconds=_MODEL_SECONDS, policy=policy))
 
     def recall_search(
         context: Context,
@@ -83,7 +80,7 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
         Any hit that is superseded or archived is labelled so.
         """
         scope, policy = allowed(context)
-        return results.search_result(patience.ask(lambda: recall.search(scope, query, min(limit, MOST_HITS), policy)))
+        return results.search_result(recall.search(scope, query, min(limit, MOST_HITS), policy, _MODEL_SECONDS))
 
     def recall_check(context: Context) -> Annotated[CallToolResult, CheckResult]:
         """Lists what is wrong in the memory files: broken headers and links, an index too long to load, secrets.
@@ -129,25 +126,6 @@ class _Server(MCPServer[None]):
                 raise ToolError(results.spelled_out(f"{error}: {one_line(error.__cause__)}")) from error
             error.args = (results.spelled_out(str(error)),)
             raise
-
-
-class _Patience:
-    """An assistant may ask only once, so a model that is nearly ready is worth a short wait. A download is not."""
-
-    def __init__(self, recall: Recall) -> None:
-        self._recall = recall
-        self._gave_up = False
-
-    def ask(self, question: Callable[[], _Answer]) -> _Answer:
-        answer = question()
-        if answer.mode == "hybrid":
-            self._gave_up = False
-            return answer
-        deadline = time.monotonic() + (0 if self._gave_up else _PATIENCE_SECONDS)
-        while (state := self._recall.model().state) == "loading" and time.monotonic() < deadline:
-            time.sleep(_POLL_SECONDS)
-        self._gave_up = state == "loading"
-        return question() if state == "ready" else answer
 
 
 class _LogReporter:

@@ -51,10 +51,12 @@ class Engine:
         if self._provider:
             self._provider.warm_up()
 
-    def await_model(self, seconds: float, *, and_index: bool = False) -> None:
-        """Waits until a model that is on disk has loaded, and never for a download."""
-        if self._provider:
-            self._provider.await_model(seconds, and_index=and_index)
+    def await_model(self, seconds: float, *, and_index: bool = False) -> bool:
+        """Waits until a model that is on disk has loaded, and returns whether it and the index are ready.
+
+        It never waits for a download, nor for indexing that has outlasted an earlier wait.
+        """
+        return self._provider is not None and self._provider.await_model(seconds, and_index=and_index)
 
     def search(self, groups: Groups, query: str, limit: int, topics: Groups = ()) -> Ranking:
         """In the matches, the topics are numbered after the other groups."""

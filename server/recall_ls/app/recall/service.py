@@ -1,9 +1,10 @@
 """Recall: ranked hits for a person, and what is clearly relevant for an assistant. It writes to no store."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from threading import Lock
+from typing import TypeVar
 
 from recall_ls.app.recall.candidates import Candidate, Candidates
 from recall_ls.app.recall.policy import ANY_MODEL, Policy
@@ -24,8 +25,9 @@ from recall_ls.core.text.ids import is_id
 from recall_ls.core.text.wording import clipped
 from recall_ls.disk.discovery import Scope
 from recall_ls.disk.user_folders import cache_folder
-from recall_ls.search.engine import BODY_BUDGET, Engine, Groups, Match, ModelStatus, Relevance, Reporter, TopicMatch
+from recall_ls.search.engine import BODY_BUDGET, Engine
 from recall_ls.search.excerpts.shorten import shorten_topic
+from recall_ls.search.values import Groups, Match, ModelStatus, Ranking, Relevance, Reporter, TopicMatch
 
 SEARCH_LIMIT = 10
 TOPIC_LIMIT = 5
@@ -35,6 +37,8 @@ LONGEST_QUERY = 10_000
 
 _ID_SCORE = 10.0
 _LONGEST_DESCRIPTION = 1000
+
+_Answer = TypeVar("_Answer", Ranking, Relevance)
 
 
 class Recall:
@@ -47,16 +51,17 @@ class Recall:
         self._choosing = Lock()
         self._asking = Lock()
 
-    def search(self, scope: Scope, query: str, limit: int = SEARCH_LIMIT, policy: Policy | None = None) -> SearchAnswer:
-        """Without a policy, it is for a person."""
+    def search(
+        self, scope: Scope, query: str, limit: int = SEARCH_LIMIT, policy: Policy | None = None, seconds: float = 0
+    ) -> SearchAnswer:
+        """Without a policy, it is for a person. It waits for `seconds` as `topic` does for `model_seconds`."""
         _check_request(query, limit)
         with self._asking:
             engine, memories = self._prepare(scope, policy)
             files, is_live_only = [*memories.others, *memories.topics], policy and not policy.gives_retired
             spare = sum(not one.live for file in files for one in file.content.passages) if is_live_only else 0
-            matches, mode, terms = engine.search(
-                _groups(memories.others), query, limit + spare, _groups(memories.topics)
-            )
+            ask = partial(engine.search, _groups(memories.others), query, limit + spare, _groups(memories.topics))
+            matches, mode, terms = _best_answer(engine, ask, seconds)
         found = [*_with_id(files, query.strip().removeprefix("^")), *matches]
         found = [one for one in found if not is_live_only or files[one.group].content.passages[one.index].live]
         hits = _hits(memories, files, found, terms)
@@ -70,10 +75,7 @@ class Recall:
         with self._asking:
             engine, memories = self._prepare(scope, policy)
             ask = partial(engine.relevant, _groups(memories.others), _groups(memories.topics), task)
-            relevant = ask()
-            if relevant.mode == "keyword" and model_seconds:
-                engine.await_model(model_seconds, and_index=True)
-                relevant = ask()
+            relevant = _best_answer(engine, ask, model_seconds)
             hits = _hits(memories, memories.others, relevant.entries[:MOST_ENTRIES], frozenset())
             entries = [hit._replace(text=engine.shorten(hit.text, task), start=0) for hit in hits]
         chosen, omitted = relevant.topics[:limit], relevant.topics[limit:]
@@ -129,6 +131,12 @@ class Recall:
         used = (one.location for one in collections if one.files)
         own = {replace(one, path=one.original, original=None) for one in used if one.original} - {*scope.locations}
         return engine, Candidates(collections, workspace.now(), policy, [workspace.collection(one) for one in own])
+
+
+def _best_answer(engine: Engine, ask: Callable[[], _Answer], seconds: float) -> _Answer:
+    """The first try starts the indexing, which is then waited for."""
+    answer = ask()
+    return ask() if answer.mode == "keyword" and engine.await_model(seconds, and_index=True) else answer
 
 
 def _check_request(query: str, limit: int) -> None:

@@ -42,6 +42,7 @@ class Provider:
         self._stop = threading.Event()
         self._lock = threading.Lock()
         self._worker: threading.Thread | None = None
+        self._slow_worker: threading.Thread | None = None
         self._wanted: dict[str, None] | None = None
 
     def warm_up(self) -> None:
@@ -49,12 +50,14 @@ class Provider:
         if self._embedder is None and not self._is_backing_off():
             self._index_later(())
 
-    def await_model(self, seconds: float, *, and_index: bool = False) -> None:
-        deadline = time.monotonic() + seconds
+    def await_model(self, seconds: float, *, and_index: bool = False) -> bool:
+        deadline, worker = time.monotonic() + seconds, self._worker
         with suppress(ModelError):
-            if self._worker and (self._embedder or on_disk(self._name)):
+            if seconds and worker and worker is not self._slow_worker and (self._embedder or on_disk(self._name)):
                 while (and_index or self._embedder is None) and self._worker and time.monotonic() < deadline:
                     time.sleep(_POLL_SECONDS)
+                self._slow_worker = worker if and_index else None
+        return self._embedder is not None and self._worker is None
 
     def ready_for(self, texts: Sequence[str], deferrable: Callable[[], list[str]]) -> Embedder | None:
         """An embedder that has indexed the texts, or None for now.
