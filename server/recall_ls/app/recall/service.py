@@ -89,7 +89,7 @@ class Recall:
         if parts:
             sources = [*(one.source for one in topics), *(one.source for one in entries)]
             caveat = [ON_REPOSITORY] * any(one.is_tracked for one in sources)
-            markdown = "\n\n".join([f"## Recalled Candidates: {task}", *caveat, *parts])
+            markdown = "\n\n".join([f"## Recalled Memories: {task}", *caveat, *parts])
         elif memories.topics or memories.warnings or memories.withheld or any(_groups(memories.others)):
             markdown = f"No relevant memories found for: {task}"
         else:
