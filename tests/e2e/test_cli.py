@@ -265,7 +265,7 @@ def test_status(recall, root, home):
     }
     write(root, {METADATA: "{"})
     text = recall("status")
-    assert "2 of 1500 words (4 in the whole file)" in text.stdout
+    assert f"2 of 1,500 words {'░' * 30} (4 in the whole file)" in text.stdout
     assert native(METADATA) in text.stderr
 
 

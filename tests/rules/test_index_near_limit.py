@@ -34,4 +34,4 @@ def test_status_shows_what_is_loaded_at_the_start(root, home):
     folders = json.loads(run(root, "status --json").stdout)["topic_folders"]
     load = {"path": str(index), "used": 210, "limit": 200, "unit": "lines", "share": 1.05}
     assert [one["loads"] for one in folders if "loads" in one] == [[load]]
-    assert "█ 210 of 200 lines, 10 over: MEMORY.md" in run(root, "status").stdout
+    assert "MEMORY.md, loaded at the start: 210 of 200 lines, 10 over █" in run(root, "status").stdout

@@ -25,6 +25,14 @@ _MODULES = {
     "history": ("undo", "history"),
 }
 """The commands of each module of this package, which is imported only when one of them is called."""
+_HEADINGS = {
+    "Everyday commands": ("status", "search", "remember", "check", "maintain", "undo"),
+    "Change a memory": ("rename", "forget", "trim", "demote", "promote", "archive", "supersede"),
+    "Decide what comes up for review": ("keep", "snooze", "pin", "unpin"),
+    "Look things up": ("topic", "history", "projects", "rules"),
+    "Bring in existing memory": ("adopt", "init-ids", "migrate"),
+    "Run by editors and assistants": ("lsp", "mcp", "hook"),
+}
 _EXAMPLES = """\b
 Examples:
   recall check                       what is wrong with this project's memory
@@ -46,6 +54,13 @@ class _Program(click.Group):
             command: click.Command = getattr(import_module(f"{__package__}.{module}"), cmd_name.replace("-", "_"))
             return command
         return super().get_command(ctx, cmd_name)
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        width = max(map(len, self.list_commands(ctx)))
+        for heading, names in _HEADINGS.items():
+            commands = ((name, self.get_command(ctx, name)) for name in names)
+            with formatter.section(heading):
+                formatter.write_dl([(name.ljust(width), one.short_help or "") for name, one in commands if one])
 
     def main(self, *args: Any, **kwargs: Any) -> Any:
         for stream in sys.stdout, sys.stderr:

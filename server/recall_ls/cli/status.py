@@ -23,9 +23,10 @@ _BAR_WIDTH = 30
 @click.command(short_help="Show what memory there is.")
 @options.path
 @options.memories
+@click.option("--all", "show_all", is_flag=True, help="Also list the places where no memory was found.")
 @options.as_json
-def status(path: Path, memories: tuple[Path, ...], as_json: bool) -> None:
-    """Show the store and the topic folders for PATH, their entries, the budget and the model.
+def status(path: Path, memories: tuple[Path, ...], show_all: bool, as_json: bool) -> None:
+    """Show the memory for PATH, how much of it is loaded, and the model. If there is none, show where it looked.
 
     \b
     Example:
@@ -37,12 +38,9 @@ def status(path: Path, memories: tuple[Path, ...], as_json: bool) -> None:
     if as_json:
         say_json(found)
         return
+    model_line = f"{styled('Model', bold=True)}  {one_line(model.name)}: {one_line(model.detail or model.state)}"
     store = found["store"]
-    folders = [styled("Topic folders", bold=True), *_folders(found["topic_folders"])]
-    no_store = f"{styled('Store', bold=True)}  none at or above {one_line(path)}. Only Total Recall needs one."
-    lines = [*_store(store), "", *folders] if store else [*folders, "", no_store]
-    lines += "", f"{styled('Model', bold=True)}  {one_line(model.name)}: {one_line(model.detail or model.state)}"
-    click.echo("\n".join(lines))
+    click.echo("\n".join([*_memory(path, store, found["topic_folders"], show_all), model_line]))
     for problem in store["problems"] if store else ():
         warn(problem)
     for note in found["notes"]:
@@ -50,19 +48,29 @@ def status(path: Path, memories: tuple[Path, ...], as_json: bool) -> None:
 
 
 def budget_bar(used: int, budget: int) -> str:
-    bar = _bar(used / budget, "red" if used > budget else "green")
-    return f"{bar} {used} of {budget} words" + (f", {used - budget} over" if used > budget else "")
+    return load_bar(Load(used, budget, "words"))
 
 
 def load_bar(load: Load) -> str:
-    bar = _bar(load.share, "red" if load.share > 1 else "yellow" if load.share >= NEAR_LIMIT else "green")
-    over = f", {load.used - load.limit:,} over" if load.share > 1 else ""
-    return f"{bar} {load.used:,} of {load.limit:,} {load.unit}{over}"
+    """The figure, and then its bar. The part of the bar that is past the limit has another character."""
+    figure = f"{load.used:,} of {load.limit:,} {load.unit}"
+    if load.share > 1:
+        kept = int(_BAR_WIDTH * load.limit / load.used)
+        return styled(f"{figure}, {load.used - load.limit:,} over {'█' * kept:!<{_BAR_WIDTH}}", fg="red")
+    filled, colour = round(_BAR_WIDTH * load.share), "yellow" if load.share >= NEAR_LIMIT else "green"
+    return f"{figure} {styled('█' * filled, fg=colour)}{styled('░' * (_BAR_WIDTH - filled), dim=True)}"
 
 
-def _bar(share: float, colour: str) -> str:
-    filled = min(_BAR_WIDTH, round(_BAR_WIDTH * share))
-    return styled("█" * filled, fg=colour) + styled("░" * (_BAR_WIDTH - filled), dim=True)
+def _memory(path: Path, store: dict[str, Any] | None, folders: list[dict[str, Any]], show_all: bool) -> Iterator[str]:
+    if store:
+        yield from (*_store(store), "")
+    elif not any(folder["files"] for folder in folders):
+        show_all, what = True, "topic" if any("loads" in folder for folder in folders) else "memory"
+        yield f"No {what} was found for {one_line(path)}. These are the places where it would be.\n"
+    if shown := [one for one in sorted(folders, key=lambda one: not one["exists"]) if one["exists"] or show_all]:
+        yield from (styled("Topic folders", bold=True), *_folders(shown), "")
+    if show_all and not store:
+        yield f"{styled('Store', bold=True)}  none at or above {one_line(path)}. Only Total Recall needs one.\n"
 
 
 def _store(store: dict[str, Any]) -> list[str]:
@@ -78,7 +86,7 @@ def _store(store: dict[str, Any]) -> list[str]:
         f"  and {counted(store['daily_logs'], 'daily log')}",
         "",
         styled("Working memory", bold=True),
-        f"  {budget_bar(store['working_words'], store['budget'])} ({store['file_words']} in the whole file)",
+        f"  {budget_bar(store['working_words'], store['budget'])} ({store['file_words']:,} in the whole file)",
     ]
 
 
@@ -91,4 +99,4 @@ def _folders(folders: list[dict[str, Any]]) -> Iterator[str]:
         yield styled(line, dim=not folder["exists"])
         for load in folder.get("loads", ()):
             bar = load_bar(Load(load["used"], load["limit"], load["unit"]))
-            yield f"    {bar}: {Path(load['path']).name}, loaded at the start"
+            yield f"    {one_line(Path(load['path']).name)}, loaded at the start: {bar}"
