@@ -1,19 +1,14 @@
 """Gives the vectors of texts from memory, from the cache or from the model, each computed once."""
 
-from __future__ import annotations
-
 import threading
 import time
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TYPE_CHECKING
 
 from recall_ls.search.embedding.cache import VectorCache
+from recall_ls.search.embedding.model import Model
 from recall_ls.search.embedding.packing import Packed, pack
 from recall_ls.search.values import Reporter
-
-if TYPE_CHECKING:
-    from recall_ls.search.embedding.model import Model
 
 _BATCH = 32
 _QUIET_SECONDS = 0.3

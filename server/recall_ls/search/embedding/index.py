@@ -8,11 +8,10 @@ import numpy as np
 
 from recall_ls.search.arrays import Floats, Rows, idf, unit
 from recall_ls.search.corpus import Corpus
-from recall_ls.search.embedding.packing import unpack_summaries, unpack_tokens
+from recall_ls.search.embedding.packing import Embedding, unpack_summaries, unpack_tokens
 
 if TYPE_CHECKING:
     from recall_ls.search.embedding.embedder import Embedder
-    from recall_ls.search.embedding.model import Embedding
 
 _LABEL = 0.8
 """What a match in the heading or title is worth, against one in the text."""

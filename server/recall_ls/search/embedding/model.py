@@ -11,11 +11,11 @@ from weakref import proxy
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
-from recall_ls.search.arrays import Floats, unit
+from recall_ls.search.arrays import unit
 from recall_ls.search.embedding.files import DamagedModelError, ModelError, ModelFiles, first_line
+from recall_ls.search.embedding.packing import Embedding
 from recall_ls.search.lexical.languages import ENGLISH
 from recall_ls.search.lexical.terms import normalized
 
@@ -33,14 +33,6 @@ _UNRELATED = (
     "quarterly sales figures",
     "Why do bees dance?",
 )
-
-
-class Embedding(NamedTuple):
-    pooled: Floats
-    """Of length 1."""
-    tokens: Floats
-    """A row for each token, at the length that the model gave it: longer for tokens that carry more meaning."""
-    ids: NDArray[np.int32]
 
 
 class Baseline(NamedTuple):

@@ -1,17 +1,20 @@
 """Embeddings as bytes: eight bits a dimension for the whole text, and four for a token, which ranks as well."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from recall_ls.search.arrays import Floats, unit
 
-if TYPE_CHECKING:
-    from recall_ls.search.embedding.model import Embedding
+
+class Embedding(NamedTuple):
+    pooled: Floats
+    """Of length 1."""
+    tokens: Floats
+    """A row for each token, at the length that the model gave it: longer for tokens that carry more meaning."""
+    ids: NDArray[np.int32]
 
 
 class Packed(NamedTuple):

@@ -85,21 +85,11 @@ def parse(text: str, expected: tuple[str, ...] = ()) -> Query:
             known = words.get(word.term, word)
             within = tuple(dict.fromkeys(known.within + word.within))
             words[word.term] = known._replace(within=within, fragment=known.fragment and word.fragment)
-    identifiers = dict.fromkeys(_identifier(chunk_terms(chunk)) for chunk in found if is_identifier(chunk))
-    subject = tuple(word for word in words.values() if not (vague or word.common or _SMALL_NUMBER.fullmatch(word.term)))
+    identifiers = tuple(dict.fromkeys(_identifier(chunk_terms(chunk)) for chunk in found if is_identifier(chunk)))
+    all_words = tuple(words.values())
+    subject = tuple(word for word in all_words if not (vague or word.common or _SMALL_NUMBER.fullmatch(word.term)))
     is_sentence = _has_filler(found, {word.term for word in subject})
-    return Query(
-        text,
-        undated,
-        tuple(dates),
-        tuple(words.values()),
-        tuple(identifiers),
-        vague,
-        language,
-        languages,
-        subject,
-        is_sentence,
-    )
+    return Query(text, undated, tuple(dates), all_words, identifiers, vague, language, languages, subject, is_sentence)
 
 
 def clauses(text: str) -> list[str]:
