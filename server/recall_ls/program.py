@@ -8,11 +8,12 @@ import click
 from recall_ls.cli import options
 from recall_ls.cli.main import recall
 from recall_ls.cli.progress import TerminalReporter
-from recall_ls.core.assistants.registry import ASSISTANTS, assistant_named
-from recall_ls.disk.listing import require_existing
 from recall_ls.hook.main import respond
 
 __all__ = ["recall"]
+
+_ASSISTANTS = "claude-code, codex, gemini-cli, qwen-code or other"
+"""Importing them would slow every command down. A test holds this to their registry."""
 
 
 @recall.command(short_help="Start the language server.")
@@ -35,13 +36,15 @@ def mcp(host: str | None, root: Path, memories: tuple[Path, ...]) -> None:
     Example:
       claude mcp add --scope user recall -- recall mcp
     """
+    from recall_ls.core.assistants.registry import assistant_named
+    from recall_ls.disk.listing import require_existing
     from recall_ls.mcp.server import serve
 
     serve(require_existing(root), memories, assistant_named(host) if host else None)
 
 
 @recall.command(short_help="Answer an assistant's hook.")
-@click.option("--host", type=click.Choice(ASSISTANTS), help="Which assistant calls. [default: told from its input]")
+@click.option("--host", metavar="NAME", help=f"Which assistant calls: {_ASSISTANTS}. [default: told from its input]")
 @click.option("--explain", "prompt", metavar="PROMPT", help="Show what this prompt would get, and why.")
 @click.option("--index", is_flag=True, help="Only download the model and index the memory, as the hook does by itself.")
 @click.option("--resident", is_flag=True, hidden=True)
@@ -57,6 +60,9 @@ def hook(
     Example:
       recall hook --explain "deploy the checkout service to staging"
     """
+    from recall_ls.core.assistants.registry import assistant_named
+    from recall_ls.disk.listing import require_existing
+
     if prompt is not None:
         from recall_ls.cli.explain import explain
 

@@ -16,6 +16,7 @@ from filelock import FileLock
 from mcp import Client, StdioServerParameters
 
 from recall_ls import __version__
+from recall_ls.core.assistants.registry import ASSISTANTS
 from recall_ls.hook.client import address
 from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
 from tests.support.files import tree, write
@@ -47,6 +48,7 @@ def memory(root):
         ("hook --bogus", b"{}", 1),
         ("--bogus hook", b"{}", 1),
         ("hook --host nobody", b"{}", 1),
+        ("hook --host nobody --index", b"", 1),
         ("hook --explain", b"{}", 1),
         ("hook --explain tea --root /no/such", b"", 1),
     ],
@@ -65,6 +67,13 @@ def test_a_write_to_another_file_imports_next_to_nothing(root):
     imported = set(re.findall(r"\| +(\S+)$", ended.stderr, re.MULTILINE))
     assert "recall_ls.hook.prefilter" in imported
     assert not imported & {"click", "dataclasses", "recall_ls.core.hosts.host"}
+
+
+def test_the_help_names_every_assistant_without_importing_them():
+    command = [sys.executable, "-X", "importtime", "-m", "recall_ls", "hook", "--help"]
+    ended = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert all(name in "".join(ended.stdout.split()) for name in ASSISTANTS)
+    assert "recall_ls.core.hosts.host" not in ended.stderr
 
 
 async def test_the_tool_and_the_process_answer_alike_share_what_was_given_and_write_nothing(root, recall):
