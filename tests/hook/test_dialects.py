@@ -36,7 +36,7 @@ CASES = [
 def test_the_host_flag_changes_the_assistant_and_never_the_event(sender, name, fields, event):
     for host in None, *ASSISTANTS:
         call = read_call(LocalSystem(), {"hook_event_name": name, **fields}, host)
-        assert (call.assistant.id, call.event) == (host or sender, event)
+        assert (call.assistant.id, type(call.event), call.event) == (host or sender, type(event), event)
 
 
 def test_qwen_code_is_told_from_an_unknown_assistant_by_its_variable(monkeypatch):

@@ -58,7 +58,7 @@ class Hook:
 
     def _text(self, call: Call, cwd: Path, conversation: Conversation) -> str:
         folder = _project(cwd)
-        if call.event in (Start(is_resumed=False), Compaction()):
+        if isinstance(call.event, Compaction) or (isinstance(call.event, Start) and not call.event.is_resumed):
             conversation.drop(conversation.given)
         match call.event:
             case Prompt(text):

@@ -25,22 +25,19 @@ class Write(NamedTuple):
         return text if self.replacements else None
 
 
-@dataclass(frozen=True)
-class Prompt:
+class Prompt(NamedTuple):
     text: str
 
 
-@dataclass(frozen=True)
-class Writes:
+class Writes(NamedTuple):
     files: tuple[Write, ...]
 
 
-@dataclass(frozen=True)
-class Start:
+class Start(NamedTuple):
     is_resumed: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True)  # An empty tuple would be false.
 class Compaction:
     """The assistant has summarised the conversation, so it no longer has what it was given."""
 
