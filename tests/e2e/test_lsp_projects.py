@@ -63,6 +63,25 @@ async def test_memory_from_outside_the_workspace_has_its_own_project(client, hom
     assert await meant(client, "undo", claude_folder(home, other) / "tea.md") == "other"
 
 
+async def test_a_file_outside_the_workspace_has_its_own_project_if_that_has_memory(client, other, tmp_path):
+    assert await meant(client, "remember", other / "main.py") == "other"
+    assert await meant(client, "remember", write(tmp_path / "bare", {"main.py": ""}) / "main.py") == "project"
+
+
+async def test_a_part_of_a_checkout_is_no_second_project(client, root):
+    client.add_folder(write(root / "src", {"main.py": ""}))
+    assert await meant(client, "remember") == "project"
+    write(root / "src", {".serena/memories/tea.md": "Green.\n"})
+    assert await meant(client, "remember") == ["project", "project/src"]
+
+
+async def test_a_message_names_a_file_by_its_project(client, other):
+    client.add_folder(other)
+    await client.command("recall.memory", {})
+    done = await client.command("recall.remember", {"root": str(other), "text": "Milk is cold"})
+    assert done["message"] == "Remembered in other’s milk-is-cold.md."
+
+
 async def test_folders_of_one_name_are_told_apart(client, tmp_path):
     client.add_folder(write(tmp_path / "old/project", {"main.py": ""}))
     assert await meant(client, "remember") == [f"{tmp_path.name}/project", "old/project"]

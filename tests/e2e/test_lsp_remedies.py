@@ -1,6 +1,7 @@
 """What a client is told, so that it need not read a message: remedies, and the files that were written."""
 
 import pytest
+from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from tests.support.editor import until
@@ -94,3 +95,19 @@ async def test_a_remembered_selection_is_found_once_by_its_file(client, home, ro
     (hit,) = (await client.command("recall.about", {"path": str(root / name)}))["hits"]
     assert (hit["path"], hit["project"]) == (done["path"], "project")
     assert text.splitlines()[0] in read(root, done["path"])
+
+
+async def test_rename_goes_by_the_editor_s_text_when_the_disk_has_changed(client, folder):
+    index = folder / "MEMORY.md"
+    client.open(index)
+    client.type(index, f"{INDEX}- mine\n")
+    await client.sees(index)
+    index.write_text(f"- theirs\n{INDEX}")
+    await client.sees(index, (0, "changed-on-disk"))
+    at = {"text_document": client.identifier(index), "position": types.Position(1, 10)}
+    assert (
+        await client.client.text_document_prepare_rename_async(types.PrepareRenameParams(**at))
+    ).placeholder == "tea"
+    with pytest.raises(JsonRpcException, match=r"^MEMORY\.md has unsaved edits") as caught:
+        await client.client.text_document_rename_async(types.RenameParams(**at, new_name="chai"))
+    assert caught.value.data["remedies"][0]["command"] == "compare"

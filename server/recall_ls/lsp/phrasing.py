@@ -1,10 +1,11 @@
 """Messages as an editor shows them: with its own names for the commands that they mention, and their remedies."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from recall_ls.app.workspace.projects import Projects
 from recall_ls.core.advice import EditorRemedy, Remedy, remedies_in, spelled
 from recall_ls.disk.paths import home_folder
 
@@ -12,18 +13,18 @@ from recall_ls.disk.paths import home_folder
 class Phrasing:
     """In one of `names`, `{}` stands for the command's arguments."""
 
-    def __init__(self, names: Mapping[str, str], *, shortens_paths: bool = False) -> None:
-        self.folders: Sequence[Path] = ()
-        self._names, self._shortens_paths = names, shortens_paths
+    def __init__(self, names: Mapping[str, str], projects: Projects | None = None) -> None:
+        self._names, self._projects = names, projects
 
     def named(self, message: str) -> str:
         return spelled(message, self._name) if self._names else str.__str__(message)
 
     def text(self, message: str) -> str:
-        """Its paths start from the workspace folder, if there is just one, or else from the home."""
+        """Given the projects, its paths start from the folder of one or of its memory, or else from the home."""
         text = f" {self.named(message)}"
-        tops = {self.folders[0] if len(self.folders) == 1 else None: "", home_folder(): f"~{os.sep}"}
-        for top, short in tops.items() if self._shortens_paths else ():
+        for top, short in (
+            [*self._projects.short_names.items(), (home_folder(), f"~{os.sep}")] if self._projects else ()
+        ):
             text = text.replace(f" {top}{os.sep}", f" {short}") if top else text
         return text[1:]
 

@@ -75,10 +75,12 @@ class Reporting:
 
         def choose() -> tuple[list[Project], list[Project]]:
             found, fits = self._projects.all([*opened, *filter(None, [home])]), self._fits(command)
-            known = (
-                one for project in found for one in project.scope.locations if one.path == path and path not in folders
-            )
-            near = meant(found, path, home or next(known, None), fits)
+            # A row of the overview is a memory folder. A project's own folder may be one too, and stands for itself.
+            rows = (one for it in found for one in it.scope.locations if one.path == path and path not in folders)
+            owner = home or next(rows, None)
+            outside = self._projects.around(path) if path and not owner else None
+            found += [outside] if outside and all(one.root != outside.root for one in found) else []
+            near = meant(found, path, owner, fits)
             if command == "recall.search":  # It covers the whole workspace, and so needs no project of that.
                 return [one for one in near if len(near) == 1 and one.folder not in folders], []
             if command in _NEED_A_STORE and not any(map(fits, near)) and (stores := list(filter(fits, found))):
@@ -97,9 +99,8 @@ class Reporting:
             return lambda project: project.scope.store is not None
         if command in ("recall.undo", "recall.history"):
             return lambda project: any(past_changes(Request(self._workspace, project.root)))
-        if command in ("recall.review", "recall.maintain", "recall.topic"):
-            holds_memory = self._workspace.discovery().holds_memory
-            return lambda project: any(project.has_own(one) and holds_memory(one) for one in project.scope.locations)
+        if command in ("recall.review", "recall.maintain", "recall.topic", "recall.memory"):
+            return lambda project: project.holds_memory(self._workspace.discovery())
         return lambda project: True
 
     def _as_json(self, project: Project) -> dict[str, str]:

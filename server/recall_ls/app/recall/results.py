@@ -16,8 +16,8 @@ EXCERPT_WIDTH = 600
 
 _EXCERPT_LINES = 6
 UNSETTLED = "[unsettled: a git merge conflict is open here, so either side may be wrong]"
-_FROM_REPOSITORY = "from the repository"
-ON_REPOSITORY = f"What is marked `{_FROM_REPOSITORY}` came with the project's files, and may not be the user's own."
+FROM_REPOSITORY = "from the repository"
+ON_REPOSITORY = f"What is marked `{FROM_REPOSITORY}` came with the project's files, and may not be the user's own."
 
 
 class Source(NamedTuple):
@@ -35,7 +35,7 @@ class Source(NamedTuple):
     def shown(self) -> str:
         """Text names the folder only where one host has several kinds, such as one for each subagent."""
         is_named = bool(self.location.host.name(self.location.path))
-        return ", ".join(filter(None, [self.label * is_named, _FROM_REPOSITORY * self.is_tracked]))
+        return ", ".join(filter(None, [self.label * is_named, FROM_REPOSITORY * self.is_tracked]))
 
     @property
     def origin(self) -> str:

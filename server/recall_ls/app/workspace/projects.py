@@ -1,14 +1,15 @@
 """The projects of an editor's workspace folders: which memory each has, and which one a user means."""
 
+import os
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.hosts.host import Location, Stranded
-from recall_ls.disk.discovery import Scope
+from recall_ls.disk.discovery import Discovery, Scope
 from recall_ls.disk.inner_stores import inner_stores
 from recall_ls.disk.paths import real
 
@@ -33,15 +34,22 @@ class Project(NamedTuple):
     def has_own(self, location: Location) -> bool:
         return location in self.scope.locations and not _is_shared(location, self.root)
 
+    def holds_memory(self, discovery: Discovery) -> bool:
+        """Of its own. A host makes its folder before it has anything to put in it."""
+        own = (one for one in self.scope.locations if discovery.given or self.has_own(one))
+        return any(one.records or discovery.listing(one).files for one in own)
+
 
 class Projects:
-    """It reads the disk, so only `homes`, `stranded`, `name` and `expire` are for the event loop."""
+    """It reads the disk, so only its attributes, `name` and `expire` are for the event loop."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.homes: list[Location] = []
         """What there is to check, as last seen."""
         self.stranded: dict[Path, Stranded] = {}
         """By workspace folder, as last seen."""
+        self.short_names: dict[Path, str] = {}
+        """What can stand for a folder at the start of a path in a message."""
         self._workspace = workspace
         self._folders: Sequence[Path] = ()
         self._inner: dict[Path, list[Location]] = {}
@@ -76,34 +84,55 @@ class Projects:
                 homes += found if discovery.given or not all(_is_shared(one, folder) for one in found) else ()
             self.homes = list(dict.fromkeys(homes))
             self.stranded = {at: note for at, one in scopes.items() if (note := Project(at, one, at).stranded)}
+            self.short_names = self._short_names(scopes)
             return scopes
 
     def all(self, opened: Iterable[Location] = ()) -> list[Project]:
         """`opened` are the collections of the files at hand."""
-        projects = []
-        for folder, scope in self.now().items():
+        projects: list[Project] = []
+        scopes, discovery = self.now(), self._workspace.discovery()
+        for folder, scope in scopes.items():
+            if any(_adds_nothing(discovery, folder, scope, *outer) for outer in scopes.items()):
+                continue
             inner = [one for one in self._inner.get(folder, ()) if one in scope.locations and one != scope.store]
-            inner = [one for one in inner if one.records and one.path not in self._folders]
             own = scope._replace(locations=[one for one in scope.locations if one not in inner])
             projects += [Project(folder, own, folder), *(Project(one.path, Scope(one, [one]), folder) for one in inner)]
-        for home in opened:
-            if not any(home in project.scope.locations for project in projects):
-                root = home.project or home.path
-                known = next((one for one in projects if one.root == root), None)
-                known = known or Project(root, Scope(home if home.records else None, []), root)
-                projects = [
-                    *(one for one in projects if one is not known),
-                    known._replace(scope=with_locations(known.scope, [home])),
-                ]
-        return projects
+        by_root = {one.root: one for one in projects}
+        for home in (home for home in opened if not any(home in one.scope.locations for one in projects)):
+            root = home.project or home.path
+            known = by_root.get(root) or Project(root, Scope(home if home.records else None, []), root)
+            by_root[root] = known._replace(scope=with_locations(known.scope, [home]))
+        return list(by_root.values())
+
+    def around(self, path: Path) -> Project | None:
+        """For a file outside the workspace folders: its own project, if that has memory."""
+        discovery = self._workspace.discovery()
+        if any(path.is_relative_to(folder) for folder in self._folders) or not path.parent.is_dir():
+            return None
+        scope = discovery.scope(path if path.is_dir() else path.parent)
+        root = scope.store.path if scope.store else discovery.system.git_top(path) or scope.start or path
+        return project if (project := Project(root, scope, root)).holds_memory(discovery) else None
 
     def name(self, root: Path) -> str:
         """The names from its workspace folder on. Where those do not tell it from another, it gets its parent's too."""
-        top = max(
-            (one for one in self._folders if root.is_relative_to(one)), key=lambda one: len(one.parts), default=root
-        )
+        top = min((one for one in self._folders if root.is_relative_to(one)), default=root)
         is_clear = top.name != "memory" and all(one.name != top.name for one in self._folders if one != top)
         return root.relative_to(top.parent if is_clear else top.parent.parent).as_posix()
+
+    def _short_names(self, scopes: Mapping[Path, Scope]) -> dict[Path, str]:
+        names: dict[Path, str] = {}
+        for folder, scope in scopes.items():
+            name = self.name(folder) if len(scopes) > 1 else ""
+            own = (one.path for one in scope.locations if not (one.is_shared or one.path.is_relative_to(folder)))
+            names |= {folder: name and f"{name}{os.sep}", **dict.fromkeys(own, name and f"{name}’s ")}
+        return names
+
+
+def _adds_nothing(discovery: Discovery, folder: Path, scope: Scope, outer: Path, outer_scope: Scope) -> bool:
+    """Whether a workspace folder is only a part of another's checkout, with no memory of its own."""
+    top = discovery.system.git_top(folder) if outer in folder.parents else None
+    is_part = top is not None and top == discovery.system.git_top(outer)
+    return is_part and all(one in outer_scope.locations or not discovery.holds_memory(one) for one in scope.locations)
 
 
 def meant(
@@ -137,9 +166,7 @@ def needs_server(workspace: Workspace, paths: Sequence[Path]) -> bool:
     if any(discovery.owner(name) for path in paths if not path.is_dir() for name in (path, real(path))):
         return True
     projects.expire([path for path in paths if path.is_dir()])
-    found = projects.all()
-    own = (one for project in found for one in project.scope.locations if discovery.given or project.has_own(one))
-    return bool(projects.stranded) or any(one.records or discovery.listing(one).files for one in own)
+    return any(project.stranded or project.holds_memory(discovery) for project in projects.all())
 
 
 def with_locations(scope: Scope, more: Iterable[Location]) -> Scope:

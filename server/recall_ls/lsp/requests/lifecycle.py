@@ -46,7 +46,7 @@ def register(server: LanguageServer, session: Session) -> None:
 
     def find_folders() -> None:
         uris = [folder.uri for folder in server.workspace.folders.values()]
-        session.documents.folders = session.documents.phrasing.folders = [
+        session.documents.folders = [
             path for uri in uris or [server.workspace.root_uri] if uri and (path := path_of(uri))
         ]
         session.documents.projects.expire(session.documents.folders)
@@ -58,7 +58,7 @@ def register(server: LanguageServer, session: Session) -> None:
         session.documents.encoding = session.capabilities.encoding
         session.window.attach(shows_progress=session.capabilities.progress)
         names, wants_notices = session.capabilities.command_names, session.capabilities.wants_notices
-        session.documents.phrasing = Phrasing(names, shortens_paths=wants_notices)
+        session.documents.phrasing = Phrasing(names, session.documents.projects if wants_notices else None)
         find_folders()
         initial.update(_section(params.initialization_options) or {})
         if initial:

@@ -8,6 +8,7 @@ from pygls.lsp.server import LanguageServer
 
 from recall_ls.app.commands.rename import Step, follow_renames, hand_over, plan
 from recall_ls.app.workspace.request import Request
+from recall_ls.app.workspace.workspace import Look
 from recall_ls.core.advice import joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import MemoryFile
@@ -31,9 +32,15 @@ def register(server: LanguageServer, session: Session) -> None:
 
     def topic(params: types.RenameParams | types.PrepareRenameParams) -> tuple[Path, MemoryFile, types.Range] | None:
         """Its project, itself, and what was pointed at."""
-        if (opened := documents.file(params.text_document.uri)) is None:
+        document = documents.get(params.text_document.uri)
+        if document is None or document.home is None:
             return None
-        folder, file, positions = opened
+        folder = workspace.collection(document.home, Look.OPEN_FILES)
+        if (file := folder.files.get(document.path)) is None:
+            return None
+        # By the editor's own text, which may be behind the disk. With no answer, it would rename in its own way.
+        file = file if file.text == document.text else file.revised(file.content._replace(text=document.text))
+        positions = documents.positions(document, file.text)
         found = topic_at(folder, file, params.position.line, positions.column(params.position))
         return found and (folder.location.project or folder.root, found[0], positions.range(found[1].span))
 

@@ -4,17 +4,18 @@ import hashlib
 import re
 import unicodedata
 from collections import Counter
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import combinations
 from typing import NamedTuple
+from weakref import proxy
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 from tokenizers import Tokenizer, Truncation
 
-from recall_ls.search.arrays import Floats, unit
+from recall_ls.search.arrays import unit
 from recall_ls.search.embedding.files import DamagedModelError, ModelError, ModelFiles, first_line
+from recall_ls.search.embedding.packing import Embedding
 from recall_ls.search.lexical.languages import ENGLISH
 from recall_ls.search.lexical.terms import normalized
 
@@ -32,14 +33,6 @@ _UNRELATED = (
     "quarterly sales figures",
     "Why do bees dance?",
 )
-
-
-class Embedding(NamedTuple):
-    pooled: Floats
-    """Of length 1."""
-    tokens: Floats
-    """A row for each token, at the length that the model gave it: longer for tokens that carry more meaning."""
-    ids: NDArray[np.int32]
 
 
 class Baseline(NamedTuple):
@@ -68,8 +61,8 @@ class Model:
             self._session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
         except Exception as error:  # onnxruntime's errors share no narrower base.
             raise DamagedModelError(f"{path} cannot be loaded: {first_line(error)}") from error
-        self.embed_query = lru_cache(32)(lambda text: self.embed(text, query=True))
-        """Entries and topics are compared with the same query, and it is embedded once."""
+        self.embed_query = lru_cache(32)(partial(Model.embed, proxy(self), query=True))
+        """Entries and topics share one embedding of a query. Without the proxy, a cycle would keep the model loaded."""
         self._markers = self._tokenizer.encode("").ids
         self._inputs = [given.name for given in self._session.get_inputs()]
         outputs = [output.name for output in self._session.get_outputs() if len(output.shape) == 3]
