@@ -101,7 +101,7 @@ async def test_rename_goes_by_the_editor_s_text_when_the_disk_has_changed(client
     index = folder / "MEMORY.md"
     client.open(index)
     client.type(index, f"{INDEX}- mine\n")
-    await client.sees(index)
+    await client.command("recall.memory", {})
     index.write_text(f"- theirs\n{INDEX}")
     await client.sees(index, (0, "changed-on-disk"))
     at = {"text_document": client.identifier(index), "position": types.Position(1, 10)}

@@ -65,7 +65,7 @@ async def test_no_number_of_escapes_drops_a_decision(client, full):
     assert prompts == ["Apply 1 decision?", "Discard your 1 decision?"] * 2
     with pytest.raises(JsonRpcException, match="no choice 'y'"):
         await review.press("y")
-    await review.press("d")
+    await review.press("c")
     assert (review.keys, tree(full)) == ("", before)
 
 

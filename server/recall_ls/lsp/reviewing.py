@@ -17,7 +17,8 @@ from recall_ls.lsp.places import named_path, named_request, named_start
 from recall_ls.lsp.session import Session
 
 _KEPT_REVIEWS = 4
-_TAG, _APPLY, _DISCARD = "t", "y", "d"
+_TAG, _APPLY, _DISCARD = "t", "y", "c"
+"""No action has the key that discards, or one press too many would lose all decisions."""
 _ASK = "?"
 """The key for Escape at the last question. It leads to another, so that no decision is dropped by accident."""
 
