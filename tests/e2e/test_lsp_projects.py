@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.editor import until
-from tests.support.files import WORKING, A, write, write_records
+from tests.support.files import CONFIG, WORKING, A, write, write_records
 from tests.support.folder import FILES
 from tests.support.topics import claude_folder, topic
 
@@ -100,6 +100,13 @@ async def test_the_overview_names_projects_and_puts_findings_first(client, home,
         ("other", str(other)),
     ]
     assert [one["label"] for one in overview["folders"][1]["files"]] == ["MEMORY.md", "yam", "sugar", "tea", "zinc"]
+
+
+async def test_an_open_topic_has_the_settings_of_its_own_project(client, home, root, other):
+    write(root, {CONFIG: '[severity]\nbroken-link = "off"\n'})
+    client.add_folder(other)
+    client.open(tea := claude_folder(home, other) / "tea.md", FILES["tea.md"] + "[gone](gone.md)\n")
+    await client.sees(tea, (6, "broken-link"))
 
 
 async def test_a_moved_project_gets_one_notice(client, start_editor, home, tmp_path):

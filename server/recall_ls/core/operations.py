@@ -53,12 +53,14 @@ class EditFile(Operation):
 
 
 @dataclass(frozen=True)
-class CreateFile(Operation):
+class _WholeFile(Operation):
     text: str
     encoding: str = "utf-8"
     mode: int | None = None
     modified: float | None = None
 
+
+class CreateFile(_WholeFile):
     @property
     def texts(self) -> tuple[None, str]:
         return None, self.text
@@ -67,13 +69,7 @@ class CreateFile(Operation):
         return DeleteFile(self.path, self.text, self.encoding, self.mode, self.modified)
 
 
-@dataclass(frozen=True)
-class DeleteFile(Operation):
-    text: str
-    encoding: str = "utf-8"
-    mode: int | None = None
-    modified: float | None = None
-
+class DeleteFile(_WholeFile):
     @property
     def texts(self) -> tuple[str, None]:
         return self.text, None

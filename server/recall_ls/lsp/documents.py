@@ -53,7 +53,8 @@ class Documents:
         self.projects = Projects(workspace)
         self.phrasing = Phrasing({})
         self._workspace = workspace
-        self._named: list[Location] = []
+        self._known: list[object] = []
+        """What the documents' homes were last worked out from."""
         self._open: dict[Path, OpenDocument] = {}
         self._by_uri: dict[str, OpenDocument] = {}
 
@@ -90,20 +91,22 @@ class Documents:
         self.set_stores(filter(None, map(Discovery().store, self.folders)), settings_changed=settings_changed)
 
     def set_stores(self, stores: Iterable[Location], *, settings_changed: bool = False) -> None:
-        before, self.stores = self.stores, list(dict.fromkeys(stores))
-        named, self._named = self._named, self._workspace.discovery().given  # The user's file may have changed.
-        if settings_changed or self.stores != before or self._named != named:
+        before, self.stores = self._known, list(dict.fromkeys(stores))
+        self._known = [self.stores, self._workspace.discovery().given, *map(vars, self.projects.homes)]
+        if settings_changed or self._known != before:
             for document in self._open.values():
                 document.home, document.path = self.owner(document.opened_as), document.opened_as
             self.adopt_linked()
 
     def owner(self, path: Path) -> Location | None:
+        """As its own project sees it, or else the first."""
         discovery = self._workspace.discovery()
-        location = discovery.owner(path)
+        known = next((one for one in self.projects.homes if not one.records and discovery.owns(one, path)), None)
+        location = known or discovery.owner(path)
         return (
-            location
-            if location is None or location.records
-            else discovery.seen_from(location, discovery.scope(self.start))
+            discovery.seen_from(location, discovery.scope(self.start))
+            if location and not location.records
+            else location
         )
 
     def adopt_linked(self) -> None:
@@ -122,10 +125,6 @@ class Documents:
     def at(self, path: Path) -> OpenDocument | None:
         return self._open.get(path) or self._open.get(real(path))
 
-    def memory(self) -> list[OpenDocument]:
-        """The open memory files, ending with the one last opened or typed in."""
-        return [document for document in self._open.values() if document.home]
-
     def open_homes(self) -> list[Location]:
         return list(dict.fromkeys(document.home for document in self._open.values() if document.home))
 
@@ -133,15 +132,11 @@ class Documents:
         return list(dict.fromkeys([*self.open_homes(), *self.stores, *self.projects.homes]))
 
     @property
-    def project(self) -> Location | None:
-        """The store that a request is about when it names none, and whose settings apply to topic files."""
-        opened = (document.home for document in reversed(self.memory()) if document.home and document.home.records)
-        return self.stores[0] if self.stores else next(opened, None)
-
-    @property
     def start(self) -> Path:
-        """Where a request that names no place is made from."""
-        return self.project.path if self.project else self.folders[0] if self.folders else Path.cwd()
+        """Where a request that names no place is made from: a store, the last one typed in, or the first folder."""
+        opened = (one.home for one in reversed(self._open.values()) if one.home and one.home.records)
+        store = self.stores[0] if self.stores else next(opened, None)
+        return store.path if store else self.folders[0] if self.folders else Path.cwd()
 
     def is_outdated(self, document: OpenDocument) -> bool:
         """Whether the editor's positions are in another text than the one that counts."""

@@ -1,15 +1,14 @@
 """The commands that tell what memory there is, and which project is meant."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from recall_ls.app.reports.history import HISTORY_LIMIT, history, past_changes
+from recall_ls.app.reports.history import HISTORY_LIMIT, history
 from recall_ls.app.reports.overview import overview
+from recall_ls.app.reports.project_choice import Need, ProjectChoice, choose_project
 from recall_ls.app.reports.projects import adoptable, projects
 from recall_ls.app.reports.status import status
-from recall_ls.app.workspace.projects import Project, meant
-from recall_ls.app.workspace.request import Request
+from recall_ls.app.workspace.projects import Project
 from recall_ls.core.files.file import Role
 from recall_ls.core.hosts.host import Location
 from recall_ls.disk.paths import from_home, real
@@ -17,7 +16,11 @@ from recall_ls.lsp.arguments import Arguments
 from recall_ls.lsp.places import named_path, named_request, named_scope, named_start
 from recall_ls.lsp.session import Session
 
-_NEED_A_STORE = ("recall.initIds", "recall.migrate")
+_NEEDS = {
+    **dict.fromkeys(("recall.review", "recall.maintain", "recall.topic", "recall.memory"), Need.MEMORY),
+    **dict.fromkeys(("recall.initIds", "recall.migrate"), Need.STORE),
+    **dict.fromkeys(("recall.undo", "recall.history"), Need.HISTORY),
+}
 
 
 class Reporting:
@@ -73,35 +76,19 @@ class Reporting:
         home = (await self._home_of(path))[0] if path and not path.is_dir() else None
         opened, folders = self._session.documents.open_homes(), self._session.documents.folders
 
-        def choose() -> tuple[list[Project], list[Project]]:
-            found, fits = self._projects.all([*opened, *filter(None, [home])]), self._fits(command)
+        def choose() -> ProjectChoice:
+            found = self._projects.all([*opened, *filter(None, [home])])
             # A row of the overview is a memory folder. A project's own folder may be one too, and stands for itself.
             rows = (one for it in found for one in it.scope.locations if one.path == path and path not in folders)
             owner = home or next(rows, None)
             outside = self._projects.around(path) if path and not owner else None
             found += [outside] if outside and all(one.root != outside.root for one in found) else []
-            near = meant(found, path, owner, fits)
-            if command == "recall.search":  # It covers the whole workspace, and so needs no project of that.
-                return [one for one in near if len(near) == 1 and one.folder not in folders], []
-            if command in _NEED_A_STORE and not any(map(fits, near)) and (stores := list(filter(fits, found))):
-                return [], stores
-            return near, near
+            return choose_project(self._workspace, found, _NEEDS.get(command, Need.NOTHING), path, owner)
 
-        near, choices = await self._session.read(choose)
-        return {
-            "project": self._as_json(near[0]) if len(near) == 1 else None,
-            "choices": list(map(self._as_json, choices)),
-        }
-
-    def _fits(self, command: str) -> Callable[[Project], bool]:
-        """Whether a project has what a command works on."""
-        if command in _NEED_A_STORE:
-            return lambda project: project.scope.store is not None
-        if command in ("recall.undo", "recall.history"):
-            return lambda project: any(past_changes(Request(self._workspace, project.root)))
-        if command in ("recall.review", "recall.maintain", "recall.topic", "recall.memory"):
-            return lambda project: project.holds_memory(self._workspace.discovery())
-        return lambda project: True
+        meant, choices = await self._session.read(choose)
+        if command == "recall.search":  # It covers the whole workspace, and so needs no project of that.
+            meant, choices = meant if meant and meant.folder not in folders else None, []
+        return {"project": meant and self._as_json(meant), "choices": list(map(self._as_json, choices))}
 
     def _as_json(self, project: Project) -> dict[str, str]:
         return {"root": str(project.root), "name": self._projects.name(project.root), "detail": from_home(project.root)}

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,12 +15,12 @@ from recall_ls.core.advice import joined
 from recall_ls.core.errors import RecallError
 from recall_ls.lsp.arguments import Arguments, WrongArgument
 from recall_ls.lsp.edits import LspEditor
+from recall_ls.lsp.kept import Kept
 from recall_ls.lsp.places import named_request, named_start
 from recall_ls.lsp.session import Session
 
 ARGUMENTS = ("dryRun", "yes", "plan", "memories")
 
-_KEPT_PREVIEWS = 4
 _SHOWN_NOTES = 50
 
 Result = dict[str, Any]
@@ -38,8 +37,7 @@ class Write(NamedTuple):
 class Writing:
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._previews: dict[str, Change] = {}
-        self._numbers = count(1)
+        self._previews = Kept[Change]("preview")
         self._unanswered: set[asyncio.Task[Result]] = set()
 
     async def run(self, write: Write, given: Arguments) -> Result:
@@ -76,11 +74,8 @@ class Writing:
         result = {"title": f"{write.title} in {project}", "preview": "", "pending": False, "plan": None}
 
         def plan() -> Change:
-            if (name := given.optional("plan", str)) is None:
-                return write.plan(request(), given)
-            if not name.startswith(given.command) or name not in self._previews:
-                raise RecallError("That preview has expired. Ask for a new one.")
-            return self._previews[name]
+            name = given.optional("plan", str)
+            return write.plan(request(), given) if name is None else self._previews.get(given.command, name)
 
         if given.flag("dryRun") or (write.asks and not given.flag("yes")):
             change = await session.read(plan)
@@ -92,7 +87,7 @@ class Writing:
                 question = f"{change.heading}, in {project}?"
                 result |= {"preview": preview, "pending": True, "applied": False, "summary": "", "message": question}
                 if given.flag("dryRun"):
-                    return result | {"plan": self._keep(given.command, change)}
+                    return result | {"plan": self._previews.add(given.command, change)}
                 if not await session.window.ask_to_apply(f"{preview}\n\n{question}"):
                     return result | {"message": "Cancelled. Nothing was written."}
             return result | await session.write(lambda editor: self._make(change, editor))
@@ -122,11 +117,6 @@ class Writing:
         return self._session.documents.phrasing.named(
             page([*paragraphs, [*notes[:_SHOWN_NOTES], *more], [change.closing]], heading)
         )
-
-    def _keep(self, command: str, change: Change) -> str:
-        name = f"{command}#{next(self._numbers)}"
-        self._previews = dict([*self._previews.items(), (name, change)][-_KEPT_PREVIEWS:])
-        return name
 
 
 def _as_json(value: object) -> object:

@@ -1,8 +1,8 @@
-"""The projects of an editor's workspace folders: which memory each has, and which one a user means."""
+"""The projects of an editor's workspace folders, and which memory each has."""
 
 import os
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -133,31 +133,6 @@ def _adds_nothing(discovery: Discovery, folder: Path, scope: Scope, outer: Path,
     top = discovery.system.git_top(folder) if outer in folder.parents else None
     is_part = top is not None and top == discovery.system.git_top(outer)
     return is_part and all(one in outer_scope.locations or not discovery.holds_memory(one) for one in scope.locations)
-
-
-def meant(
-    projects: list[Project], path: Path | None, home: Location | None, fits: Callable[[Project], bool]
-) -> list[Project]:
-    """The projects that a user may mean who has `path` in hand, which is in the collection `home` if it is memory.
-
-    `fits` tells which have what the command needs. It never leads from one workspace folder into another.
-    """
-    if path is None:
-        near = projects
-    elif owners := [one for one in projects if home in one.scope.locations]:
-        near = [one for one in owners if home and one.has_own(home)] or owners
-    elif around := [
-        one for one in projects if path.is_relative_to(one.root) or real(path).is_relative_to(real(one.root))
-    ]:
-        inmost = max(around, key=lambda one: len(one.root.parts))
-        near = (
-            [inmost] if fits(inmost) else [inmost, *(one for one in projects if one.folder == inmost.root != one.root)]
-        )
-    else:
-        near = projects
-    return (
-        (list(filter(fits, near)) or [one for one in near if one.root == one.folder] or near) if len(near) > 1 else near
-    )
 
 
 def needs_server(workspace: Workspace, paths: Sequence[Path]) -> bool:

@@ -1,0 +1,101 @@
+"""A review in an editor, from the offer to tag to the last confirmation. The client shows each step and sends a key."""
+
+from collections.abc import Callable, Generator, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_ls.app.commands.maintain import review
+from recall_ls.app.commands.review_walk import BACK, NEXT, QUIT, Choice, Gauge, Walk
+from recall_ls.app.workspace.request import Request
+from recall_ls.core.errors import RecallError
+from recall_ls.core.plans.actions import Decision
+from recall_ls.core.text.wording import counted
+
+TAG = Choice("t", "Tag them first", "after a preview")
+APPLY = "y"
+"""The client carries these two out, as the commands that they are, before it sends the key."""
+
+_DISCARD = "c"
+"""No action has this key, or one press too many would lose all decisions."""
+_ASK = "?"
+"""Escape at the last question leads to another, so that no decision is dropped by accident."""
+
+
+class Step(NamedTuple):
+    title: str
+    prompt: str = ""
+    choices: Sequence[Choice] = ()
+    """The review is over when there are none."""
+    escape: str = ""
+    loads: Sequence[str] = ()
+    text: str = ""
+    path: str | None = None
+    line: int | None = None
+    number: int | None = None
+    total: int = 0
+    message: str = ""
+
+
+class Dialogue:
+    def __init__(self, request: Callable[[], Request], within: Path | None, project: str) -> None:
+        self.decisions: list[Decision] = []
+        self._steps = self._run(request, within, project)
+        self.step = next(self._steps)
+
+    def answer(self, key: str) -> None:
+        if key not in (self.step.escape, *(choice.key for choice in self.step.choices)):
+            raise RecallError(f"That step of the review has no choice {key!r}.")
+        try:
+            self.step = self._steps.send(key)
+        except StopIteration:
+            self.step = Step(self.step.title)
+
+    def _run(self, request: Callable[[], Request], within: Path | None, project: str) -> Generator[Step, str, None]:
+        title, found = f"Review in {project}", review(request(), within)
+        if found.untagged:
+            prompt = f"Entries are reviewed by their IDs, and {counted(found.untagged, 'entry')} can get one."
+            key = yield Step(title, prompt, [TAG, Choice(NEXT, "Go on without them")], QUIT)
+            if key == QUIT:
+                return
+            found = review(request(), within)
+        walk = Walk(found)
+        while walk.open or walk.decisions:
+            step = Step(title, loads=list(map(_as_sentence, walk.gauges())), total=len(found.items))
+            if walk.open:
+                walk.answer((yield _about_item(step, walk)))
+                continue
+            self.decisions, decisions = walk.decisions, counted(len(walk.decisions), "decision")
+            discard = Choice(_DISCARD, "Discard", "write nothing")
+            choices = [Choice(APPLY, "Apply", walk.tally), Choice(BACK, "Back", "return to the review"), discard]
+            key = yield step._replace(prompt=f"Apply {decisions}?", choices=choices, escape=_ASK)
+            if key == BACK:
+                walk.answer(BACK)
+            elif key == _ASK:
+                choices = [Choice(BACK, "Keep them", "go back"), discard]
+                key = yield step._replace(prompt=f"Discard your {decisions}?", choices=choices, escape=BACK)
+            if key != BACK:
+                return
+        nothing = [f"Nothing needs a review in {project}.", *(f"{_as_sentence(one)}." for one in walk.gauges())]
+        yield Step(title, message="No decisions. Nothing was written." if found.items else " ".join(nothing))
+
+
+def _about_item(step: Step, walk: Walk) -> Step:
+    item = walk.open[0]
+    return step._replace(
+        title=f"{step.title}: {walk.place}",
+        prompt=f"Proposed because {item.why} ({item.facts}).",
+        choices=list(walk.choices()),
+        escape=QUIT,
+        text=item.detail,
+        path=str(item.memory.file.path),
+        line=item.memory.line + 1,
+        number=walk.number,
+    )
+
+
+def _as_sentence(gauge: Gauge) -> str:
+    collection, path, now, after = gauge
+    sentence = f"{collection.name(path)}: {now.used:,} of {now.limit:,} {now.unit}"
+    sentence += f" ({now.used - now.limit:,} over)" if now.share > 1 else ""
+    later = f"{after.used:,}" if after.unit == now.unit else f"{after.used:,} of {after.limit:,} {after.unit}"
+    return sentence if after[:3] == now[:3] else f"{sentence} now, {later} after these decisions"
