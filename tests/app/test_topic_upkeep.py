@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from recall_ls.disk.paths import from_home
 from tests.support.files import WORKING, A, read, records, tree, write, write_records
 from tests.support.folder import FILES, INDEX, SUGAR, TEA, memory
 from tests.support.topics import commit, make_repository
@@ -166,7 +167,7 @@ def test_entries_and_topics_are_one_change(project):
 @pytest.mark.parametrize("command", ["archive tea", "demote tea", "pin tea", "rename tea chai", "remember Milk"])
 def test_a_dry_run_shows_the_change_and_writes_nothing(project, home, command):
     before = tree(home)
-    assert f"In {project.folder}:" in project.do(*command.split(), "--dry-run")
+    assert f"Claude Code, in {from_home(project.folder)}:" in project.do(*command.split(), "--dry-run")
     assert tree(home) == before
 
 

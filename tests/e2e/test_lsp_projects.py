@@ -109,6 +109,12 @@ async def test_an_open_topic_has_the_settings_of_its_own_project(client, home, r
     await client.sees(tea, (6, "broken-link"))
 
 
+async def test_a_hit_names_its_project_even_if_that_is_gone(client, home, tmp_path, other):
+    write(claude_folder(home, tmp_path / "gone"), {"tea.md": topic("tea", "Sencha")})
+    hits = (await client.command("recall.search", {"query": "sencha", "allProjects": True}))["hits"]
+    assert {(hit["name"], hit["project"]) for hit in hits} == {("tea.md", "project"), ("tea.md", "gone")}
+
+
 async def test_a_moved_project_gets_one_notice(client, start_editor, home, tmp_path):
     old, new = tmp_path / "code/shop", write(tmp_path / "work/shop", {"main.py": ""})
     folder = write(claude_folder(home, old), FILES)

@@ -94,6 +94,7 @@ async def test_a_remembered_selection_is_found_once_by_its_file(client, home, ro
     done = await client.command("recall.remember", {"text": text, "from": str(root / name)})
     (hit,) = (await client.command("recall.about", {"path": str(root / name)}))["hits"]
     assert (hit["path"], hit["project"]) == (done["path"], "project")
+    assert hit["excerpt"].startswith(text.splitlines()[0])
     assert text.splitlines()[0] in read(root, done["path"])
 
 

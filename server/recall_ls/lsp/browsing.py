@@ -1,6 +1,6 @@
 """The commands that read memory: search, recall, and what is said of a file."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from recall_ls.app.recall.about import about
@@ -18,7 +18,8 @@ MODEL_SECONDS = 5
 """How long a topic's recall waits for a model that is on disk."""
 
 _BY_KEYWORDS = "This answer goes by keywords only"
-_NOTICES = {"off": f"{_BY_KEYWORDS}: the model is turned off.", "failed": f"{_BY_KEYWORDS}: the model failed to load."}
+_FOR_NOW = f"{_BY_KEYWORDS}, while the search by meaning gets ready."
+_FOR_GOOD = {"off": f"{_BY_KEYWORDS}: the model is turned off.", "failed": f"{_BY_KEYWORDS}: the model failed to load."}
 
 
 class Browsing:
@@ -30,16 +31,15 @@ class Browsing:
         scope, request = self._scope(given), (given.required("query", str), given.number("limit", SEARCH_LIMIT))
         answer = await self._session.read(lambda: self._session.recall.search(scope(), *request))
         self._session.follow_model()
-        readiness = self._readiness(answer.mode)
         hits = await self._session.read(lambda: list(map(self._as_json, answer.hits)))
-        return {"hits": hits, "mode": answer.mode, **readiness} | ({} if readiness["provisional"] else {"notice": None})
+        return {"hits": hits, "mode": answer.mode, **self._readiness(answer.mode, {})}
 
     async def topic(self, given: Arguments) -> dict[str, Any]:
         scope, request = self._scope(given), (given.required("query", str), given.number("limit", TOPIC_LIMIT))
         recall = self._session.recall
         answer = await self._session.read(lambda: recall.topic(scope(), *request, model_seconds=MODEL_SECONDS))
         self._session.follow_model()
-        return answer.to_json() | self._readiness(answer.mode)
+        return answer.to_json() | self._readiness(answer.mode, _FOR_GOOD)
 
     async def about(self, given: Arguments) -> dict[str, Any]:
         workspace, file = self._workspace, require_existing(named_path(self._session, given.required("path", str)))
@@ -54,20 +54,18 @@ class Browsing:
 
         return {"hits": await self._session.read(hits)}
 
-    def _readiness(self, mode: str) -> dict[str, Any]:
-        """An answer by keywords is provisional while the model loads, or indexes the memory."""
-        state = self._session.recall.model().state
-        notice = (
-            _NOTICES.get(state, f"{_BY_KEYWORDS}, while the search by meaning gets ready.")
-            if mode == "keyword"
-            else None
-        )
-        return {"notice": notice, "provisional": mode == "keyword" and state not in _NOTICES}
+    def _readiness(self, mode: str, notices: Mapping[str, str]) -> dict[str, Any]:
+        """An answer by keywords is provisional while the model loads or indexes. `notices` are for a final one."""
+        state = self._session.recall.model().state if mode == "keyword" else ""
+        is_provisional = bool(state) and state not in _FOR_GOOD
+        return {"notice": _FOR_NOW if is_provisional else notices.get(state), "provisional": is_provisional}
 
     def _as_json(self, hit: Hit) -> dict[str, Any]:
         home = hit.source.location
         root = None if home.is_shared else home.path if home.records else home.project
-        root = root or home.host.project_for(LocalSystem(), home.path).path
+        if not (root or home.is_shared):
+            owner = home.host.project_for(LocalSystem(), home.path)
+            root = owner.path or owner.was or home.path
         project = self._projects.name(root) if root else home.label
         return hit.to_json() | {"name": hit.path.relative_to(home.path).as_posix(), "project": project}
 

@@ -41,9 +41,8 @@ def plan(request: Request, new: NewMemory, to: str | None, recall: Recall, sourc
     saving.plan()
     scope = request.scope._replace(locations=list(dict.fromkeys([home, *request.scope.locations])))
     has_any = saving.report.changed and any(request.read(one).files for one in scope.locations)
-    saving.results["closest"] = next(
-        iter(recall.search(scope, new.text[:LONGEST_QUERY], 1).hits if has_any else ()), None
-    )
+    hits = recall.search(scope, new.text[:LONGEST_QUERY], 1).hits if has_any else []
+    saving.results["closest"] = hits[0] if hits else None
     return Change(
         request.workspace,
         Label(f"Remember in {saving.results['path'].name}"),

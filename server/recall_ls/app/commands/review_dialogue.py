@@ -83,7 +83,7 @@ def _about_item(step: Step, walk: Walk) -> Step:
     item = walk.open[0]
     return step._replace(
         title=f"{step.title}: {walk.place}",
-        prompt=f"Proposed because {item.why} ({item.facts}).",
+        prompt=f"{item.why.capitalize()} ({item.facts}).",
         choices=list(walk.choices()),
         escape=QUIT,
         text=item.detail,

@@ -76,10 +76,10 @@ class Walk:
         if alike > 1:
             which = f"all {alike} in this file" if item.reason is Reason.STALE else f"for all {alike} like it"
             yield Choice(FOR_ALL, f"{item.actions[0].capitalize()} {which}", "they came up for the same reason")
-        yield Choice(NEXT, "Next", "decide another time")
+        yield Choice(NEXT, "Skip to next", "decide another time")
         if self._answers:
             yield Choice(BACK, "Back", "change the last answer")
-        yield Choice(QUIT, "Quit", "stop here, and confirm the decisions so far" if self.actions else "stop here")
+        yield Choice(QUIT, "Quit and confirm" if self.actions else "Quit", "leave the rest for another time")
 
     def answer(self, key: str) -> None:
         """With the key of one of the choices."""

@@ -11,8 +11,12 @@ from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.project_paths import paths_in, written_paths
 from recall_ls.core.memory.review import Status
 from recall_ls.core.text.lines import count_line_ends
+from recall_ls.core.text.measure import words
 from recall_ls.disk.discovery import Scope
 from recall_ls.disk.paths import real
+
+_LEAD = 120
+"""An excerpt opens with the text itself if the path is within so many characters of that."""
 
 
 def about(workspace: Workspace, checker: Checker, scope: Scope, file: Path) -> list[Hit]:
@@ -33,9 +37,23 @@ def about(workspace: Workspace, checker: Checker, scope: Scope, file: Path) -> l
             paths = () if live.isdisjoint(written_paths(holder)) else paths_in(text)
             if (start := next((at for at, written in paths if written in live), text.find(code))) >= 0:
                 place, age = (path, line + 1, text, headings, id_), memories.age_in_days(path, id_)
-                found.append(Hit(*place, holder.tier, status, 1.0, age, memories.source(memory), frozenset(), start))
+                found.append(
+                    Hit(
+                        *place,
+                        holder.tier,
+                        status,
+                        1.0,
+                        age,
+                        memories.source(memory),
+                        frozenset(),
+                        start * (start > _LEAD),
+                    )
+                )
         # A topic's description and its index line repeat its text, and count only where that has no hit.
         header_lines = count_line_ends(memory.file.text.removesuffix(memory.file.body)) if found else 0
         for hit in [hit for hit in found if hit.path == memory.file.path and hit.line > header_lines] or found[:1]:
-            hits.setdefault(hit[:3], hit)
+            is_bare = memory.file.is_topic and words(hit.text.replace(code, "")) <= 2  # Such as "See `a.py`."
+            hits.setdefault(
+                hit[:3], hit._replace(text=f"{memory.content.origins[0].text} {hit.text}") if is_bare else hit
+            )
     return sorted(hits.values(), key=lambda hit: (hit.status is not Status.ACTIVE, hit.age_days or 0))

@@ -10,7 +10,7 @@ from recall_ls.core.operations import CreateFile, DeleteFile, Operation, Plan, R
 from recall_ls.core.secrets import mask_quote
 from recall_ls.core.text.lines import split_lines
 from recall_ls.core.text.wording import one_line
-from recall_ls.disk.paths import real
+from recall_ls.disk.paths import from_home, real
 
 Paragraphs = Sequence[Sequence[str]]
 """Each is its lines. Empty ones are left out."""
@@ -60,7 +60,7 @@ def _changed_in(location: Location, plan: Plan, most: int) -> list[str]:
         )
         lines += [f"    … and {len(changed) - most} more"] if len(changed) > most else []
     inside = (change.path for change in plan.changes if change.path.is_relative_to(location.path))
-    return [f"In {location.path}:", *lines, *links_out(location.path, inside)]
+    return [f"{location.label}, in {from_home(location.path)}:", *lines, *links_out(location.path, inside)]
 
 
 def shown(line: str, *sources: str | None) -> str:

@@ -149,7 +149,7 @@ def stranded_notes(system: System, projects: Path, top: Path) -> Iterator[str]:
     if likely and not is_toss_up and not _has_all(system, projects / own / "memory", folder := likely[0][1]):
         was = _former_place(system, folder, top)
         note = Stranded(
-            f"The project {was} is no longer there, and may be this one before it was moved or renamed. ",
+            f"The project {was} is no longer there, and may have been moved or renamed to {top}. ",
             "To bring its memory here, run ",
             Remedy("adopt", (folder,)),
             ".",
