@@ -1,59 +1,41 @@
 -- The client's configuration. `vim.lsp.config('recall', { ... })` extends it.
 
----What advice calls the commands of the command line, which may not be on PATH.
-local COMMAND_NAMES = {
-  ['init-ids'] = ':Recall tag',
-  ['init-ids --every-bullet'] = ':Recall! tag',
-  adopt = ':Recall adopt {}',
-  archive = 'the code action Archive {}',
-  check = ':Recall check',
-  demote = 'the code action Demote {}',
-  forget = ':Recall forget {}',
-  history = ':Recall history',
-  maintain = ':Recall maintain',
-  migrate = ':Recall migrate',
-  status = ':Recall status',
-  undo = ':Recall undo',
-  ['--memories'] = '{} to the setting `memories`',
-}
-
 ---@param command lsp.Command
-local function run_action(command)
-  require('recall.commands').run_action(command)
+---@param context { bufnr: integer }
+local function run_action(command, context)
+  require('recall.actions').run(command, context)
 end
 
 ---@type vim.lsp.Config
 return {
-  cmd = function(dispatchers, config)
-    return require('recall.client').spawn(dispatchers, config)
+  cmd = function(dispatchers)
+    return require('recall.client').spawn(dispatchers)
   end,
-  root_dir = function(buf, on_dir)
-    local paths = require('recall.paths')
-    if paths.is_memory(buf) then
-      on_dir(paths.store_root(vim.api.nvim_buf_get_name(buf)))
-    end
-  end,
-  -- One process serves every store and topic folder.
-  reuse_client = function(client, config)
-    return client.name == config.name and not client:is_stopped()
+  -- The plugin attaches the buffers that are memory, so `vim.lsp.enable()` is given no root to start from.
+  root_dir = function()
+    require('recall.session').look()
   end,
   get_language_id = function()
     return 'markdown'
   end,
   capabilities = {
-    -- Neovim does not ask for edits with versions, and without them a stale edit cannot be told.
-    workspace = { workspaceEdit = { documentChanges = true } },
-    experimental = { recallStatus = true, recallMemoryChanged = true, recallCommands = COMMAND_NAMES },
+    experimental = {
+      recallStatus = true,
+      recallMemoryChanged = true,
+      recallNotices = true,
+      recallWrites = true,
+      recallCommands = require('recall.remedies').NAMES,
+    },
   },
   settings = {},
   before_init = function(params, config)
+    -- With versions, a stale edit can be told. Without file operations, the server makes a rename as any other write.
+    params.capabilities.workspace.workspaceEdit = { documentChanges = true }
     config.settings.recall = require('recall.config').server_settings()
     params.initializationOptions = config.settings.recall
   end,
-  on_exit = vim.schedule_wrap(function()
-    if not require('recall.client').get() then
-      require('recall.state').update(nil)
-    end
+  on_exit = vim.schedule_wrap(function(_, _, client_id)
+    require('recall.client').on_exit(client_id)
   end),
   commands = {
     ['recall.fix'] = run_action,
@@ -66,21 +48,18 @@ return {
     ['workspace/applyEdit'] = function(_, params, context)
       return require('recall.edits').apply(params.edit, context.client_id)
     end,
-    ['window/showMessage'] = function(_, params)
-      local say = require('recall.say')
-      local show = ({ say.error, say.warn })[params.type] or say.info
-      show(params.message)
+    ['textDocument/rename'] = function(err, _, context)
+      require('recall.actions').on_rename(require('recall.client').without_nulls(err), context)
     end,
-    ['textDocument/rename'] = function(err, edit, context)
-      if err then
-        require('recall.say').error(err.message)
-      elseif edit then
-        require('recall.edits').apply_rename(edit, assert(vim.lsp.get_client_by_id(context.client_id)))
-      end
+    ['recall/didWrite'] = function(_, params)
+      require('recall.changes').apply(params.files)
+      require('recall.session').on_memory_changed()
+    end,
+    ['recall/notice'] = function(_, notice)
+      require('recall.actions').on_notice(require('recall.client').without_nulls(notice))
     end,
     ['recall/memoryChanged'] = function()
-      require('recall.user_file').follow()
-      vim.api.nvim_exec_autocmds('User', { pattern = 'RecallMemoryChanged', modeline = false })
+      require('recall.session').on_memory_changed()
     end,
     ['recall/status'] = function(_, status)
       require('recall.state').update(status)

@@ -1,4 +1,4 @@
--- Start-up defines one command and three autocommands. Everything else loads on first use.
+-- Start-up defines one command and a few autocommands. Everything else loads on first use.
 if vim.g.loaded_recall then
   return
 end
@@ -21,65 +21,46 @@ end, {
   end,
 })
 
----@param buf integer
-local function attach_if_memory(buf)
-  if not vim.api.nvim_buf_get_name(buf):lower():match('%.md$') then
-    return
-  end
-  -- Deferred, so that buffers which `:vimgrep` loads and drops at once start nothing.
-  vim.schedule(function()
-    if require('recall.paths').is_memory(buf) then
-      require('recall.client').attach(buf)
-    elseif require('recall.paths').file(buf) then
-      require('recall.user_file').follow()
-    end
-  end)
-end
+---Deferred, so that buffers which `:vimgrep` loads and drops at once start nothing.
+---@type fun(afresh?: boolean)
+local look = vim.schedule_wrap(function(afresh)
+  require('recall.session').look(afresh)
+end)
 
 local group = vim.api.nvim_create_augroup('recall', {})
 
--- The path makes a file memory, not the filetype: `.MD` has none, and wiki plugins set their own.
-vim.api.nvim_create_autocmd({ 'BufReadPost', 'BufNewFile', 'BufFilePost' }, {
-  group = group,
-  desc = 'Attach the recall server to memory files',
-  pattern = '*.[mM][dD]',
-  callback = function(event)
-    attach_if_memory(event.buf)
-  end,
-})
-
----@param look_below boolean
-local function open_project(look_below)
-  vim.schedule(function()
-    -- Git opens an editor for a moment only.
-    if not vim.list_contains({ 'gitcommit', 'gitrebase' }, vim.bo.filetype) then
-      require('recall.project').open(look_below)
-    end
-  end)
+---@param events string|string[]
+---@param pattern string
+---@param desc string
+---@param callback fun(event: vim.api.keyset.create_autocmd.callback_args)
+local function on(events, pattern, desc, callback)
+  vim.api.nvim_create_autocmd(events, { group = group, pattern = pattern, desc = desc, callback = callback })
 end
 
--- An assistant may have saved the first memory while the user was in its window.
-vim.api.nvim_create_autocmd({ 'VimEnter', 'DirChanged', 'FocusGained' }, {
-  group = group,
-  desc = 'Start the recall server in a project that has memory',
-  callback = function(event)
-    open_project(event.event ~= 'FocusGained' and event.match ~= 'auto' and not vim.v.event.changed_window)
-  end,
-})
+on({ 'BufReadPost', 'BufNewFile', 'BufFilePost', 'BufWritePost' }, '*.[mM][dD]', 'Attach memory files', function(event)
+  require('recall.buffers').note_saved(event.buf)
+  look()
+end)
 
-vim.api.nvim_create_autocmd('BufWritePost', {
-  group = group,
-  desc = "Follow the folders that the user's settings for recall name",
-  pattern = 'config.toml',
-  callback = function()
-    open_project(false)
-  end,
-})
+on({ 'VimEnter', 'DirChanged', 'TabClosed' }, '*', 'Check the memory of the current projects', function()
+  look()
+end)
+
+on('BufWritePost', 'config.toml', "Follow the folders that the user's settings for recall name", function()
+  look(true)
+end)
+
+-- An assistant may have saved the first memory while the user was in its window. Each look costs a process.
+local FOCUS_PAUSE_MS, next_look = 10000, 0
+on('FocusGained', '*', 'Look for new memory', function()
+  if vim.uv.now() >= next_look then
+    next_look = vim.uv.now() + FOCUS_PAUSE_MS
+    look(true)
+  end
+end)
 
 -- A plugin manager may load this after files were opened.
 if vim.v.vim_did_enter == 1 then
-  open_project(true)
-end
-for _, buf in ipairs(vim.api.nvim_list_bufs()) do
-  attach_if_memory(buf)
+  vim.iter(vim.api.nvim_list_bufs()):each(require('recall.buffers').note_saved)
+  look()
 end

@@ -13,13 +13,6 @@ local function browse(part)
   t.wait_text(part)
 end
 
----@param pattern string
-local function go_to(pattern)
-  vim.api.nvim_win_set_cursor(0, { 1, 0 })
-  assert(vim.fn.search(pattern) > 0, ('no %s in\n%s'):format(pattern, t.text()))
-  vim.cmd.doautocmd('CursorMoved')
-end
-
 ---@return string
 local function bar()
   return vim.api.nvim_eval_statusline(vim.wo.winbar, { use_winbar = true, maxwidth = 200 }).str
@@ -40,37 +33,46 @@ t.test('it shows each folder with its load, and each file with its state and fin
     'CLAUDE.local.md 2 entries today W2',
     'run :Recall tag',
     'MEMORY.md: 2 of 200 lines',
-    'tea.md Which teas the user likes 12 days',
-    'loose.md A topic without a line today W1',
+    'tea Which teas the user likes 12 days',
+    'loose A topic without a line today W1',
   }) do
     t.contains(part, shown)
   end
+  assert(shown:find(' loose ') < shown:find(' deploys '), 'a topic with a finding does not come first')
   t.equal({ 'nofile', false }, { vim.bo.buftype, vim.bo.modifiable })
 
-  go_to('▾ Claude Code')
+  t.go_to('· Claude Code')
   t.press('<CR>')
-  t.wait_text('tea.md', true)
+  t.wait_text('\n  tea ', true)
   t.press('<CR>')
-  go_to('^  tea.md')
+  t.go_to('^  tea ')
   t.press('<CR>')
   t.equal({ 'tea.md', 2 }, { vim.fn.expand('%:t'), #vim.api.nvim_list_wins() })
   t.attached()
 end)
 
+t.test('an index over its limit looks unlike a full one', function()
+  local index = write_topics() .. '/MEMORY.md'
+  t.write({ [index] = ('- A note\n'):rep(200) })
+  browse('MEMORY.md: 200 of 200 lines ████████████\n')
+  t.write({ [index] = ('- A note\n'):rep(212) })
+  t.wait_text('MEMORY.md: 212 of 200 lines ████████████▶▶ 12 over the limit\n')
+end)
+
 t.test('it follows the disk and keeps the cursor on its file', function()
   local folder = write_topics()
-  browse('tea.md')
-  go_to('^  tea.md')
+  browse('\n  tea ')
+  t.go_to('^  tea ')
   t.write({ [folder .. '/apples.md'] = '---\nname: apples\ndescription: Apples that keep\ntype: user\n---\n' })
-  t.wait_text('apples.md')
-  t.contains('tea.md', vim.api.nvim_get_current_line())
+  t.wait_text('\n  apples ')
+  t.contains('teas', vim.api.nvim_get_current_line())
 end)
 
 t.test('its keys keep a topic, and undo takes that back', function()
   local folder = write_topics()
   local index = t.read(folder .. '/MEMORY.md')
-  browse('tea.md')
-  go_to('^  tea.md')
+  browse('\n  tea ')
+  t.go_to('^  tea ')
   t.contains('p pin', bar())
   t.press('p')
   t.wait_text('[pinned]')
@@ -78,7 +80,7 @@ t.test('its keys keep a topic, and undo takes that back', function()
   t.press('p')
   t.wait_text('[pinned]', true)
 
-  go_to('^  deploys.md')
+  t.go_to('^  deploys ')
   t.press('d')
   t.wait_text('[demoted]')
   t.equal(nil, t.read(folder .. '/MEMORY.md'):find('deploys.md', 1, true))
@@ -92,8 +94,8 @@ end)
 
 t.test('a key that does not apply changes nothing', function()
   local folder = write_topics()
-  browse('tea.md')
-  go_to('^  MEMORY.md')
+  browse('\n  tea ')
+  t.go_to('^  MEMORY.md')
   t.press('D')
   t.wait_notice('does not apply')
   assert(vim.uv.fs_stat(folder .. '/MEMORY.md'), 'the index is gone')
@@ -106,18 +108,18 @@ t.test('a rename takes open buffers along, and forget closes them', function()
   local linking = t.open(folder .. '/deploys.md')
   t.open(folder .. '/tea.md')
   local win = vim.api.nvim_get_current_win()
-  browse('tea.md')
-  go_to('^  tea.md')
+  browse('\n  tea ')
+  t.go_to('^  tea ')
   t.answer('drinks')
   t.press('r')
-  t.wait_text('\n  drinks.md')
+  t.wait_text('\n  drinks ')
   t.wait('the window to follow', function()
     return vim.fs.basename(vim.api.nvim_buf_get_name(vim.api.nvim_win_get_buf(win))) == 'drinks.md'
   end)
   t.contains('[[drinks]]', t.read(folder .. '/deploys.md'))
   t.equal({ false, 0 }, { vim.bo[linking].modified, vim.fn.bufloaded(folder .. '/tea.md') })
 
-  go_to('^  drinks.md')
+  t.go_to('^  drinks ')
   t.press('D')
   t.contains('drinks.md', t.panel(''))
   t.press('y')
@@ -146,7 +148,7 @@ t.test('it offers a folder that was left behind', function()
     [old .. '/cart.md'] = 'See src/cart.py\n',
   })
   browse('left behind')
-  go_to('left behind')
+  t.go_to('left behind')
   t.press('<CR>')
   t.contains('cart.md', t.panel(''))
   t.press('y')
@@ -165,7 +167,7 @@ t.test('it lists a conflict copy and a broken import, whose folder does not beco
   })
   browse('CLAUDE.md')
   t.contains('copy).md conflict', (t.text():gsub(' +', ' ')))
-  go_to('W `gone.md` is not in')
+  t.go_to('W `gone.md` is not in')
   t.press('<CR>')
   t.equal({ 'CLAUDE.md', 2 }, { t.current_file(), vim.fn.line('.') })
   t.wait_findings('broken-import', 1)
@@ -178,16 +180,16 @@ t.test('it keeps the cursor on a file of settings that two folders list', functi
   local folder = write_topics()
   t.write({ ['.claude/memory/MEMORY.md'] = '# Ours\n', ['memory/.recall/config.toml'] = 'budgte = 5\n' })
   browse('config.toml')
-  go_to('^  config.toml')
+  t.go_to('^  config.toml')
   t.write({ [folder .. '/apples.md'] = '' })
-  t.wait_text('apples.md')
+  t.wait_text('apples')
   t.contains('config.toml', vim.api.nvim_get_current_line())
   t.equal({ 0, true }, { vim.fn.search('^  config.toml', 'bnW'), vim.fn.search('^  config.toml', 'nW') > 0 })
 end)
 
 t.test('a description stays text', function()
   t.write_topics({ odd = { '"Red \\e[2J %{execute(1)} and\\nmore"', 'vim: set shiftwidth=7 :' } })
-  browse('odd.md')
+  browse('\n  odd ')
   t.contains('%{execute(1)} and more', t.text())
   t.equal(nil, t.text():find('\27'))
 end)

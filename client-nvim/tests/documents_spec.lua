@@ -57,6 +57,7 @@ t.test('a modified buffer that is behind is warned of, recalled with its file, a
   t.equal({ 'Appended quince', 'Typed quince' }, found('quince'))
 
   t.act(1, '^Archive')
+  t.pick(t.settle, 'Cancel')
   t.wait_notice('has unsaved edits, and has changed on disk too')
   t.equal({ on_disk, OLD }, { t.read(WORKING), t.lines()[1] })
   t.equal(nil, vim.uv.fs_stat(ARCHIVE))
@@ -96,4 +97,26 @@ t.test('writing, undoing and typing on are no change on disk, however the file i
     end
   end
   t.equal({}, t.notices)
+end)
+
+t.test('unsaved edits and a change on disk both survive a restart, and can be compared', function()
+  open_budget()
+  t.press('Go- Typed plum<Esc>')
+  vim.cmd('silent write')
+  t.press('o- Typed quince<Esc>')
+  t.write({ [WORKING] = '- Added quince\n' .. t.read(WORKING) })
+  t.contains(':Recall compare', t.wait_notice('saving would erase'))
+  vim.cmd('Recall restart')
+  t.wait_notice('Restarted')
+  t.wait_findings('changed-on-disk', 1)
+  t.equal({ 'Added quince', 'Typed quince' }, found('quince'))
+
+  local rows = t.pick('Recall archive ' .. A, '^Compare')
+  t.equal({ 'Compare CLAUDE.local.md with the file on disk', 'Cancel' }, rows)
+  t.equal({ 2, true }, { vim.fn.tabpagenr(), vim.wo.diff })
+  t.equal(t.read(WORKING), t.text(vim.fn.winbufnr(2)) .. '\n')
+  t.press('ggdo<C-w>lq')
+  t.settle()
+  t.equal({ 1, 1, false }, { vim.fn.tabpagenr('$'), vim.fn.winnr('$'), vim.wo.diff })
+  t.equal({ '- Added quince', '- Typed quince' }, { t.lines()[1], t.lines()[5] })
 end)

@@ -17,6 +17,22 @@ vim.notify = function(message)
   table.insert(M.notices, message)
 end
 
+local probes, system = 0, vim.system
+
+---@diagnostic disable-next-line: duplicate-set-field
+vim.system = function(cmd, options, on_exit)
+  if not vim.list_contains(cmd, '--probe') then
+    return system(cmd, options, on_exit)
+  end
+  probes = probes + 1
+  return system(cmd, options, function(result)
+    on_exit(result)
+    vim.schedule(function()
+      probes = probes - 1
+    end)
+  end)
+end
+
 ---@param name string
 ---@param body fun()
 function M.test(name, body)
@@ -63,6 +79,30 @@ function M.settle()
   M.wait('the event loop', function()
     return done
   end)
+end
+
+---Returns once the plugin has had the answers to all its probes and requests.
+function M.idle()
+  M.settle()
+  M.wait('the plugin to be idle', function()
+    local client = require('recall.client').get()
+    return probes == 0 and (not client or client.initialized) and require('recall.client').is_idle()
+  end)
+  M.settle()
+end
+
+---Checks that nothing so far has started a server.
+function M.no_server()
+  M.idle()
+  M.equal(0, #vim.lsp.get_clients({ _uninitialized = true }))
+end
+
+---@param folder string
+---@return string[] names
+function M.markdown_in(folder)
+  local names = vim.fn.readdir(folder, [[v:val =~ '\.md$']])
+  table.sort(names)
+  return names
 end
 
 ---@param files table<string, string>
@@ -121,11 +161,15 @@ function M.write_topics(topics)
 end
 
 ---@param answer? string What the user types at the next prompts. Nil cancels.
+---@return string[] prompts Grows with each, and shows the text that it starts with.
 function M.answer(answer)
+  local prompts = {}
   ---@diagnostic disable-next-line: duplicate-set-field
-  vim.ui.input = function(_, on_answer)
+  vim.ui.input = function(options, on_answer)
+    table.insert(prompts, options.prompt .. (options.default or ''))
     on_answer(answer)
   end
+  return prompts
 end
 
 ---Waits until the current buffer holds some text, or with `absent`, no longer does.
@@ -252,6 +296,23 @@ end
 ---@param keys string
 function M.press(keys)
   vim.api.nvim_feedkeys(vim.keycode(keys), 'mtx', false)
+end
+
+---Says yes to the preview that is coming, and waits until it has been written.
+---@return string preview
+function M.apply()
+  local preview = M.panel('')
+  M.press('y')
+  M.idle()
+  return preview
+end
+
+---Moves the cursor to the first match in the current buffer.
+---@param pattern string
+function M.go_to(pattern)
+  vim.api.nvim_win_set_cursor(0, { 1, 0 })
+  assert(vim.fn.search(pattern) > 0, ('no %s in\n%s'):format(pattern, M.text()))
+  vim.cmd.doautocmd('CursorMoved')
 end
 
 ---@return string

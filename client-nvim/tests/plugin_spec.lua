@@ -16,13 +16,12 @@ t.test('other Markdown starts nothing', function()
   for _, path in ipairs(others) do
     t.write({ [path] = '- A bullet\n' })
     vim.cmd.edit(path)
-    t.settle()
-    t.equal(nil, package.loaded['recall.client'])
   end
+  t.no_server()
   t.write({ [WORKING] = '- An entry\n' })
   t.open(WORKING)
   vim.cmd.edit('README.md')
-  t.settle()
+  t.idle()
   t.equal({}, vim.lsp.get_clients({ bufnr = 0 }))
 end)
 
@@ -92,7 +91,7 @@ t.test('the status line counts untagged entries', function()
   t.equal('', require('recall').statusline())
   t.open(WORKING)
   t.wait('the count', function()
-    return require('recall').statusline() == '2 untagged · keyword'
+    return require('recall').statusline() == 'memory: 2 untagged'
   end)
 end)
 
@@ -109,14 +108,21 @@ t.test('the option cmd comes before PATH', function()
   t.wait_findings('untagged-entry', 1)
 end)
 
+t.test('without a server and without a sign of memory it says nothing', function()
+  vim.env.PATH, vim.env.RECALL_CONFIG_DIR = '', nil
+  vim.cmd('edit README.md | doautocmd VimEnter')
+  t.no_server()
+  t.equal({}, t.notices)
+end)
+
 t.test('without a server it offers to install, once', function()
   t.write({ [WORKING] = '- An entry\n', ['memory/daily/a.md'] = '', recall = '#!/bin/sh\n' })
   vim.fn.setfperm('recall', 'rwxr-xr-x')
   vim.env.PATH = '.'
   vim.cmd.edit(WORKING)
-  t.settle()
+  t.idle()
   vim.cmd.edit('memory/daily/a.md')
-  t.settle()
+  t.idle()
   t.equal({ 'recall: The server is not installed. Run :Recall install' }, t.notices)
   t.contains('Run :Recall install', health())
 
@@ -145,6 +151,8 @@ t.test('restart keeps unsaved text, and so does a command after a crash', functi
   t.wait('the server to end', function()
     return not vim.lsp.get_client_by_id(second.id)
   end)
+  t.wait_notice('The server has stopped. Run :Recall restart')
+  t.equal('memory: stopped (:Recall restart)', require('recall').statusline())
   t.contains('Unsaved oolong', t.pick('Recall search oolong')[1])
 end)
 

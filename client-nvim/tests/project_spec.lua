@@ -1,23 +1,8 @@
 local t = require('helpers')
 
----Returns once the plugin has looked through every folder that it is going to.
 local function enter()
-  local scandir, pending = vim.uv.fs_scandir, 0
-  vim.uv.fs_scandir = function(folder, on_listed)
-    pending = pending + (on_listed and 1 or 0)
-    return scandir(folder, on_listed and function(...)
-      on_listed(...)
-      vim.schedule(function()
-        pending = pending - 1
-      end)
-    end)
-  end
   vim.cmd.doautocmd('VimEnter')
-  t.settle()
-  t.wait('the search for stores', function()
-    return pending == 0
-  end)
-  vim.uv.fs_scandir = scandir
+  t.idle()
 end
 
 ---@param code string
@@ -62,20 +47,6 @@ t.test('they cover a topic folder that is the current directory', function()
   wait_finding('broken-link', 'MEMORY.md')
 end)
 
-t.test('they cover the memory of a linked worktree, whatever its path holds', function()
-  t.write({ ['../茶 😀/.git/worktrees/w/commondir'] = '../..\n' })
-  local main, here = assert(vim.uv.fs_realpath('../茶 😀')), assert(vim.uv.fs_realpath('.'))
-  vim.fn.delete('.git', 'd')
-  local key = vim.fs.dirname(main):gsub('[^%w]', '-') .. '-----'
-  t.write({
-    ['.git'] = ('gitdir: %s/.git/worktrees/w\n'):format(main),
-    [main .. '/.git/worktrees/w/gitdir'] = here .. '/.git\n',
-    ['~/.claude/projects/' .. key .. '/memory/MEMORY.md'] = '- [Gone](gone.md)\n',
-  })
-  enter()
-  wait_finding('broken-link', 'MEMORY.md')
-end)
-
 t.test('they follow a change of directory', function()
   t.write({ ['CLAUDE.local.md'] = '- One\n', ['../other/CLAUDE.local.md'] = '- One\n- Two\n' })
   enter()
@@ -95,7 +66,8 @@ t.test('a project without memory gets no server and no notice', function()
   })
   enter()
   t.equal({ {}, '' }, { t.notices, require('recall').statusline() })
-  t.equal(nil, package.loaded['recall.client'])
+  t.equal(nil, package.loaded['vim.lsp'])
+  t.no_server()
 
   t.write({ [t.claude_folder() .. '/MEMORY.md'] = '' })
   vim.cmd.doautocmd('FocusGained')
@@ -104,42 +76,16 @@ t.test('a project without memory gets no server and no notice', function()
   end)
 end)
 
-t.test("neither a project's settings nor, outside git, a parent's memory starts the server", function()
-  vim.fn.delete('.git', 'd')
-  t.write({ [t.claude_folder() .. '/MEMORY.md'] = '', ['src/memory/.recall/config.toml'] = 'budget = 5\n' })
-  vim.cmd('cd src')
-  enter()
-  t.equal(nil, package.loaded['recall.client'])
-
-  t.write({ [t.claude_folder() .. '/MEMORY.md'] = '- [Gone](gone.md)\n' })
-  enter()
-  wait_status('memory: 1 problem')
-end)
-
 t.test('autostart can be turned off', function()
   t.write({ ['CLAUDE.local.md'] = '- One\n' })
   vim.g.recall = { autostart = false }
   enter()
-  t.equal(nil, package.loaded['recall.client'])
+  t.no_server()
 end)
 
-t.test('with two stores a write asks which, and a search covers both', function()
-  t.write({
-    ['packages/a/CLAUDE.local.md'] = '- Apples keep\n',
-    ['packages/b/CLAUDE.local.md'] = '- Apples bruise\n',
-    ['src/app.py'] = '',
-  })
-  local hits = t.pick('Recall search apples')
-  table.sort(hits)
-  t.equal(2, #hits)
-  t.contains('b: CLAUDE.local.md', hits[1])
-  vim.cmd.edit('src/app.py')
-  t.equal(2, #t.pick('Recall search apples'))
-
-  t.equal({ 'packages/a', 'packages/b' }, (t.pick('Recall tag', 'b$')))
-  t.panel('preview')
-  t.press('y')
-  t.panel('complete')
-  t.equal('- Apples bruise ^<id>\n', t.masked(t.read('packages/b/CLAUDE.local.md')))
-  t.equal('- Apples keep\n', t.read('packages/a/CLAUDE.local.md'))
+t.test('a dead reference in a Serena memory is a finding', function()
+  t.write({ ['.serena/memories/auth/login.md'] = 'See `mem:style`.\n\nAnd `mem:gone`.\n' })
+  t.write({ ['.serena/memories/style.md'] = 'Tabs.\n' })
+  t.open('.serena/memories/auth/login.md')
+  t.equal(2, t.wait_findings('broken-link', 1)[1].lnum)
 end)

@@ -50,7 +50,7 @@ t.test('search sees unsaved text, and takes a selection or asks', function()
   local rows, prompt = t.pick(function()
     t.press('viw:Recall search<CR>')
   end)
-  t.equal('Memories for "oolong"', prompt)
+  t.equal('Memories in my project for "oolong"', prompt)
   t.contains('Drinks oolong', rows[1])
 
   t.answer('zeppelin | "%"')
@@ -62,14 +62,6 @@ t.test('search from a topic file still covers the project', function()
   write_memories()
   t.open('~/.clacky/memories/deploys.md')
   t.contains('Prefers tabs', t.pick('Recall search tabs')[1])
-end)
-
-t.test('a missing model is mentioned', function()
-  write_memories()
-  require('recall').setup({ settings = { model = vim.fs.joinpath(vim.fn.getcwd(), 'src') } })
-  vim.lsp.config('recall', { cmd_env = { RECALL_MODEL = '' } })
-  local _, prompt = t.pick('Recall search tabs')
-  t.contains('by keywords only', prompt)
 end)
 
 t.test('a topic opens in one read-only scratch buffer', function()
@@ -90,6 +82,32 @@ t.test('a topic opens in one read-only scratch buffer', function()
   t.equal(2, #vim.api.nvim_list_wins())
   t.press('q')
   t.equal({ 1, 'src/app.py' }, { #vim.api.nvim_list_wins(), t.current_file() })
+end)
+
+t.test('a provisional answer for a task is refreshed', function()
+  write_memories()
+  t.open('CLAUDE.local.md')
+  local client, is_ready = t.attached(), false
+  local request = client.request
+  function client.request(self, method, params, on_answer, ...)
+    local function as_if_loading(err, result)
+      on_answer(err, vim.tbl_extend('force', result, { provisional = true, notice = 'Not yet.' }))
+    end
+    return request(
+      self,
+      method,
+      params,
+      params.command == 'recall.topic' and not is_ready and as_if_loading or on_answer,
+      ...
+    )
+  end
+  vim.cmd('Recall topic how we deploy')
+  wait_for_answer()
+  t.contains('Not yet.', vim.wo.winbar)
+  is_ready = true
+  t.wait('the final answer', function()
+    return vim.wo.winbar:find('turned off')
+  end)
 end)
 
 t.test('memory text stays text', function()

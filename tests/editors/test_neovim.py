@@ -20,10 +20,15 @@ REPOSITORY = Path(__file__).resolve().parents[2]
 LUA_TESTS = REPOSITORY / "client-nvim" / "tests"
 WITH_SERVER = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 
+
+def names_in(file: Path) -> list[str]:
+    return re.findall(r"^t\.test\(['\"](.+)['\"], function", file.read_text(encoding="utf-8"), re.MULTILINE)
+
+
 CASES = [
     pytest.param(file.name, name, id=f"{file.stem.removesuffix('_spec')}: {name}")
     for file in sorted(LUA_TESTS.glob("*_spec.lua"))
-    for name in re.findall(r"^t\.test\(['\"](.+)['\"], function", file.read_text(encoding="utf-8"), re.MULTILINE)
+    for name in names_in(file)
 ]
 
 
@@ -75,7 +80,7 @@ def test_plugin(run_lua, file, name):
     run_lua(file, name, PATH=WITH_SERVER)
 
 
-@pytest.mark.parametrize("name", ["a first recall finds by meaning", "an answer by keywords says so, and is refreshed"])
+@pytest.mark.parametrize("name", names_in(LUA_TESTS / "model_steps.lua"))
 def test_with_the_model(run_lua, tmp_path, monkeypatch, name):
     monkeypatch.delenv("RECALL_MODEL")
     if on_disk(DEFAULT_MODEL) is None:

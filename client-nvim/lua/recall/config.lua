@@ -60,11 +60,15 @@ function M.set(options)
   end
 end
 
+---@return vim.lsp.Config config Empty while `vim.lsp` is not loaded, which a project without memory does not need.
+function M.lsp()
+  return package.loaded['vim.lsp'] and vim.lsp.config.recall or {}
+end
+
 ---The option `settings`, over any given to `vim.lsp.config()`.
 ---@return table<string, any>
 function M.server_settings()
-  -- Without the first test, every Markdown file would load `vim.lsp`.
-  local from_lsp = package.loaded['vim.lsp'] and vim.tbl_get(vim.lsp.config.recall or {}, 'settings', 'recall')
+  local from_lsp = vim.tbl_get(M.lsp(), 'settings', 'recall')
   return vim.tbl_deep_extend('force', vim.empty_dict(), from_lsp or {}, M.get().settings)
 end
 

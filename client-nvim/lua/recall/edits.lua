@@ -40,7 +40,7 @@ end
 ---@param encoding 'utf-8'|'utf-16'|'utf-32'
 local function apply_change(change, encoding)
   local buf = vim.uri_to_bufnr(change.textDocument.uri)
-  require('recall.unsaved').note_edit(buf)
+  require('recall.changes').note_edit(buf)
   end_undo_step(buf)
   vim.lsp.util.apply_text_edits(change.edits, buf, encoding)
   end_undo_step(buf)
@@ -74,24 +74,6 @@ function M.apply(edit, client_id)
     end
   end
   return { applied = true }
-end
-
----Applies the answer to `textDocument/rename`, which also edits files that were not open.
----@param edit lsp.WorkspaceEdit
----@param client vim.lsp.Client
-function M.apply_rename(edit, client)
-  local unsaved = require('recall.unsaved')
-  for _, change in ipairs(edit.documentChanges or {}) do
-    if change.kind then
-      -- A file is moved with what is on disk.
-      unsaved.settle()
-      vim.lsp.util.apply_workspace_edit({ documentChanges = { change } }, client.offset_encoding)
-    else
-      vim.fn.bufload(vim.uri_to_bufnr(change.textDocument.uri))
-      apply_change(change --[[@as lsp.TextDocumentEdit]], client.offset_encoding)
-    end
-  end
-  unsaved.settle()
 end
 
 return M

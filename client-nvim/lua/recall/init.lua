@@ -5,8 +5,8 @@ local M = {}
 ---@param options? recall.Options
 function M.setup(options)
   require('recall.config').set(options)
-  if package.loaded['recall.client'] then
-    require('recall.client').reconfigure()
+  if package.loaded['recall.session'] then
+    require('recall.session').reconfigure()
   end
 end
 

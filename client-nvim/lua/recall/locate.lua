@@ -37,7 +37,7 @@ local function configured()
   if type(cmd) == 'string' then
     return { cmd, 'lsp' }
   end
-  local from_lsp = vim.lsp.config.recall.cmd
+  local from_lsp = require('recall.config').lsp().cmd
   return cmd or type(from_lsp) == 'table' and from_lsp or nil
 end
 

@@ -3,6 +3,9 @@ require('recall.highlight')
 
 local M = {}
 
+local BAR_WIDTH = 12
+local LEVELS = { ok = 'RecallAdded', near = 'RecallWarning', over = 'DiagnosticError' }
+
 local namespace = vim.api.nvim_create_namespace('recall.page')
 
 ---@alias recall.Line string|{ [1]: string, [2]: string? }[] Plain text, or pieces with their highlight groups.
@@ -48,6 +51,20 @@ function M.fill(buf, lines, margin)
   return width
 end
 
+---How much of a file its assistant loads. The bar of a file that is over its limit runs past its end.
+---@param load { path: string, used: integer, limit: integer, unit: string, share: number, level: string }
+---@return recall.Line
+function M.gauge(load)
+  local filled, group = math.min(BAR_WIDTH, math.ceil(BAR_WIDTH * load.share)), LEVELS[load.level]
+  local figure = ('  %s: %d of %d %s '):format(require('recall.text').name(load.path), load.used, load.limit, load.unit)
+  return {
+    { figure, load.level == 'ok' and 'RecallMuted' or group },
+    { ('█'):rep(filled), group },
+    { ('░'):rep(BAR_WIDTH - filled), 'RecallMuted' },
+    { load.level == 'over' and ('▶▶ %d over the limit'):format(load.used - load.limit) or '', group },
+  }
+end
+
 ---Goes to the buffer's window, which is a new split if need be.
 ---@param buf integer
 ---@param mods table
@@ -80,12 +97,7 @@ end
 ---Opens a memory file, in another window if this one holds a page.
 ---@param path string
 ---@param line? integer
----@param is_outside? boolean For a file such as `CLAUDE.md`, whose folder is not memory.
-function M.open_file(path, line, is_outside)
-  local paths = require('recall.paths')
-  if not is_outside and not paths.may_be_memory(path) then
-    paths.add_topic_folder(vim.fs.dirname(path))
-  end
+function M.open_file(path, line)
   if vim.startswith(vim.api.nvim_buf_get_name(0), 'recall://') then
     local windows = { vim.fn.win_getid(vim.fn.winnr('#')), unpack(vim.api.nvim_tabpage_list_wins(0)) }
     local other = vim.iter(windows):find(function(win)
@@ -96,6 +108,8 @@ function M.open_file(path, line, is_outside)
   end
   local buf = vim.fn.bufadd(path)
   vim.cmd("normal! m'")
+  -- The line is one of the file as it is now.
+  require('recall.buffers').reload(buf)
   vim.bo[buf].buflisted = true
   if vim.fn.bufwinid(buf) ~= -1 then
     vim.api.nvim_set_current_win(vim.fn.bufwinid(buf))

@@ -1,4 +1,5 @@
 ---A floating window that shows text and takes one key as the answer.
+local async = require('recall.async')
 local page = require('recall.page')
 
 local M = {}
@@ -8,13 +9,13 @@ local MIN_WIDTH, MAX_WIDTH = 60, 110
 ---@class recall.Key
 ---@field key string
 ---@field label string
----@field run? fun() Called after the panel has closed.
 
 ---@class recall.Panel
 ---@field title string
 ---@field lines recall.Line[]
 ---@field keys? recall.Key[] Shown in the footer. `q`, Esc and CTRL-C close the panel unless they are given here.
 ---@field body_keys? recall.Key[] Keys that the lines explain themselves.
+---@field hold? fun() Runs after a key has been handled, and before Neovim takes the next.
 ---@field width? integer By default, that of the longest line.
 
 ---@param keys recall.Key[]
@@ -28,11 +29,20 @@ local function footer(keys)
 end
 
 ---@param panel recall.Panel
-function M.open(panel)
-  local keys = panel.keys or { { key = 'q', label = 'close' } }
+---@param keys recall.Key[]
+---@return integer buf
+---@return integer win
+local function open(panel, keys)
   local buf = page.create()
   local width = page.fill(buf, panel.lines, ' ') + 1
-  width = math.max(1, math.min(math.max(panel.width or width, MIN_WIDTH), MAX_WIDTH, vim.o.columns - 4))
+  width = math.max(
+    1,
+    math.min(
+      math.max(panel.width or width, MIN_WIDTH, vim.api.nvim_strwidth(panel.title) + 4),
+      MAX_WIDTH,
+      vim.o.columns - 4
+    )
+  )
   local room = math.max(1, vim.o.lines - vim.o.cmdheight - 3)
 
   vim.cmd.stopinsert()
@@ -44,7 +54,7 @@ function M.open(panel)
     row = 0,
     col = 0,
     border = (vim.o.winborder == '' or vim.o.winborder == 'none') and 'rounded' or nil,
-    title = (' %s '):format(panel.title),
+    title = (' %s '):format(require('recall.text').one_line(panel.title)),
   })
   for option, value in pairs({ wrap = true, linebreak = true, breakindent = true, foldenable = false }) do
     vim.wo[win][0][option] = value
@@ -61,24 +71,39 @@ function M.open(panel)
     footer_pos = 'center',
   })
   vim.bo[buf].filetype = 'recall'
+  return buf, win
+end
 
-  local function close()
-    if vim.api.nvim_win_is_valid(win) then
-      vim.api.nvim_win_close(win, true)
-    end
-  end
-  for _, key in ipairs({ 'q', '<Esc>', '<C-c>' }) do
-    vim.keymap.set('n', key, close, { buffer = buf, nowait = true, desc = 'close' })
-  end
-  for _, key in ipairs(vim.list_extend(vim.list_slice(keys), panel.body_keys or {})) do
-    vim.keymap.set('n', key.key, function()
-      close()
-      if key.run then
-        key.run()
+---@async
+---@param panel recall.Panel
+---@return string? key Nil if the panel was closed or left without one of its keys.
+function M.show(panel)
+  local keys = panel.keys or { { key = 'q', label = 'close' } }
+  local buf, win = open(panel, keys)
+  return async.await(function(done)
+    local function close(key)
+      if vim.api.nvim_win_is_valid(win) then
+        vim.api.nvim_win_close(win, true)
       end
-    end, { buffer = buf, nowait = true, desc = key.label })
-  end
-  vim.api.nvim_create_autocmd('WinLeave', { buffer = buf, once = true, callback = vim.schedule_wrap(close) })
+      done(key)
+    end
+    local function map(key, label, answer)
+      vim.keymap.set('n', key, function()
+        close(answer)
+        return panel.hold and panel.hold()
+      end, { buffer = buf, nowait = true, desc = label })
+    end
+    for _, key in ipairs({ 'q', '<Esc>', '<C-c>' }) do
+      map(key, 'close')
+    end
+    for _, key in ipairs(vim.list_extend(vim.list_slice(keys), panel.body_keys or {})) do
+      map(key.key, key.label, key.key)
+    end
+    local on_leave = vim.schedule_wrap(function()
+      close()
+    end)
+    vim.api.nvim_create_autocmd('WinLeave', { buffer = buf, once = true, callback = on_leave })
+  end)
 end
 
 return M

@@ -14,6 +14,18 @@ M.info = at(vim.log.levels.INFO)
 M.warn = at(vim.log.levels.WARN)
 M.error = at(vim.log.levels.ERROR)
 
+---@type table<string, true>
+local warned = {}
+
+---Warns of something that every file opened would bring up again.
+---@param message string
+function M.once(message)
+  if not warned[message] then
+    warned[message] = true
+    M.warn(message)
+  end
+end
+
 ---On one screen line, so that Neovim does not wait for Enter.
 ---@param message string
 function M.brief(message)

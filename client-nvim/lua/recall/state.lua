@@ -1,63 +1,48 @@
----The server's last `recall/status` notification.
+---The server's last `recall/status` notification, and the status line item that shows it.
 local M = {}
 
 ---@class recall.State
 ---@field stores { root: string, untagged: integer }[]
 ---@field files integer
 ---@field counts table<string, integer> The findings of each severity.
----@field mode 'hybrid'|'keyword'
 ---@field model 'off'|'not-downloaded'|'downloaded'|'loading'|'ready'|'failed'
 
 ---@type recall.State?
 local state
+local has_crashed = false
 
-local WHY_KEYWORDS = {
-  ['not-downloaded'] = 'the model is not downloaded yet',
-  downloaded = 'the model is loading',
-  loading = 'the model is loading',
-  ready = 'the index is being built',
-  failed = 'the model did not load; see :Recall status',
-}
+local MODEL_NOTES = { loading = ' · preparing search', failed = ' · search by keywords only' }
 
 ---@param new? recall.State Nil once the server has ended.
-function M.update(new)
-  state = new
+---@param crashed? boolean
+function M.update(new, crashed)
+  state, has_crashed = new, crashed or false
   vim.cmd.redrawstatus({ bang = true })
   vim.api.nvim_exec_autocmds('User', { pattern = 'RecallStatusChanged', modeline = false })
 end
 
----@return string?
-function M.mode()
-  return state and state.mode
-end
-
----@param mode string The mode of an answer.
----@return string? note Why it came from keywords alone, unless the user chose that.
-function M.keyword_note(mode)
-  -- The first answer can come before the first notification.
-  local in_file = (require('recall.user_file').after('model') or ''):match('^.(%w*)["\']')
-  local is_off = (require('recall.config').server_settings().model or vim.env.RECALL_MODEL or in_file) == 'off'
-  local why = mode == 'keyword' and WHY_KEYWORDS[state and state.model or is_off and 'off' or 'loading']
-  return why and 'by keywords only: ' .. why or nil
+---@param buf integer
+---@return integer count The untagged entries of the nearest store above a file of entries.
+local function untagged(buf)
+  local nearest = { root = '', untagged = 0 }
+  for _, store in ipairs(vim.b[buf].recall_ids and state.stores or {}) do
+    local holds = vim.fs.relpath(store.root, vim.api.nvim_buf_get_name(buf))
+    nearest = holds and #store.root > #nearest.root and store or nearest
+  end
+  return nearest.untagged
 end
 
 ---@param buf integer
 ---@return string
 function M.summary(buf)
   if not state or state.files == 0 then
-    return ''
+    return has_crashed and 'memory: stopped (:Recall restart)' or ''
   end
   local count, problems = require('recall.text').count, state.counts.error + state.counts.warning
-  if #vim.lsp.get_clients({ name = 'recall', bufnr = buf }) == 0 then
-    return 'memory: ' .. (problems > 0 and count(problems, 'problem') or count(state.files, 'file'))
-  end
-  local root = require('recall.paths').store_root(vim.api.nvim_buf_get_name(buf))
-  for _, store in ipairs(state.stores) do
-    if root and store.untagged > 0 and vim.fs.relpath(store.root, root) == '.' then
-      return ('%d untagged · %s'):format(store.untagged, state.mode)
-    end
-  end
-  return problems > 0 and ('%s · %s'):format(count(problems, 'problem'), state.mode) or state.mode
+  local gist = untagged(buf) > 0 and ('%d untagged'):format(untagged(buf))
+    or problems > 0 and count(problems, 'problem')
+    or count(state.files, 'file')
+  return 'memory: ' .. gist .. (MODEL_NOTES[state.model] or '')
 end
 
 return M

@@ -48,6 +48,12 @@ function M.path(path)
   return M.one_line(vim.fn.fnamemodify(path, ':~:.'))
 end
 
+---@param path string
+---@return string
+function M.name(path)
+  return M.one_line(vim.fs.basename(path))
+end
+
 ---@param number integer
 ---@param one string
 ---@param many? string

@@ -1,8 +1,8 @@
----`:Recall browse`: all of the project's memory in a buffer that follows the disk.
-local client = require('recall.client')
+---`:Recall browse`: all of the workspace's memory in a buffer that follows the disk.
+local async = require('recall.async')
 local keys = require('recall.browse.keys')
 local page = require('recall.page')
-local paths = require('recall.paths')
+local request = require('recall.request')
 
 local M = {}
 
@@ -26,11 +26,13 @@ local OPTIONS = {
 
 ---@class recall.View
 ---@field buf integer
----@field root string
+---@field call recall.Call The one that opened it.
 ---@field memory? table
 ---@field rows recall.Row[]
 ---@field new_window? integer
 ---@field closed table<string, boolean>
+---@field is_stale? boolean
+---@field is_loading? boolean
 
 ---@type recall.View?
 local view
@@ -56,8 +58,10 @@ local function legend(offered)
   return pieces
 end
 
-local function show_keys()
+---Shows the keys for the row at the cursor, and makes that row what a command has in hand.
+local function follow_cursor()
   local row = row_at_cursor() or {}
+  vim.b[view.buf].recall_path = row.folder and row.folder.path or row.root or view.call.path
   local offered = keys.of(row)
   if #offered == 0 then
     local label = row.stranded and 'adopt' or row.place and 'open' or row.folder and 'fold'
@@ -71,7 +75,7 @@ local function draw()
   local win = vim.fn.win_findbuf(view.buf)[1]
   local before = row_at_cursor()
   local width = math.min(win and vim.api.nvim_win_get_width(win) or MOST_WIDTH, MOST_WIDTH)
-  view.rows = require('recall.browse.rows').of(view.memory, view.closed, width)
+  view.rows = require('recall.browse.rows').of(view.memory, view.call.root, view.closed, width)
   local head = legend({
     { key = 'S', label = 'search' },
     { key = 'i', label = 'remember' },
@@ -90,7 +94,7 @@ local function draw()
   if win and cursor then
     vim.api.nvim_win_set_cursor(win, { cursor, vim.api.nvim_win_get_cursor(win)[2] })
   end
-  show_keys()
+  follow_cursor()
 end
 
 ---Gives a new split the room that its lines need, once. Opening a file evens the windows out again.
@@ -103,32 +107,44 @@ local function grow()
   end
 end
 
----@param root string
----@param on_result fun(memory: table)
-local function look(root, on_result)
-  local top = paths.top(root)
-  local is_here = top == paths.top(paths.cwd()) and not paths.holds_home(top)
-  client.execute_latest('recall.memory', is_here and vim.empty_dict() or { root = root }, on_result)
+---@async
+---@param root? string
+---@return table? memory That of the workspace, or of this project if it is outside it.
+local function overview(root)
+  local memory = request.execute('recall.memory', {})
+  local is_outside = memory
+    and root
+    and not vim.iter(memory.projects):any(function(project)
+      return vim.fs.relpath(project.root, root)
+    end)
+  return is_outside and request.execute('recall.memory', { root = root }) or memory
 end
 
+---@async
 local function refresh()
-  if is_open() then
-    look(view.root, function(memory)
-      if is_open() then
-        view.memory = memory
-        draw()
-        grow()
-      end
-    end)
+  local shown = view
+  shown.is_stale = true
+  while shown.is_stale and not shown.is_loading and shown == view and is_open() do
+    shown.is_loading = true
+    -- Half of a change has findings that the whole has not.
+    async.wait(require('recall.client').is_idle)
+    shown.is_stale = false
+    shown.memory = overview(shown.call.root) or shown.memory
+    shown.is_loading = false
+    if is_open() and view.memory then
+      draw()
+      grow()
+    end
   end
 end
 
+---@async
 local function enter()
   local row = row_at_cursor() or {}
   if row.stranded then
-    require('recall.commands.preview').run('recall.adopt', row.stranded)
+    require('recall.commands.memories').adopt({ root = row.root, refs = { row.stranded } })
   elseif row.place then
-    page.open_file(row.place.path, row.place.line, not vim.fs.relpath(row.folder.path, row.place.path))
+    page.open_file(row.place.path, row.place.line)
     if vim.api.nvim_win_get_height(0) < 2 * LINES_LEFT then
       vim.cmd('vertical wincmd =')
     end
@@ -138,25 +154,22 @@ local function enter()
   end
 end
 
+---@async
 ---@param name string
 local function run_subcommand(name)
+  follow_cursor()
   local folder = (row_at_cursor() or {}).folder
-  local is_for_folder = folder and (name == 'remember' or folder.store and (name == 'maintain' or name == 'tag'))
-  require('recall.commands').start(name, {
-    text = '',
-    bang = false,
-    mods = { split = '' },
-    root = is_for_folder and folder.store and folder.path or view.root,
-    to = is_for_folder and not folder.store and folder.path or nil,
-    in_memory = is_for_folder,
-  })
+  local to = folder and not folder.store and folder.path or nil
+  require('recall.commands').start(name, { path = vim.b.recall_path, to = to })
 end
 
 ---@return integer buf
 local function create()
   local buf = page.create(NAME)
-  local function map(key, label, run)
-    vim.keymap.set('n', key, run, { buffer = buf, nowait = true, desc = label })
+  local function map(key, label, run, argument)
+    vim.keymap.set('n', key, function()
+      async.run(run, argument)
+    end, { buffer = buf, nowait = true, desc = label })
   end
   map('<CR>', 'open', enter)
   map('<2-LeftMouse>', 'open', enter)
@@ -168,21 +181,16 @@ local function create()
     end)
   end
   for _, key in ipairs(keys.FOR_ALL) do
-    map(key.key, key.label, function()
-      run_subcommand(key.label)
-    end)
+    map(key.key, key.label, run_subcommand, key.label)
   end
 
   local group = vim.api.nvim_create_augroup('recall.browse', {})
-  vim.api.nvim_create_autocmd('CursorMoved', { group = group, buffer = buf, callback = show_keys })
+  vim.api.nvim_create_autocmd('CursorMoved', { group = group, buffer = buf, callback = follow_cursor })
   vim.api.nvim_create_autocmd('User', {
     group = group,
     pattern = 'RecallMemoryChanged',
     callback = function()
-      -- Half of a change has findings that the whole has not. Its end is announced too.
-      if not client.is_writing() then
-        refresh()
-      end
+      async.run(refresh)
     end,
   })
   vim.api.nvim_create_autocmd('WinResized', {
@@ -197,14 +205,14 @@ local function create()
 end
 
 ---The buffer opens at once, since the server may have to start first.
+---@async
 ---@param call recall.Call
-function M.run(call)
+function M.browse(call)
   if not is_open() then
-    view = { buf = create(), root = call.root, rows = {}, closed = {} }
+    view = { buf = create(), call = call, rows = {}, closed = {} }
     page.fill(view.buf, { { { 'Looking for memory…', 'RecallMuted' } } })
   end
-  view.root = call.root
-  vim.b[view.buf].recall_root = call.root
+  view.call = call
   if page.show(view.buf, call.mods) then
     for option, value in pairs(OPTIONS) do
       vim.wo[0][0][option] = value
@@ -212,7 +220,7 @@ function M.run(call)
     view.new_window = not call.mods.vertical and vim.api.nvim_get_current_win() or nil
     vim.bo[view.buf].filetype = 'recall-browse'
   end
-  refresh()
+  return request.choose_project(call, 'recall.memory', true) and refresh()
 end
 
 return M

@@ -1,6 +1,4 @@
 ---The keys of `:Recall browse`. None of them is a key that moves the cursor up or down.
-local say = require('recall.say')
-
 local M = {}
 
 ---@class recall.BrowseKey
@@ -41,6 +39,7 @@ function M.of(row)
   end, M.FOR_FILES)
 end
 
+---@async
 ---@param row? recall.Row
 ---@param pressed string
 function M.act(row, pressed)
@@ -48,21 +47,15 @@ function M.act(row, pressed)
     return key.key == pressed
   end)
   if not row or not key then
-    return say.info('That does not apply here. The top line shows what does.')
+    return require('recall.say').info('That does not apply here. The top line shows what does.')
   end
-  local root, path = row.folder.path, row.file.path
-  if key.label == 'rename' then
-    require('recall.commands.memories').rename_file(root, path)
-  elseif key.label == 'forget' then
-    require('recall.commands.preview').run('recall.forget', { root = root, refs = { path } })
-  else
-    local decisions = { { id = path, action = key.label } }
-    require('recall.client').execute('recall.upkeep', { root = root, decisions = decisions }, function(result)
-      say.info(result.message)
-    end)
-  end
+  local memories = require('recall.commands.memories')
+  local where = row.folder.shared and '' or ' in ' .. require('recall.text').one_line(row.folder.project_name)
+  local run = memories[key.label] or memories.upkeep(key.label)
+  run({ root = row.folder.root, where = where, refs = { row.file.path } })
 end
 
+---@async
 function M.show_help()
   local fit, lines = require('recall.text').fit, {}
   local others = {
@@ -73,7 +66,7 @@ function M.show_help()
   for _, key in ipairs(vim.iter({ M.FOR_FILES, M.FOR_ALL, others }):flatten():totable()) do
     table.insert(lines, { { fit(key.key, 6), 'RecallKey' }, { fit(key.label, 12) }, { key.help, 'RecallMuted' } })
   end
-  require('recall.panel').open({ title = 'Keys', lines = lines })
+  require('recall.panel').show({ title = 'Keys', lines = lines })
 end
 
 return M

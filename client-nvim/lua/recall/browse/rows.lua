@@ -3,8 +3,7 @@ local text = require('recall.text')
 
 local M = {}
 
-local MOST_NAME_WIDTH, AGE_WIDTH, BAR_WIDTH = 32, 8, 12
-local LEVELS = { ok = 'RecallAdded', near = 'RecallWarning', over = 'DiagnosticError' }
+local MOST_NAME_WIDTH, AGE_WIDTH = 32, 8
 local SEVERITIES = {
   error = { 'E', 'DiagnosticError' },
   warning = { 'W', 'DiagnosticWarn' },
@@ -17,18 +16,15 @@ local SEVERITIES = {
 ---@field folder? table
 ---@field file? table
 ---@field place? { path: string, line: integer? } What Enter opens.
----@field stranded? table The arguments that adopt it.
+---@field root? string The project of a row that has no folder.
+---@field stranded? string The folder that Enter adopts.
 
----@param value any
----@return string
-local function words(value)
-  return type(value) == 'string' and text.one_line(value) or ''
-end
+local words = text.one_line
 
----@param days any
+---@param days? number
 ---@return string
 local function age(days)
-  if type(days) ~= 'number' then
+  if not days then
     return ''
   end
   for _, unit in ipairs({ { 730, 365, 'year' }, { 60, 30, 'mo', 'mo' }, { 1, 1, 'day' } }) do
@@ -60,33 +56,19 @@ local function with_counts(line, counts)
   return line
 end
 
----@param load table
----@return recall.Line
-local function load_line(load)
-  local filled = math.min(BAR_WIDTH, math.ceil(BAR_WIDTH * load.share))
-  return {
-    { '  ' .. ('█'):rep(filled), LEVELS[load.level] },
-    { ('░'):rep(BAR_WIDTH - filled) .. ' ', 'RecallMuted' },
-    {
-      ('%s: %d of %d %s'):format(words(vim.fs.basename(load.path)), load.used, load.limit, load.unit),
-      load.level == 'ok' and 'RecallMuted' or LEVELS[load.level],
-    },
-  }
-end
-
 ---@param file table
 ---@param name_width integer
 ---@param width integer
 ---@return recall.Line
 local function file_line(file, name_width, width)
   local states = #file.states > 0 and ('[%s] '):format(table.concat(file.states, ', ')) or ''
-  local about = type(file.entries) == 'number' and text.count(file.entries, 'entry', 'entries')
+  local about = file.entries and text.count(file.entries, 'entry', 'entries')
     or file.kind ~= 'topic' and file.kind
-    or words(type(file.description) == 'string' and file.description or file.title)
+    or words(file.description or '')
   local room = math.max(width - name_width - AGE_WIDTH - 12 - vim.api.nvim_strwidth(states), 10)
   return with_counts({
     {
-      '  ' .. text.fit(words(file.name), name_width) .. '  ',
+      '  ' .. text.fit(words(file.label), name_width) .. '  ',
       file.tier == 'archive' and 'RecallMuted' or 'RecallFile',
     },
     { states, 'RecallKey' },
@@ -115,7 +97,8 @@ end
 ---@param is_closed boolean
 ---@param width integer
 local function add_folder(rows, folder, is_closed, width)
-  local label, count = words(folder.label), text.count(#folder.files, 'file')
+  local owner = folder.shared and 'All projects' or words(folder.project_name)
+  local label, count = ('%s · %s'):format(owner, words(folder.label)), text.count(#folder.files, 'file')
   local path = short_path(folder.path, width - vim.api.nvim_strwidth(label .. count) - 16)
   local head = {
     { (is_closed and '▸ ' or '▾ ') .. label, 'RecallTitle' },
@@ -126,11 +109,11 @@ local function add_folder(rows, folder, is_closed, width)
     { { line = '' }, { line = with_counts(head, folder.counts), id = folder.path, folder = folder } }
   )
   for _, load in ipairs(folder.loads) do
-    table.insert(rows, { line = load_line(load), folder = folder, place = { path = load.path } })
+    table.insert(rows, { line = require('recall.page').gauge(load), folder = folder, place = { path = load.path } })
   end
   local name_width = 0
   for _, file in ipairs(folder.files) do
-    name_width = math.max(name_width, vim.api.nvim_strwidth(words(file.name)))
+    name_width = math.max(name_width, vim.api.nvim_strwidth(words(file.label)))
   end
   name_width = math.min(name_width, MOST_NAME_WIDTH, math.floor(width / 3))
   for _, file in ipairs(is_closed and {} or folder.files) do
@@ -143,9 +126,8 @@ end
 ---@param rows recall.Row[]
 ---@param looked { path: string, label: string }[]
 ---@param width integer
-local function add_absence(rows, looked, width)
-  local first = { { 'This project has no memory yet. ' }, { 'i', 'RecallKey' }, { ' saves the first.' } }
-  vim.list_extend(rows, { { line = '' }, { line = first }, { line = '' }, { line = 'Looked in:' } })
+local function add_looked(rows, looked, width)
+  vim.list_extend(rows, { { line = '' }, { line = 'Looked in:' } })
   local label_width = 0
   for _, place in ipairs(looked) do
     label_width = math.max(label_width, vim.api.nvim_strwidth(words(place.label)))
@@ -159,25 +141,46 @@ local function add_absence(rows, looked, width)
   end
 end
 
+---@param rows recall.Row[]
+---@param project table
+---@param folders table[]
+local function add_project_notice(rows, project, folders)
+  local name, stranded = { words(project.name), 'RecallTitle' }, project.stranded
+  local has_own = vim.iter(folders):any(function(folder)
+    return not folder.shared and vim.fs.relpath(project.root, folder.root)
+  end)
+  local line = not has_own and { name, { ' has no memory yet. ' }, { 'i', 'RecallKey' }, { ' saves the first.' } }
+  if stranded then
+    local notice = (' may have moved here from %s, whose memory was left behind. '):format(words(stranded.name))
+    line = { name, { notice, 'RecallWarning' }, { 'Enter', 'RecallKey' }, { ' brings it here.' } }
+  end
+  if line then
+    vim.list_extend(
+      rows,
+      { { line = '' }, { line = line, root = project.root, stranded = stranded and stranded.folder } }
+    )
+  end
+end
+
 ---@param memory table The answer of `recall.memory`.
+---@param first? string The root of the project whose folders come first.
 ---@param closed table<string, boolean> The folders whose files are hidden.
 ---@param width integer
 ---@return recall.Row[]
-function M.of(memory, closed, width)
+function M.of(memory, first, closed, width)
   local rows = {}
-  for _, stranded in ipairs(memory.stranded) do
-    local offer = { { 'This seems left behind when the project moved. Enter brings it here:', 'RecallWarning' } }
-    local path = '  ' .. short_path(stranded.folder, width - 3)
-    vim.list_extend(
-      rows,
-      { { line = '' }, { line = offer, stranded = stranded }, { line = path, stranded = stranded } }
-    )
+  for _, project in ipairs(memory.projects) do
+    add_project_notice(rows, project, memory.folders)
   end
-  for _, folder in ipairs(memory.folders) do
-    add_folder(rows, folder, closed[folder.path], width)
+  for _, is_first in ipairs({ true, false }) do
+    for _, folder in ipairs(memory.folders) do
+      if (folder.root == first and not folder.shared) == is_first then
+        add_folder(rows, folder, closed[folder.path], width)
+      end
+    end
   end
   if #memory.folders == 0 then
-    add_absence(rows, memory.looked, width)
+    add_looked(rows, memory.looked, width)
   end
   for _, note in ipairs(memory.notes) do
     vim.list_extend(rows, { { line = '' }, { line = { { words(note), 'RecallWarning' } } } })

@@ -1,83 +1,53 @@
----`:Recall` and its completion, and the commands of code actions.
+---`:Recall`, its subcommands and their completion.
+local async = require('recall.async')
 local say = require('recall.say')
 
 local M = {}
 
 ---@class recall.Call
----@field text string What follows the subcommand, or else the selected text.
----@field bang boolean
----@field root string
----@field file? string The current one.
----@field in_memory? boolean Whether that is a memory file, which leaves no doubt about the store.
----@field mods table Command modifiers, such as `:vertical`.
+---@field text? string What follows the subcommand, or else the selected text.
+---@field bang? boolean
+---@field mods? table Command modifiers, such as `:vertical`.
+---@field path? string What the user has in hand, from which the server tells the project.
+---@field file? string The current file.
+---@field from? string The file that `text` was selected in.
+---@field refs? string[] The memories to act on, where a remedy or a row has named them.
+---@field to? string The folder to remember in.
+---@field root? string The project that is meant, once that is known.
+---@field where? string That project for a title, as in ` in shop`. Empty if there is none.
 
 ---@class recall.Subcommand
----@field summary string
----@field run fun(call: recall.Call)
----@field prompt? string Asked when there is no text.
----@field takes_text? boolean Without a prompt.
-
----@param module string
----@param name? string
----@return fun(call: recall.Call)
-local function from(module, name)
-  return function(call)
-    require('recall.commands.' .. module)[name or 'run'](call)
-  end
-end
-
----@param command string
----@return fun(call: recall.Call)
-local function previewed(command)
-  return function(call)
-    require('recall.commands.stores').choose(call, function(root)
-      local every_bullet = command == 'recall.initIds' and call.bang or nil
-      require('recall.commands.preview').run(command, { root = root, everyBullet = every_bullet })
-    end)
-  end
-end
-
----@param call recall.Call
-local function browse(call)
-  require('recall.browse').run(call)
-end
-
-local function restart()
-  require('recall.client').restart(function()
-    say.info('Restarted.')
-  end)
-end
-
-local function show_log()
-  vim.cmd('tab sview + ' .. vim.fn.fnameescape(vim.lsp.log.get_filename()))
-end
+---@field [1] string Its summary.
+---@field [2] string The module in `recall` that has a function of the subcommand's name.
+---@field command? string The server command that it needs a project for.
+---@field takes_text? boolean
 
 ---@type table<string, recall.Subcommand>
 local SUBCOMMANDS = {
-  browse = { summary = "See and keep this project's memory", run = browse },
-  remember = { summary = 'Save a memory', prompt = 'Remember: ', run = from('memories', 'remember') },
-  about = { summary = 'Find the memories that name this file', run = from('search', 'about') },
-  check = { summary = 'List all findings', run = from('check') },
-  rename = { summary = 'Rename this topic', takes_text = true, run = from('memories', 'rename') },
-  forget = { summary = 'Delete this topic, after a preview', takes_text = true, run = from('memories', 'forget') },
-  adopt = { summary = 'Bring over the memory of a moved project', takes_text = true, run = from('memories', 'adopt') },
-  undo = { summary = 'Take back the last change, after a preview', run = from('memories', 'undo') },
-  history = { summary = 'Pick a change to take back', run = from('memories', 'history') },
-  ['search-all'] = {
-    summary = 'Search the memories of all projects',
-    prompt = 'Search all projects: ',
-    run = from('search', 'in_all_projects'),
-  },
-  search = { summary = "Search this project's memories", prompt = 'Search memories: ', run = from('search') },
-  topic = { summary = 'Recall what is relevant to a task', prompt = 'Task: ', run = from('topic') },
-  tag = { summary = 'Give every entry an ID, after a preview', run = previewed('recall.initIds') },
-  migrate = { summary = 'Respell drifted IDs, after a preview', run = previewed('recall.migrate') },
-  maintain = { summary = 'Review the entries and topics that need it', run = from('maintain') },
-  status = { summary = 'Show the store, the budget and the model', run = from('status') },
-  folder = { summary = "Open this project's memory folder", run = from('folder') },
-  install = { summary = 'Install the server', run = from('install') },
-  restart = { summary = 'Restart the server', run = restart },
-  log = { summary = "Open the server's log", run = show_log },
+  browse = { "See and keep this project's memory", 'browse' },
+  search = { "Search this project's memories", 'commands.search', command = 'search', takes_text = true },
+  ['search-all'] = { 'Search the memories of all projects', 'commands.search', command = 'search', takes_text = true },
+  about = { 'Find the memories that name this file', 'commands.search' },
+  topic = { 'Recall what is relevant to a task', 'commands.topic', command = 'topic', takes_text = true },
+  remember = { 'Save a memory', 'commands.memories', command = 'remember', takes_text = true },
+  rename = { 'Rename this topic', 'commands.memories', command = 'rename', takes_text = true },
+  forget = { 'Delete a memory, after a preview', 'commands.memories', command = 'forget', takes_text = true },
+  keep = { 'Mark a memory as reviewed', 'commands.memories', command = 'upkeep', takes_text = true },
+  demote = { 'Stop loading a memory at start', 'commands.memories', command = 'upkeep', takes_text = true },
+  archive = { 'Move a memory to the archive', 'commands.memories', command = 'upkeep', takes_text = true },
+  adopt = { 'Bring over the memory of a moved project', 'commands.memories', command = 'adopt', takes_text = true },
+  undo = { 'Take back the last change, after a preview', 'commands.memories', command = 'undo' },
+  history = { 'Pick a change to take back', 'commands.memories', command = 'history' },
+  tag = { 'Give every entry an ID, after a preview', 'commands.memories', command = 'initIds' },
+  migrate = { 'Respell drifted IDs, after a preview', 'commands.memories', command = 'migrate' },
+  maintain = { 'Review the entries and topics that need it', 'commands.review', command = 'review' },
+  check = { 'List all findings', 'commands.check' },
+  compare = { 'Compare this buffer with its file on disk', 'commands.compare' },
+  status = { 'Show what memory there is, and how full it is', 'commands.status', command = 'status' },
+  folder = { "Open this project's memory folder", 'commands.status', command = 'memory' },
+  install = { 'Install the server', 'commands.install' },
+  restart = { 'Restart the server', 'commands.server' },
+  log = { "Open the server's log", 'commands.server' },
 }
 
 local NAMES = vim.tbl_keys(SUBCOMMANDS)
@@ -107,53 +77,45 @@ local function selected_text(command)
 end
 
 ---@param name string
+---@return string row The subcommand with its summary, for a picker.
+function M.describe(name)
+  return ('%-11s %s'):format(name, SUBCOMMANDS[name][1])
+end
+
+---@async
+---@param name string
 ---@param call recall.Call
 function M.start(name, call)
   local subcommand = SUBCOMMANDS[name]
-  if name ~= 'remember' then
-    call.text = call.text:gsub('%s*\n%s*', ' ')
+  call.mods, call.where = call.mods or { split = '' }, ''
+  if not subcommand.command or require('recall.request').choose_project(call, 'recall.' .. subcommand.command) then
+    require('recall.' .. subcommand[2])[name](call)
   end
-  if not subcommand.prompt or call.text ~= '' then
-    return subcommand.run(call)
-  end
-  vim.ui.input({ prompt = subcommand.prompt }, function(answer)
-    call.text = vim.trim(answer or '')
-    if call.text ~= '' then
-      subcommand.run(call)
-    end
-  end)
 end
 
 ---@param command vim.api.keyset.create_user_command.command_args
 function M.run(command)
-  local name, bang, text = vim.trim(command.args):match('^([^%s!]*)(!?)%s*(.*)$')
-  local paths, buf = require('recall.paths'), vim.api.nvim_get_current_buf()
-  ---@type recall.Call
-  local call = {
-    text = text ~= '' and text or selected_text(command),
-    bang = command.bang or bang == '!',
-    root = paths.project(),
-    file = paths.file(buf),
-    in_memory = paths.is_memory(buf),
-    mods = command.smods,
-  }
-  if name == '' then
-    return vim.ui.select(NAMES, {
-      prompt = 'Recall',
-      format_item = function(item)
-        return ('%-11s %s'):format(item, SUBCOMMANDS[item].summary)
-      end,
-    }, function(choice)
-      if choice then
-        M.start(choice, call)
-      end
-    end)
-  elseif not SUBCOMMANDS[name] then
+  local name, bang, typed = vim.trim(command.args):match('^([^%s!]*)(!?)%s*(.*)$')
+  if name ~= '' and not SUBCOMMANDS[name] then
     return say.error(('There is no subcommand `%s`. Use one of: %s.'):format(name, table.concat(NAMES, ', ')))
-  elseif text ~= '' and not (SUBCOMMANDS[name].prompt or SUBCOMMANDS[name].takes_text) then
+  elseif typed ~= '' and not (SUBCOMMANDS[name] or {}).takes_text then
     return say.error(('`:Recall %s` takes no argument.'):format(name))
   end
-  M.start(name, call)
+  local file = require('recall.buffers').file(vim.api.nvim_get_current_buf())
+  local text = typed ~= '' and typed or selected_text(command)
+  ---@type recall.Call
+  local call = {
+    text = text ~= '' and text or nil,
+    bang = command.bang or bang == '!',
+    mods = command.smods,
+    path = vim.b.recall_path or file or vim.fn.getcwd(),
+    file = file,
+    from = typed == '' and text ~= '' and file or nil,
+  }
+  async.run(function()
+    name = name ~= '' and name or async.select(NAMES, 'Recall', 'recall.command', M.describe)
+    return name and M.start(name, call)
+  end)
 end
 
 ---@param lead string The word being completed.
@@ -166,19 +128,6 @@ function M.complete(lead, line)
   return vim.tbl_filter(function(name)
     return vim.startswith(name, lead)
   end, NAMES)
-end
-
----Runs the command of a code action, so that it gets the plugin's preview and the reload that follows a command.
----@param command lsp.Command
-function M.run_action(command)
-  local arguments = (command.arguments or {})[1] --[[@as table?]] or { root = require('recall.paths').project() }
-  if command.command == 'recall.fix' then
-    -- The server itself tells the user how a fix went.
-    return require('recall.client').execute(command.command, arguments)
-  elseif command.command == 'recall.maintain' then
-    return require('recall.commands.maintain').review(arguments.root)
-  end
-  require('recall.commands.preview').run(command.command, arguments)
 end
 
 return M

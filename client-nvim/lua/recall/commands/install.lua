@@ -1,4 +1,5 @@
 ---`:Recall install`: builds a private environment from the plugin's own checkout.
+local async = require('recall.async')
 local environments = require('recall.environments')
 local locate = require('recall.locate')
 local say = require('recall.say')
@@ -11,20 +12,18 @@ local OUTPUT_LINES = 8
 
 local running = false
 
----Runs a program in the background, and resumes the calling coroutine when it ends. Quitting Neovim stops it.
+---Runs a program in the background. Quitting Neovim stops it.
 ---@async
 ---@param cmd string[]
 ---@return boolean ok
 ---@return string output Its last lines.
 local function run(cmd)
-  local thread = coroutine.running()
   -- In a process group of its own, where there are such, so that what it starts in turn can be stopped with it.
   local grouped = vim.fn.has('win32') == 0
   local options = { cwd = environments.home(), text = true, detach = grouped }
-  local started, process = pcall(vim.system, cmd, options, function(result)
-    vim.schedule(function()
-      assert(coroutine.resume(thread, result))
-    end)
+  local result ---@type vim.SystemCompleted
+  local started, process = pcall(vim.system, cmd, options, function(completed)
+    result = completed
   end)
   if not started then
     return false, tostring(process)
@@ -34,7 +33,9 @@ local function run(cmd)
       vim.uv.kill(grouped and -process.pid or process.pid, 'sigterm')
     end,
   })
-  local result = coroutine.yield() ---@type vim.SystemCompleted
+  async.wait(function()
+    return result
+  end)
   vim.api.nvim_del_autocmd(on_quit)
   local lines = text.lines(result.stdout .. result.stderr)
   return result.code == 0 and result.signal == 0, table.concat(lines, '\n', math.max(1, #lines - OUTPUT_LINES + 1))
@@ -86,28 +87,27 @@ local function build(folder)
   environments.complete(folder, stamp)
 end
 
-function M.run()
+---@async
+function M.install()
   if running then
     return say.info('The server is being installed already.')
   end
   running = true
-  coroutine.wrap(function()
-    local folder = environments.new_folder()
-    local ok, problem = pcall(build, folder)
-    running = false
-    if not ok then
-      vim.fn.delete(folder, 'rf')
-      return say.error(tostring(problem))
-    end
-    require('recall.client').restart(function()
-      environments.remove_older_than(folder)
-      local server = locate.server()
-      if server and server.cmd[1] ~= environments.program(folder, 'recall') then
-        return say.warn(('The server is installed, but the one from %s comes first.'):format(server.source))
-      end
-      say.info('The server is installed.')
-    end)
-  end)()
+  local folder = environments.new_folder()
+  local ok, problem = pcall(build, folder)
+  running = false
+  if not ok then
+    vim.fn.delete(folder, 'rf')
+    return say.error(tostring(problem))
+  end
+  require('recall.client').stop()
+  environments.remove_older_than(folder)
+  require('recall.session').look(true)
+  local server = locate.server()
+  if server and server.cmd[1] ~= environments.program(folder, 'recall') then
+    return say.warn(('The server is installed, but the one from %s comes first.'):format(server.source))
+  end
+  say.info('The server is installed.')
 end
 
 return M

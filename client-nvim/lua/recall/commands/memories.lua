@@ -1,110 +1,141 @@
----`:Recall remember`, `rename`, `forget`, `adopt`, `undo` and `history`.
-local client = require('recall.client')
-local preview = require('recall.commands.preview')
+---The subcommands that write. Each gathers its arguments, and `write` does the rest.
+local async = require('recall.async')
+local request = require('recall.request')
 local say = require('recall.say')
 local text = require('recall.text')
+local write = require('recall.commands.write')
 
 local M = {}
 
----@param path string
----@return string
-local function file_name(path)
-  return text.one_line(vim.fs.basename(path))
-end
+---Text that the user typed and the server did not save. The next prompt starts with it.
+---@type string?
+local draft
 
 ---@param call recall.Call
 ---@return string? path
 local function current_topic(call)
-  if not call.in_memory then
-    say.error('Open a topic first, or choose one in :Recall browse')
+  local buf = call.file and require('recall.buffers').find(call.file)
+  if buf and #vim.lsp.get_clients({ name = 'recall', bufnr = buf }) > 0 then
+    return call.file
   end
-  return call.in_memory and call.file or nil
+  say.error('Open a topic first, or choose one in :Recall browse')
 end
 
----@param call recall.Call|{ to: string? }
+---@param call recall.Call
+---@return string[]? refs Those that it was given, or else the current topic.
+local function refs(call)
+  -- Advice quotes a path for a shell.
+  local typed = call.text and (call.text:match("^'(.*)'$") or call.text:match('^"(.*)"$') or call.text)
+  local ref = not call.refs and (typed or current_topic(call))
+  return call.refs or ref and { ref } or nil
+end
+
+---@param result table
+local function tell_remembered(result)
+  local closest = result.closest
+  if closest and #result.remedies == 0 then
+    say.brief(('%s Closest, in %s: %s'):format(result.message, text.name(closest.path), text.one_line(closest.text)))
+  else
+    require('recall.remedies').show(result)
+  end
+end
+
+---@async
+---@param call recall.Call
 function M.remember(call)
-  require('recall.commands.stores').choose(call, function(root)
-    client.execute('recall.remember', { root = root, text = call.text, to = call.to }, function(result)
-      local format = result.applied and 'Remembered in %s.' or 'That is in %s already.'
-      local message, closest = format:format(file_name(result.path)), result.closest
-      if type(closest) == 'table' then
-        message = ('%s Closest, in %s: %s'):format(message, file_name(closest.path), text.one_line(closest.text))
-      end
-      say.brief(message)
-    end)
-  end, true)
+  local words = call.text or async.input(('Remember%s: '):format(call.where), draft)
+  if not words then
+    return
+  end
+  local arguments = { root = call.root, text = words, to = call.to, from = call.from }
+  draft = not write.run('recall.remember', arguments, tell_remembered) and not call.from and words or nil
+  if draft then
+    say.info('Your text is kept. :Recall remember offers it again.')
+  end
 end
 
----@param root string
----@param path string
----@param name? string
-function M.rename_file(root, path, name)
-  local function rename(answer)
-    if vim.trim(answer or '') ~= '' then
-      client.execute('recall.rename', { root = root, ref = path, name = vim.trim(answer) }, function(result)
-        say.info(result.message)
-      end)
-    end
-  end
-  if name then
-    return rename(name)
-  end
-  vim.ui.input({ prompt = 'New name: ', default = vim.fn.fnamemodify(path, ':t:r') }, rename)
-end
-
+---@async
 ---@param call recall.Call
 function M.rename(call)
-  local path = current_topic(call)
-  if path then
-    M.rename_file(call.root, path, call.text ~= '' and call.text or nil)
-  end
+  local path = call.refs and call.refs[1] or current_topic(call)
+  local prompt = path and ('New name for %s%s: '):format(text.name(path), call.where)
+  local name = path and (call.text or async.input(prompt, vim.fn.fnamemodify(path, ':t:r')))
+  return name and write.run('recall.rename', { root = call.root, ref = path, name = name })
 end
 
+---@async
 ---@param call recall.Call
 function M.forget(call)
-  local ref = call.text ~= '' and call.text or current_topic(call)
-  if ref then
-    preview.run('recall.forget', { root = call.root, refs = { ref } })
+  local named = refs(call)
+  return named and write.run('recall.forget', { root = call.root, refs = named })
+end
+
+---@param action string
+---@return async fun(call: recall.Call)
+function M.upkeep(action)
+  return function(call)
+    local decisions = vim.tbl_map(function(ref)
+      return { id = ref, action = action }
+    end, refs(call) or {})
+    return #decisions > 0 and write.run('recall.upkeep', { root = call.root, decisions = decisions })
   end
 end
 
+M.keep, M.demote, M.archive = M.upkeep('keep'), M.upkeep('demote'), M.upkeep('archive')
+
+---@async
+---@param call recall.Call
+---@return string? folder
+local function choose_stranded(call)
+  local choices = (request.execute('recall.stranded', { root = call.root }) or {}).choices
+  if choices and #choices == 0 then
+    say.info('No folder seems left behind by this project. Name one: :Recall adopt {folder}')
+  elseif choices then
+    local chosen = async.select(choices, ('Adopt which memory%s?'):format(call.where), 'recall.adopt', function(choice)
+      return ('%s  %s'):format(text.one_line(choice.name), text.one_line(choice.detail))
+    end)
+    return chosen and chosen.folder
+  end
+end
+
+---@async
 ---@param call recall.Call
 function M.adopt(call)
-  if call.text ~= '' then
-    -- Advice quotes a path for a shell.
-    local folder = call.text:match("^'(.*)'$") or call.text:match('^"(.*)"$') or call.text
-    return preview.run('recall.adopt', { root = call.root, folder = vim.fs.abspath(folder) })
-  end
-  client.execute('recall.memory', { root = call.root }, function(memory)
-    if #memory.stranded == 0 then
-      return say.info('No folder seems left behind by this project. Name one: :Recall adopt {folder}')
-    end
-    preview.run('recall.adopt', memory.stranded[1])
-  end)
+  local folder = (call.refs or call.text) and vim.fs.abspath(refs(call)[1]) or choose_stranded(call)
+  return folder and write.run('recall.adopt', { root = call.root, folder = folder })
 end
 
+---@async
 ---@param call recall.Call
 function M.undo(call)
-  preview.run('recall.undo', { root = call.root })
+  write.run('recall.undo', { root = call.root })
 end
 
+---@async
 ---@param call recall.Call
 function M.history(call)
-  client.execute('recall.history', { root = call.root }, function(history)
-    if #history.changes == 0 then
-      return say.info("No change to this project's memory is on record.")
-    end
-    local function row(change)
-      local time = change.at:sub(1, 16):gsub('T', ' ')
-      return ('%s UTC  %s%s'):format(time, text.one_line(change.title), change.undone and ' (undone)' or '')
-    end
-    local options = { prompt = 'Undo which change?', kind = 'recall.history', format_item = row }
-    vim.ui.select(history.changes, options, function(change)
-      if change then
-        preview.run('recall.undo', { root = call.root, change = change.id })
-      end
-    end)
+  local history = request.execute('recall.history', { root = call.root })
+  if not history or #history.changes == 0 then
+    return history and say.info(('No change to the memory%s is on record.'):format(call.where))
+  end
+  local prompt = ('Undo which change%s?'):format(call.where)
+  local change = async.select(history.changes, prompt, 'recall.history', function(change)
+    local time, title = change.at:sub(1, 16):gsub('T', ' '), ('%s: %s'):format(history.project, change.title)
+    return ('%s UTC  %s%s'):format(time, text.one_line(title), change.undone and ' (undone)' or '')
   end)
+  return change and write.run('recall.undo', { root = call.root, change = change.id })
+end
+
+---@async
+---@param call recall.Call
+function M.tag(call)
+  write.run('recall.initIds', { root = call.root, everyBullet = call.bang or nil })
+end
+
+---@async
+---@param call recall.Call
+function M.migrate(call)
+  write.run('recall.migrate', { root = call.root })
 end
 
 return M

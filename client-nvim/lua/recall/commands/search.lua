@@ -1,140 +1,131 @@
 ---`:Recall search`, `search-all` and `about`: hits in a picker or in the quickfix list, in the server's order.
-local client = require('recall.client')
+local async = require('recall.async')
+local request = require('recall.request')
+local say = require('recall.say')
 local text = require('recall.text')
 
 local M = {}
 
-local MAX_PLACE_WIDTH, MAX_OWNER_WIDTH = 36, 16
+local MAX_PLACE_WIDTH = 48
+---A picker cannot change its rows, so it waits this long for a final answer.
+local PATIENCE_MS = 3000
+local WAIT = { label = 'Wait for the search by meaning', place = '' }
 
----@class recall.Hit
----@field path string
----@field line integer
----@field text string
----@field excerpt? string
----@field heading? string
----@field headings? string[]
----@field owner? string The project that it is from, where hits are from several.
----@field tier string
----@field status 'active'|'superseded'|'archived'|'unsettled'
-
----@param hit recall.Hit
----@return string
-local function label(hit)
-  local state = hit.status ~= 'active' and ('[%s] '):format(hit.status) or ''
-  return state .. text.one_line(hit.excerpt or hit.text)
+---@param hits table[]
+---@return { path: string, line: integer, label: string, place: string }[] rows
+---@return string where The project for the title. If the hits are from several, each row names its own instead.
+local function rows_of(hits)
+  local is_mixed = vim.iter(hits):any(function(hit)
+    return hit.project ~= hits[1].project
+  end)
+  local rows = vim.tbl_map(function(hit)
+    local file = (is_mixed and hit.project .. ': ' or '') .. text.name(hit.path)
+    local place = table.concat({ file, unpack(hit.headings or { hit.heading }) }, ' › ')
+    local state = hit.status ~= 'active' and ('[%s] '):format(hit.status) or ''
+    local label = state .. text.one_line(hit.excerpt or hit.text)
+    return { path = hit.path, line = hit.line, label = label, place = text.one_line(place) }
+  end, hits)
+  return rows, hits[1] and not is_mixed and ' in ' .. text.one_line(hits[1].project) or ''
 end
 
----@param hit recall.Hit
----@return string?
-local function heading(hit)
-  local section = hit.headings and table.concat(hit.headings, ' › ') or hit.heading
-  return type(section) == 'string' and section ~= '' and text.one_line(section) or nil
-end
-
----@param hit recall.Hit
----@return string
-local function place(hit)
-  local file = text.one_line(vim.fs.basename(hit.path))
-  return table.concat({ hit.owner and ('%s: %s'):format(hit.owner, file) or file, heading(hit) }, ' › ')
-end
-
----@param hits recall.Hit[]
+---@async
+---@param rows table[]
 ---@param title string
-local function pick(hits, title)
+---@return table? row
+local function pick(rows, title)
   local place_width, label_width = 0, 0
-  for _, hit in ipairs(hits) do
-    place_width = math.max(place_width, vim.api.nvim_strwidth(place(hit)))
-    label_width = math.max(label_width, vim.api.nvim_strwidth(label(hit)))
+  for _, row in ipairs(rows) do
+    place_width = math.max(place_width, vim.api.nvim_strwidth(row.place))
+    label_width = math.max(label_width, vim.api.nvim_strwidth(row.label))
   end
   -- One screen line for each hit, leaving room for the picker's numbers.
-  place_width = math.min(place_width, MAX_PLACE_WIDTH, math.floor(vim.o.columns * 0.4))
+  place_width = math.min(place_width, MAX_PLACE_WIDTH, math.floor(vim.o.columns / 2))
   label_width = math.min(label_width, math.max(vim.o.columns - place_width - 8, 20))
-  vim.ui.select(hits, {
-    prompt = title,
-    kind = 'recall.search',
-    format_item = function(hit)
-      return ('%s  %s'):format(text.fit(label(hit), label_width), text.shorten(place(hit), place_width))
-    end,
-  }, function(hit)
-    if hit then
-      require('recall.page').open_file(hit.path, hit.line)
-    end
+  return async.select(rows, title, 'recall.search', function(row)
+    return ('%s  %s'):format(text.fit(row.label, label_width), text.shorten(row.place, place_width))
   end)
 end
 
----@param hits recall.Hit[]
+---@param rows table[]
 ---@param title string
-local function list(hits, title)
-  local items = vim.tbl_map(function(hit)
-    local under = heading(hit) and ('  (%s)'):format(heading(hit)) or ''
-    return { filename = hit.path, lnum = hit.line, text = label(hit) .. under }
-  end, hits)
-  vim.fn.setqflist({}, ' ', { title = title, items = items })
-  vim.cmd('botright copen')
+---@param id? integer The list that these rows refresh.
+---@return integer id
+local function list(rows, title, id)
+  local items = vim.tbl_map(function(row)
+    return { filename = row.path, module = row.place, lnum = row.line, text = row.label }
+  end, rows)
+  if not id then
+    vim.fn.setqflist({}, ' ', { title = title, items = items })
+    vim.cmd('botright copen')
+  else
+    vim.fn.setqflist({}, 'r', { id = id, title = title, items = items })
+    say.info('The quickfix list now has the final hits.')
+  end
+  return id or vim.fn.getqflist({ id = 0 }).id
 end
 
----Names each hit's project or store, by the first of these folders that holds it.
----@param hits recall.Hit[]
----@param folders { path: string, project: string? }[]
-local function name_owners(hits, folders)
-  local owners = {}
-  for _, hit in ipairs(hits) do
-    local folder = vim.iter(folders):find(function(each)
-      return vim.fs.relpath(each.path, hit.path) ~= nil
-    end)
-    local project = folder and (type(folder.project) == 'string' and folder.project or vim.fs.dirname(folder.path))
-    project = project or require('recall.paths').store_root(hit.path)
-    hit.owner = project and text.shorten(text.one_line(vim.fs.basename(project)), MAX_OWNER_WIDTH)
-    owners[hit.owner or 0] = true
-  end
-  owners[0] = nil
-  for _, hit in ipairs(#folders == 0 and vim.tbl_count(owners) < 2 and hits or {}) do
-    hit.owner = nil
-  end
-end
-
+---@async
 ---@param call recall.Call
----@param projects? table[] With them, it searches all projects.
-local function search(call, projects)
-  local limit = require('recall.config').get().search_limit
-  local arguments = { root = call.root, query = call.text, limit = limit, allProjects = projects and true }
-  client.execute_latest('recall.search', arguments, function(result)
-    local note = require('recall.state').keyword_note(result.mode)
-    local subject = ('"%s"%s'):format(text.shorten(text.one_line(call.text), 40), note and (' (%s)'):format(note) or '')
-    if #result.hits == 0 then
-      return require('recall.say').info(('Nothing found for %s.'):format(subject))
+---@param command string
+---@param arguments table<string, any>
+---@param subject string
+---@param nothing string What to say if there is no hit.
+local function show_hits(call, command, arguments, subject, nothing)
+  local list_id, deadline
+  request.until_final(command, arguments, function(result)
+    local rows, where = rows_of(result.hits)
+    if result.provisional and not deadline then
+      deadline = vim.uv.now() + PATIENCE_MS
+      -- A longer notice would wait for Enter, and hold up the next answer.
+      say.brief('Getting the search by meaning ready…')
     end
-    name_owners(result.hits, projects or {})
-    local show = call.bang and list or pick
-    show(result.hits, 'Memories for ' .. subject)
+    local title = ('Memories%s %s%s'):format(where, subject, result.provisional and ' (by keywords only, so far)' or '')
+    if #rows == 0 and not result.provisional and not list_id then
+      return say.info(nothing)
+    elseif call.bang then
+      list_id = result.provisional and list_id or list(rows, title, list_id)
+      return true
+    elseif result.provisional and vim.uv.now() < deadline then
+      return true
+    end
+    local row = pick(vim.list_extend(rows, { result.provisional and WAIT or nil }), title)
+    if row == WAIT then
+      deadline = math.huge
+      return true
+    end
+    return row and require('recall.page').open_file(row.path, row.line)
   end)
 end
 
+---@async
 ---@param call recall.Call
-function M.run(call)
-  search(call)
+---@param all_projects? true
+function M.search(call, all_projects)
+  local where = all_projects and ' in all projects' or call.where
+  local query = call.text or async.input(('Search memories%s: '):format(where))
+  if query then
+    query = text.one_line(query)
+    local limit = require('recall.config').get().search_limit
+    local arguments = { root = call.root, query = query, limit = limit, allProjects = all_projects }
+    local subject = ('for "%s"'):format(text.shorten(query, 40))
+    show_hits(call, 'recall.search', arguments, subject, ('Nothing found%s %s.'):format(where, subject))
+  end
 end
 
+---@async
 ---@param call recall.Call
-function M.in_all_projects(call)
-  client.execute_latest('recall.projects', { root = call.root }, function(result)
-    search(call, result.projects)
-  end)
+M['search-all'] = function(call)
+  M.search(call, true)
 end
 
+---@async
 ---@param call recall.Call
 function M.about(call)
   if not call.file then
-    return require('recall.say').error('Open a file of the project first.')
+    return say.error('Open a file of the project first.')
   end
-  local name = text.one_line(vim.fs.basename(call.file))
-  client.execute_latest('recall.about', { root = call.root, path = call.file }, function(result)
-    if #result.hits == 0 then
-      return require('recall.say').info(('No memory names %s.'):format(name))
-    end
-    local show = call.bang and list or pick
-    show(result.hits, 'Memories about ' .. name)
-  end)
+  local name = text.name(call.file)
+  show_hits(call, 'recall.about', { path = call.file }, 'about ' .. name, ('No memory names %s.'):format(name))
 end
 
 return M

@@ -1,114 +1,100 @@
----`:Recall status`: the store, its budget, the topic folders and the model.
-local hosts = require('recall.hosts')
+---`:Recall status` and `folder`: the memory that a project has, and where it is.
+local page = require('recall.page')
+local request = require('recall.request')
 local text = require('recall.text')
 
 local M = {}
 
-local BAR_WIDTH, LABEL_WIDTH = 20, 16
+local TIERS = { 'working', 'register', 'archive' }
 local STATES = { 'untagged', 'multi-line', 'malformed', 'pinned', 'snoozed', 'stale', 'superseded' }
 
----@class recall.TopicFolder
----@field path string
----@field host string
----@field name? string Tells it from the host's other folders.
----@field exists boolean
----@field files integer
-
----@class recall.Store
----@field root string
----@field entries table<string, table<string, integer>> By tier, then by state.
----@field untagged integer
----@field daily_logs integer
----@field problems string[]
----@field working_words integer
----@field file_words integer
----@field budget integer
-
----@param label string
----@param ... { [1]: string, [2]: string? }
----@return recall.Line
-local function row(label, ...)
-  return { { text.fit(label, LABEL_WIDTH), vim.startswith(label, ' ') and 'RecallMuted' or 'RecallTitle' }, ... }
-end
-
----@param words integer
----@param budget integer
----@return recall.Line
-function M.budget_line(words, budget)
-  local filled = math.max(0, math.min(BAR_WIDTH, math.ceil(BAR_WIDTH * words / math.max(budget, 1))))
-  return row(
-    'Working memory',
-    { ('█'):rep(filled), words > budget and 'RecallWarning' or 'RecallAdded' },
-    { ('░'):rep(BAR_WIDTH - filled), 'RecallMuted' },
-    { ('  %d of %d words'):format(words, budget) }
-  )
-end
-
----@param store recall.Store
----@return recall.Line[]
-local function store_lines(store)
-  local lines = { row('Store', { text.one_line(vim.fn.fnamemodify(store.root, ':~')) }) }
-  for _, tier in ipairs(hosts.tiers_of(store.entries)) do
+---@param lines recall.Line[]
+---@param store table
+local function add_entries(lines, store)
+  for _, tier in ipairs(TIERS) do
     local counts, states = store.entries[tier], {}
     for _, state in ipairs(STATES) do
-      if counts[state] > 0 then
-        table.insert(states, ('%d %s'):format(counts[state], state))
-      end
+      states[#states + 1] = counts[state] > 0 and ('%d %s'):format(counts[state], state) or nil
     end
+    local total = ('  %s: %s'):format(tier, text.count(counts.total, 'entry', 'entries'))
     local detail = #states > 0 and (' (%s)'):format(table.concat(states, ', ')) or ''
-    table.insert(lines, row('  ' .. tier, { text.count(counts.total, 'entry', 'entries') }, { detail, 'RecallMuted' }))
+    lines[#lines + 1] = counts.total > 0 and { { total }, { detail, 'RecallMuted' } } or nil
   end
-  table.insert(lines, row('  logs', { text.count(store.daily_logs, 'file') }))
+  lines[#lines + 1] = store.daily_logs > 0 and '  ' .. text.count(store.daily_logs, 'daily log') or nil
   for _, problem in ipairs(store.problems) do
-    table.insert(lines, row('', { text.one_line(problem), 'RecallWarning' }))
+    table.insert(lines, { { '  ' .. text.one_line(problem), 'RecallWarning' } })
   end
-  if store.untagged > 0 then
-    local advice = ('%s no ID. Run :Recall tag'):format(text.count(store.untagged, 'entry has', 'entries have'))
-    table.insert(lines, row('', { advice, 'RecallWarning' }))
-  end
-  return vim.list_extend(lines, {
-    '',
-    M.budget_line(store.working_words, store.budget),
-    row('  whole file', { text.count(store.file_words, 'word') }),
-  })
 end
 
----@param folders recall.TopicFolder[]
----@return recall.Line[]
-local function folder_lines(folders)
-  local width = LABEL_WIDTH
-  for _, folder in ipairs(folders) do
-    width = math.max(width, vim.api.nvim_strwidth(hosts.label(folder)) + 4)
-  end
-  return vim.tbl_map(function(folder)
-    return {
-      { text.fit('  ' .. hosts.label(folder), width), 'RecallMuted' },
-      { text.fit(folder.exists and text.count(folder.files, 'file') or 'absent', 11) },
-      { text.path(folder.path), not folder.exists and 'RecallMuted' or nil },
-    }
-  end, folders)
-end
-
+---@async
 ---@param call recall.Call
-function M.run(call)
-  require('recall.client').execute('recall.status', { root = call.root }, function(status)
-    local lines = type(status.store) == 'table' and store_lines(status.store)
-      or { row('Store', { 'none at or above ' .. text.one_line(vim.fn.fnamemodify(call.root, ':~')) }) }
-
-    vim.list_extend(lines, { '', row('Topic folders') })
-    vim.list_extend(lines, folder_lines(status.topic_folders))
-    for _, note in ipairs(status.notes or {}) do
-      vim.list_extend(lines, { '', { { text.one_line(note), 'RecallWarning' } } })
+function M.status(call)
+  local status = request.execute('recall.status', { root = call.root })
+  local memory = status and request.execute('recall.memory', { root = call.root })
+  if not memory then
+    return
+  end
+  local lines = #memory.folders == 0 and { 'There is no memory yet. :Recall remember saves the first.', '' } or {}
+  for _, folder in ipairs(memory.folders) do
+    table.insert(
+      lines,
+      { { text.one_line(folder.label), 'RecallTitle' }, { '  ' .. text.count(#folder.files, 'file') } }
+    )
+    table.insert(lines, { { '  ' .. text.one_line(vim.fn.fnamemodify(folder.path, ':~')), 'RecallMuted' } })
+    vim.list_extend(lines, vim.tbl_map(page.gauge, folder.loads))
+    if folder.store and status.store and status.store.root == folder.path then
+      add_entries(lines, status.store)
     end
-
-    local model = status.model
-    local name = type(model.name) == 'string' and model.state ~= 'off' and '  ' .. text.one_line(model.name) or ''
-    vim.list_extend(lines, { '', row('Model', { (model.state:gsub('-', ' ')) }, { name, 'RecallMuted' }) })
-    if type(model.detail) == 'string' and model.detail ~= '' then
-      table.insert(lines, row('', { text.one_line(model.detail), 'RecallMuted' }))
+    if folder.untagged > 0 then
+      local advice = ('  %s no ID. Run :Recall tag'):format(text.count(folder.untagged, 'entry has', 'entries have'))
+      table.insert(lines, { { advice, 'RecallWarning' } })
     end
-    require('recall.panel').open({ title = 'recall status', lines = lines })
-  end)
+    table.insert(lines, '')
+  end
+  for _, note in ipairs(status.notes) do
+    vim.list_extend(lines, { { { text.one_line(note), 'RecallWarning' } }, '' })
+  end
+
+  local model = status.model
+  local detail = text.one_line(model.state == 'failed' and model.detail or model.state ~= 'off' and model.name or '')
+  local state = ('  %s  '):format((model.state:gsub('-', ' ')))
+  table.insert(lines, { { 'Model for search by meaning', 'RecallTitle' }, { state }, { detail, 'RecallMuted' } })
+
+  if call.bang then
+    vim.list_extend(lines, { '', { { 'No memory in', 'RecallTitle' } } })
+    for _, place in ipairs(memory.looked) do
+      table.insert(
+        lines,
+        { { ('  %s  '):format(text.one_line(place.label)) }, { text.path(place.path), 'RecallMuted' } }
+      )
+    end
+  elseif #memory.looked > 0 then
+    vim.list_extend(lines, { '', { { ':Recall! status also lists the places without memory.', 'RecallMuted' } } })
+  end
+  require('recall.panel').show({ title = 'Memory' .. call.where, lines = lines })
+end
+
+---@async
+---@param call recall.Call
+function M.folder(call)
+  local memory = request.execute('recall.memory', { root = call.root })
+  local folders = vim.tbl_filter(function(folder)
+    return not folder.store
+  end, memory and memory.folders or {})
+  local function row(folder)
+    return ('%s, %s  %s'):format(text.one_line(folder.label), text.count(#folder.files, 'file'), text.path(folder.path))
+  end
+  local folder = folders[1]
+  if #folders > 1 then
+    folder = require('recall.async').select(folders, 'Memory folder' .. call.where, 'recall.folder', row)
+  elseif memory and not folder then
+    require('recall.say').info('This project has no memory folder yet. :Recall! status shows where it would be.')
+  end
+  if folder then
+    local mods = call.mods
+    local command = (mods.vertical or mods.horizontal or mods.split ~= '' or mods.tab ~= -1) and 'split' or 'edit'
+    vim.cmd({ cmd = command, args = { folder.path }, mods = mods, magic = { file = false, bar = false } })
+  end
 end
 
 return M
