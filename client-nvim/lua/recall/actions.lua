@@ -49,7 +49,8 @@ function M.on_notice(notice)
     async.wait(function()
       return not again or fix_again ~= again
     end)
-    return remedies.show(notice, ({ 'error', 'warn' })[notice.type]) and again and again()
+    -- Only the refusal of a fix that the user chose may ask anything. Another can come in the middle of a save.
+    return remedies.show(notice, ({ again and 'error' or 'warn', 'warn' })[notice.type]) and again()
   end)
 end
 
