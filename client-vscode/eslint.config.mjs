@@ -20,7 +20,7 @@ export default defineConfig(
   },
   {
     // The build script and the unit tests use these modules outside the editor.
-    files: ["src/install/**", "src/advice.ts", "src/hosts.ts", "src/paths.ts", "src/presence.ts", "src/text.ts"],
+    files: ["src/install/**", "src/paths.ts", "src/remedies.ts", "src/signs.ts", "src/text.ts"],
     rules: { "no-restricted-imports": ["error", "vscode"] },
   },
 );

@@ -32,16 +32,15 @@ async function photograph(editor: Editor): Promise<void> {
   const window = await editor.open({ name: "shop", files: read(path.join(EXAMPLES, "shop")), open: "CLAUDE.local.md" });
   const take = (name: string) => window.page.screenshot({ path: path.join(IMAGES, name), animations: "disabled" });
   const search = async () => {
-    await window.run("Recall: Search Memories");
-    await window.seePrompt("Words or a question");
-    await window.type("which day do we deploy?");
+    await window.search("which day do we deploy?");
     await window.see(ROW, "Tuesdays");
+    await window.seeNo(ROW, "by keywords");
   };
 
   await window.see(STATUS, "untagged");
   await window.run("View: Toggle Primary Side Bar Visibility");
   await search();
-  await window.see(STATUS, "hybrid");
+  await window.see(`${STATUS}[aria-label*="by meaning"]`);
   await window.run("Notifications: Clear All Notifications");
   await window.seeNo(TOAST);
   await search();

@@ -1,63 +1,52 @@
 /** Starts the server when there is memory in sight, and leaves other projects alone. */
 
-import * as path from "node:path";
 import * as vscode from "vscode";
-import { GLOBS, isBesideIndex, memoryAt } from "./hosts";
-import { isInside } from "./paths";
-import { hasMemory, holdsMarkdown, userFileNamesFolders } from "./presence";
-import { workspaceFolders } from "./project";
+import { coalesced } from "./coalesce";
+import { hasFailed, run } from "./install/programs";
+import { findServer } from "./locate";
 import type { Server } from "./server";
 import { topicFolders } from "./settings";
+import { hasSigns } from "./signs";
+import { messageOf } from "./text";
+import { isMarkdown, openMarkdown } from "./ui/documents";
+import { workspaceFolders } from "./ui/places";
 
 /** An assistant may save a project's first memory at any time, in a folder that VS Code does not watch. */
-const LOOK_AGAIN_MS = 15_000;
+const LOOK_AGAIN_MS = 30_000;
+const PAUSE_MS = 1000;
 
 export function startWhenNeeded(server: Server): vscode.Disposable {
-  const onDocument = (document: vscode.TextDocument) => {
-    if (server.state === "idle" && isMemory(document.uri)) server.start();
-    else if (isMarkdown(document.uri)) void startIf(inUserFile);
-  };
-  const startIf = async (...looks: (() => Promise<boolean>)[]) => {
-    for (const look of looks) if (server.state === "idle" && (await look())) server.start();
-  };
-  const onFolders = () => startIf(inKnownPlaces, inUserFile, inSubfolders);
-  const lookAgain = () => void (vscode.window.state.focused && startIf(inKnownPlaces, inUserFile));
+  let program: string | undefined;
+  const look = coalesced(async () => {
+    const [folders, files] = [workspaceFolders(), openMarkdown().map(({ fileName }) => fileName)];
+    if (server.state !== "idle" || folders.length + files.length === 0) return;
+    program ??= (await findServer(server).catch(() => undefined))?.program;
+    if (!program && (topicFolders().length > 0 || hasSigns(folders, files))) program = await server.install();
+    if (program && (await hasMemory(server, program, [...folders, ...files]))) server.start();
+  }, PAUSE_MS);
+  const lookAgain = () => vscode.window.state.focused && look();
   const timer = setInterval(lookAgain, LOOK_AGAIN_MS);
-  vscode.workspace.textDocuments.forEach(onDocument);
-  void onFolders();
+  look();
   return vscode.Disposable.from(
     { dispose: () => clearInterval(timer) },
     vscode.window.onDidChangeWindowState(lookAgain),
-    vscode.workspace.onDidOpenTextDocument(onDocument),
-    vscode.workspace.onDidChangeWorkspaceFolders(onFolders),
+    vscode.workspace.onDidOpenTextDocument((document) => isMarkdown(document) && look()),
+    vscode.workspace.onDidChangeWorkspaceFolders(look),
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (!event.affectsConfiguration("recall")) return;
+      program = undefined;
+      look();
+    }),
   );
 }
 
-function isMarkdown(uri: vscode.Uri): boolean {
-  return uri.scheme === "file" && path.extname(uri.fsPath).toLowerCase() === ".md";
-}
-
-function isMemory(uri: vscode.Uri): boolean {
-  const file = uri.fsPath;
-  if (!isMarkdown(uri)) return false;
-  if (memoryAt(file) || topicFolders().some((folder) => isInside(folder, file))) return true;
-  // A project may have a file with an index's name for another purpose.
-  return !vscode.workspace.getWorkspaceFolder(uri) && isBesideIndex(file);
-}
-
-async function inKnownPlaces(): Promise<boolean> {
-  const folders = workspaceFolders();
-  const named = folders.length > 0 ? topicFolders() : [];
-  return (await Promise.all([...folders.map(hasMemory), ...named.map(holdsMarkdown)])).includes(true);
-}
-
-/** The editor's own setting wins over that file. */
-async function inUserFile(): Promise<boolean> {
-  const isAtWork = workspaceFolders().length > 0 || vscode.workspace.textDocuments.some(({ uri }) => isMarkdown(uri));
-  return isAtWork && topicFolders().length === 0 && (await userFileNamesFolders());
-}
-
-async function inSubfolders(): Promise<boolean> {
-  if (workspaceFolders().length === 0) return false;
-  return (await vscode.workspace.findFiles(`{${GLOBS.join(",")}}`, "**/node_modules/**", 1)).length > 0;
+async function hasMemory({ log, cwd }: Server, program: string, paths: string[]): Promise<boolean> {
+  const named = topicFolders().flatMap((folder) => ["--memories", folder]);
+  try {
+    await run(program, ["lsp", "--probe", ...named, ...paths], { cwd });
+    return true;
+  } catch (error) {
+    if (!(hasFailed(error) && error.code === 1)) log.warn(`Could not look for memory: ${messageOf(error)}`);
+    return false;
+  }
 }

@@ -4,13 +4,16 @@ import { createInterface } from "node:readline";
 import type { Readable } from "node:stream";
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
-import { COMMAND_NAMES } from "./advice";
+import type { Message, Written } from "./protocol";
+import { COMMAND_NAMES } from "./remedies";
 import { serverSettings } from "./settings";
 import { inert, messageOf } from "./text";
-import { type Level, notify } from "./ui/notices";
-import { saveAfterRename, write } from "./ui/writes";
+import { applyChanges, expectEdit, handOver, leavingUnsaved } from "./ui/changes";
+import { lastSavedText } from "./ui/documents";
+import { type Level, notify, showError } from "./ui/notices";
+import { writing } from "./ui/writes";
 
-/** Code actions that need a preview or a walk get the same one as in the palette. */
+/** Code actions that need a preview or a dialogue get the same one as in the palette. */
 const INTERACTIVE: Partial<Record<string, string>> = {
   "recall.initIds": "recall-ls.tagAll",
   "recall.migrate": "recall-ls.migrate",
@@ -26,7 +29,8 @@ const LEVELS: Partial<Record<lsp.MessageType, Level>> = {
 class Client extends lsp.LanguageClient {
   protected override fillInitializeParams(params: lsp.InitializeParams): void {
     super.fillInitializeParams(params);
-    params.capabilities.experimental = { recallStatus: true, recallMemoryChanged: true, recallCommands: COMMAND_NAMES };
+    const wanted = { recallStatus: true, recallMemoryChanged: true, recallNotices: true, recallWrites: true };
+    params.capabilities.experimental = { ...wanted, recallCommands: COMMAND_NAMES };
   }
 }
 
@@ -43,30 +47,52 @@ export function createClient(program: string, cwd: string, log: vscode.LogOutput
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
       stdioOptions: { stdout: toLog, stderr: toLog },
       initializationOptions: serverSettings,
+      // `Server` deals with a crash.
+      errorHandler: {
+        error: () => ({ action: lsp.ErrorAction.Continue, handled: true }),
+        closed: () => ({ action: lsp.CloseAction.DoNotRestart, handled: true }),
+      },
       middleware: {
         workspace: {
           configuration: ({ items }) => items.map(({ section }) => (section === "recall" ? serverSettings() : null)),
+          handleApplyEdit: async (params, next) => {
+            await expectEdit(await client.protocol2CodeConverter.asWorkspaceEdit(params.edit));
+            return next(params, new vscode.CancellationTokenSource().token);
+          },
           willRenameFiles: async (event, next) => {
             const edit = await next(event);
-            if (edit) saveAfterRename(edit, event);
+            if (edit) await handOver(edit);
             return edit;
           },
         },
         didOpen: async (document, next) => {
           const { version, isDirty } = document;
+          const text = isDirty ? lastSavedText(document) : undefined;
           await next(document);
-          // A background tab may have fallen behind the disk before the server started.
+          // The document may have fallen behind the disk before the server started.
           const uri = client.code2ProtocolConverter.asUri(document.uri);
-          if (!isDirty) await client.sendNotification("recall/unmodified", { uri, version });
+          if (!isDirty || text !== undefined)
+            await client.sendNotification("recall/unmodified", { uri, version, text });
         },
+        provideRenameEdits: (document, position, name, token, next) =>
+          rename(async () => next(document, position, name, token)),
         executeCommand: (command, args: unknown[]) => runCodeAction(client, command, args),
       },
     },
   );
-  client.onNotification(lsp.ShowMessageNotification.type, ({ type, message }) => {
+  client.onNotification("recall/didWrite", ({ files }: { files: Written[] }) => applyChanges(files));
+  client.onNotification("recall/notice", ({ type, ...message }: Message & { type: lsp.MessageType }) => {
     notify(LEVELS[type] ?? "information", message);
   });
   return client;
+}
+
+async function rename(request: () => Promise<vscode.WorkspaceEdit | null | undefined>) {
+  const edit = await writing("Rename", request).catch(showError);
+  // With this setting, which is the default, VS Code saves all that a rename changes.
+  if (edit && !vscode.workspace.getConfiguration("files").get("refactoring.autoSave")) await handOver(edit);
+  // Without an edit, VS Code would let its own Markdown support make the rename that the server has refused.
+  return edit ?? new vscode.WorkspaceEdit();
 }
 
 async function runCodeAction(client: Client, command: string, args: unknown[]): Promise<unknown> {
@@ -76,7 +102,7 @@ async function runCodeAction(client: Client, command: string, args: unknown[]): 
   const send = (token: vscode.CancellationToken) =>
     client.sendRequest(lsp.ExecuteCommandRequest.type, { command, arguments: args }, token);
   try {
-    return await write<unknown>("Recall", send, vscode.window.activeTextEditor?.document);
+    return await leavingUnsaved(vscode.window.activeTextEditor?.document, () => writing<unknown>("Recall", send));
   } catch (error) {
     if (error instanceof vscode.CancellationError) return undefined;
     throw new Error(inert(messageOf(error)), { cause: error });

@@ -5,7 +5,9 @@ import { startWhenNeeded } from "./autostart";
 import { registerCommands } from "./commands";
 import { Server } from "./server";
 import { serverProgram } from "./settings";
+import { followRenames } from "./ui/changes";
 import { dimIds } from "./ui/dimIds";
+import { trackDocuments } from "./ui/documents";
 import { showStatus } from "./ui/statusBar";
 import { MemoryView } from "./view/memoryView";
 
@@ -19,8 +21,10 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     view,
-    registerCommands(server, view, log),
-    dimIds(),
+    trackDocuments(),
+    followRenames(),
+    registerCommands(server, view),
+    dimIds(server),
     showStatus(server),
     followSettings(server),
     startWhenNeeded(server),

@@ -3,12 +3,15 @@
 import * as vscode from "vscode";
 import * as lsp from "vscode-languageclient/node";
 import { createClient } from "./client";
-import { locateServer } from "./locate";
-import type { Arguments, Commands, Status, Store } from "./protocol";
+import { findServer, installServer } from "./locate";
+import type { Result, Status } from "./protocol";
 import { serverSettings } from "./settings";
 import { inert, messageOf } from "./text";
 
-export type State = "idle" | "starting" | "running" | "failed";
+type State = "idle" | "starting" | "running" | "failed";
+
+/** A server that crashes is restarted unasked, but not twice within this time. */
+const CRASH_PAUSE_MS = 180_000;
 
 export class Server {
   state: State = "idle";
@@ -19,102 +22,106 @@ export class Server {
   private readonly memoryChanged = new vscode.EventEmitter<void>();
   readonly onDidChangeMemory = this.memoryChanged.event;
 
-  private run: { client: Promise<lsp.LanguageClient | undefined>; abort: AbortController } | undefined;
+  private client: Promise<lsp.LanguageClient | undefined> | undefined;
+  /** Aborted once a run has been replaced. That run then has no say in the state. */
+  private abort = new AbortController();
+  private lastCrash = 0;
 
   constructor(
-    private readonly context: vscode.ExtensionContext,
-    private readonly log: vscode.LogOutputChannel,
+    readonly context: vscode.ExtensionContext,
+    readonly log: vscode.LogOutputChannel,
+    readonly cwd = context.globalStorageUri.fsPath,
   ) {}
+
+  /** Installs the server without starting it. If that fails, the user has been told why. */
+  install(): Promise<string | undefined> {
+    return this.reportingFailure(async (signal) => (await this.locate(signal)).program);
+  }
 
   /** Starts the server, unless that has been tried. */
   start(): void {
-    if (!this.run) this.restart();
+    if (this.state === "idle") this.restart();
   }
 
   restart(): void {
     const stopped = this.stop();
-    const abort = new AbortController();
-    this.run = { abort, client: stopped.then(() => this.launch(abort.signal)) };
+    this.abort = new AbortController();
+    this.client = this.reportingFailure((signal) => stopped.then(() => this.launch(signal)));
     this.update("starting");
   }
 
   async stop(): Promise<void> {
-    const run = this.run;
-    run?.abort.abort();
-    const client = await run?.client;
+    this.abort.abort();
+    const client = await this.client;
     await client?.dispose().catch((error: unknown) => this.log.warn(`Stopping the server: ${messageOf(error)}`));
   }
 
   async sendSettings(): Promise<void> {
-    const client = await this.run?.client;
+    const client = await this.client;
     if (!client?.isRunning()) return;
     const settings = { recall: serverSettings() };
     await client.sendNotification(lsp.DidChangeConfigurationNotification.type, { settings });
   }
 
-  /** Resolves once the server runs. If it cannot start, the user has been told why and the command is cancelled. */
-  async ready(): Promise<lsp.LanguageClient> {
+  /** Starts the server if need be. If it cannot start, the user has been told why and the command is cancelled. */
+  async execute<C extends string>(command: C, args: object, token?: vscode.CancellationToken): Promise<Result<C>> {
     if (this.state === "idle" || this.state === "failed") this.restart();
-    const run = this.run;
-    const client = await run?.client;
-    if (run !== this.run) return this.ready();
+    const starting = this.client;
+    const client = await starting;
+    if (starting !== this.client) return this.execute(command, args, token);
     if (!client) throw new vscode.CancellationError();
+    return (await client.sendRequest(
+      lsp.ExecuteCommandRequest.type,
+      { command, arguments: [args] },
+      token,
+    )) as Result<C>;
+  }
+
+  private async locate(signal: AbortSignal) {
+    return (await findServer(this)) ?? installServer(this, signal);
+  }
+
+  private async launch(signal: AbortSignal): Promise<lsp.LanguageClient> {
+    signal.throwIfAborted();
+    const { program, version, source } = await this.locate(signal);
+    signal.throwIfAborted();
+    this.log.info(`Using recall-ls ${version} from ${source}: ${program}`);
+    const client = createClient(program, this.cwd, this.log);
+    client.onNotification("recall/status", (status: Status) => {
+      if (!signal.aborted) this.update("running", status);
+    });
+    client.onNotification("recall/memoryChanged", () => this.memoryChanged.fire());
+    client.onDidChangeState(({ oldState, newState }) => {
+      if (signal.aborted) return;
+      if (newState === lsp.State.Running) this.update("running");
+      else if (oldState === lsp.State.Running) this.recover();
+    });
+    await client.start();
     return client;
   }
 
-  /** Waits until the server has looked for them. */
-  async stores(): Promise<Store[]> {
-    await this.ready();
-    while (!this.status) {
-      if (this.state === "failed") throw new Error("The Recall server has stopped. See Recall: Show Log.");
-      await new Promise((resolve) => {
-        const watch = this.onDidChange(() => resolve(watch.dispose()));
-      });
-    }
-    return this.status.stores;
+  private recover(): void {
+    const isRepeated = Date.now() - this.lastCrash < CRASH_PAUSE_MS;
+    this.lastCrash = Date.now();
+    if (isRepeated) void this.fail("The Recall server has crashed again.", "Restart");
+    else this.restart();
   }
 
-  async execute<C extends keyof Commands>(
-    command: C,
-    args: Arguments<C>,
-    token?: vscode.CancellationToken,
-  ): Promise<Commands[C]["result"]> {
-    const client = await this.ready();
-    if (!client.initializeResult?.capabilities.executeCommandProvider?.commands.includes(command)) {
-      throw new Error("The recall program in use is older than this extension. Update it: the log says which it is.");
-    }
-    const params = { command, arguments: [args] };
-    return (await client.sendRequest(lsp.ExecuteCommandRequest.type, params, token)) as Commands[C]["result"];
-  }
-
-  /** `signal` is aborted once this run has been replaced; it then has no say in the state. */
-  private async launch(signal: AbortSignal): Promise<lsp.LanguageClient | undefined> {
-    const update = (state: State, status?: Status) => {
-      if (!signal.aborted) this.update(state, status);
-    };
+  private async reportingFailure<T>(job: (signal: AbortSignal) => Promise<T>): Promise<T | undefined> {
+    const { signal } = this.abort;
     try {
-      signal.throwIfAborted();
-      const program = await locateServer({ context: this.context, log: this.log, signal });
-      signal.throwIfAborted();
-      const client = createClient(program, this.context.globalStorageUri.fsPath, this.log);
-      client.onNotification("recall/status", (status: Status) => update("running", status));
-      client.onNotification("recall/memoryChanged", () => this.memoryChanged.fire());
-      client.onDidChangeState(({ newState }) => {
-        update(newState === lsp.State.Running ? "running" : newState === lsp.State.Starting ? "starting" : "failed");
-      });
-      await client.start();
-      return client;
+      return await job(signal);
     } catch (error) {
-      update("failed");
-      if (!signal.aborted) void this.reportFailure(messageOf(error));
+      if (!signal.aborted) void this.fail(messageOf(error), "Retry", "Open Settings");
       return undefined;
     }
   }
 
-  private async reportFailure(message: string): Promise<void> {
+  private async fail(message: string, ...buttons: string[]): Promise<void> {
+    this.update("failed");
     this.log.error(message);
-    const choice = await vscode.window.showErrorMessage(inert(message), "Retry", "Open Settings", "Show Log");
-    if (choice === "Retry") this.restart();
+    const choice = await vscode.window.showErrorMessage(inert(message), ...buttons, "Show Log");
+    if (choice === "Retry" || choice === "Restart") this.restart();
     if (choice === "Show Log") this.log.show();
     if (choice === "Open Settings") {
       await vscode.commands.executeCommand("workbench.action.openSettings", `@ext:${this.context.extension.id}`);

@@ -24,6 +24,12 @@ export function inertLine(text: string, limit = 300): string {
   return inert(clipped(text, limit));
 }
 
+/** `text` in at most `rows` lines, which end between words where they can. */
+export function wrapped(text: string, width: number, rows: number): string[] {
+  const lines = oneLine(text).match(new RegExp(`\\S.{0,${width - 1}}(?= |$)|\\S{1,${width}}`, "gu")) ?? [];
+  return lines.length > rows ? [...lines.slice(0, rows - 1), clipped(lines.slice(rows - 1).join(" "), width)] : lines;
+}
+
 /** Short enough for a narrow view. */
 export function age(days: number): string {
   if (days < 1) return "today";
@@ -38,6 +44,11 @@ export function meter(share: number): string {
 
 export function count(n: number, one: string, many = `${one}s`): string {
   return `${n} ${n === 1 ? one : many}`;
+}
+
+/** The parts that are there, as one line of a row. */
+export function joined(...parts: (string | false | null | undefined)[]): string {
+  return inertLine(parts.filter(Boolean).join(" · "));
 }
 
 export function messageOf(error: unknown): string {

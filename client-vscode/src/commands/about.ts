@@ -2,26 +2,20 @@
 
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { activeFile } from "../project";
-import type { Server } from "../server";
 import { inertLine } from "../text";
-import { hitItem } from "../ui/hits";
 import { notify } from "../ui/notices";
-import { displayPath, goTo } from "../ui/places";
+import { hitItem, pick, withProgress } from "../ui/pickers";
+import { activeFile, displayPath, goTo } from "../ui/places";
+import type { Context } from "./context";
 
-export async function memoriesAbout(server: Server, file = activeFile()): Promise<void> {
-  if (file?.scheme !== "file") throw new Error("Open a file of the project first.");
-  const { hits } = await vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Recall" }, () =>
-    server.execute("recall.about", { path: file.fsPath }),
-  );
+export async function memoriesAbout({ server, file = activeFile() }: Context): Promise<void> {
+  if (file === undefined) throw new Error("Open a file of the project first.");
+  const { hits } = await withProgress(() => server.execute("recall.about", { path: file }));
   if (hits.length === 0) {
-    const query = path.parse(file.fsPath).name;
-    notify("information", `No memory names ${displayPath(file.fsPath)}.`, {
-      "Search for Its Name": () => vscode.commands.executeCommand("recall-ls.search", { query }),
-    });
+    const search = () => vscode.commands.executeCommand("recall-ls.search", { query: path.parse(file).name });
+    notify("information", { message: `No memory names ${displayPath(file)}.` }, { "Search for Its Name": search });
     return;
   }
-  const title = inertLine(`Memories About ${displayPath(file.fsPath)}`);
-  const hit = (await vscode.window.showQuickPick(hits.map(hitItem), { title, matchOnDetail: true }))?.hit;
+  const { hit } = await pick(hits.map(hitItem), { title: inertLine(`Memories About ${displayPath(file)}`) });
   if (hit) await goTo(hit.path, hit.line);
 }

@@ -1,80 +1,105 @@
 /** Registers the commands. The language client registers the server's own, `recall.*`, so these have another prefix. */
 
 import * as vscode from "vscode";
-import { chooseStore, rootOf } from "../project";
-import type { Action, Arguments, Stranded } from "../protocol";
 import type { Server } from "../server";
 import { messageOf } from "../text";
-import { notify } from "../ui/notices";
-import { Pages } from "../ui/pages";
+import { showError } from "../ui/notices";
+import { Page } from "../ui/pages";
+import { activeFile, goTo } from "../ui/places";
 import { type MemoryView, VIEW } from "../view/memoryView";
+import { Row } from "../view/rows";
 import { memoriesAbout } from "./about";
 import { adopt } from "./adopt";
-import { Previews } from "./bulk";
+import type { Context } from "./context";
+import { undoEarlier } from "./history";
 import { openFolder } from "./openFolder";
 import { remember } from "./remember";
+import { rename } from "./rename";
 import { review } from "./review";
-import { search, type Searching } from "./search";
-import { folderOf, given, topicsOf } from "./targets";
+import { search } from "./search";
+import { folderFor, projectFor, topicsFor } from "./targets";
 import { Answers } from "./topic";
-import { undoEarlier, undoLast } from "./undo";
-import { decide, forget, rename } from "./upkeep";
+import { write } from "./write";
 
-const DECISIONS: Action[] = ["keep", "pin", "unpin", "snooze", "demote", "promote", "archive", "supersede"];
+type Command = (context: Context) => unknown;
 
-export function registerCommands(server: Server, view: MemoryView, log: vscode.LogOutputChannel): vscode.Disposable {
-  const pages = [new Pages("recall-topic"), new Pages("recall-preview")] as const;
-  const answers = new Answers(server, pages[0]);
-  const previews = new Previews(server, pages[1]);
-  const rootIn = (argument: unknown) => given<{ root: string }>(argument).root;
-  const inStore = async (command: "recall.initIds" | "recall.migrate", args: Arguments<"recall.initIds">) =>
-    previews.run(command, { ...args, root: args.root ?? (await chooseStore(server)) });
+const DECISIONS = ["keep", "pin", "unpin", "snooze", "demote", "promote", "archive", "supersede"];
 
-  const commands: Record<string, (first: unknown, selected: unknown) => unknown> = {
+export function registerCommands(server: Server, view: MemoryView): vscode.Disposable {
+  const [preview, answer] = [new Page("recall-preview", "recall-preview"), new Page("recall-topic", "markdown")];
+  const answers = new Answers(answer);
+
+  const commands: Record<string, Command> = {
     show: () => vscode.commands.executeCommand(`${VIEW}.focus`),
-    refresh: () => view.expire(),
-    search: (args) => search(server, { query: given<Searching>(args).query }),
-    searchAll: () => search(server, { allProjects: true }),
-    topic: () => answers.recall(),
+    refresh: view.refresh,
+    goTo: ({ given: { file, line } }) => file && goTo(file, line ?? 1),
+    search: (context) => search(context, false),
+    searchAll: (context) => search(context, true),
+    topic: (context) => answers.recall(context),
     copyAnswer: () => answers.copy(),
-    about: (file) => memoriesAbout(server, file instanceof vscode.Uri ? file : undefined),
-    remember: (args) => remember(server, { root: rootIn(args) }),
-    rememberHere: async (row) => {
-      const folder = await folderOf(server, row, "Remember in which folder?");
-      await remember(server, { root: rootOf(folder), to: folder.path });
-    },
-    review: (args) => review(previews, { root: rootIn(args) }),
-    reviewHere: async (row) => {
-      const folder = await folderOf(server, row, "Review which folder?");
-      await review(previews, { root: rootOf(folder), within: folder.path });
-    },
-    rename: async (...args) => rename(server, await topicsOf(server, "rename", ...args)),
-    forget: async (...args) => forget(previews, await topicsOf(server, "forget", ...args), false),
-    purge: async (...args) => forget(previews, await topicsOf(server, "forget", ...args), true),
-    undo: (args) => undoLast(previews, rootIn(args)),
-    history: (args) => undoEarlier(previews, rootIn(args)),
-    adopt: (args) => adopt(previews, given<Stranded>(args)),
-    tagAll: (args) => inStore("recall.initIds", given(args)),
-    tagEveryBullet: (args) => inStore("recall.initIds", { root: rootIn(args), everyBullet: true }),
-    migrate: (args) => inStore("recall.migrate", given(args)),
-    openFolder: () => openFolder(server),
+    about: memoriesAbout,
+    remember,
+    rememberHere: inFolder("Remember in which folder?", remember),
+    review,
+    reviewHere: inFolder("Review which folder?", review),
+    ...Object.fromEntries(DECISIONS.map((action) => [action, decide(action)])),
+    rename,
+    forget: forget(false),
+    purge: forget(true),
+    adopt,
+    undo: inProject("recall.undo"),
+    history: undoEarlier,
+    tagAll: inProject("recall.initIds"),
+    tagEveryBullet: inProject("recall.initIds", { everyBullet: true }),
+    migrate: inProject("recall.migrate"),
+    openFolder,
     restart: () => server.restart(),
-    showLog: () => log.show(),
+    showLog: () => server.log.show(),
   };
-  for (const action of DECISIONS) {
-    commands[action] = async (...args) => decide(server, action, await topicsOf(server, action, ...args));
-  }
 
   const registered = Object.entries(commands).map(([name, run]) =>
+    // The view passes the focused row and the selected ones, and the menus of a file pass its address.
     vscode.commands.registerCommand(`recall-ls.${name}`, async (first: unknown, selected: unknown) => {
+      const isPlain = first && typeof first === "object" && !(first instanceof Row || first instanceof vscode.Uri);
+      const rows = [...new Set([first, selected].flat())].filter((row) => row instanceof Row);
+      const file = first instanceof vscode.Uri && first.scheme === "file" ? first.fsPath : undefined;
+      const inHand = file ?? (rows[0] ?? view.rowInHand)?.place ?? activeFile();
       try {
-        await run(first, selected);
+        await run({ server, preview, given: isPlain ? first : {}, rows, file, inHand });
       } catch (error) {
-        if (error instanceof vscode.CancellationError) return;
-        log.error(`${name}: ${messageOf(error)}`);
-        notify("error", messageOf(error), {}, rootIn(first));
+        if (!(error instanceof vscode.CancellationError)) server.log.error(`${name}: ${messageOf(error)}`);
+        showError(error);
       }
     }),
   );
-  return vscode.Disposable.from(...pages, ...registered);
+  return vscode.Disposable.from(preview, answer, ...registered);
+}
+
+/** A command that writes, and needs to know only its project. */
+function inProject(command: string, args = {}): Command {
+  return async (context) => {
+    const { root } = await projectFor(context, command);
+    await write(context, command, { ...context.given, ...args, root });
+  };
+}
+
+function inFolder(question: string, command: (context: Context, folder: string) => unknown): Command {
+  return async (context) => {
+    const { root, path } = await folderFor(context, question);
+    await command({ ...context, given: { root } }, path);
+  };
+}
+
+function decide(action: string): Command {
+  return async (context) => {
+    const { root, refs } = await topicsFor(context, action);
+    await write(context, "recall.upkeep", { root, decisions: refs.map((id) => ({ id, action })) });
+  };
+}
+
+function forget(purge: boolean): Command {
+  return async (context) => {
+    const { root, refs } = await topicsFor(context, "forget");
+    await write(context, "recall.forget", { root, refs, purge });
+  };
 }

@@ -1,38 +1,41 @@
 /** Recall: Remember. */
 
 import * as vscode from "vscode";
-import { chooseMemory } from "../project";
-import type { Server } from "../server";
+import type { Hit, Outcome } from "../protocol";
 import { clipped, oneLine } from "../text";
-import { type Buttons, notify } from "../ui/notices";
+import { notify, showError } from "../ui/notices";
+import { input, titled } from "../ui/pickers";
 import { goTo } from "../ui/places";
-import { write } from "../ui/writes";
+import type { Context } from "./context";
+import { projectFor } from "./targets";
+import { outcomeOf } from "./write";
 
-export interface Remembering {
-  root?: string;
-  /** The folder to keep it in. */
-  to?: string;
-}
+type Remembered = Outcome & { path: string; line: number; closest: Hit | null };
 
-export async function remember(server: Server, { root, to }: Remembering = {}): Promise<void> {
-  server.start();
+/** `to` is the folder to keep it in. */
+export async function remember(context: Context, to?: string): Promise<void> {
   const editor = vscode.window.activeTextEditor;
   const selected = editor?.document.getText(editor.selection) ?? "";
-  const typed = await vscode.window.showInputBox({
-    title: "Remember",
-    prompt: "What should the assistant know next time?",
-    value: oneLine(selected),
-    ignoreFocusOut: true,
-  });
-  if (!typed?.trim()) return;
+  const from = selected && editor?.document.uri.scheme === "file" ? editor.document.fileName : undefined;
+  const { root, name } = await projectFor(context, "recall.remember");
+  const box = { title: titled("Remember", name), prompt: "What should the assistant know next time?" };
 
-  // The box has one line, so a selection keeps its own lines only if it was left as it is.
-  const text = typed === oneLine(selected) ? selected : typed;
-  const args = { text, to, root: root ?? (await chooseMemory(server, "Remember it where?")) };
-  const { message, path, line, closest } = await write("Remember", (token) =>
-    server.execute("recall.remember", args, token),
-  );
-  const buttons: Buttons = { Open: () => goTo(path, line) };
-  if (closest) buttons["Open the Closest"] = () => goTo(closest.path, closest.line);
-  notify("information", closest ? `${message} The closest memory: “${clipped(closest.text, 120)}”` : message, buttons);
+  // After a refusal, the box comes back with what was typed.
+  for (let value = oneLine(selected); ;) {
+    value = await input({ ...box, value, ignoreFocusOut: true });
+    // The box has one line, so a selection keeps its own lines only if it was left as it is.
+    const text = value === oneLine(selected) ? selected : value;
+    try {
+      report((await outcomeOf(context, "recall.remember", { root, to, text, from })) as Remembered);
+      return;
+    } catch (error) {
+      showError(error);
+    }
+  }
+}
+
+function report({ message, remedies, path, line, closest }: Remembered): void {
+  const said = closest ? `${message} The closest memory: “${clipped(closest.text, 120)}”` : message;
+  const other = closest && { "Open the Closest": () => goTo(closest.path, closest.line) };
+  notify("information", { message: said, remedies }, { Open: () => goTo(path, line), ...other });
 }

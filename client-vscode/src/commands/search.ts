@@ -1,34 +1,26 @@
 /** Recall: Search Memories and Recall: Search All Projects. */
 
 import * as vscode from "vscode";
-import { searchRoot } from "../project";
-import type { Arguments } from "../protocol";
 import type { Server } from "../server";
 import { inertLine, messageOf } from "../text";
-import { hitItem, type HitItem } from "../ui/hits";
+import { hitItem, type HitItem, titled } from "../ui/pickers";
 import { goTo } from "../ui/places";
+import type { Context } from "./context";
+import { projectFor } from "./targets";
 
 const LIMIT = 30;
 const DEBOUNCE_MS = 60;
-const COPY: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("copy"), tooltip: "Copy text" };
-const WIDEN: vscode.QuickInputButton = { iconPath: new vscode.ThemeIcon("globe"), tooltip: "Search all projects" };
-const NARROW: vscode.QuickInputButton = {
-  iconPath: new vscode.ThemeIcon("root-folder"),
-  tooltip: "Search this project",
-};
+const ASK_AGAIN_MS = 500;
+const COPY = { iconPath: new vscode.ThemeIcon("copy"), tooltip: "Copy text" };
+const WIDEN = { iconPath: new vscode.ThemeIcon("globe"), tooltip: "Search all projects" };
+const NARROW = { iconPath: new vscode.ThemeIcon("root-folder"), tooltip: "Search this project" };
 
-export interface Searching {
-  query?: string;
-  allProjects?: boolean;
-}
-
-export async function search(server: Server, { query = "", allProjects = false }: Searching = {}): Promise<void> {
-  await server.ready();
-  const root = searchRoot();
+export async function search(context: Context, allProjects: boolean): Promise<void> {
+  const { root, name } = await projectFor(context, "recall.search");
   const picker = vscode.window.createQuickPick<HitItem>();
   picker.placeholder = "Words or a question";
   // The server's order is the ranking. `alwaysShow` stops the picker's filter; this, which has no typing yet, its sort.
-  Object.assign(picker, { sortByLabel: false, matchOnDescription: false, matchOnDetail: false });
+  Object.assign(picker, { sortByLabel: false });
 
   let pending: vscode.CancellationTokenSource | undefined;
   let timer: NodeJS.Timeout | undefined;
@@ -38,41 +30,36 @@ export async function search(server: Server, { query = "", allProjects = false }
     clearTimeout(timer);
     pending?.cancel();
   };
-  const open = (item?: HitItem) => {
-    if (!item?.hit) return;
+  const open = (hit = picker.items.find((item) => item.hit)?.hit) => {
+    if (!hit) return;
     picker.hide();
-    void goTo(item.hit.path, item.hit.line);
+    void goTo(hit.path, hit.line);
   };
   const ask = async () => {
     const { token } = (pending = new vscode.CancellationTokenSource());
-    const args = { query: picker.value.trim(), limit: LIMIT, root, ...(allProjects && { allProjects }) };
-    const items = await find(server, args, token);
+    const args = { query: picker.value.trim(), limit: LIMIT, root, allProjects };
+    const { items, provisional } = await find(context.server, args, token);
     if (token.isCancellationRequested) return;
-    picker.items = items;
-    picker.busy = false;
-    if (isAccepted) open(items[0]);
+    // New rows take the user back to the first, so the same ones are left alone.
+    if (isBehind || JSON.stringify(items) !== JSON.stringify(picker.items)) {
+      picker.items = items;
+      picker.activeItems = items.filter(({ hit }) => hit).slice(0, 1);
+    }
+    picker.busy = provisional;
+    if (provisional) timer = setTimeout(() => void ask(), ASK_AGAIN_MS);
+    if (isAccepted) open();
     [isBehind, isAccepted] = [false, false];
   };
-  const refresh = () => {
+  const startOver = () => {
     cancel();
-    picker.busy = true;
+    [isBehind, isAccepted, picker.busy] = [true, false, true];
     timer = setTimeout(() => void ask(), DEBOUNCE_MS);
   };
-  const startOver = () => {
-    [isBehind, isAccepted] = [true, false];
-    refresh();
-  };
   const showScope = () => {
-    picker.title = allProjects ? "Search All Projects" : "Search Memories";
+    picker.title = allProjects ? "Search All Projects" : titled("Search Memories", name);
     picker.buttons = [allProjects ? NARROW : WIDEN];
   };
 
-  // The first answers come by keywords alone, so ask again once the model is ready.
-  let mode = server.status?.mode;
-  const modeWatch = server.onDidChange(() => {
-    if (server.status && server.status.mode !== mode) refresh();
-    mode = server.status?.mode;
-  });
   picker.onDidChangeValue(startOver);
   picker.onDidTriggerButton(() => {
     allProjects = !allProjects;
@@ -81,7 +68,7 @@ export async function search(server: Server, { query = "", allProjects = false }
   });
   picker.onDidAccept(() => {
     if (isBehind) isAccepted = true;
-    else open(picker.selectedItems[0] ?? picker.items[0]);
+    else open(picker.selectedItems[0]?.hit);
   });
   picker.onDidTriggerItemButton(async ({ item }) => {
     if (!item.hit) return;
@@ -90,26 +77,26 @@ export async function search(server: Server, { query = "", allProjects = false }
   });
   picker.onDidHide(() => {
     cancel();
-    modeWatch.dispose();
     picker.dispose();
   });
   showScope();
-  picker.value = query;
-  if (query) startOver();
+  picker.value = context.given.query ?? "";
+  if (picker.value) startOver();
   picker.show();
 }
 
-async function find(
-  server: Server,
-  args: Arguments<"recall.search">,
-  token: vscode.CancellationToken,
-): Promise<HitItem[]> {
-  if (args.query === "") return [];
+async function find(server: Server, args: { query: string }, token: vscode.CancellationToken) {
+  const answer = (rows: HitItem[], provisional = false) => ({
+    items: rows.map((row) => ({ ...row, alwaysShow: true })),
+    provisional,
+  });
+  if (args.query === "") return answer([]);
   try {
-    const { hits } = await server.execute("recall.search", args, token);
-    if (hits.length === 0) return [{ label: "No memories match", alwaysShow: true }];
-    return hits.map((hit) => ({ ...hitItem(hit), buttons: [COPY], alwaysShow: true }));
+    const { hits, notice, provisional } = await server.execute("recall.search", args, token);
+    const rows: HitItem[] = hits.map((hit) => ({ ...hitItem(hit), buttons: [COPY] }));
+    if (notice) rows.unshift({ label: `$(info) ${inertLine(notice)}` });
+    return answer(rows.length > 0 ? rows : [{ label: "No memories match" }], provisional);
   } catch (error) {
-    return [{ label: `$(error) ${inertLine(messageOf(error))}`, alwaysShow: true }];
+    return answer([{ label: `$(error) ${inertLine(messageOf(error))}` }]);
   }
 }

@@ -1,79 +1,57 @@
 /**
- * What a command of the view's menus is for. It asks when it is given no row: a key binding passes none, and neither
- * does a menu that is used while VS Code redraws the view.
+ * Which project, folder or topics a command is for. A command of the view's menus asks when it is given no row: a key
+ * binding passes none, and neither does a menu that is used while VS Code redraws the view.
  */
 
 import * as vscode from "vscode";
-import { activeFile, rootOf } from "../project";
-import type { Action, Folder } from "../protocol";
-import type { Server } from "../server";
-import { inertLine } from "../text";
-import { displayPath } from "../ui/places";
-import { Row } from "../view/rows";
+import type { Folder, Project } from "../protocol";
+import { inertLine, joined } from "../text";
+import { pick } from "../ui/pickers";
+import { activeFile, displayPath } from "../ui/places";
+import type { Context } from "./context";
 
-export interface Topics {
-  root?: string;
-  refs: string[];
+/** The server says which project is meant for its `command`, or gives the choices. */
+export async function projectFor({ server, given, inHand }: Context, command: string): Promise<Partial<Project>> {
+  const { project, choices } = await server.execute("recall.project", { path: given.root ?? inHand, command });
+  if (given.root) return { ...project, root: given.root };
+  if (project || choices.length === 0) return project ?? {};
+  const items = choices.map((one) => ({ ...one, label: inertLine(one.name), detail: inertLine(one.detail) }));
+  return pick(items, { placeHolder: "Which project?" });
 }
 
-type TopicAction = Action | "rename" | "forget";
+/** The project's name, and the topics of a code action, or else the selected rows that `action` fits. */
+export async function topicsFor({ server, given, rows }: Context, action: string) {
+  if (given.refs) return { root: given.root, refs: given.refs, project: undefined };
+  const folder = rows[0]?.folder;
+  const refs = rows.flatMap(({ file }) => (file?.actions.includes(action) ? file.path : []));
+  if (folder && refs.length > 0) return { root: folder.root, refs, project: folder.project_name };
 
-/** A command's first argument, if it is a plain object. A button in the view's title passes the focused row. */
-export function given<T extends object>(argument: unknown): Partial<T> {
-  return argument && typeof argument === "object" && !(argument instanceof Row) ? argument : {};
-}
-
-/** The topics of a code action, or the selected rows that `action` fits. */
-export async function topicsOf(
-  server: Server,
-  action: TopicAction,
-  first: unknown,
-  selected: unknown,
-): Promise<Topics> {
-  const { root, refs } = given<Topics>(first);
-  if (refs) return { root, refs };
-  const rows: unknown[] = Array.isArray(selected) && action !== "rename" ? selected : [first];
-  if (!(first instanceof Row && rows.every((row) => row instanceof Row))) return chooseTopic(server, action);
-  const paths = rows.flatMap(({ file }) => (file?.actions.includes(action) ? file.path : []));
-  return { root: first.folder && rootOf(first.folder), refs: paths };
-}
-
-export async function folderOf(server: Server, row: unknown, question: string): Promise<Folder> {
-  if (row instanceof Row && row.folder) return row.folder;
   const { folders } = await server.execute("recall.memory", {});
-  if (folders.length === 0) throw new Error("This project has no memory yet.");
-  const items = folders.map((folder) => ({
-    folder,
-    label: inertLine(folder.label),
-    description: folder.shared ? "all projects" : undefined,
-    detail: inertLine(displayPath(folder.path)),
-  }));
-  return (await pick(items, question)).folder;
-}
-
-/** The one being edited comes first. */
-async function chooseTopic(server: Server, action: TopicAction): Promise<Topics> {
-  const { folders } = await server.execute("recall.memory", {});
-  const active = activeFile()?.fsPath;
-  const isActive = ({ refs }: Topics) => Number(refs.some((ref) => vscode.Uri.file(ref).fsPath === active));
-  const items = folders.flatMap((folder) =>
-    folder.files
+  const items = folders.flatMap(({ files, root, project_name: project, label }) =>
+    files
       .filter(({ actions }) => actions.includes(action))
       .map((file) => ({
-        root: rootOf(folder),
-        refs: [file.path],
+        topics: { root, refs: [file.path], project },
+        isActive: vscode.Uri.file(file.path).fsPath === activeFile(),
         label: inertLine(file.name),
-        description: inertLine(folder.label),
+        description: joined(project, label),
         detail: inertLine(file.description ?? ""),
       })),
   );
   if (items.length === 0) throw new Error(`This project's memory has no topic to ${action}.`);
-  items.sort((a, b) => isActive(b) - isActive(a));
-  return pick(items, `${action.charAt(0).toUpperCase()}${action.slice(1)} which topic?`);
+  items.sort((a, b) => Number(b.isActive) - Number(a.isActive));
+  const placeHolder = `${action.charAt(0).toUpperCase()}${action.slice(1)} which topic?`;
+  return (await pick(items, { placeHolder })).topics;
 }
 
-async function pick<T extends vscode.QuickPickItem>(items: T[], placeHolder: string): Promise<T> {
-  const item = await vscode.window.showQuickPick(items, { placeHolder, matchOnDetail: true });
-  if (!item) throw new vscode.CancellationError();
-  return item;
+export async function folderFor({ server, rows }: Context, placeHolder: string): Promise<Folder> {
+  if (rows[0]?.folder) return rows[0].folder;
+  const { folders } = await server.execute("recall.memory", {});
+  if (folders.length === 0) throw new Error("This project has no memory yet.");
+  const items = folders.map((folder) => ({
+    folder,
+    label: joined(folder.shared ? "All projects" : folder.project_name, folder.label),
+    detail: inertLine(displayPath(folder.path)),
+  }));
+  return (await pick(items, { placeHolder })).folder;
 }

@@ -2,39 +2,35 @@
 
 import { setTimeout as sleep } from "node:timers/promises";
 import * as vscode from "vscode";
-import { currentRoot } from "../project";
 import type { TopicAnswer } from "../protocol";
-import type { Server } from "../server";
 import { count, oneLine } from "../text";
-import type { Pages } from "../ui/pages";
+import type { Page } from "../ui/pages";
+import { input, titled, withProgress } from "../ui/pickers";
+import type { Context } from "./context";
+import { projectFor } from "./targets";
 
-const PAGE = "Recalled Memories.md";
-const LOOK_MS = 500;
+const ASK_AGAIN_MS = 500;
 
 export class Answers {
   private shown: TopicAnswer | undefined;
 
-  constructor(
-    private readonly server: Server,
-    private readonly pages: Pages,
-  ) {}
+  constructor(private readonly page: Page) {}
 
-  async recall(): Promise<void> {
-    this.server.start();
+  async recall(context: Context): Promise<void> {
     const editor = vscode.window.activeTextEditor;
-    const task = await vscode.window.showInputBox({
-      title: "Recall Topic",
-      prompt: "What are you about to work on?",
-      value: oneLine(editor?.document.getText(editor.selection) ?? ""),
-    });
-    if (!task?.trim()) return;
+    const value = oneLine(editor?.document.getText(editor.selection) ?? "");
+    const { root, name } = await projectFor(context, "recall.topic");
+    const task = await input({ title: titled("Recall Topic", name), prompt: "What are you about to work on?", value });
 
-    const args = { query: task.trim(), root: currentRoot(this.server) };
-    const ask = () => this.server.execute("recall.topic", args);
-    const progress = { location: vscode.ProgressLocation.Window, title: "Recalling" };
-    const answer = (this.shown = await vscode.window.withProgress(progress, ask));
-    await this.pages.show(PAGE, pageOf(answer), vscode.ViewColumn.Beside);
-    await this.improve(answer, ask);
+    const ask = () => context.server.execute("recall.topic", { root, query: task.trim() });
+    let answer = (this.shown = await withProgress(ask));
+    await this.page.show(titled("Recalled Memories", name), pageOf(answer), vscode.ViewColumn.Beside);
+    while (answer.provisional) {
+      const next = await sleep(ASK_AGAIN_MS).then(ask);
+      if (this.shown !== answer || this.page.tabs.length === 0) return;
+      this.shown = answer = next;
+      this.page.update(pageOf(answer));
+    }
   }
 
   /** The answer alone, as an assistant would get it. */
@@ -43,25 +39,9 @@ export class Answers {
     await vscode.env.clipboard.writeText(this.shown.markdown);
     vscode.window.setStatusBarMessage("Copied the recalled memories", 3000);
   }
-
-  /** While the page shows an answer by keywords, asks again whenever the model may do better. */
-  private async improve(answer: TopicAnswer, ask: () => Promise<TopicAnswer>): Promise<void> {
-    let asked = this.server.status?.model;
-    while (answer.notice) {
-      await sleep(LOOK_MS);
-      if (this.shown !== answer || !this.pages.isOpen(PAGE)) return;
-      const model = this.server.status?.model;
-      if (!model || model === "loading" || (model === asked && model !== "ready")) continue;
-      asked = model;
-      const next = await ask();
-      if (this.shown !== answer) return;
-      this.shown = answer = next;
-      this.pages.update(PAGE, pageOf(answer));
-    }
-  }
 }
 
-function pageOf({ markdown, notice, related = [], omitted }: TopicAnswer) {
+function pageOf({ markdown, notice, related, omitted }: TopicAnswer) {
   const lines = [...(notice ? [`> ${notice}`, ""] : []), ...markdown.split(/\r\n?|\n/)];
   const links: vscode.DocumentLink[] = [];
   if (related.length > 0) lines.push("", "---", "", "## Related topics", "");

@@ -9,8 +9,8 @@ import { createHash } from "node:crypto";
 import * as fs from "node:fs/promises";
 import * as path from "node:path";
 import { ageOf, discard, touch, withLock } from "./lock";
-import { ProgramError, serverVersion } from "./programs";
-import { createVenv, pip, programIn, type PythonChoice, SetupError } from "./python";
+import { hasFailed, serverVersion } from "./programs";
+import { createVenv, pip, programIn, type PythonChoice } from "./python";
 
 const READY = "ready";
 const HOUR_MS = 3_600_000;
@@ -74,12 +74,12 @@ export class Environments {
       await createVenv(venv, options, running);
       await pip(venv, ["install", "--no-user", "--prefer-binary", "--progress-bar=off", this.wheel], running);
       const found = await this.verify(venv);
-      if (!found) throw new SetupError("The server was installed, but does not run. See the log.");
+      if (!found) throw new Error("The server was installed, but does not run. See the log.");
       await fs.writeFile(path.join(venv, READY), "");
       return found;
     } catch (error) {
       await discard(venv);
-      throw error instanceof ProgramError ? new SetupError(explain(error.output)) : error;
+      throw hasFailed(error) ? new Error(explain(error.stderr)) : error;
     }
   }
 

@@ -1,9 +1,10 @@
 /** Finds and runs other programs, without a shell. */
 
-import { spawn } from "node:child_process";
+import { execFile } from "node:child_process";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { createInterface } from "node:readline";
+import { promisify } from "node:util";
 
 export const EXE = process.platform === "win32" ? ".exe" : "";
 
@@ -16,13 +17,9 @@ export interface RunOptions {
   onLine?: (line: string) => void;
 }
 
-export class ProgramError extends Error {
-  constructor(
-    message: string,
-    readonly output: string,
-  ) {
-    super(message);
-  }
+/** Whether `run` was rejected because its program ended with a code other than 0. */
+export function hasFailed(error: unknown): error is Error & { code: number; stderr: string } {
+  return error instanceof Error && "code" in error && typeof error.code === "number";
 }
 
 /** The folders on PATH. Relative ones are left out, since they would make the current folder choose what runs. */
@@ -47,25 +44,12 @@ function isExecutable(file: string): boolean {
 }
 
 /** Runs a program to its end and returns its standard output. */
-export function run(program: string, args: string[], { cwd, signal, onLine }: RunOptions): Promise<string> {
-  return new Promise((resolve, reject) => {
-    const child = spawn(program, args, { cwd, signal, stdio: ["ignore", "pipe", "pipe"], windowsHide: true });
-    const stdout: string[] = [];
-    const output: string[] = [];
-    for (const input of [child.stdout, child.stderr]) {
-      createInterface({ input }).on("line", (line) => {
-        if (input === child.stdout) stdout.push(line);
-        output.push(line);
-        onLine?.(line);
-      });
-    }
-    child.on("error", reject);
-    child.on("close", (code, killedBy) => {
-      if (code === 0) resolve(stdout.join("\n").trim());
-      else
-        reject(new ProgramError(`${path.basename(program)} ended with ${code ?? String(killedBy)}`, output.join("\n")));
-    });
-  });
+export async function run(program: string, args: string[], { cwd, signal, onLine }: RunOptions): Promise<string> {
+  const running = promisify(execFile)(program, args, { cwd, signal, maxBuffer: Infinity, windowsHide: true });
+  const { stdin, stdout, stderr } = running.child;
+  stdin?.end();
+  for (const input of [stdout, stderr]) if (input && onLine) createInterface({ input }).on("line", onLine);
+  return (await running).stdout.trim();
 }
 
 /** What a short run of the program prints, or undefined if it does not run or fails. */

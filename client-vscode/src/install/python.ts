@@ -2,13 +2,10 @@
 
 import * as fs from "node:fs/promises";
 import * as path from "node:path";
-import { EXE, findPrograms, probe, ProgramError, run, type RunOptions } from "./programs";
+import { EXE, findPrograms, hasFailed, probe, run, type RunOptions } from "./programs";
 
 const NAMES = ["python3", "python", "py", "python3.14", "python3.13", "python3.12", "python3.11"];
 const PRINT_IF_SUITABLE = "import sys; print(sys.version_info >= (3, 11))";
-
-/** A failure whose message tells the user what to do. */
-export class SetupError extends Error {}
 
 export interface PythonChoice {
   /** The Python that the user named. No other is tried then. */
@@ -34,14 +31,14 @@ export async function createVenv(venv: string, { python, folders }: PythonChoice
       await run(candidate, ["-I", "-m", "venv", venv], options);
       return;
     } catch (error) {
-      if (!(error instanceof ProgramError)) throw error;
+      if (!hasFailed(error)) throw error;
       await fs.rm(venv, { recursive: true, force: true });
       failure =
         `${candidate} could not create an environment. On Debian and Ubuntu, install python3-venv; ` +
         "or name another Python in the setting recall.python.";
     }
   }
-  throw new SetupError(failure);
+  throw new Error(failure);
 }
 
 export function pip(venv: string, args: string[], options: RunOptions): Promise<string> {

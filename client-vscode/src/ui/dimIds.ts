@@ -1,27 +1,41 @@
 /** Dims the ID at the end of a line, so that the entry reads cleanly. */
 
 import * as vscode from "vscode";
-import { memoryAt } from "../hosts";
+import { coalesced } from "../coalesce";
+import type { Server } from "../server";
 import { dimsIds } from "../settings";
+import { isMarkdown } from "./documents";
 
 const TRAILING_ID = /(?<=[ \t])\^tr[0-9a-f]{10}(?=[ \t]*$)/;
 /** Lines beyond the visible ones that are dimmed ahead of scrolling. */
 const MARGIN = 200;
+const PAUSE_MS = 400;
 
-export function dimIds(): vscode.Disposable {
+export function dimIds(server: Server): vscode.Disposable {
   const dimmed = vscode.window.createTextEditorDecorationType({
     opacity: "0.4",
     rangeBehavior: vscode.DecorationRangeBehavior.ClosedClosed,
   });
+  const hasIds = new WeakMap<vscode.TextDocument, boolean>();
   const refresh = (only?: vscode.TextDocument) => {
     for (const editor of vscode.window.visibleTextEditors) {
-      if ((only && editor.document !== only) || !memoryAt(editor.document.uri.fsPath)?.getsIds) continue;
-      editor.setDecorations(dimmed, dimsIds() ? idsInView(editor) : []);
+      if ((only && editor.document !== only) || !hasIds.has(editor.document)) continue;
+      editor.setDecorations(dimmed, hasIds.get(editor.document) && dimsIds() ? idsInView(editor) : []);
     }
   };
-  refresh();
+  const ask = coalesced(async () => {
+    for (const { document } of vscode.window.visibleTextEditors) {
+      if (server.state !== "running" || !isMarkdown(document)) continue;
+      const file = await server.execute("recall.file", { path: document.fileName }).catch(() => undefined);
+      if (file) hasIds.set(document, file.ids);
+    }
+    refresh();
+  }, PAUSE_MS);
   return vscode.Disposable.from(
     dimmed,
+    server.onDidChange(ask),
+    server.onDidChangeMemory(ask),
+    vscode.window.onDidChangeVisibleTextEditors(ask),
     vscode.window.onDidChangeVisibleTextEditors(() => refresh()),
     vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => refresh(textEditor.document)),
     vscode.workspace.onDidChangeTextDocument(({ document }) => refresh(document)),

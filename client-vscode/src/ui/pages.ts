@@ -1,65 +1,63 @@
-/** Read-only documents that show an answer of the server. */
+/** A read-only document that shows an answer of the server. */
 
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
+import { tabsOf } from "./places";
 
-export interface Page {
+export interface Content {
   text: string;
   links?: vscode.DocumentLink[];
 }
 
-export class Pages implements vscode.TextDocumentContentProvider, vscode.DocumentLinkProvider, vscode.Disposable {
-  private readonly pages = new Map<string, Page & { uri: vscode.Uri }>();
+export class Page implements vscode.TextDocumentContentProvider, vscode.DocumentLinkProvider, vscode.Disposable {
+  private uri: vscode.Uri | undefined;
+  private content: Content = { text: "Run the command again to see this page." };
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
   private readonly registration: vscode.Disposable;
 
-  constructor(private readonly scheme: string) {
+  constructor(
+    private readonly scheme: string,
+    private readonly language: string,
+  ) {
     this.registration = vscode.Disposable.from(
       vscode.workspace.registerTextDocumentContentProvider(scheme, this),
       vscode.languages.registerDocumentLinkProvider({ scheme }, this),
     );
   }
 
-  provideTextDocumentContent(uri: vscode.Uri): string {
-    return this.pages.get(uri.path)?.text ?? "Run the command again to see this page.";
+  provideTextDocumentContent(): string {
+    return this.content.text;
   }
 
-  provideDocumentLinks({ uri }: vscode.TextDocument): vscode.DocumentLink[] | undefined {
-    return this.pages.get(uri.path)?.links;
+  provideDocumentLinks(): vscode.DocumentLink[] | undefined {
+    return this.content.links;
   }
 
-  /** Shows `page` in place of the earlier one called `name`, or else in `column`. */
-  async show(name: string, page: Page, column?: vscode.ViewColumn): Promise<void> {
-    const earlier = this.tabs(name);
-    // A new address each time, or VS Code would show its cached text until a refresh came through.
-    const uri = vscode.Uri.from({ scheme: this.scheme, path: name, query: randomUUID() });
-    this.pages.set(name, { ...page, uri });
-    await vscode.window.showTextDocument(uri, { preview: false, viewColumn: earlier[0]?.group.viewColumn ?? column });
-    await vscode.window.tabGroups.close(this.tabs(name, uri), true);
+  get tabs(): vscode.Tab[] {
+    return this.uri ? tabsOf(this.uri) : [];
   }
 
-  /** Changes a page where it is, without taking the focus. */
-  update(name: string, page: Page): void {
-    const uri = this.pages.get(name)?.uri;
-    if (!uri) return;
-    this.pages.set(name, { ...page, uri });
-    this.changed.fire(uri);
+  /** Shows `content` in place of the earlier one, or else in `column`. */
+  async show(title: string, content: Content, column?: vscode.ViewColumn): Promise<void> {
+    const [earlier, viewColumn] = [this.uri, this.tabs[0]?.group.viewColumn ?? column];
+    // A tab shows only what follows the last slash. The query keeps VS Code from showing its cached text.
+    this.uri = vscode.Uri.from({ scheme: this.scheme, path: title.replace(/[\\/]/g, "∕"), query: randomUUID() });
+    this.content = content;
+    const document = await vscode.workspace.openTextDocument(this.uri);
+    await vscode.languages.setTextDocumentLanguage(document, this.language);
+    await vscode.window.showTextDocument(document, { preview: false, viewColumn });
+    if (earlier) await vscode.window.tabGroups.close(tabsOf(earlier), true);
   }
 
-  isOpen(name: string): boolean {
-    return this.tabs(name).length > 0;
+  /** Changes the page where it is, without taking the focus. */
+  update(content: Content): void {
+    this.content = content;
+    if (this.uri) this.changed.fire(this.uri);
   }
 
-  async close(name: string): Promise<void> {
-    await vscode.window.tabGroups.close(this.tabs(name));
-  }
-
-  private tabs(name: string, except?: vscode.Uri): vscode.Tab[] {
-    const isPage = ({ scheme, path, query }: vscode.Uri) =>
-      scheme === this.scheme && path === name && query !== except?.query;
-    const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
-    return tabs.filter(({ input }) => input instanceof vscode.TabInputText && isPage(input.uri));
+  async close(): Promise<void> {
+    await vscode.window.tabGroups.close(this.tabs);
   }
 
   dispose(): void {

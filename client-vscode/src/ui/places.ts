@@ -1,10 +1,22 @@
-/** Names a place in a file, and goes there. */
+/** Where the user is in the editor, and going somewhere else. */
 
-import { existsSync } from "node:fs";
-import * as os from "node:os";
-import * as path from "node:path";
 import * as vscode from "vscode";
 import { contractHome } from "../paths";
+import { documentAt, hasChangedOnDisk, reloadIfActive } from "./documents";
+
+export function workspaceFolders(): string[] {
+  return (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+}
+
+export function activeFile(): string | undefined {
+  const editors = [vscode.window.activeTextEditor, ...vscode.window.visibleTextEditors];
+  return editors.find((editor) => editor?.document.uri.scheme === "file")?.document.fileName;
+}
+
+export function tabsOf(uri: vscode.Uri): vscode.Tab[] {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
+  return tabs.filter(({ input }) => input instanceof vscode.TabInputText && String(input.uri) === String(uri));
+}
 
 export function displayPath(file: string): string {
   const uri = vscode.Uri.file(file);
@@ -13,26 +25,16 @@ export function displayPath(file: string): string {
   return folder.uri.fsPath === uri.fsPath ? folder.name : vscode.workspace.asRelativePath(uri);
 }
 
-/** A message with its paths from the workspace folder, if there is just one, or else from the home. */
-export function withShortPaths(message: string): string {
-  const [first, second] = vscode.workspace.workspaceFolders ?? [];
-  const shorten = (text: string, folder: string, to: string) =>
-    ` ${text}`.replaceAll(` ${folder}${path.sep}`, () => ` ${to}`).slice(1);
-  return shorten(first && !second ? shorten(message, first.uri.fsPath, "") : message, os.homedir(), `~${path.sep}`);
-}
-
-/** `line` counts from 1. */
+/** `line` counts from 1, in the file as it is now. */
 export async function goTo(file: string, line: number, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
-  const selection = new vscode.Range(line - 1, 0, line - 1, 0);
+  const [uri, selection] = [vscode.Uri.file(file), new vscode.Range(line - 1, 0, line - 1, 0)];
   // Unlike showTextDocument, this lets the document close with its tab. Later changes then go to the disk.
-  await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(file), { selection, ...options });
-}
-
-/** Saving in the tab of a file that was moved or removed would bring it back. Says whether any tab was closed. */
-export async function closeTabsOfMoved(files: string[]): Promise<boolean> {
-  const gone = new Set(files.filter((file) => !existsSync(file)).map((file) => vscode.Uri.file(file).fsPath));
-  const tabs = vscode.window.tabGroups.all
-    .flatMap((group) => group.tabs)
-    .filter(({ input, isDirty }) => !isDirty && input instanceof vscode.TabInputText && gone.has(input.uri.fsPath));
-  return tabs.length > 0 && vscode.window.tabGroups.close(tabs, true);
+  const open = () => vscode.commands.executeCommand("vscode.open", uri, { selection, ...options });
+  const document = documentAt(file);
+  const isStale = document && (await hasChangedOnDisk(document));
+  await open();
+  if (!isStale) return;
+  // VS Code has put the cursor in the old text, and the reload moves it.
+  await reloadIfActive(file);
+  await open();
 }

@@ -2,10 +2,9 @@
 
 import * as path from "node:path";
 import * as vscode from "vscode";
-import { rootOf, workspaceFolders } from "../project";
 import type { Counts, File, Finding, Folder, Load, Overview, Stranded } from "../protocol";
-import { age, count, inert, inertLine, meter } from "../text";
-import { displayPath, withShortPaths } from "../ui/places";
+import { age, count, inert, inertLine, joined, meter } from "../text";
+import { displayPath, workspaceFolders } from "../ui/places";
 
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
 
@@ -43,51 +42,57 @@ const GROUPS = [
 
 export class Row extends vscode.TreeItem {
   children: Row[] = [];
+  /** The path that tells the server which project the row is of. */
+  place?: string;
   folder?: Folder;
   file?: File;
 
   constructor(label: string, fields: Partial<Row>) {
     super(inertLine(label));
     Object.assign(this, fields);
+    const inherit = (row: Row) => {
+      row.place ??= this.place;
+      row.children.forEach(inherit);
+    };
+    inherit(this);
   }
 }
 
 /** The text above the rows. Unlike a row, it is wrapped. */
 export function messageFor(overview: Overview): string | undefined {
-  const sentences = [...(hasOwnMemory(overview) ? [] : ["This project has no memory yet."]), ...overview.notes];
-  return sentences.length > 0 ? inert(withShortPaths(sentences.join(" "))) : undefined;
+  const sentences = [...(isEmpty(overview) ? ["This project has no memory yet."] : []), ...overview.notes];
+  return sentences.length > 0 ? inert(sentences.join(" ")) : undefined;
 }
 
-function hasOwnMemory({ folders }: Overview): boolean {
-  return folders.some(({ shared }) => !shared);
+function isEmpty({ folders, projects }: Overview): boolean {
+  return folders.every(({ shared }) => shared) && projects.every(({ stranded }) => !stranded);
 }
 
 export function rowsOf(overview: Overview): Row[] {
-  const { folders, stranded } = overview;
-  const offers = stranded.map(strandedRow);
-  const shown = folders.map((folder) => folderRow(folder, folders));
-  if (hasOwnMemory(overview)) return [...offers, ...shown];
-  const first = new Row("Remember something…", {
-    iconPath: icon("add"),
-    tooltip: "Save this project's first memory.",
-    command: run("recall-ls.remember"),
-  });
-  return [...offers, first, lookedRow(overview), ...shown];
+  const { folders, projects } = overview;
+  const [own, shared] = [folders.filter((folder) => !folder.shared), folders.filter((folder) => folder.shared)];
+  const bare = projects.filter(({ name }) => !own.some(({ project_name: project }) => project === name));
+  return [
+    ...projects.flatMap(({ root, name, stranded }) => (stranded ? strandedRow(root, name, stranded) : [])),
+    ...own.map(folderRow),
+    ...bare.map(({ root, name }) => firstMemoryRow(root, name)),
+    ...(isEmpty(overview) ? [lookedRow(overview)] : []),
+    ...shared.map(folderRow),
+  ];
 }
 
-function folderRow(folder: Folder, all: Folder[]): Row {
+function folderRow(folder: Folder): Row {
   const isGrouped = (file: File) => GROUPS.some(({ tier }) => tier === file.tier);
   const groups = GROUPS.flatMap(({ tier, label, icon: name }) => {
     const children = folder.files.filter((file) => file.tier === tier).map((file) => fileRow(folder, file));
     const fields = { id: `${folder.path} ${tier}`, iconPath: icon(name), collapsibleState: Collapsed, children };
     return children.length > 0 ? new Row(label, { ...fields, description: count(children.length, "file") }) : [];
   });
-  const isAmbiguous = all.some((other) => other !== folder && other.label === folder.label);
-  const where = folder.shared ? "all projects" : isAmbiguous && displayPath(placeOf(folder));
-  return new Row(folder.label, {
+  return new Row(`${folder.shared ? "All projects" : folder.project_name} · ${folder.label}`, {
     id: `${folder.host} ${folder.path}`,
+    place: folder.path,
     folder,
-    description: joined(where, count(folder.files.length, "file")),
+    description: count(folder.files.length, "file"),
     tooltip: lines(displayPath(folder.path), tally(folder.counts)),
     iconPath: icon("library"),
     contextValue: "folder",
@@ -101,23 +106,18 @@ function folderRow(folder: Folder, all: Folder[]): Row {
   });
 }
 
-/** What tells a folder from another of its host. */
-function placeOf(folder: Folder): string {
-  const isInWorkspace = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(folder.path));
-  return isInWorkspace ? folder.path : folder.project;
-}
-
 function loadRow(folder: Folder, { path: file, used, limit, unit, share, level }: Load): Row {
   const amount = `${used.toLocaleString("en")} of ${limit.toLocaleString("en")} ${unit}`;
   const name = path.basename(file);
   const meaning = folder.store ? "the budget of working memory" : `what ${folder.label} loads of it in each session`;
-  const lost = level === "over" && !folder.store ? " The rest is not loaded." : "";
-  return new Row(`${meter(share)} ${amount}`, {
+  const excess =
+    level === "over" && `${(used - limit).toLocaleString("en")} ${folder.store ? "too many" : "not loaded"}`;
+  return new Row(excess ? `${amount}: ${excess}` : amount, {
     id: `load ${file}`,
-    description: inertLine(`in ${name}`),
-    tooltip: `${name} takes ${amount}, ${meaning}.${lost}`,
-    accessibilityInformation: { label: `${name} takes ${amount}` },
-    iconPath: icon("dashboard", LOAD_COLOURS[level]),
+    description: inertLine(`${excess ? "" : meter(share)} in ${name}`),
+    tooltip: `${name} takes ${amount}, ${meaning}.`,
+    accessibilityInformation: { label: joined(`${name} takes ${amount}`, excess) },
+    iconPath: icon(excess ? "error" : "dashboard", LOAD_COLOURS[level]),
     command: open(file),
   });
 }
@@ -127,7 +127,7 @@ function untaggedRow(folder: Folder): Row {
     id: `untagged ${folder.path}`,
     tooltip: "An entry needs an ID before it can be reviewed, pinned or archived. You see a preview first.",
     iconPath: icon("tag"),
-    command: run("recall-ls.tagAll", { root: rootOf(folder) }),
+    command: run("recall-ls.tagAll", { root: folder.root }),
   });
 }
 
@@ -138,14 +138,14 @@ function fileRow(folder: Folder, file: File): Row {
   const more = new Row(`and ${unlisted} more`, { command: run("workbench.actions.view.problems") });
   const gravest = file.findings.find(({ severity }) => severity !== "hint")?.severity;
   const changed = days !== null && (days === 0 ? "from today" : `${count(days, "day")} old`);
-  return new Row(file.title ?? file.name, {
+  return new Row(file.label, {
     // Several folders can list one file of settings or instructions.
     id: `file ${folder.host} ${folder.path} ${file.path}`,
     folder,
     file,
     resourceUri: vscode.Uri.file(file.path),
     description: joined(days !== null && age(days), ...states, holds, description),
-    tooltip: lines(file.title, description, joined(file.name, changed, ...states), tally(counts)),
+    tooltip: lines(file.label, description, joined(file.name, changed, ...states), tally(counts)),
     iconPath: icon(ICONS[states[0] ?? kind] ?? "file", gravest && COLOURS[gravest]),
     contextValue: ["file", ...file.actions].join(" "),
     command: open(file.path),
@@ -163,15 +163,22 @@ function findingRow(file: File, { message, code, line, severity }: Finding): Row
   });
 }
 
-function strandedRow(stranded: Stranded): Row {
-  return new Row("Adopt stranded memory…", {
-    description: inertLine(displayPath(stranded.folder)),
-    tooltip: lines(
-      "This folder's project is no longer there, and may be this one before it was moved or renamed.",
-      displayPath(stranded.folder),
-    ),
+function strandedRow(root: string, project: string, { folder, name }: Stranded): Row {
+  return new Row(`${project} · Adopt its old memory…`, {
+    place: root,
+    description: inertLine(`from ${name}`),
+    tooltip: `${name} is no longer there, and may be this project before it was moved. Its memory was left behind.`,
     iconPath: icon("repo-pull", COLOURS.warning),
-    command: run("recall-ls.adopt", stranded),
+    command: run("recall-ls.adopt", { root, folder }),
+  });
+}
+
+function firstMemoryRow(root: string, project: string): Row {
+  return new Row(`${project} · Remember something…`, {
+    place: root,
+    tooltip: "Save this project's first memory.",
+    iconPath: icon("add"),
+    command: run("recall-ls.remember", { root }),
   });
 }
 
@@ -194,14 +201,8 @@ function tally({ error, warning, information, hint }: Counts): string {
   return joined(...Object.entries(kinds).map(([noun, n]) => n > 0 && count(n, noun)));
 }
 
-type Part = string | false | null | undefined;
-
-function joined(...parts: Part[]): string {
-  return inertLine(parts.filter(Boolean).join(" · "));
-}
-
 /** For a tooltip, which shows a string as it is. */
-function lines(...parts: Part[]): string {
+function lines(...parts: (string | null)[]): string {
   return parts.filter(Boolean).join("\n");
 }
 
@@ -214,6 +215,5 @@ function run(command: string, ...args: unknown[]): vscode.Command {
 }
 
 function open(file: string, line?: number): vscode.Command {
-  const options = line ? [{ selection: new vscode.Range(line - 1, 0, line - 1, 0) }] : [];
-  return run("vscode.open", vscode.Uri.file(file), ...options);
+  return line ? run("recall-ls.goTo", { file, line }) : run("vscode.open", vscode.Uri.file(file));
 }

@@ -6,10 +6,10 @@ import { once } from "node:events";
 import * as fs from "node:fs";
 import * as path from "node:path";
 import { describe } from "node:test";
-import { eventually, METADATA, record, topic, writeFiles } from "../support/files";
+import { CLAUDE, eventually, METADATA, record, topic, writeFiles } from "../support/files";
 import { useEditor } from "../support/suite";
 import { needsEditor, PYTHON } from "../support/tools";
-import { ROW, TOAST, type Window } from "../support/window";
+import { ROW, TOAST, VIEW_ROW, type Window } from "../support/window";
 
 const WORKING = "CLAUDE.local.md";
 const ARCHIVE = "memory/archive/ARCHIVE.md";
@@ -143,28 +143,55 @@ describe("open documents", needsEditor(), () => {
     await window.applyAction(1, /^Add a line to MEMORY/);
     await window.see(TOAST, "MEMORY.md is not saved yet");
     assert.equal(window.read(INDEX), unlisted[INDEX]);
+
+    // Saving would now erase a line, so the button shows that line instead.
+    fs.appendFileSync(path.join(window.root, INDEX), "- Theirs\n");
     await window.clickInToast("MEMORY.md is not saved yet", "Save");
-    await eventually(() => assert.match(window.read(INDEX), /# Mine[^]*lunch\.md/));
+    await window.see(".monaco-diff-editor .original .view-line", "Theirs");
+    assert.equal(window.read(INDEX), `${unlisted[INDEX]}- Theirs\n`);
   });
 
-  const listed = { [INDEX]: "- [Tea](tea.md)\n", [TEA]: topic("tea") };
+  const padding = "A line of no interest.\n\n".repeat(20);
+  const lunch = (before: string) => topic("lunch", "Meals", `${before}${padding}Order quince.\n\nSee [it](gone.md).`);
   test(
-    "renaming a topic in the Explorer saves its new name and links",
-    { files: listed, open: TEA },
+    "a jump to an outdated background tab lands on its line",
+    { files: { ...TOPICS, [LUNCH]: lunch("") }, open: LUNCH },
     async (window) => {
-      await window.run("File: Reveal Active File in Explorer View");
-      await window.see(".explorer-folders-view .monaco-list:focus .monaco-list-row.focused", "tea.md");
-      await window.press("F2");
-      await window.find(".explorer-folders-view input").fill("drinks.md");
+      await window.openFile(TEA);
+      writeFiles(window.root, { [LUNCH]: lunch("New.\n\n\n") });
+      await window.search("quince");
+      await window.see(`${ROW}.focused`, "lunch.md:49");
       await window.press("Enter");
-      await window.find(".monaco-dialog-box .monaco-button", "OK").click();
-      await eventually(() => assert.equal(window.read(INDEX), "- [Tea](drinks.md)\n"));
-      await eventually(() => assert.equal(window.read(".claude/memory/drinks.md"), topic("drinks", "All about tea")));
+      await window.seeText(/quince/);
+      await window.see(".statusbar-item", "Ln 49,");
+
+      await window.openFile(TEA);
+      writeFiles(window.root, { [LUNCH]: lunch("New.\n\n\nNewer.\n\n") });
+      await window.run("Recall: Show Memory");
+      await window.find(VIEW_ROW, "Meals").locator(".monaco-tl-twistie").click();
+      await window.find(VIEW_ROW, "gone.md").click();
+      await window.see(".statusbar-item", "Ln 53,");
+      await window.goToLine(1);
+      await window.seeText(/Newer/);
+      await window.run("View: Close Primary Side Bar");
+    },
+  );
+
+  const outside = `${CLAUDE}/lunch.md`;
+  test(
+    "a background tab outside the workspace keeps up with its file, so Problems leads to the right line",
+    { files: { [outside]: lunch(""), "notes.txt": "Notes\n" }, open: outside },
+    async (window) => {
+      await window.openFile("notes.txt");
+      await window.run("Problems: Focus on Problems View");
+      writeFiles(window.root, { [outside]: lunch("New.\n\n\n") });
+      await window.find(".markers-panel .monaco-list-row", "Ln 51,").click();
+      await window.see(".statusbar-item", "Ln 51,");
     },
   );
 
   test(
-    "lines appended behind unsaved edits are recalled, and the user is warned before a save",
+    "lines appended behind unsaved edits are recalled, and the user is warned, also by a restarted server",
     { files: { [WORKING]: `- Budget is 4k ^${A}\n`, [METADATA]: records("working", A, B) }, open: WORKING },
     async (window) => {
       await window.goToLine(2);
@@ -172,17 +199,24 @@ describe("open documents", needsEditor(), () => {
       await window.seeProblems("CLAUDE.local.md:2 untagged-entry");
       fs.appendFileSync(path.join(window.root, WORKING), `- Appended quince ^${B}\n`);
       await window.see(TOAST, ERASE);
+      await window.run("Notifications: Clear All Notifications");
+      await window.seeNo(TOAST);
+      await restart(window);
+      await window.see(TOAST, ERASE);
       await window.seeProblems("CLAUDE.local.md:1 changed-on-disk", "CLAUDE.local.md:2 untagged-entry");
 
-      await window.run("Recall: Search Memories");
-      await window.seePrompt("Words or a question");
-      await window.type("quince");
+      await window.search("quince");
       await window.see(ROW, "Appended quince");
       await window.see(ROW, "Typed quince");
       await window.press("Escape");
 
       await window.applyAction(1, /^Archive/);
-      await window.see(TOAST, "has unsaved edits, and has changed on disk too");
+      const refusal = window.find(TOAST, "has changed on disk too");
+      await refusal.waitFor();
+      assert.deepEqual(await refusal.locator(".monaco-button").allTextContents(), ["Compare"]);
+      await window.clickInToast("has changed on disk too", "Compare");
+      await window.see(".monaco-diff-editor .original .view-line", /Appended\squince/);
+      await window.see(".monaco-diff-editor .modified .view-line", /Typed\squince/);
       assert.equal(window.read(WORKING), `- Budget is 4k ^${A}\n- Appended quince ^${B}\n`);
       assert.equal(window.exists(ARCHIVE), false);
 

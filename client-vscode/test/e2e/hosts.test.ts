@@ -2,7 +2,7 @@ import * as path from "node:path";
 import { describe } from "node:test";
 import { useEditor } from "../support/suite";
 import { needsEditor } from "../support/tools";
-import { STATUS, TOAST, VIEW } from "../support/window";
+import { READY, TOAST, VIEW } from "../support/window";
 
 describe("hosts", needsEditor(), () => {
   const { editor, testStart } = useEditor();
@@ -15,7 +15,7 @@ describe("hosts", needsEditor(), () => {
     "Serena's folder starts the server, and a dead reference is a finding",
     { files: serena },
     async (window) => {
-      await window.see(STATUS, "keyword");
+      await window.see(READY);
       await window.run("Recall: Open Memory Folder");
       await window.see(".quick-input-list", "Serena");
       await window.choose("auth/login.md");

@@ -7,7 +7,7 @@ import { before, describe } from "node:test";
 import { CLAUDE, removeFolder, temporaryFolder, topic, writeFiles } from "../support/files";
 import { useEditor } from "../support/suite";
 import { needsEditor, PYTHON, RECALL } from "../support/tools";
-import { STATUS, type Window } from "../support/window";
+import { ROW, STATUS, type Window } from "../support/window";
 
 const files = {
   "CLAUDE.local.md": "- Dana is allergic to peanuts ^tr00000000a1\n- We ship on Tuesdays ^tr00000000a2\n",
@@ -27,9 +27,7 @@ function download(): void {
 
 async function recall(window: Window, task: string): Promise<void> {
   await window.run("Recall: Recall Topic");
-  await window.see(".quick-input-message", "about to work on");
-  await window.type(task);
-  await window.press("Enter");
+  await window.answer("about to work on", task);
 }
 
 describe("with the model", needsEditor(), () => {
@@ -45,14 +43,18 @@ describe("with the model", needsEditor(), () => {
     await window.see(".tab.active", "lunch.md");
   });
 
-  test("an answer by keywords says so, and is replaced once the model is there", { files }, async (window) => {
-    editor.setMachineSettings({ "recall.model": "off" });
-    await window.see(`${STATUS}[aria-label*="the model is turned off"]`);
-    await recall(window, "who cannot eat nuts");
-    await window.seeText(/by keywords only[^]*No relevant memories found/);
-    editor.setMachineSettings({});
-    await window.seeText(/allergic to peanuts/);
-    assert.doesNotMatch(await window.text(), /by keywords/);
+  test("a first search says that it goes by keywords, and refreshes", { files }, async (window) => {
+    // The rows are recorded in the page, since the notice may be gone before a test could look.
+    await window.page.evaluate(`
+      window.rowsSeen = new Set();
+      new MutationObserver(() => {
+        for (const row of document.querySelectorAll(${JSON.stringify(ROW)})) rowsSeen.add(row.textContent);
+      }).observe(document.body, { subtree: true, childList: true });
+    `);
+    await window.search("who cannot eat nuts");
+    await window.see(`${ROW}.focused`, "allergic to peanuts");
+    await window.seeNo(ROW, "keywords");
+    assert.match(await window.page.evaluate<string>("[...rowsSeen].join()"), /by keywords/);
   });
 
   test("the user's own file chooses the model, unless the editor does", { files }, async (window) => {

@@ -5,7 +5,7 @@ import { describe } from "node:test";
 import { useEditor } from "../support/suite";
 import { CLAUDE, eventually, topic, writeFiles } from "../support/files";
 import { needsEditor, RECALL } from "../support/tools";
-import { ROW, STATUS, TOAST } from "../support/window";
+import { READY, ROW, TOAST } from "../support/window";
 
 const MARKUP = "Prompt shows $(zap) and [run](command:workbench.action.quit)";
 const files = {
@@ -37,7 +37,7 @@ describe("recall", needsEditor(), () => {
     await window.page.keyboard.type("deploys");
     const labels = window.page.locator(`${ROW} .quick-input-list-row:first-child .label-name`);
     await eventually(async () => assert.deepEqual(await labels.allTextContents(), ranked));
-    await window.see(ROW, /Friday.*register · Releases · memory\/registers\/ops\.md:3/);
+    await window.see(ROW, /Friday.*ops\.md:3 · my project \d+ · Releases/);
     await window.see(ROW, /Jenkins.*archived/);
 
     await window.type("zeppelin");
@@ -59,9 +59,7 @@ describe("recall", needsEditor(), () => {
   });
 
   test("Enter right after retyping opens the new query's hit", { files }, async (window) => {
-    await window.run("Recall: Search Memories");
-    await window.seePrompt("Words or a question");
-    await window.type("jenkins");
+    await window.search("jenkins");
     await window.see(`${ROW}.focused`, "Jenkins");
     // In one turn of the page, so that no answer can come between the two.
     await window.find(".quick-input-box input").evaluate((input: HTMLInputElement) => {
@@ -79,12 +77,10 @@ describe("recall", needsEditor(), () => {
     "../.claude/projects/-work-api/memory/queue.md": topic("queue", "Jobs", "Kafka it is."),
   };
   test("a search can take in all projects", { files: elsewhere }, async (window) => {
-    await window.run("Recall: Search Memories");
-    await window.seePrompt("Words or a question");
-    await window.type("kafka");
+    await window.search("kafka");
     await window.see(ROW, "No memories match");
     await window.find(".quick-input-titlebar .codicon-globe").click();
-    await window.see(ROW, /Kafka it is.*-work-api/);
+    await window.see(ROW, /Kafka it is.*queue\.md:6 · .*api/);
     await window.press("Escape");
 
     await window.run("Recall: Search All Projects");
@@ -117,7 +113,7 @@ describe("recall", needsEditor(), () => {
     "Recall Topic answers the selection, read-only, beside the editor",
     { files, open: "notes.txt" },
     async (window) => {
-      await window.see(STATUS, "keyword");
+      await window.see(READY);
       await window.run("Select All");
       await window.see(".statusbar-item", "selected");
       await window.run("Recall: Recall Topic");

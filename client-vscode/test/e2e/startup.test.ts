@@ -3,9 +3,9 @@ import * as fs from "node:fs";
 import * as path from "node:path";
 import { describe } from "node:test";
 import { useEditor } from "../support/suite";
-import { CLAUDE, eventually, SETTINGS } from "../support/files";
+import { CLAUDE, eventually, SETTINGS, writeFiles } from "../support/files";
 import { needsEditor, RECALL } from "../support/tools";
-import { ROW, STATUS, TOAST } from "../support/window";
+import { READY, ROW, STATUS, TOAST } from "../support/window";
 
 const WORKING = "CLAUDE.local.md";
 const store = { [WORKING]: "- Prefers tabs\n" };
@@ -15,11 +15,8 @@ describe("with no recall on PATH", needsEditor(), () => {
   const { editor, testStart } = useEditor({ onPath: false });
 
   testStart(
-    "other Markdown starts nothing, nor does an empty folder of Claude Code's or another project's memory",
-    {
-      files: { "README.md": "- A list\n", [`${CLAUDE}/.keep`]: "", "../.claude/projects/-other/memory/MEMORY.md": "" },
-      open: "README.md",
-    },
+    "other Markdown installs nothing",
+    { files: { "README.md": "- A list\n" }, open: "README.md" },
     async (window) => {
       await window.run("Recall: Show Log");
       await window.see(".output-view", /The\sserver\sstarts\swhen/);
@@ -34,7 +31,7 @@ describe("with no recall on PATH", needsEditor(), () => {
     async (window) => {
       await window.see(TOAST, "Installing the Recall server");
       await window.find(`${STATUS} :is(.codicon-bookmark, .codicon-error)`).waitFor({ timeout: INSTALL_TIMEOUT_MS });
-      assert.match(await window.find(STATUS).innerText(), /keyword/, editor.log());
+      assert.match(await window.find(STATUS).innerText(), /1 memory file/, editor.log());
       await window.applyAction(1, /Tag this entry/);
       await window.seeText(/Prefers tabs \^tr/);
 
@@ -42,7 +39,7 @@ describe("with no recall on PATH", needsEditor(), () => {
       fs.writeFileSync(path.join(editor.bin, "recall"), "#!/bin/sh\necho recall 3.0\n", { mode: 0o755 });
       await window.run("Recall: Restart Server");
       await eventually(() => assert.match(editor.log(), /Passing over .*recall[^]*from the private environment/));
-      await window.see(STATUS, "Recall: keyword");
+      await window.see(READY);
       assert.equal(editor.log().match(/Successfully installed/g)?.length, 1);
       // The next window without a folder would restore the unsaved file.
       await window.clear();
@@ -61,6 +58,45 @@ describe("with no recall on PATH", needsEditor(), () => {
   );
 });
 
+describe("with recall on PATH", needsEditor(), () => {
+  const { testStart } = useEditor();
+
+  /** Runs `recall`, and leaves the answer of a probe or the server's process ID in a file. */
+  const recorder = `#!/bin/sh
+if [ "$2" = --probe ]; then "${RECALL}" "$@"; code=$?; echo $code > "$0.probe"; exit $code; fi
+echo $$ > "$0.$1"
+exec "${RECALL}" "$@"
+`;
+  const others = { [`${CLAUDE}/.keep`]: "", "../.claude/projects/-other/memory/MEMORY.md": "- A fact\n", "a.md": "" };
+  testStart(
+    "the server waits for this project's memory, and offers Restart after two crashes",
+    { files: others },
+    async (window) => {
+      fs.writeFileSync(path.join(window.root, "recall"), recorder, { mode: 0o755 });
+      await window.configure({ "recall.path": "./recall" });
+      await eventually(() => assert.equal(window.read("recall.probe"), "1\n"));
+      assert.equal(await window.page.locator(STATUS).count(), 0);
+      writeFiles(window.root, { [`${CLAUDE}/MEMORY.md`]: "- A fact\n" });
+      await window.openFile("a.md");
+
+      for (let crashes = 0; crashes < 2; crashes++) {
+        await eventually(() => assert.ok(window.exists("recall.lsp")));
+        await window.see(STATUS, "1 memory file");
+        await window.search("fact");
+        await window.see(ROW, "A fact");
+        await window.press("Escape");
+        const server = Number(window.read("recall.lsp"));
+        assert.ok(server > 0);
+        fs.rmSync(path.join(window.root, "recall.lsp"));
+        process.kill(server, "SIGKILL");
+      }
+      await window.see(STATUS, "Recall has stopped");
+      await window.clickInToast("crashed", "Restart");
+      await window.see(READY);
+    },
+  );
+});
+
 describe("in an untrusted workspace", needsEditor(), () => {
   const { editor, testStart } = useEditor({}, { askForTrust: true });
   const elsewhere = path.join(editor.home, "elsewhere");
@@ -75,13 +111,8 @@ describe("in an untrusted workspace", needsEditor(), () => {
     "its recall.path waits for trust, and only the user chooses a model or folders",
     { files },
     async (window) => {
-      const search = async () => {
-        await window.run("Recall: Search Memories");
-        await window.seePrompt("Words or a question");
-        await window.type("tabs");
-      };
       const searchSeesOnlyTheStore = async () => {
-        await search();
+        await window.search("tabs");
         await window.see(ROW, "Prefers tabs");
         assert.equal(await window.page.locator(ROW).count(), 1);
         await window.press("Escape");
@@ -99,7 +130,7 @@ describe("in an untrusted workspace", needsEditor(), () => {
 
       editor.setMachineSettings({ "recall.memories": ["~/elsewhere"] });
       await eventually(async () => {
-        await search();
+        await window.search("tabs");
         await window.find(ROW, "kept elsewhere").waitFor({ timeout: 3000 });
       });
     },

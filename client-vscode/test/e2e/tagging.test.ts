@@ -17,14 +17,14 @@ describe("tagging", needsEditor(), () => {
     { files: { [WORKING]: "# Working memory\n\n- Likes 🍵 green tea\n" }, open: WORKING },
     async (window) => {
       await window.see(".squiggly-warning");
-      await window.see(STATUS, "1 untagged · keyword");
+      await window.see(STATUS, "1 memory file · 1 untagged");
       assert.match(editor.log(), /Using recall-ls \S+ from PATH/);
 
       await window.applyAction(3, /Tag this entry/);
       const [, id = ""] = await window.seeText(/^- Likes 🍵 green tea \^(tr[0-9a-f]{10})$/m);
       await eventually(() => assert.equal(window.records()[id]?.tier, "working"));
       await window.seeNo(".squiggly-warning");
-      await window.see(STATUS, "Recall: keyword");
+      await window.seeNo(STATUS, "untagged");
       const opacity = () =>
         window.find(".view-line > span > span", id).evaluate((span) => getComputedStyle(span).opacity);
       await eventually(async () => assert.equal(await opacity(), "0.4"));
@@ -43,17 +43,17 @@ describe("tagging", needsEditor(), () => {
       await window.run("Recall: Tag All Entries");
       await window.seeText(/Will be tagged: 2\n\s*Skipped \(malformed\): 1/);
       await window.choose("Cancel");
-      await window.seeNo(".tab", "Tag All Entries");
+      await window.seeTabs();
       assert.equal(window.read(WORKING), "- Prefers tabs\n");
       assert.equal(window.exists(METADATA), false);
 
       await window.find(STATUS).click();
       const [, id = ""] = await window.seeText(/After: +- Postgres 16 in production \^(tr[0-9a-f]{10})/);
       await window.choose("Apply");
-      await window.seeText(/Tagged: 2 entries across 2 files/);
+      await window.seeText(/Tagged: 2 entries across 2 files[^]*tech-stack\.md:2: skipped/);
       assert.equal(window.read(STACK), `- Postgres 16 in production ^${id}\r\n- Uses React ^18.2\r\n`);
       assert.equal(window.records()[id]?.tier, "register");
-      await window.see(STATUS, "Recall: keyword");
+      await window.seeNo(STATUS, "untagged");
     },
   );
 
@@ -65,6 +65,7 @@ describe("tagging", needsEditor(), () => {
       await window.seeText(/Will be tagged: 2/);
       await window.choose("Apply");
       await window.seeText(/Tagged: 2 entries/);
+      assert.doesNotMatch(await window.text(), /unsaved|not saved/);
       await window.seeNo(".tab.dirty");
       assert.match(window.read(WORKING), /^- Prefers tabs \^tr[0-9a-f]{10}\n$/);
 
@@ -87,7 +88,7 @@ describe("tagging", needsEditor(), () => {
       await window.seeText(/\^tr0a1b2c3d4e/);
       assert.equal(window.read(STACK), "- Postgres 16 ^tr-0A1B2C3D4E\n");
       await window.choose("Apply");
-      await window.seeText(/complete/);
+      await window.seeText(/Respelled: 1 ID/);
       assert.equal(window.read(STACK), "- Postgres 16 ^tr0a1b2c3d4e\n");
       assert.equal(window.records().tr0a1b2c3d4e?.pinned, true);
     },

@@ -5,7 +5,7 @@ import { describe } from "node:test";
 import { CLAUDE, METADATA, record, topic } from "../support/files";
 import { useEditor } from "../support/suite";
 import { needsEditor } from "../support/tools";
-import { TOAST, type Window } from "../support/window";
+import { TITLE, TOAST, type Window } from "../support/window";
 
 const WORKING = "CLAUDE.local.md";
 const INBOX = "memory/registers/_inbox.md";
@@ -13,7 +13,7 @@ const INDEX = `${CLAUDE}/MEMORY.md`;
 
 async function undoLastChange(window: Window): Promise<void> {
   await window.run("Recall: Undo Last Change");
-  await window.seePrompt("Undo “");
+  await window.see(TITLE, "Undo in");
   await window.choose("Apply");
   await window.see(TOAST, "Took back");
 }
@@ -72,9 +72,9 @@ describe("undo", needsEditor(), () => {
       await window.page.keyboard.insertText(text);
       await window.see(".tab.active.dirty");
       await window.run("Recall: Review Entries and Topics");
-      await window.see(".quick-input-title", "Facts on note-0 (1/");
+      await window.see(TITLE, "note-0.md (1 of");
       await window.choose(/^\s*Demote$/);
-      await window.see(".quick-input-title", "(2/");
+      await window.see(TITLE, "(2 of");
       await window.press("Escape");
       await window.seePrompt("Apply 1 decision?");
       await window.choose("Apply");

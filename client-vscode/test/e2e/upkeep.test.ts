@@ -3,9 +3,8 @@ import { describe } from "node:test";
 import { useEditor } from "../support/suite";
 import { CLAUDE, eventually, METADATA, record, topic, writeFiles } from "../support/files";
 import { needsEditor } from "../support/tools";
-import { ROW, TOAST } from "../support/window";
+import { ROW, TITLE, TOAST } from "../support/window";
 
-const TITLE = ".quick-input-title";
 const PROBLEM = ".markers-panel .monaco-list-row";
 const INDEX = `${CLAUDE}/MEMORY.md`;
 const WORKING = "CLAUDE.local.md";
@@ -34,6 +33,9 @@ describe("upkeep", needsEditor(), () => {
       assert.match(window.read(ARCHIVE), /^- Builds with Jenkins \^tr00000000a2$/m);
       await window.save();
       assert.equal(window.read(WORKING), "- Prefers tabs ^tr00000000a1\n");
+
+      await window.run("Recall: Undo an Earlier Change");
+      await window.see(ROW, "Archive “Builds with Jenkins”");
     },
   );
 
@@ -50,25 +52,30 @@ describe("upkeep", needsEditor(), () => {
     async (window) => {
       const before = window.read(METADATA);
       await window.run("Recall: Review Entries");
-      await window.see(TITLE, "Builds with Jenkins");
+      await window.see(ROW, "Builds with Jenkins");
       await window.choose("Snooze");
-      await window.see(TITLE, "Postgres in production");
+      await window.see(ROW, "Postgres in production");
       await window.press("Escape");
       await window.seePrompt("Apply 1 decision?");
-      await window.choose("Discard");
+      await window.press("Escape");
+      await window.seePrompt("Discard your 1 decision?");
+      await window.choose("Discard them");
+      await window.seeNo(ROW);
 
       await window.run("Recall: Review Entries");
-      await window.see(TITLE, "Builds with Jenkins (1/4)");
-      await window.seePrompt("Due for review · 3 words · reviewed 90 days ago");
-      await window.choose("Skip");
-      await window.see(TITLE, "Postgres in production");
-      await window.find(".quick-input-titlebar .codicon-quick-input-back").click();
-      await window.see(TITLE, "Builds with Jenkins");
+      await window.see(TITLE, /Review in my project.*tech-stack\.md:1 \(1 of 4\)/);
+      await window.seePrompt("90 days");
+      await window.see(`${ROW}.focused`, "Keep");
+      await window.choose(/^Next$/);
+      await window.see(ROW, "Postgres in production");
+      await window.see(".statusbar-item", "Ln 2,");
+      await window.choose(/^Back$/);
+      await window.see(ROW, "Builds with Jenkins");
       await window.choose("Archive");
-      await window.see(TITLE, "Postgres in production");
-      await window.choose("Pin");
-      await window.see(TITLE, "Redis for queues");
-      await window.choose("Keep the rest of this file");
+      await window.see(ROW, "Postgres in production");
+      await window.choose(/^Pin$/);
+      await window.see(ROW, "Redis for queues");
+      await window.choose("Keep all 2 in this file");
       await window.seePrompt("Apply 4 decisions?");
       assert.equal(window.read(METADATA), before);
 
@@ -79,7 +86,7 @@ describe("upkeep", needsEditor(), () => {
       assert.match(window.read(ARCHIVE), /Builds with Jenkins/);
 
       await window.run("Recall: Review Entries");
-      await window.see(TOAST, "No entry needs a review");
+      await window.see(TOAST, "Nothing needs a review");
     },
   );
 
@@ -88,7 +95,7 @@ describe("upkeep", needsEditor(), () => {
     await window.choose("Tag them first");
     await window.seeText(/Will be tagged: 1/);
     await window.choose("Apply");
-    await window.see(TOAST, "No entry needs a review");
+    await window.see(TOAST, "Nothing needs a review");
     assert.match(window.read(WORKING), /^- Prefers tabs \^tr[0-9a-f]{10}\n$/);
   });
 
@@ -103,10 +110,10 @@ describe("upkeep", needsEditor(), () => {
     { files: nearlyFull },
     async (window) => {
       await window.run("Recall: Review Entries and Topics");
-      await window.see(TITLE, "(1/40)");
+      await window.see(ROW, "MEMORY.md: 180 of 200 lines");
       await window.seePrompt("among the oldest in a full index");
-      await window.choose("Demote all such topics");
-      await window.seePrompt("Apply 40 decisions?");
+      await window.choose("Demote for all 40");
+      await window.see(ROW, "180 of 200 lines now, 140 after these decisions");
       await window.choose("Apply");
       await window.see(TOAST, "Demoted 40 topics");
       assert.equal(window.read(INDEX).match(/^- /gm)?.length, 140);
@@ -126,14 +133,14 @@ describe("upkeep", needsEditor(), () => {
       await window.goToLine(2);
       await window.page.keyboard.insertText("A note of mine\n");
       await window.run("Recall: Review Entries");
-      await window.see(TITLE, "Builds with Jenkins");
+      await window.see(ROW, "Builds with Jenkins");
       await window.choose("Archive");
-      await window.see(TITLE, "Postgres in production");
-      await window.choose("Keep the rest of this file");
+      await window.see(ROW, "Postgres in production");
+      await window.choose("Keep all");
       await window.seePrompt("Apply 4 decisions?");
       await window.choose("Apply");
       await window.clickInToast("ARCHIVE.md has unsaved changes", "Save and Retry");
-      await window.see(TOAST, /Archived 1 entry.*Kept 3 entries/);
+      await window.see(TOAST, /Archived “Builds with Jenkins”.*Kept 3 entries/);
       assert.match(window.read(ARCHIVE), /A note of mine[^]*Builds with Jenkins/);
       assert.doesNotMatch(window.read(STACK), /Jenkins/);
     },
@@ -142,13 +149,14 @@ describe("upkeep", needsEditor(), () => {
   test("a review that fails for another reason keeps its decisions", { files: stale }, async (window) => {
     const sound = window.read(METADATA);
     await window.run("Recall: Review Entries");
-    await window.choose("Keep the rest of this file");
+    await window.choose("Keep all");
     await window.seePrompt("Apply 4 decisions?");
     writeFiles(window.root, { [METADATA]: "{" });
     await window.choose("Apply");
-    await window.see(TOAST, "Retry with your 4 decisions?");
+    await window.see(TOAST, "metadata.json");
     writeFiles(window.root, { [METADATA]: sound });
-    await window.clickInToast("metadata.json", "Retry");
+    await window.seePrompt("Apply 4 decisions?");
+    await window.choose("Apply");
     await window.see(TOAST, "Kept 4 entries");
   });
 
@@ -164,13 +172,12 @@ describe("upkeep", needsEditor(), () => {
 
       await window.applyAction(1, /^Review memory/);
       await window.choose("Go on without them");
-      await window.see(TITLE, "Builds with Jenkins");
+      await window.see(ROW, "Builds with Jenkins");
       await window.press("Escape");
 
       writeFiles(window.root, { [ARCHIVE]: `- Another text ^${String(ids[0])}\n` });
       await window.see(PROBLEM, "duplicate-id");
       await window.run("Recall: Review Entries");
-      await window.choose("Go on without them");
       await window.see(TOAST, "is a duplicate ID");
       writeFiles(window.root, { [ARCHIVE]: "" });
       await window.clickInToast("and run “Recall: Tag All Entries”", "Tag All Entries");
@@ -196,7 +203,7 @@ describe("upkeep", needsEditor(), () => {
     { files: stores },
     async (window) => {
       await window.run("Recall: Tag All Entries");
-      await window.seePrompt("Which store?");
+      await window.seePrompt("Which project?");
       await window.choose("packages/b");
       await window.seeText(/beta/);
       await window.choose("Apply");
@@ -206,9 +213,7 @@ describe("upkeep", needsEditor(), () => {
         [false, true],
       );
 
-      await window.run("Recall: Search Memories");
-      await window.seePrompt("Words or a question");
-      await window.type("port");
+      await window.search("port");
       await window.see(ROW, "alpha");
       await window.see(ROW, "beta");
       await window.press("Escape");

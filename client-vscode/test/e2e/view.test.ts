@@ -1,11 +1,10 @@
 import assert from "node:assert/strict";
 import * as fs from "node:fs";
-import * as path from "node:path";
 import { describe } from "node:test";
 import { CLAUDE, eventually, fileIn, topic, writeFiles } from "../support/files";
 import { useEditor } from "../support/suite";
 import { needsEditor } from "../support/tools";
-import { ROW, STATUS, TOAST, VIEW, VIEW_ROW, type Window } from "../support/window";
+import { INPUT, ROW, STATUS, TOAST, VIEW, VIEW_ROW, type Window } from "../support/window";
 
 const INDEX = `${CLAUDE}/MEMORY.md`;
 const TEA = `${CLAUDE}/tea.md`;
@@ -21,21 +20,15 @@ async function showView(window: Window, row: string | RegExp): Promise<void> {
   await window.see(VIEW_ROW, row);
 }
 
-async function answer(window: Window, question: string, text: string): Promise<void> {
-  await window.see(".quick-input-message", question);
-  await window.type(text);
-  await window.press("Enter");
-}
-
 describe("the Memory view", needsEditor(), () => {
   const keybindings = ["rememberHere", "reviewHere", "promote", "demote"].map((name, index) => ({
     key: `ctrl+alt+${index + 1}`,
     command: `recall-ls.${name}`,
   }));
-  const { editor, test, testStart } = useEditor({ keybindings });
+  const { test, testStart } = useEditor({ keybindings });
 
   testStart("Claude Code's memory is checked and shown with no file open", { files: broken }, async (window) => {
-    await window.see(`${STATUS}:has(.codicon-warning)`, /3 files\s+1$/);
+    await window.see(`${STATUS}:has(.codicon-warning)`, /3 memory files\s+1$/);
     await window.seeProblems("MEMORY.md:3 broken-link");
     fs.utimesSync(fileIn(window.root, TEA), new Date(), new Date(Date.now() - 3.5 * 86_400_000));
 
@@ -60,14 +53,6 @@ describe("the Memory view", needsEditor(), () => {
     await showView(window, "1 of 200 lines");
   });
 
-  testStart("a first memory that the assistant saves starts the server", { files: {} }, async (window) => {
-    await window.run("Recall: Show Log");
-    await window.see(".output-view", /The\sserver\sstarts\swhen/);
-    assert.equal(await window.page.locator(STATUS).count(), 0);
-    writeFiles(window.root, files);
-    await window.see(STATUS, "3 files");
-  });
-
   const monorepo = {
     "packages/a/CLAUDE.local.md": "- Prefers tabs\n",
     "packages/b/CLAUDE.local.md": "# Now\n",
@@ -75,7 +60,7 @@ describe("the Memory view", needsEditor(), () => {
   };
   testStart("stores in subfolders are checked and shown", { files: monorepo }, async (window) => {
     await window.seeProblems("CLAUDE.local.md:1 untagged-entry");
-    await showView(window, "packages/b · 2 files");
+    await showView(window, /b · Total Recall\s*2 files/);
     await window.see(VIEW_ROW, "2 of 1,500 words");
     await window.see(VIEW_ROW, /Daily logs\s*1 file/);
     await window.find(VIEW_ROW, "Tag 1 entry").click();
@@ -116,7 +101,7 @@ describe("the Memory view", needsEditor(), () => {
   test("its menu renames and forgets a topic, and its title undoes that", { files, open: TEA }, async (window) => {
     await showView(window, "Tea");
     await window.chooseInMenu("Which tea", /^Rename/);
-    await answer(window, "every link", "drinks");
+    await window.answer("every link", "drinks");
     await window.see(".tab.active", "drinks.md");
     await window.seeNo(".tab", "tea.md");
     assert.match(window.read(`${CLAUDE}/deploys.md`), /\(drinks\.md\)/);
@@ -140,7 +125,7 @@ describe("the Memory view", needsEditor(), () => {
 
     await window.run("Recall: Undo an Earlier Change");
     await window.choose("Rename tea.md");
-    await window.seePrompt("Undo “Rename");
+    await window.seePrompt("Undo: Rename");
     await window.choose("Apply");
     await eventually(() =>
       assert.deepEqual(
@@ -175,29 +160,29 @@ describe("the Memory view", needsEditor(), () => {
   test("a folder's menu remembers in it, and reviews it alone", { files: both }, async (window) => {
     await showView(window, "Total Recall");
     await window.chooseInMenu("Claude Code", "Remember Here");
-    await answer(window, "know next time", "Backups run nightly");
+    await window.answer("know next time", "Backups run nightly");
     await window.see(VIEW_ROW, /Claude Code\s*4 files/);
     assert.match(window.read(INDEX), /Backups run nightly/);
     await window.chooseInMenu("Total Recall", "Remember Here");
-    await answer(window, "know next time", "Ana runs support");
+    await window.answer("know next time", "Ana runs support");
     await window.see(VIEW_ROW, "2 entries");
     assert.match(window.read("CLAUDE.local.md"), /^- Ana runs support \^tr/m);
 
     await window.chooseInMenu("Claude Code", "Review This Folder");
-    await window.see(TOAST, "No topic needs a review.");
+    await window.see(TOAST, "Nothing needs a review in");
   });
 
   test("a menu's command that gets no row asks for one", { files: both }, async (window) => {
     await window.press("Control+Alt+1");
     await window.seePrompt("Remember in which folder?");
     await window.choose("Total Recall");
-    await answer(window, "know next time", "Ana runs support");
+    await window.answer("know next time", "Ana runs support");
     await eventually(() => assert.match(window.read("CLAUDE.local.md"), /^- Ana runs support \^tr/m));
 
     await window.press("Control+Alt+2");
     await window.seePrompt("Review which folder?");
     await window.choose("Claude Code");
-    await window.see(TOAST, "No topic needs a review.");
+    await window.see(TOAST, "Nothing needs a review in");
 
     await window.press("Control+Alt+3");
     await window.see(TOAST, "no topic to promote");
@@ -223,38 +208,61 @@ describe("the Memory view", needsEditor(), () => {
       await window.clickInToast(/Remembered in .*The closest memory: .*(Sencha|Which tea)/, "Open");
       await window.seeText(/^Green tea is out\.\nOrder more sencha\.$/m);
       await window.seeProblems();
+
+      await window.openFile("notes.txt");
+      await window.run("Recall: Memories About This File");
+      await window.see(ROW, "Green tea is out");
+      assert.equal(await window.page.locator(ROW).count(), 1);
     },
   );
+
+  const lines = (n: number) => Array.from({ length: n }, (_, line) => `- Fact ${line}\n`).join("");
+  test("Remember loses no text to a refusal or a full index", { files: { [INDEX]: lines(200) } }, async (window) => {
+    await showView(window, /200 of 200 lines\s*▰{8}/);
+    const secret = `The key is ghp_${"a1B2c3D4e5F6".repeat(3)}`;
+    await window.clickInTitle("Remember");
+    await window.answer("know next time", secret);
+    await window.see(`${TOAST}:has(.codicon-error)`, "secret");
+    assert.equal(await window.find(INPUT).inputValue(), secret);
+
+    await window.answer("know next time", "Backups run nightly");
+    await window.clickInToast(/is full, so this is kept outside/, "Open");
+    await window.seeText(/^Backups run nightly$/m);
+    assert.equal(window.read(INDEX), lines(200));
+
+    writeFiles(window.root, { [INDEX]: lines(212) });
+    await window.see(`${VIEW_ROW}:has(.codicon-error)`, /212 of 200 lines: 12 not loaded\s*in MEMORY/);
+  });
 
   test("with no memory it says where it looked, and takes a first one", { files: {} }, async (window) => {
     await showView(window, /Claude Code\s*~\/\.claude\/projects/);
     await window.see(VIEW, "This project has no memory yet.");
     await window.find(VIEW_ROW, "Remember something").click();
-    await answer(window, "know next time", "Releases go out on Tuesdays");
+    await window.answer("know next time", "Releases go out on Tuesdays");
     await window.see(VIEW_ROW, "1 of 200 lines");
     await window.seeNo(VIEW, "no memory yet");
     assert.match(window.read(INDEX), /Tuesdays/);
   });
 
-  test("it offers the folder that a moved project left behind", { files: {} }, async (window) => {
-    const key = path.join("/old/place", path.basename(window.root)).replace(/[^a-zA-Z0-9]/g, "-");
-    writeFiles(path.join(editor.home, ".claude/projects", key, "memory"), {
-      "MEMORY.md": "- [Tea](tea.md)\n",
-      "tea.md": files[TEA],
-    });
-    await showView(window, "Remember something");
+  const old = "../.claude/projects/-old-place-moved";
+  const left = {
+    [`${old}/memory/MEMORY.md`]: "- [Tea](tea.md)\n",
+    [`${old}/memory/tea.md`]: files[TEA],
+    [`${old}/session.jsonl`]: '{"cwd": "/old/place/moved"}\n',
+  };
+  testStart("a moved project is told of the memory that it left", { name: "moved", files: left }, async (window) => {
+    await window.see(TOAST, "/old/place/moved");
+    await showView(window, /Adopt its old memory…\s*from \/old\/place\//);
+    assert.doesNotMatch(await window.find(VIEW).innerText(), /no memory yet/);
     await window.run("Recall: Adopt Stranded Memory");
-    await window.see(".quick-input-list", "may be this project before it moved");
+    await window.see(`${ROW}.focused`, "/old/place/");
     await window.press("Escape");
 
-    await window.clickInTitle("Views and More Actions");
-    await window.find(".monaco-menu .action-label", "Refresh").hover();
-    await window.press("Enter");
-    await window.find(VIEW_ROW, "Adopt stranded memory").click();
+    await window.clickInToast("/old/place/", "Adopt Stranded Memory");
     await window.seeText(/tea\.md \(new\)/);
     await window.choose("Apply");
     await window.see(VIEW_ROW, "Which tea");
-    await window.seeNo(VIEW_ROW, "Adopt stranded memory");
+    await window.seeNo(VIEW_ROW, "Adopt its old memory");
     assert.equal(window.read(TEA), files[TEA]);
   });
 

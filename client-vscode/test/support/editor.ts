@@ -51,6 +51,8 @@ export interface Project {
   name?: string;
   /** The folder to open in place of the project. */
   folder?: string;
+  /** More folders, which make it a multi-root workspace. */
+  beside?: string[];
 }
 
 export class Editor {
@@ -124,12 +126,17 @@ export class Editor {
   }
 
   /** Writes a new project and opens a window on it. */
-  async open({ files, open, alone, name, folder = "." }: Project): Promise<Window> {
+  async open({ files, open, alone, name, folder = ".", beside }: Project): Promise<Window> {
     if (!this.browser) throw new Error("The editor has not been started.");
     const root = path.join(this.home, name ?? `my project ${++this.projects}`);
     fs.mkdirSync(root);
     writeFiles(root, files);
-    const query = new URLSearchParams(alone ? { ew: "true" } : { folder: path.resolve(root, folder) });
+    const query = new URLSearchParams(alone ? { ew: "true" } : beside ? {} : { folder: path.resolve(root, folder) });
+    if (beside) {
+      const workspace = `${root}.code-workspace`;
+      writeFiles(root, { [workspace]: { folders: [root, ...beside].map((one) => ({ path: one })) } });
+      query.set("workspace", workspace);
+    }
     if (open)
       query.set("payload", JSON.stringify([["openFile", `vscode-remote://${this.host}${path.resolve(root, open)}`]]));
 

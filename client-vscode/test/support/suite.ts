@@ -7,7 +7,7 @@ import { after, before, it } from "node:test";
 import { type Boot, Editor, type Project, type User } from "./editor";
 import { eventually, type Files, removeFolder, SETTINGS, writeFiles } from "./files";
 import { CLIENT } from "./tools";
-import { STATUS, type Window } from "./window";
+import { READY, type Window } from "./window";
 
 type Body = (window: Window) => Promise<void>;
 
@@ -62,7 +62,7 @@ export function useEditor(user: User = {}, boot: Boot = {}) {
     const earlier = starts();
     await window.run("Recall: Restart Server");
     await eventually(() => assert.ok(starts() > earlier, "the server did not start"));
-    await window.see(STATUS, "keyword");
+    await window.see(READY);
   }
 
   async function stage(window: Window, { files, open, settings = {} }: Scene): Promise<void> {

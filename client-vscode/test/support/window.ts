@@ -9,9 +9,12 @@ import { eventually, fileIn, METADATA, SETTINGS, writeFiles } from "./files";
 
 type Text = string | RegExp;
 
-const INPUT = ".quick-input-box input";
+export const INPUT = ".quick-input-box input";
 export const ROW = ".quick-input-list .monaco-list-row";
 export const STATUS = '.statusbar-item[id="recall-ls.recall-ls.status"]';
+/** The status bar item of a server that runs. */
+export const READY = `${STATUS} .codicon-bookmark`;
+export const TITLE = ".quick-input-title";
 export const VIEW = '[id="workbench.view.extension.recall-ls"]';
 export const VIEW_ROW = `${VIEW} .monaco-list-row`;
 export const TOAST = ".notification-toast";
@@ -54,6 +57,39 @@ export class Window {
     return this.find(`${ROW} .label-name`, text).click();
   }
 
+  /** Fills in the input box that asks `question`. */
+  async answer(question: string, text: string): Promise<void> {
+    await this.see(".quick-input-message", question);
+    await this.type(text);
+    await this.press("Enter");
+  }
+
+  async search(query: string): Promise<void> {
+    await this.run("Recall: Search Memories");
+    await this.seePrompt("Words or a question");
+    await this.type(query);
+  }
+
+  /** Presses F2 at a place in the active editor, and gives the new name. */
+  async renameAt(line: number, column: number, name: string): Promise<void> {
+    await this.goToLine(line, column);
+    await this.press("F2");
+    await this.find(".rename-box input").fill(name);
+    await this.press("Enter");
+  }
+
+  /** Waits until these are the tabs of all groups, in any order. An unsaved one ends in `*`. */
+  async seeTabs(...expected: string[]): Promise<void> {
+    await eventually(async () => {
+      const names = await this.page
+        .locator(".tabs-container .tab")
+        .evaluateAll((tabs) =>
+          tabs.map((tab) => `${tab.querySelector(".label-name")?.textContent}${tab.matches(".dirty") ? "*" : ""}`),
+        );
+      assert.deepEqual(names.sort(), expected.sort());
+    });
+  }
+
   /** Runs a palette command. */
   run(title: string): Promise<void> {
     return this.quickOpen(`>${title}`, title);
@@ -65,8 +101,8 @@ export class Window {
     await this.see(`.editor-instance .monaco-editor.focused[data-uri$="/${encodeURIComponent(path.basename(file))}"]`);
   }
 
-  async goToLine(line: number): Promise<void> {
-    await this.quickOpen(`:${line}`, `line ${line}`);
+  async goToLine(line: number, column = 1): Promise<void> {
+    await this.quickOpen(`:${line}:${column}`, `line ${line}`);
     await this.see(".statusbar-item", `Ln ${line},`);
   }
 

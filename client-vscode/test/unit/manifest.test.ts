@@ -4,7 +4,7 @@ import * as fs from "node:fs";
 import * as path from "node:path";
 import { describe, it } from "node:test";
 import manifest from "../../package.json";
-import { ADVISED } from "../../src/advice";
+import { REMEDIES } from "../../src/remedies";
 import { CLIENT, needsServer, PYTHON } from "../support/tools";
 
 const settings = manifest.contributes.configuration.properties;
@@ -20,7 +20,10 @@ describe("the manifest", needsServer(), () => {
 
   it("has the commands that advice names, under those titles", () => {
     const titles = new Map(manifest.contributes.commands.map(({ command, title }) => [command, title]));
-    for (const { command, title } of Object.values(ADVISED)) assert.equal(titles.get(command), title);
+    for (const { id, title, inPalette } of Object.values(REMEDIES)) {
+      if (inPalette !== false) assert.equal(titles.get(id), title);
+      else if (id.startsWith("recall-ls.")) assert.ok(titles.get(id)?.startsWith(title), id);
+    }
   });
 
   it("has every command and setting in the README", () => {

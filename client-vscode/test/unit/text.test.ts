@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { describe, it } from "node:test";
-import { age, inert, inertLine, meter } from "../../src/text";
+import { age, inert, inertLine, meter, wrapped } from "../../src/text";
 
 describe("memory text in the interface", () => {
   it("holds no icon, link, image or address, and looks the same", () => {
@@ -17,6 +17,12 @@ describe("memory text in the interface", () => {
   it("is cut to one line, between characters", () => {
     assert.equal(inertLine(" a\r\n  b "), "a b");
     assert.equal(inertLine("😀😀😀😀", 3), "😀😀…");
+  });
+
+  it("is wrapped between words, into a few rows", () => {
+    assert.deepEqual(wrapped("one two\nthree", 7, 3), ["one two", "three"]);
+    assert.deepEqual(wrapped("😀😀😀😀😀😀😀", 3, 2), ["😀😀😀", "😀😀…"]);
+    assert.deepEqual(wrapped("", 7, 3), []);
   });
 });
 

@@ -1,0 +1,30 @@
+/** Recall: Undo an Earlier Change. */
+
+import * as path from "node:path";
+import * as vscode from "vscode";
+import { inertLine, joined } from "../text";
+import { notify } from "../ui/notices";
+import { pick, titled } from "../ui/pickers";
+import type { Context } from "./context";
+import { projectFor } from "./targets";
+import { write } from "./write";
+
+const LIMIT = 200;
+
+export async function undoEarlier(context: Context): Promise<void> {
+  const { root } = await projectFor(context, "recall.undo");
+  const { project, changes } = await context.server.execute("recall.history", { root, limit: LIMIT });
+  const items = changes
+    .filter(({ undone }) => !undone)
+    .map(({ id, title, at, files }) => {
+      const time = new Date(at).toLocaleString(vscode.env.language, { dateStyle: "medium", timeStyle: "short" });
+      const names = files.map((file) => path.basename(file)).join(", ");
+      return { id, label: inertLine(title), detail: joined(project, time, names) };
+    });
+  if (items.length === 0) {
+    notify("information", { message: `There is nothing to undo in ${project}.` });
+    return;
+  }
+  const options = { title: titled("Undo an Earlier Change", project), placeHolder: "Take back which change?" };
+  await write(context, "recall.undo", { root, change: (await pick(items, options)).id });
+}

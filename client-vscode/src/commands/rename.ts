@@ -1,0 +1,15 @@
+/** Recall: Rename Topic. */
+
+import * as path from "node:path";
+import { input, titled } from "../ui/pickers";
+import type { Context } from "./context";
+import { topicsFor } from "./targets";
+import { write } from "./write";
+
+export async function rename(context: Context): Promise<void> {
+  const { root, refs, project } = await topicsFor(context, "rename");
+  const [ref = ""] = refs;
+  const prompt = "Its file, its name and every link to it change.";
+  const name = await input({ title: titled("Rename Topic", project), prompt, value: path.parse(ref).name });
+  await write(context, "recall.rename", { root, ref, name });
+}

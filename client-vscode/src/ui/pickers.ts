@@ -1,0 +1,40 @@
+/** What the pickers and input boxes share. */
+
+import * as vscode from "vscode";
+import type { Hit } from "../protocol";
+import { count, inertLine, joined } from "../text";
+
+export interface HitItem extends vscode.QuickPickItem {
+  hit?: Hit;
+}
+
+/** A title that names the project, if there is one. */
+export function titled(title: string, project: string | undefined): string {
+  return inertLine(project ? `${title} in ${project}` : title);
+}
+
+/** Cancels the command if the user picks nothing. */
+export async function pick<T extends vscode.QuickPickItem>(items: T[], options: vscode.QuickPickOptions): Promise<T> {
+  const item = await vscode.window.showQuickPick(items, { matchOnDescription: true, matchOnDetail: true, ...options });
+  if (!item) throw new vscode.CancellationError();
+  return item;
+}
+
+/** Cancels the command if the user types nothing. */
+export async function input(options: vscode.InputBoxOptions): Promise<string> {
+  const typed = await vscode.window.showInputBox(options);
+  if (!typed?.trim()) throw new vscode.CancellationError();
+  return typed;
+}
+
+export function withProgress<R>(job: () => Promise<R>): Thenable<R> {
+  return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Recall" }, job);
+}
+
+export function hitItem(hit: Hit): HitItem {
+  const { status, name, line, project, headings, age_days: days } = hit;
+  const age = days ? `${count(days, "day")} old` : "";
+  // The state and the place lead the second line, where long headings cannot push them out of view.
+  const detail = joined(status !== "active" && status, `${name}:${line}`, project, headings.join(" › "), age);
+  return { hit, label: inertLine(hit.excerpt), detail };
+}
