@@ -125,13 +125,13 @@ t.test('status leads with the memory that exists, and a bang adds the places wit
   t.write({ ['.claude/settings.json'] = '{"autoMemoryEnabled": false}' })
   vim.cmd('Recall status')
   local status = t.panel('Memory in my project'):gsub(' +', ' ')
-  t.equal(' Total Recall 2 files', status:match('[^\n]*'))
+  t.contains('Total Recall', status:match('[^\n]*'))
   for _, part in ipairs({
     '5 of 1500 words',
     'working: 2 entries',
     'register: 1 entry (1 untagged)',
     '1 entry has no ID',
-    "Claude Code's subagent (reviewer) 1 file",
+    "Claude Code's subagent (reviewer)",
     "turns Claude Code's memory off",
     'meaning off',
   }) do

@@ -22,12 +22,6 @@ function M.note_edit(buf)
   end
 end
 
----@param buf integer
----@return string
-local function name(buf)
-  return text.name(vim.api.nvim_buf_get_name(buf))
-end
-
 ---Deletes a buffer, and keeps its windows.
 ---@param buf integer
 ---@param successor? integer What they show then. By default, each goes back to its alternate file.
@@ -74,7 +68,6 @@ end
 
 ---@type table<string, fun(buf: integer, to: string?)>
 local ON_CHANGE = {
-  buffer = function() end,
   disk = buffers.reload,
   moved = follow,
   removed = function(buf)
@@ -95,7 +88,7 @@ local function offer_to_save(bufs)
   bufs = vim.tbl_filter(function(buf)
     return buffers.file(buf) and vim.bo[buf].modified
   end, bufs)
-  local names = table.concat(vim.tbl_map(name, bufs), ', ')
+  local names = vim.iter(bufs):map(buffers.file):map(text.name):join(', ')
   local prompt = ('This changed %s, where you have unsaved edits too.'):format(names)
   if #bufs > 0 and async.select({ 'Save', 'Leave unsaved' }, prompt, 'recall.save') == 'Save' then
     vim.iter(bufs):filter(buffers.file):each(buffers.save)
@@ -105,7 +98,7 @@ end
 ---@param files { path: string, change: 'buffer'|'disk'|'moved'|'removed', to: string? }[] In the order of the writes.
 function M.apply(files)
   for _, file in ipairs(files) do
-    local buf = buffers.find(file.path)
+    local buf = ON_CHANGE[file.change] and buffers.find(file.path)
     if buf then
       local ok, problem = pcall(ON_CHANGE[file.change], buf, file.to)
       if not ok then

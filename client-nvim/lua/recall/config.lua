@@ -15,16 +15,8 @@ local M = {}
 local DEFAULTS =
   { autostart = true, dim_ids = true, inlay_hints = true, tag_on_save = false, search_limit = 20, settings = {} }
 
-local TYPES = {
-  cmd = { 'string', 'table' },
-  python = { 'string' },
-  autostart = { 'boolean' },
-  dim_ids = { 'boolean' },
-  inlay_hints = { 'boolean' },
-  tag_on_save = { 'boolean' },
-  search_limit = { 'number' },
-  settings = { 'table' },
-}
+---Any other option has the type of its default.
+local TYPES = { cmd = { 'string', 'table' }, python = { 'string' } }
 
 ---@type table
 local from_setup = {}
@@ -35,10 +27,11 @@ function M.read()
   local options, problems = vim.deepcopy(DEFAULTS), {}
   local global = type(vim.g.recall) == 'table' and vim.g.recall or {}
   for name, value in vim.spairs(vim.tbl_extend('force', global, from_setup)) do
-    if not TYPES[name] then
+    local types = TYPES[name] or DEFAULTS[name] ~= nil and { type(DEFAULTS[name]) }
+    if not types then
       table.insert(problems, ('There is no option `%s`.'):format(name))
-    elseif not vim.list_contains(TYPES[name], type(value)) then
-      table.insert(problems, ('The option `%s` must be a %s.'):format(name, table.concat(TYPES[name], ' or a ')))
+    elseif not vim.list_contains(types, type(value)) then
+      table.insert(problems, ('The option `%s` must be a %s.'):format(name, table.concat(types, ' or a ')))
     else
       options[name] = value
     end

@@ -1,8 +1,10 @@
 ---Answers `workspace/applyEdit`.
 ---
----Neovim's own handler checks the version of the first document only, never that of a freshly opened buffer, and
----reports an edit that it skipped as applied.
+---Neovim's own handler never checks the version of a freshly opened buffer, and reports an edit that it skipped as
+---applied.
 local M = {}
+
+local END_UNDO_STEP = 'noautocmd let &l:undolevels = &l:undolevels'
 
 ---A carriage return inside a line ends that line for the server but not for Neovim, so their positions differ.
 ---@param buf integer
@@ -29,21 +31,14 @@ local function refusal(document)
   end
 end
 
----@param buf integer
-local function end_undo_step(buf)
-  vim.api.nvim_buf_call(buf, function()
-    vim.cmd('noautocmd let &l:undolevels = &l:undolevels')
-  end)
-end
-
 ---@param change lsp.TextDocumentEdit
 ---@param encoding 'utf-8'|'utf-16'|'utf-32'
 local function apply_change(change, encoding)
   local buf = vim.uri_to_bufnr(change.textDocument.uri)
   require('recall.changes').note_edit(buf)
-  end_undo_step(buf)
+  require('recall.buffers').run_in(buf, END_UNDO_STEP)
   vim.lsp.util.apply_text_edits(change.edits, buf, encoding)
-  end_undo_step(buf)
+  require('recall.buffers').run_in(buf, END_UNDO_STEP)
   vim.bo[buf].buflisted = true
   -- Saving the edit must change no other byte, and 'fixendofline' would add one.
   if not vim.bo[buf].endofline and vim.tbl_get(vim.b[buf].editorconfig or {}, 'insert_final_newline') ~= 'true' then
@@ -51,29 +46,16 @@ local function apply_change(change, encoding)
   end
 end
 
----Applies all of an edit, as one undo step for each buffer, or none of it.
----@param edit lsp.WorkspaceEdit
+---@param edit lsp.WorkspaceEdit The server sends one document in each, with its version.
 ---@param client_id integer
 ---@return lsp.ApplyWorkspaceEditResult
 function M.apply(edit, client_id)
-  local client = vim.lsp.get_client_by_id(client_id)
-  local changes = edit.documentChanges --[[@as lsp.TextDocumentEdit[]?]]
-  if not client or not changes then
-    return { applied = false, failureReason = 'the edit names no version' }
+  local change = edit.documentChanges[1] --[[@as lsp.TextDocumentEdit]]
+  local reason = refusal(change.textDocument)
+  if not reason then
+    reason = select(2, pcall(apply_change, change, vim.lsp.get_client_by_id(client_id).offset_encoding))
   end
-  for _, change in ipairs(changes) do
-    local reason = refusal(change.textDocument)
-    if reason then
-      return { applied = false, failureReason = reason }
-    end
-  end
-  for _, change in ipairs(changes) do
-    local ok, problem = pcall(apply_change, change, client.offset_encoding)
-    if not ok then
-      return { applied = false, failureReason = tostring(problem) }
-    end
-  end
-  return { applied = true }
+  return { applied = reason == nil, failureReason = reason }
 end
 
 return M

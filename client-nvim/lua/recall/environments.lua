@@ -36,13 +36,7 @@ end
 ---@param path string
 ---@return string?
 local function read(path)
-  local file = io.open(path, 'rb')
-  if not file then
-    return nil
-  end
-  local content = file:read('*a')
-  file:close()
-  return content
+  return vim.fn.filereadable(path) == 1 and table.concat(vim.fn.readfile(path, 'b'), '\n') or nil
 end
 
 ---@return recall.Stamp? stamp What an install would be made from. Nil if the plugin was copied out of its repository.

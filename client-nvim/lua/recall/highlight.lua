@@ -14,9 +14,6 @@ local LINKS = {
 
 local namespace = vim.api.nvim_create_namespace('recall.ids')
 
----@type table<integer, true>
-local dimmed = {}
-
 local function define_groups()
   for name, link in pairs(LINKS) do
     vim.api.nvim_set_hl(0, name, { link = link, default = true })
@@ -34,7 +31,7 @@ vim.api.nvim_create_autocmd('ColorScheme', {
 -- Marks last for one redraw, so the work is bounded by the screen and never by the file.
 vim.api.nvim_set_decoration_provider(namespace, {
   on_win = function(_, _, buf)
-    return dimmed[buf] == true
+    return vim.b[buf].recall_dim_ids == true
   end,
   on_line = function(_, _, buf, row)
     local line = vim.api.nvim_buf_get_lines(buf, row, row + 1, false)[1] or ''
@@ -55,8 +52,8 @@ vim.api.nvim_set_decoration_provider(namespace, {
 ---@param buf integer
 ---@param enable? boolean
 function M.dim_ids(buf, enable)
-  if (dimmed[buf] or false) ~= (enable or false) then
-    dimmed[buf] = enable or nil
+  if (vim.b[buf].recall_dim_ids or false) ~= (enable or false) then
+    vim.b[buf].recall_dim_ids = enable
     vim.schedule(function()
       vim.cmd('redraw!')
     end)

@@ -3,9 +3,6 @@ require('recall.highlight')
 
 local M = {}
 
-local BAR_WIDTH = 12
-local LEVELS = { ok = 'RecallAdded', near = 'RecallWarning', over = 'DiagnosticError' }
-
 local namespace = vim.api.nvim_create_namespace('recall.page')
 
 ---@alias recall.Line string|{ [1]: string, [2]: string? }[] Plain text, or pieces with their highlight groups.
@@ -32,9 +29,8 @@ function M.fill(buf, lines, margin)
   local texts, marks, width = {}, {}, 0
   for row, line in ipairs(lines) do
     local joined = margin or ''
-    for _, piece in
-      ipairs(type(line) == 'string' and { { line } } or line --[[@as table]])
-    do
+    local pieces = type(line) == 'string' and { { line } } or line --[[@as table]]
+    for _, piece in ipairs(pieces) do
       marks[#marks + 1] = piece[2] and { row = row - 1, from = #joined, to = #joined + #piece[1], group = piece[2] }
       joined = joined .. piece[1]
     end
@@ -51,18 +47,15 @@ function M.fill(buf, lines, margin)
   return width
 end
 
----How much of a file its assistant loads. The bar of a file that is over its limit runs past its end.
----@param load { path: string, used: integer, limit: integer, unit: string, share: number, level: string }
----@return recall.Line
-function M.gauge(load)
-  local filled, group = math.min(BAR_WIDTH, math.ceil(BAR_WIDTH * load.share)), LEVELS[load.level]
-  local figure = ('  %s: %d of %d %s '):format(require('recall.text').name(load.path), load.used, load.limit, load.unit)
-  return {
-    { figure, load.level == 'ok' and 'RecallMuted' or group },
-    { ('█'):rep(filled), group },
-    { ('░'):rep(BAR_WIDTH - filled), 'RecallMuted' },
-    { load.level == 'over' and ('▶▶ %d over the limit'):format(load.used - load.limit) or '', group },
-  }
+---@param keys recall.Key[]
+---@param group string That of the labels.
+---@return [string, string][] pieces
+function M.legend(keys, group)
+  local pieces = {}
+  for _, key in ipairs(keys) do
+    vim.list_extend(pieces, { { ' ' .. key.key, 'RecallKey' }, { (' %s '):format(key.label), group } })
+  end
+  return pieces
 end
 
 ---Goes to the buffer's window, which is a new split if need be.

@@ -18,16 +18,6 @@ local MIN_WIDTH, MAX_WIDTH = 60, 110
 ---@field hold? fun() Runs after a key has been handled, and before Neovim takes the next.
 ---@field width? integer By default, that of the longest line.
 
----@param keys recall.Key[]
----@return [string, string][]
-local function footer(keys)
-  local pieces = {}
-  for _, key in ipairs(keys) do
-    vim.list_extend(pieces, { { ' ' .. key.key, 'RecallKey' }, { (' %s '):format(key.label), 'FloatFooter' } })
-  end
-  return pieces
-end
-
 ---@param panel recall.Panel
 ---@param keys recall.Key[]
 ---@return integer buf
@@ -56,9 +46,7 @@ local function open(panel, keys)
     border = (vim.o.winborder == '' or vim.o.winborder == 'none') and 'rounded' or nil,
     title = (' %s '):format(require('recall.text').one_line(panel.title)),
   })
-  for option, value in pairs({ wrap = true, linebreak = true, breakindent = true, foldenable = false }) do
-    vim.wo[win][0][option] = value
-  end
+  vim.cmd('setlocal wrap linebreak breakindent nofoldenable')
   local needed = vim.api.nvim_win_text_height(win, {}).all
   local height = math.min(needed, room)
   local scrolling = needed > room and { { key = '<C-d>', label = 'more' } } or {}
@@ -67,7 +55,7 @@ local function open(panel, keys)
     height = height,
     row = math.floor((room - height) / 3),
     col = math.floor((vim.o.columns - width - 2) / 2),
-    footer = footer(vim.list_extend(scrolling, keys)),
+    footer = page.legend(vim.list_extend(scrolling, keys), 'FloatFooter'),
     footer_pos = 'center',
   })
   vim.bo[buf].filetype = 'recall'

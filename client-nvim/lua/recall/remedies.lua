@@ -33,26 +33,18 @@ M.NAMES = {
 }
 
 ---@param remedy recall.Remedy
----@return { label: string, run: async fun(): boolean? }? offer `run` says whether to try again.
+---@return (recall.Call|{ label: string, save: string? })? offer A subcommand to run, or a file to save.
 local function offer(remedy)
   local first, commands = remedy.arguments[1], require('recall.commands')
-  if remedy.command == 'save' then
-    local function save()
-      local buf = require('recall.buffers').find(first)
-      return not buf or require('recall.buffers').save(buf)
-    end
-    return { label = ('Save %s and retry'):format(text.name(first)), run = save }
-  elseif remedy.command == 'compare' then
-    local function compare()
-      commands.start('compare', { file = first })
-    end
-    return { label = ('Compare %s with the file on disk'):format(text.name(first)), run = compare }
-  end
   local bang, name = (M.NAMES[remedy.command] or ''):match('^:Recall(!?) (%S+)')
-  local function start()
-    commands.start(name, { bang = bang == '!', path = remedy.root, refs = first and remedy.arguments })
+  if remedy.command == 'save' then
+    return { label = ('Save %s and retry'):format(text.name(first)), save = first }
+  elseif remedy.command == 'compare' then
+    return { label = ('Compare %s with the file on disk'):format(text.name(first)), name = 'compare', file = first }
+  elseif name then
+    local refs = first and remedy.arguments
+    return { label = commands.describe(name), name = name, bang = bang == '!', path = remedy.root, refs = refs }
   end
-  return name and { label = commands.describe(name), run = start }
 end
 
 ---An error answers what the user has just asked for, so a picker offers its remedies. Any other message may come while
@@ -71,12 +63,15 @@ function M.show(said, level)
     say[level or 'info'](message)
   end
   local offers = level == 'error' and vim.iter(remedies):map(offer):totable() or {}
-  if #offers > 0 then
-    table.insert(offers, { label = 'Cancel', run = function() end })
-    local chosen = async.select(offers, 'What now?', 'recall.remedy', function(item)
+  local chosen = #offers > 0
+    and async.select(vim.list_extend(offers, { { label = 'Cancel' } }), 'What now?', 'recall.remedy', function(item)
       return item.label
     end)
-    return chosen and chosen.run()
+  if chosen and chosen.save then
+    local buf = require('recall.buffers').find(chosen.save)
+    return not buf or require('recall.buffers').save(buf)
+  elseif chosen and chosen.name then
+    require('recall.commands').start(chosen.name, chosen)
   end
 end
 

@@ -60,9 +60,7 @@ function M.choose_project(call, command, never_ask)
   end
   local project, must_ask = answer.project, not answer.project and #answer.choices > 0 and not never_ask
   if must_ask then
-    project = async.select(answer.choices, 'In which project?', 'recall.store', function(choice)
-      return ('%s  %s'):format(text.one_line(choice.name), text.one_line(choice.detail))
-    end)
+    project = async.select(answer.choices, 'In which project?', 'recall.store', text.choice)
   end
   call.root, call.where = project and project.root, project and ' in ' .. text.one_line(project.name) or ''
   return project ~= nil or not must_ask

@@ -22,14 +22,7 @@ end
 ---@param width integer
 ---@return string
 function M.shorten(text, width)
-  if vim.api.nvim_strwidth(text) <= width then
-    return text
-  end
-  local length = math.max(width - 1, 0)
-  while length > 0 and vim.api.nvim_strwidth(vim.fn.strcharpart(text, 0, length, 1)) >= width do
-    length = length - 1
-  end
-  return vim.fn.strcharpart(text, 0, length, 1) .. '…'
+  return vim.api.nvim_strwidth(text) <= width and text or vim.fn.printf('%.*S…', math.max(width - 1, 1), text)
 end
 
 ---Shortens or pads to exactly `width` screen cells.
@@ -37,8 +30,16 @@ end
 ---@param width integer
 ---@return string
 function M.fit(text, width)
-  text = M.shorten(text, width)
-  return text .. (' '):rep(width - vim.api.nvim_strwidth(text))
+  return vim.fn.printf('%-*S', width, M.shorten(text, width))
+end
+
+---@param items table[]
+---@param field string
+---@return integer width That of a column which shows this field of each item.
+function M.widest(items, field)
+  return vim.iter(items):fold(0, function(width, item)
+    return math.max(width, vim.api.nvim_strwidth(item[field]))
+  end)
 end
 
 ---A path as a person would type it from the current directory.
@@ -52,6 +53,12 @@ end
 ---@return string
 function M.name(path)
   return M.one_line(vim.fs.basename(path))
+end
+
+---@param choice { name: string, detail: string }
+---@return string row For a picker.
+function M.choice(choice)
+  return ('%s  %s'):format(M.one_line(choice.name), M.one_line(choice.detail))
 end
 
 ---@param number integer

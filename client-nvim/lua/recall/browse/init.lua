@@ -9,24 +9,20 @@ local M = {}
 local NAME = 'recall://memory'
 local MOST_WIDTH = 120
 local LINES_LEFT = 6
-local OPTIONS = {
-  wrap = true,
-  linebreak = true,
-  breakindent = true,
-  breakindentopt = 'shift:2',
-  cursorline = true,
-  number = false,
-  relativenumber = false,
-  list = false,
-  spell = false,
-  foldenable = false,
-  signcolumn = 'no',
-  colorcolumn = '',
+local OPTIONS = 'wrap linebreak breakindent breakindentopt=shift:2 cursorline nonumber norelativenumber nolist nospell'
+  .. ' nofoldenable signcolumn=no colorcolumn='
+local HEAD = {
+  { key = 'S', label = 'search' },
+  { key = 'i', label = 'remember' },
+  { key = 'm', label = 'review' },
+  { key = 'u', label = 'undo' },
+  { key = 'g?', label = 'all keys' },
 }
 
 ---@class recall.View
 ---@field buf integer
 ---@field call recall.Call The one that opened it.
+---@field outside? string The root of its project, if that is not in the workspace.
 ---@field memory? table
 ---@field rows recall.Row[]
 ---@field new_window? integer
@@ -48,16 +44,6 @@ local function row_at_cursor()
   return win and view.rows[vim.api.nvim_win_get_cursor(win)[1]]
 end
 
----@param offered { key: string, label: string }[]
----@return table pieces
-local function legend(offered)
-  local pieces = {}
-  for _, key in ipairs(offered) do
-    vim.list_extend(pieces, { { key.key, 'RecallKey' }, { (' %s  '):format(key.label), 'RecallMuted' } })
-  end
-  return pieces
-end
-
 ---Shows the keys for the row at the cursor, and makes that row what a command has in hand.
 local function follow_cursor()
   local row = row_at_cursor() or {}
@@ -68,22 +54,18 @@ local function follow_cursor()
     offered = { { key = 'q', label = 'close' } }
     table.insert(offered, 1, label and { key = '<CR>', label = label } or { key = 'R', label = 'refresh' })
   end
-  page.set_bar(view.buf, legend(offered))
+  page.set_bar(view.buf, page.legend(offered, 'RecallMuted'))
 end
 
 local function draw()
+  if not is_open() or not view.memory then
+    return
+  end
   local win = vim.fn.win_findbuf(view.buf)[1]
   local before = row_at_cursor()
   local width = math.min(win and vim.api.nvim_win_get_width(win) or MOST_WIDTH, MOST_WIDTH)
   view.rows = require('recall.browse.rows').of(view.memory, view.call.root, view.closed, width)
-  local head = legend({
-    { key = 'S', label = 'search' },
-    { key = 'i', label = 'remember' },
-    { key = 'm', label = 'review' },
-    { key = 'u', label = 'undo' },
-    { key = 'g?', label = 'all keys' },
-  })
-  table.insert(view.rows, 1, { line = head })
+  table.insert(view.rows, 1, { line = page.legend(HEAD, 'RecallMuted') })
   local lines, cursor = {}, nil
   for number, row in ipairs(view.rows) do
     lines[number] = row.line
@@ -108,19 +90,6 @@ local function grow()
 end
 
 ---@async
----@param root? string
----@return table? memory That of the workspace, or of this project if it is outside it.
-local function overview(root)
-  local memory = request.execute('recall.memory', {})
-  local is_outside = memory
-    and root
-    and not vim.iter(memory.projects):any(function(project)
-      return vim.fs.relpath(project.root, root)
-    end)
-  return is_outside and request.execute('recall.memory', { root = root }) or memory
-end
-
----@async
 local function refresh()
   local shown = view
   shown.is_stale = true
@@ -129,12 +98,10 @@ local function refresh()
     -- Half of a change has findings that the whole has not.
     async.wait(require('recall.client').is_idle)
     shown.is_stale = false
-    shown.memory = overview(shown.call.root) or shown.memory
+    shown.memory = request.execute('recall.memory', { root = shown.outside }) or shown.memory
     shown.is_loading = false
-    if is_open() and view.memory then
-      draw()
-      grow()
-    end
+    draw()
+    grow()
   end
 end
 
@@ -193,14 +160,7 @@ local function create()
       async.run(refresh)
     end,
   })
-  vim.api.nvim_create_autocmd('WinResized', {
-    group = group,
-    callback = function()
-      if is_open() and view.memory then
-        draw()
-      end
-    end,
-  })
+  vim.api.nvim_create_autocmd('WinResized', { group = group, callback = draw })
   return buf
 end
 
@@ -214,13 +174,18 @@ function M.browse(call)
   end
   view.call = call
   if page.show(view.buf, call.mods) then
-    for option, value in pairs(OPTIONS) do
-      vim.wo[0][0][option] = value
-    end
+    vim.cmd('setlocal ' .. OPTIONS)
     view.new_window = not call.mods.vertical and vim.api.nvim_get_current_win() or nil
     vim.bo[view.buf].filetype = 'recall-browse'
   end
-  return request.choose_project(call, 'recall.memory', true) and refresh()
+  if request.choose_project(call, 'recall.memory', true) then
+    local is_inside = not call.root
+      or vim.iter(require('recall.client').folders()):any(function(folder)
+        return vim.fs.relpath(folder, call.root)
+      end)
+    view.outside = not is_inside and call.root or nil
+    refresh()
+  end
 end
 
 return M

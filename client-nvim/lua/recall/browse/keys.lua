@@ -51,8 +51,8 @@ function M.act(row, pressed)
   end
   local memories = require('recall.commands.memories')
   local where = row.folder.shared and '' or ' in ' .. require('recall.text').one_line(row.folder.project_name)
-  local run = memories[key.label] or memories.upkeep(key.label)
-  run({ root = row.folder.root, where = where, refs = { row.file.path } })
+  local run = memories[key.label] or memories.upkeep
+  run({ name = key.label, root = row.folder.root, where = where, refs = { row.file.path } })
 end
 
 ---@async

@@ -1,9 +1,10 @@
----Lays out the server's overview as the lines of `:Recall browse`.
+---Lays out the server's overview as the lines of `:Recall browse` and `:Recall status`.
 local text = require('recall.text')
 
 local M = {}
 
-local MOST_NAME_WIDTH, AGE_WIDTH = 32, 8
+local MOST_NAME_WIDTH, AGE_WIDTH, BAR_WIDTH = 32, 8, 12
+local LEVELS = { ok = 'RecallAdded', near = 'RecallWarning', over = 'DiagnosticError' }
 local SEVERITIES = {
   error = { 'E', 'DiagnosticError' },
   warning = { 'W', 'DiagnosticWarn' },
@@ -56,6 +57,20 @@ local function with_counts(line, counts)
   return line
 end
 
+---How much of a file its assistant loads. The bar of a file that is over its limit runs past its end.
+---@param load { path: string, used: integer, limit: integer, unit: string, share: number, level: string }
+---@return recall.Line
+local function gauge(load)
+  local filled, group = math.min(BAR_WIDTH, math.ceil(BAR_WIDTH * load.share)), LEVELS[load.level]
+  local figure = ('  %s: %d of %d %s '):format(text.name(load.path), load.used, load.limit, load.unit)
+  return {
+    { figure, load.level == 'ok' and 'RecallMuted' or group },
+    { ('█'):rep(filled), group },
+    { ('░'):rep(BAR_WIDTH - filled), 'RecallMuted' },
+    { load.level == 'over' and ('▶▶ %d over the limit'):format(load.used - load.limit) or '', group },
+  }
+end
+
 ---@param file table
 ---@param name_width integer
 ---@param width integer
@@ -66,15 +81,19 @@ local function file_line(file, name_width, width)
     or file.kind ~= 'topic' and file.kind
     or words(file.description or '')
   local room = math.max(width - name_width - AGE_WIDTH - 12 - vim.api.nvim_strwidth(states), 10)
+  local name = ('  %s  '):format(text.fit(words(file.label), name_width))
   return with_counts({
-    {
-      '  ' .. text.fit(words(file.label), name_width) .. '  ',
-      file.tier == 'archive' and 'RecallMuted' or 'RecallFile',
-    },
+    { name, file.tier == 'archive' and 'RecallMuted' or 'RecallFile' },
     { states, 'RecallKey' },
     { text.fit(about, room), file.kind ~= 'topic' and 'RecallMuted' or nil },
     { (' %' .. AGE_WIDTH .. 's'):format(age(file.age_days)), 'RecallMuted' },
   }, file.counts)
+end
+
+---@param rows recall.Row[]
+---@param row recall.Row
+local function add_paragraph(rows, row)
+  vim.list_extend(rows, { { line = '' }, row })
 end
 
 ---@param rows recall.Row[]
@@ -104,18 +123,11 @@ local function add_folder(rows, folder, is_closed, width)
     { (is_closed and '▸ ' or '▾ ') .. label, 'RecallTitle' },
     { ('  %s  %s'):format(path, count), 'RecallMuted' },
   }
-  vim.list_extend(
-    rows,
-    { { line = '' }, { line = with_counts(head, folder.counts), id = folder.path, folder = folder } }
-  )
+  add_paragraph(rows, { line = with_counts(head, folder.counts), id = folder.path, folder = folder })
   for _, load in ipairs(folder.loads) do
-    table.insert(rows, { line = require('recall.page').gauge(load), folder = folder, place = { path = load.path } })
+    table.insert(rows, { line = gauge(load), folder = folder, place = { path = load.path } })
   end
-  local name_width = 0
-  for _, file in ipairs(folder.files) do
-    name_width = math.max(name_width, vim.api.nvim_strwidth(words(file.label)))
-  end
-  name_width = math.min(name_width, MOST_NAME_WIDTH, math.floor(width / 3))
+  local name_width = math.min(text.widest(folder.files, 'label'), MOST_NAME_WIDTH, math.floor(width / 3))
   for _, file in ipairs(is_closed and {} or folder.files) do
     local line = file_line(file, name_width, width)
     table.insert(rows, { line = line, id = file.path, folder = folder, file = file, place = { path = file.path } })
@@ -126,18 +138,12 @@ end
 ---@param rows recall.Row[]
 ---@param looked { path: string, label: string }[]
 ---@param width integer
-local function add_looked(rows, looked, width)
-  vim.list_extend(rows, { { line = '' }, { line = 'Looked in:' } })
-  local label_width = 0
+function M.add_looked(rows, looked, width)
+  add_paragraph(rows, { line = 'Looked in:' })
+  local label_width = text.widest(looked, 'label') + 2
   for _, place in ipairs(looked) do
-    label_width = math.max(label_width, vim.api.nvim_strwidth(words(place.label)))
-  end
-  for _, place in ipairs(looked) do
-    local path = short_path(place.path, width - label_width - 5)
-    table.insert(
-      rows,
-      { line = { { '  ' .. text.fit(words(place.label), label_width + 2) }, { path, 'RecallMuted' } } }
-    )
+    local path = short_path(place.path, width - label_width - 3)
+    table.insert(rows, { line = { { '  ' .. text.fit(words(place.label), label_width) }, { path, 'RecallMuted' } } })
   end
 end
 
@@ -155,10 +161,7 @@ local function add_project_notice(rows, project, folders)
     line = { name, { notice, 'RecallWarning' }, { 'Enter', 'RecallKey' }, { ' brings it here.' } }
   end
   if line then
-    vim.list_extend(
-      rows,
-      { { line = '' }, { line = line, root = project.root, stranded = stranded and stranded.folder } }
-    )
+    add_paragraph(rows, { line = line, root = project.root, stranded = stranded and stranded.folder })
   end
 end
 
@@ -180,10 +183,10 @@ function M.of(memory, first, closed, width)
     end
   end
   if #memory.folders == 0 then
-    add_looked(rows, memory.looked, width)
+    M.add_looked(rows, memory.looked, width)
   end
   for _, note in ipairs(memory.notes) do
-    vim.list_extend(rows, { { line = '' }, { line = { { words(note), 'RecallWarning' } } } })
+    add_paragraph(rows, { line = { { words(note), 'RecallWarning' } } })
   end
   return rows
 end

@@ -5,6 +5,7 @@ local say = require('recall.say')
 local M = {}
 
 ---@class recall.Call
+---@field name? string The subcommand.
 ---@field text? string What follows the subcommand, or else the selected text.
 ---@field bang? boolean
 ---@field mods? table Command modifiers, such as `:vertical`.
@@ -87,7 +88,7 @@ end
 ---@param call recall.Call
 function M.start(name, call)
   local subcommand = SUBCOMMANDS[name]
-  call.mods, call.where = call.mods or { split = '' }, ''
+  call.name, call.mods, call.where = name, call.mods or { split = '' }, ''
   if not subcommand.command or require('recall.request').choose_project(call, 'recall.' .. subcommand.command) then
     require('recall.' .. subcommand[2])[name](call)
   end

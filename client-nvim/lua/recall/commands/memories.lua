@@ -70,18 +70,16 @@ function M.forget(call)
   return named and write.run('recall.forget', { root = call.root, refs = named })
 end
 
----@param action string
----@return async fun(call: recall.Call)
-function M.upkeep(action)
-  return function(call)
-    local decisions = vim.tbl_map(function(ref)
-      return { id = ref, action = action }
-    end, refs(call) or {})
-    return #decisions > 0 and write.run('recall.upkeep', { root = call.root, decisions = decisions })
-  end
+---@async
+---@param call recall.Call Its name is the action.
+function M.upkeep(call)
+  local decisions = vim.tbl_map(function(ref)
+    return { id = ref, action = call.name }
+  end, refs(call) or {})
+  return #decisions > 0 and write.run('recall.upkeep', { root = call.root, decisions = decisions })
 end
 
-M.keep, M.demote, M.archive = M.upkeep('keep'), M.upkeep('demote'), M.upkeep('archive')
+M.keep, M.demote, M.archive = M.upkeep, M.upkeep, M.upkeep
 
 ---@async
 ---@param call recall.Call
@@ -91,9 +89,7 @@ local function choose_stranded(call)
   if choices and #choices == 0 then
     say.info('No folder seems left behind by this project. Name one: :Recall adopt {folder}')
   elseif choices then
-    local chosen = async.select(choices, ('Adopt which memory%s?'):format(call.where), 'recall.adopt', function(choice)
-      return ('%s  %s'):format(text.one_line(choice.name), text.one_line(choice.detail))
-    end)
+    local chosen = async.select(choices, ('Adopt which memory%s?'):format(call.where), 'recall.adopt', text.choice)
     return chosen and chosen.folder
   end
 end

@@ -28,15 +28,10 @@ local function ask(step)
   add(step.text, '  ')
   add(table.concat(step.loads, '\n'), '', 'RecallMuted')
 
-  local width = 0
+  local width = text.widest(step.choices, 'label') + 2
   for _, choice in ipairs(step.choices) do
-    width = math.max(width, (choice.description or '') ~= '' and vim.api.nvim_strwidth(choice.label) or 0)
-  end
-  for _, choice in ipairs(step.choices) do
-    local label = text.one_line(choice.label)
-    local gap = (' '):rep(math.max(width - vim.api.nvim_strwidth(label), 0) + 2)
-    local description = gap .. text.one_line(choice.description or '')
-    table.insert(lines, { { choice.key, 'RecallKey' }, { '  ' .. label }, { description, 'RecallMuted' } })
+    local label = '  ' .. text.fit(choice.label, width)
+    table.insert(lines, { { choice.key, 'RecallKey' }, { label }, { choice.description, 'RecallMuted' } })
   end
   return require('recall.panel').show({
     title = step.title .. (step.number and (' · %d of %d'):format(step.number, step.total) or ''),

@@ -33,14 +33,9 @@ end
 ---@param title string
 ---@return table? row
 local function pick(rows, title)
-  local place_width, label_width = 0, 0
-  for _, row in ipairs(rows) do
-    place_width = math.max(place_width, vim.api.nvim_strwidth(row.place))
-    label_width = math.max(label_width, vim.api.nvim_strwidth(row.label))
-  end
   -- One screen line for each hit, leaving room for the picker's numbers.
-  place_width = math.min(place_width, MAX_PLACE_WIDTH, math.floor(vim.o.columns / 2))
-  label_width = math.min(label_width, math.max(vim.o.columns - place_width - 8, 20))
+  local place_width = math.min(text.widest(rows, 'place'), MAX_PLACE_WIDTH, math.floor(vim.o.columns / 2))
+  local label_width = math.min(text.widest(rows, 'label'), math.max(vim.o.columns - place_width - 8, 20))
   return async.select(rows, title, 'recall.search', function(row)
     return ('%s  %s'):format(text.fit(row.label, label_width), text.shorten(row.place, place_width))
   end)
@@ -99,8 +94,8 @@ end
 
 ---@async
 ---@param call recall.Call
----@param all_projects? true
-function M.search(call, all_projects)
+function M.search(call)
+  local all_projects = call.name == 'search-all' or nil
   local where = all_projects and ' in all projects' or call.where
   local query = call.text or async.input(('Search memories%s: '):format(where))
   if query then
@@ -112,11 +107,7 @@ function M.search(call, all_projects)
   end
 end
 
----@async
----@param call recall.Call
-M['search-all'] = function(call)
-  M.search(call, true)
-end
+M['search-all'] = M.search
 
 ---@async
 ---@param call recall.Call

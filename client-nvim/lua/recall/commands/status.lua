@@ -1,10 +1,10 @@
 ---`:Recall status` and `folder`: the memory that a project has, and where it is.
-local page = require('recall.page')
 local request = require('recall.request')
 local text = require('recall.text')
 
 local M = {}
 
+local WIDTH = 90
 local TIERS = { 'working', 'register', 'archive' }
 local STATES = { 'untagged', 'multi-line', 'malformed', 'pinned', 'snoozed', 'stale', 'superseded' }
 
@@ -21,9 +21,8 @@ local function add_entries(lines, store)
     lines[#lines + 1] = counts.total > 0 and { { total }, { detail, 'RecallMuted' } } or nil
   end
   lines[#lines + 1] = store.daily_logs > 0 and '  ' .. text.count(store.daily_logs, 'daily log') or nil
-  for _, problem in ipairs(store.problems) do
-    table.insert(lines, { { '  ' .. text.one_line(problem), 'RecallWarning' } })
-  end
+  local advice = ('  %s no ID. Run :Recall tag'):format(text.count(store.untagged, 'entry has', 'entries have'))
+  lines[#lines + 1] = store.untagged > 0 and { { advice, 'RecallWarning' } } or nil
 end
 
 ---@async
@@ -34,43 +33,30 @@ function M.status(call)
   if not memory then
     return
   end
+  -- These are the browser's rows, with each folder closed.
+  local closed = vim.defaulttable(function()
+    return true
+  end)
+  memory.projects, memory.notes = {}, vim.list_extend(status.notes, status.store and status.store.problems or {})
+  local rows = require('recall.browse.rows').of(memory, nil, closed, WIDTH)
+  if call.bang and #memory.folders > 0 then
+    require('recall.browse.rows').add_looked(rows, memory.looked, WIDTH)
+  end
   local lines = #memory.folders == 0 and { 'There is no memory yet. :Recall remember saves the first.', '' } or {}
-  for _, folder in ipairs(memory.folders) do
-    table.insert(
-      lines,
-      { { text.one_line(folder.label), 'RecallTitle' }, { '  ' .. text.count(#folder.files, 'file') } }
-    )
-    table.insert(lines, { { '  ' .. text.one_line(vim.fn.fnamemodify(folder.path, ':~')), 'RecallMuted' } })
-    vim.list_extend(lines, vim.tbl_map(page.gauge, folder.loads))
-    if folder.store and status.store and status.store.root == folder.path then
+  for _, row in ipairs(vim.list_slice(rows, 2)) do
+    table.insert(lines, row.line)
+    if status.store and row.id == status.store.root then
       add_entries(lines, status.store)
     end
-    if folder.untagged > 0 then
-      local advice = ('  %s no ID. Run :Recall tag'):format(text.count(folder.untagged, 'entry has', 'entries have'))
-      table.insert(lines, { { advice, 'RecallWarning' } })
-    end
-    table.insert(lines, '')
-  end
-  for _, note in ipairs(status.notes) do
-    vim.list_extend(lines, { { { text.one_line(note), 'RecallWarning' } }, '' })
   end
 
   local model = status.model
   local detail = text.one_line(model.state == 'failed' and model.detail or model.state ~= 'off' and model.name or '')
   local state = ('  %s  '):format((model.state:gsub('-', ' ')))
-  table.insert(lines, { { 'Model for search by meaning', 'RecallTitle' }, { state }, { detail, 'RecallMuted' } })
-
-  if call.bang then
-    vim.list_extend(lines, { '', { { 'No memory in', 'RecallTitle' } } })
-    for _, place in ipairs(memory.looked) do
-      table.insert(
-        lines,
-        { { ('  %s  '):format(text.one_line(place.label)) }, { text.path(place.path), 'RecallMuted' } }
-      )
-    end
-  elseif #memory.looked > 0 then
-    vim.list_extend(lines, { '', { { ':Recall! status also lists the places without memory.', 'RecallMuted' } } })
-  end
+  vim.list_extend(
+    lines,
+    { '', { { 'Model for search by meaning', 'RecallTitle' }, { state }, { detail, 'RecallMuted' } } }
+  )
   require('recall.panel').show({ title = 'Memory' .. call.where, lines = lines })
 end
 

@@ -5,6 +5,7 @@ local text = require('recall.text')
 local M = {}
 
 local WIDE_COLUMNS = 140
+local RELATED = { { 'Related topics', 'RecallTitle' }, { ' (Enter opens one)', 'RecallMuted' } }
 
 local scratch = -1
 
@@ -17,12 +18,7 @@ local function fill(result)
   ---@type recall.Line[]
   local lines = text.lines(result.markdown)
   related = {}
-  if #result.related > 0 then
-    vim.list_extend(
-      lines,
-      { '', '---', '', { { 'Related topics', 'RecallTitle' }, { ' (Enter opens one)', 'RecallMuted' } } }
-    )
-  end
+  vim.list_extend(lines, #result.related > 0 and { '', '---', '', RELATED } or {})
   for _, topic in ipairs(result.related) do
     local description = text.one_line(topic.description or '')
     local detail = description ~= '' and ': ' .. description or ''
@@ -48,9 +44,7 @@ local function open(call)
   end
   vim.b[scratch].recall_path = call.root
   if page.show(scratch, call.mods, vim.api.nvim_win_get_width(0) >= WIDE_COLUMNS) then
-    vim.wo[0][0].wrap = true
-    vim.wo[0][0].linebreak = true
-    vim.bo[scratch].filetype = 'markdown'
+    vim.cmd('setlocal wrap linebreak filetype=markdown')
   end
   vim.api.nvim_win_set_cursor(0, { 1, 0 })
 end
@@ -62,21 +56,17 @@ function M.topic(call)
   if not task then
     return
   end
-  local is_first = true
-  require('recall.request').until_final(
-    'recall.topic',
-    { root = call.root, query = text.one_line(task) },
-    function(result)
-      if is_first then
-        is_first = false
-        open(call)
-      end
-      if vim.api.nvim_buf_is_loaded(scratch) then
-        fill(result)
-        return true
-      end
+  local arguments, is_first = { root = call.root, query = text.one_line(task) }, true
+  require('recall.request').until_final('recall.topic', arguments, function(result)
+    if is_first then
+      is_first = false
+      open(call)
     end
-  )
+    if vim.api.nvim_buf_is_loaded(scratch) then
+      fill(result)
+      return true
+    end
+  end)
 end
 
 return M
