@@ -15,16 +15,8 @@ local M = {}
 local DEFAULTS =
   { autostart = true, dim_ids = true, inlay_hints = true, tag_on_save = false, search_limit = 20, settings = {} }
 
-local TYPES = {
-  cmd = { 'string', 'table' },
-  python = { 'string' },
-  autostart = { 'boolean' },
-  dim_ids = { 'boolean' },
-  inlay_hints = { 'boolean' },
-  tag_on_save = { 'boolean' },
-  search_limit = { 'number' },
-  settings = { 'table' },
-}
+---Any other option has the type of its default.
+local TYPES = { cmd = { 'string', 'table' }, python = { 'string' } }
 
 ---@type table
 local from_setup = {}
@@ -35,10 +27,11 @@ function M.read()
   local options, problems = vim.deepcopy(DEFAULTS), {}
   local global = type(vim.g.recall) == 'table' and vim.g.recall or {}
   for name, value in vim.spairs(vim.tbl_extend('force', global, from_setup)) do
-    if not TYPES[name] then
+    local types = TYPES[name] or DEFAULTS[name] ~= nil and { type(DEFAULTS[name]) }
+    if not types then
       table.insert(problems, ('There is no option `%s`.'):format(name))
-    elseif not vim.list_contains(TYPES[name], type(value)) then
-      table.insert(problems, ('The option `%s` must be a %s.'):format(name, table.concat(TYPES[name], ' or a ')))
+    elseif not vim.list_contains(types, type(value)) then
+      table.insert(problems, ('The option `%s` must be a %s.'):format(name, table.concat(types, ' or a ')))
     else
       options[name] = value
     end
@@ -60,11 +53,15 @@ function M.set(options)
   end
 end
 
+---@return vim.lsp.Config config Empty while `vim.lsp` is not loaded, which a project without memory does not need.
+function M.lsp()
+  return package.loaded['vim.lsp'] and vim.lsp.config.recall or {}
+end
+
 ---The option `settings`, over any given to `vim.lsp.config()`.
 ---@return table<string, any>
 function M.server_settings()
-  -- Without the first test, every Markdown file would load `vim.lsp`.
-  local from_lsp = package.loaded['vim.lsp'] and vim.tbl_get(vim.lsp.config.recall or {}, 'settings', 'recall')
+  local from_lsp = vim.tbl_get(M.lsp(), 'settings', 'recall')
   return vim.tbl_deep_extend('force', vim.empty_dict(), from_lsp or {}, M.get().settings)
 end
 

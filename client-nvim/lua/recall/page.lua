@@ -29,9 +29,8 @@ function M.fill(buf, lines, margin)
   local texts, marks, width = {}, {}, 0
   for row, line in ipairs(lines) do
     local joined = margin or ''
-    for _, piece in
-      ipairs(type(line) == 'string' and { { line } } or line --[[@as table]])
-    do
+    local pieces = type(line) == 'string' and { { line } } or line --[[@as table]]
+    for _, piece in ipairs(pieces) do
       marks[#marks + 1] = piece[2] and { row = row - 1, from = #joined, to = #joined + #piece[1], group = piece[2] }
       joined = joined .. piece[1]
     end
@@ -46,6 +45,17 @@ function M.fill(buf, lines, margin)
     vim.api.nvim_buf_set_extmark(buf, namespace, mark.row, mark.from, { end_col = mark.to, hl_group = mark.group })
   end
   return width
+end
+
+---@param keys recall.Key[]
+---@param group string That of the labels.
+---@return [string, string][] pieces
+function M.legend(keys, group)
+  local pieces = {}
+  for _, key in ipairs(keys) do
+    vim.list_extend(pieces, { { ' ' .. key.key, 'RecallKey' }, { (' %s '):format(key.label), group } })
+  end
+  return pieces
 end
 
 ---Goes to the buffer's window, which is a new split if need be.
@@ -80,12 +90,7 @@ end
 ---Opens a memory file, in another window if this one holds a page.
 ---@param path string
 ---@param line? integer
----@param is_outside? boolean For a file such as `CLAUDE.md`, whose folder is not memory.
-function M.open_file(path, line, is_outside)
-  local paths = require('recall.paths')
-  if not is_outside and not paths.may_be_memory(path) then
-    paths.add_topic_folder(vim.fs.dirname(path))
-  end
+function M.open_file(path, line)
   if vim.startswith(vim.api.nvim_buf_get_name(0), 'recall://') then
     local windows = { vim.fn.win_getid(vim.fn.winnr('#')), unpack(vim.api.nvim_tabpage_list_wins(0)) }
     local other = vim.iter(windows):find(function(win)
@@ -96,6 +101,8 @@ function M.open_file(path, line, is_outside)
   end
   local buf = vim.fn.bufadd(path)
   vim.cmd("normal! m'")
+  -- The line is one of the file as it is now.
+  require('recall.buffers').reload(buf)
   vim.bo[buf].buflisted = true
   if vim.fn.bufwinid(buf) ~= -1 then
     vim.api.nvim_set_current_win(vim.fn.bufwinid(buf))

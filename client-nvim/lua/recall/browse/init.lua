@@ -1,36 +1,34 @@
----`:Recall browse`: all of the project's memory in a buffer that follows the disk.
-local client = require('recall.client')
+---`:Recall browse`: all of the workspace's memory in a buffer that follows the disk.
+local async = require('recall.async')
 local keys = require('recall.browse.keys')
 local page = require('recall.page')
-local paths = require('recall.paths')
+local request = require('recall.request')
 
 local M = {}
 
 local NAME = 'recall://memory'
 local MOST_WIDTH = 120
 local LINES_LEFT = 6
-local OPTIONS = {
-  wrap = true,
-  linebreak = true,
-  breakindent = true,
-  breakindentopt = 'shift:2',
-  cursorline = true,
-  number = false,
-  relativenumber = false,
-  list = false,
-  spell = false,
-  foldenable = false,
-  signcolumn = 'no',
-  colorcolumn = '',
+local OPTIONS = 'wrap linebreak breakindent breakindentopt=shift:2 cursorline nonumber norelativenumber nolist nospell'
+  .. ' nofoldenable signcolumn=no colorcolumn='
+local HEAD = {
+  { key = 'S', label = 'search' },
+  { key = 'i', label = 'remember' },
+  { key = 'm', label = 'review' },
+  { key = 'u', label = 'undo' },
+  { key = 'g?', label = 'all keys' },
 }
 
 ---@class recall.View
 ---@field buf integer
----@field root string
+---@field call recall.Call The one that opened it.
+---@field outside? string The root of its project, if that is not in the workspace.
 ---@field memory? table
 ---@field rows recall.Row[]
 ---@field new_window? integer
 ---@field closed table<string, boolean>
+---@field is_stale? boolean
+---@field is_loading? boolean
 
 ---@type recall.View?
 local view
@@ -46,40 +44,28 @@ local function row_at_cursor()
   return win and view.rows[vim.api.nvim_win_get_cursor(win)[1]]
 end
 
----@param offered { key: string, label: string }[]
----@return table pieces
-local function legend(offered)
-  local pieces = {}
-  for _, key in ipairs(offered) do
-    vim.list_extend(pieces, { { key.key, 'RecallKey' }, { (' %s  '):format(key.label), 'RecallMuted' } })
-  end
-  return pieces
-end
-
-local function show_keys()
+---Shows the keys for the row at the cursor, and makes that row what a command has in hand.
+local function follow_cursor()
   local row = row_at_cursor() or {}
+  vim.b[view.buf].recall_path = row.folder and row.folder.path or row.root or view.call.path
   local offered = keys.of(row)
   if #offered == 0 then
     local label = row.stranded and 'adopt' or row.place and 'open' or row.folder and 'fold'
     offered = { { key = 'q', label = 'close' } }
     table.insert(offered, 1, label and { key = '<CR>', label = label } or { key = 'R', label = 'refresh' })
   end
-  page.set_bar(view.buf, legend(offered))
+  page.set_bar(view.buf, page.legend(offered, 'RecallMuted'))
 end
 
 local function draw()
+  if not is_open() or not view.memory then
+    return
+  end
   local win = vim.fn.win_findbuf(view.buf)[1]
   local before = row_at_cursor()
   local width = math.min(win and vim.api.nvim_win_get_width(win) or MOST_WIDTH, MOST_WIDTH)
-  view.rows = require('recall.browse.rows').of(view.memory, view.closed, width)
-  local head = legend({
-    { key = 'S', label = 'search' },
-    { key = 'i', label = 'remember' },
-    { key = 'm', label = 'review' },
-    { key = 'u', label = 'undo' },
-    { key = 'g?', label = 'all keys' },
-  })
-  table.insert(view.rows, 1, { line = head })
+  view.rows = require('recall.browse.rows').of(view.memory, view.call.root, view.closed, width)
+  table.insert(view.rows, 1, { line = page.legend(HEAD, 'RecallMuted') })
   local lines, cursor = {}, nil
   for number, row in ipairs(view.rows) do
     lines[number] = row.line
@@ -90,7 +76,7 @@ local function draw()
   if win and cursor then
     vim.api.nvim_win_set_cursor(win, { cursor, vim.api.nvim_win_get_cursor(win)[2] })
   end
-  show_keys()
+  follow_cursor()
 end
 
 ---Gives a new split the room that its lines need, once. Opening a file evens the windows out again.
@@ -103,32 +89,29 @@ local function grow()
   end
 end
 
----@param root string
----@param on_result fun(memory: table)
-local function look(root, on_result)
-  local top = paths.top(root)
-  local is_here = top == paths.top(paths.cwd()) and not paths.holds_home(top)
-  client.execute_latest('recall.memory', is_here and vim.empty_dict() or { root = root }, on_result)
-end
-
+---@async
 local function refresh()
-  if is_open() then
-    look(view.root, function(memory)
-      if is_open() then
-        view.memory = memory
-        draw()
-        grow()
-      end
-    end)
+  local shown = view
+  shown.is_stale = true
+  while shown.is_stale and not shown.is_loading and shown == view and is_open() do
+    shown.is_loading = true
+    -- Half of a change has findings that the whole has not.
+    async.wait(require('recall.client').is_idle)
+    shown.is_stale = false
+    shown.memory = request.execute('recall.memory', { root = shown.outside }) or shown.memory
+    shown.is_loading = false
+    draw()
+    grow()
   end
 end
 
+---@async
 local function enter()
   local row = row_at_cursor() or {}
   if row.stranded then
-    require('recall.commands.preview').run('recall.adopt', row.stranded)
+    require('recall.commands.memories').adopt({ root = row.root, refs = { row.stranded } })
   elseif row.place then
-    page.open_file(row.place.path, row.place.line, not vim.fs.relpath(row.folder.path, row.place.path))
+    page.open_file(row.place.path, row.place.line)
     if vim.api.nvim_win_get_height(0) < 2 * LINES_LEFT then
       vim.cmd('vertical wincmd =')
     end
@@ -138,25 +121,22 @@ local function enter()
   end
 end
 
+---@async
 ---@param name string
 local function run_subcommand(name)
+  follow_cursor()
   local folder = (row_at_cursor() or {}).folder
-  local is_for_folder = folder and (name == 'remember' or folder.store and (name == 'maintain' or name == 'tag'))
-  require('recall.commands').start(name, {
-    text = '',
-    bang = false,
-    mods = { split = '' },
-    root = is_for_folder and folder.store and folder.path or view.root,
-    to = is_for_folder and not folder.store and folder.path or nil,
-    in_memory = is_for_folder,
-  })
+  local to = folder and not folder.store and folder.path or nil
+  require('recall.commands').start(name, { path = vim.b.recall_path, to = to })
 end
 
 ---@return integer buf
 local function create()
   local buf = page.create(NAME)
-  local function map(key, label, run)
-    vim.keymap.set('n', key, run, { buffer = buf, nowait = true, desc = label })
+  local function map(key, label, run, argument)
+    vim.keymap.set('n', key, function()
+      async.run(run, argument)
+    end, { buffer = buf, nowait = true, desc = label })
   end
   map('<CR>', 'open', enter)
   map('<2-LeftMouse>', 'open', enter)
@@ -168,51 +148,44 @@ local function create()
     end)
   end
   for _, key in ipairs(keys.FOR_ALL) do
-    map(key.key, key.label, function()
-      run_subcommand(key.label)
-    end)
+    map(key.key, key.label, run_subcommand, key.label)
   end
 
   local group = vim.api.nvim_create_augroup('recall.browse', {})
-  vim.api.nvim_create_autocmd('CursorMoved', { group = group, buffer = buf, callback = show_keys })
+  vim.api.nvim_create_autocmd('CursorMoved', { group = group, buffer = buf, callback = follow_cursor })
   vim.api.nvim_create_autocmd('User', {
     group = group,
     pattern = 'RecallMemoryChanged',
     callback = function()
-      -- Half of a change has findings that the whole has not. Its end is announced too.
-      if not client.is_writing() then
-        refresh()
-      end
+      async.run(refresh)
     end,
   })
-  vim.api.nvim_create_autocmd('WinResized', {
-    group = group,
-    callback = function()
-      if is_open() and view.memory then
-        draw()
-      end
-    end,
-  })
+  vim.api.nvim_create_autocmd('WinResized', { group = group, callback = draw })
   return buf
 end
 
 ---The buffer opens at once, since the server may have to start first.
+---@async
 ---@param call recall.Call
-function M.run(call)
+function M.browse(call)
   if not is_open() then
-    view = { buf = create(), root = call.root, rows = {}, closed = {} }
+    view = { buf = create(), call = call, rows = {}, closed = {} }
     page.fill(view.buf, { { { 'Looking for memory…', 'RecallMuted' } } })
   end
-  view.root = call.root
-  vim.b[view.buf].recall_root = call.root
+  view.call = call
   if page.show(view.buf, call.mods) then
-    for option, value in pairs(OPTIONS) do
-      vim.wo[0][0][option] = value
-    end
+    vim.cmd('setlocal ' .. OPTIONS)
     view.new_window = not call.mods.vertical and vim.api.nvim_get_current_win() or nil
     vim.bo[view.buf].filetype = 'recall-browse'
   end
-  refresh()
+  if request.choose_project(call, 'recall.memory', true) then
+    local is_inside = not call.root
+      or vim.iter(require('recall.client').folders()):any(function(folder)
+        return vim.fs.relpath(folder, call.root)
+      end)
+    view.outside = not is_inside and call.root or nil
+    refresh()
+  end
 end
 
 return M
