@@ -4,7 +4,7 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property, wraps
-from typing import Any, Generic, NamedTuple, TypeVar, TypeVarTuple, cast
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar, TypeVarTuple, cast
 from weakref import ref
 
 from recall_ls.core.markdown.grouping import group_lines
@@ -27,6 +27,27 @@ _T = TypeVar("_T")
 _Args = TypeVarTuple("_Args")
 
 _dense: "deque[ref[Chunk]]" = deque()
+
+
+class _HasMemo(Protocol):
+    @property
+    def memo(self) -> dict[object, Any]: ...
+
+
+_Holder = TypeVar("_Holder", bound=_HasMemo)
+
+
+def memoized(compute: Callable[[_Holder, *_Args], _T]) -> Callable[[_Holder, *_Args], _T]:
+    """Remembers a pure function's last result on each chunk or file, for as long as its other arguments stay equal."""
+
+    @wraps(compute)
+    def remembered(holder: _Holder, *args: *_Args) -> _T:
+        known: tuple[object, _T] | None = holder.memo.get(compute)
+        if known is None or known[0] != args:
+            known = holder.memo[compute] = args, compute(holder, *args)
+        return known[1]
+
+    return remembered
 
 
 class Placed(NamedTuple, Generic[_N_co]):
@@ -64,16 +85,18 @@ class Chunk:
         return _nodes(self)
 
     @property
+    @memoized
     def entries(self) -> list[tuple[int, Entry]]:
-        return _entries(self)
+        return cast(list[tuple[int, Entry]], [pair for pair in self.nodes if isinstance(pair[1], Entry)])
 
     @property
     def headings(self) -> list[Heading]:
         return [node for _, node in self.nodes if isinstance(node, Heading)] if self.outline else []
 
     @property
+    @memoized
     def lines(self) -> list[str]:
-        return _lines(self)
+        return split_lines(self.text)
 
     def place(self, line: int, headings: Headings) -> Iterator[Placed[Node]]:
         """The nodes, given the line that the chunk starts on and the headings in force there."""
@@ -81,19 +104,6 @@ class Chunk:
             if isinstance(node, Heading):
                 headings = below(headings, [node])
             yield Placed(line + row, node, headings)
-
-
-def per_chunk(compute: Callable[[Chunk, *_Args], _T]) -> Callable[[Chunk, *_Args], _T]:
-    """Remembers a pure function's last result on each chunk, for as long as its other arguments stay equal."""
-
-    @wraps(compute)
-    def remembered(chunk: Chunk, *args: *_Args) -> _T:
-        known: tuple[object, _T] | None = chunk.memo.get(compute)
-        if known is None or known[0] != args:
-            known = chunk.memo[compute] = args, compute(chunk, *args)
-        return known[1]
-
-    return remembered
 
 
 def below(headings: Headings, more: Iterable[Heading]) -> Headings:
@@ -111,14 +121,4 @@ def _parse_again(chunk: Chunk) -> Nodes:
     )
 
 
-_nodes = per_chunk(_parse_again)
-
-
-@per_chunk
-def _entries(chunk: Chunk) -> list[tuple[int, Entry]]:
-    return cast(list[tuple[int, Entry]], [pair for pair in chunk.nodes if isinstance(pair[1], Entry)])
-
-
-@per_chunk
-def _lines(chunk: Chunk) -> list[str]:
-    return split_lines(chunk.text)
+_nodes = memoized(_parse_again)

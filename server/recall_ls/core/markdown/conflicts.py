@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from recall_ls.core.markdown.blocks import BlockScanner, LineKind
-from recall_ls.core.markdown.document import Chunk, Document, per_chunk
+from recall_ls.core.markdown.document import Chunk, Document, memoized
 from recall_ls.core.text.lines import iter_lines
 
 
@@ -23,7 +23,7 @@ def conflicts(document: Document) -> list[MergeConflict]:
     return [MergeConflict(line + a, line + b) for line, chunk, _ in sections for a, b in _conflicts(chunk)]
 
 
-@per_chunk
+@memoized
 def _conflicts(chunk: Chunk) -> list[tuple[int, int]]:
     """The rows of each. No chunk ends inside a conflict."""
     if not may_hold_conflict(chunk.text):

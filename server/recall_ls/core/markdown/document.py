@@ -1,7 +1,7 @@
 """A parsed memory file, kept in chunks so that an edit costs work in proportion to its size.
 
 `parse` takes the previous version of a document and reuses every chunk whose text is unchanged. What is
-derived from a chunk is remembered on it (`per_chunk`), and so survives edits elsewhere too.
+derived from a chunk is remembered on it (`memoized`), and so survives edits elsewhere too.
 """
 
 import re
@@ -13,12 +13,12 @@ from typing import NamedTuple
 
 from recall_ls.core.markdown.attributes import DEFAULT_LABELS, label_pattern
 from recall_ls.core.markdown.blocks import frontmatter_end
-from recall_ls.core.markdown.chunks import Chunk, Headings, Placed, below, per_chunk
+from recall_ls.core.markdown.chunks import Chunk, Headings, Placed, below, memoized
 from recall_ls.core.markdown.grouping import Group, group_lines
 from recall_ls.core.markdown.nodes import Entry, Node
 from recall_ls.core.markdown.reading import read_node
 
-__all__ = ["Chunk", "Document", "Headings", "Placed", "Section", "parse", "per_chunk"]
+__all__ = ["Chunk", "Document", "Headings", "Placed", "Section", "memoized", "parse"]
 
 CHUNK_LINES, CHUNK_CHARACTERS = 32, 2000
 """A chunk may end when it has reached either."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from recall_ls.core.markdown.blocks import BlockScanner, LineKind
-from recall_ls.core.markdown.document import Chunk, Document, per_chunk
+from recall_ls.core.markdown.document import Chunk, Document, memoized
 from recall_ls.core.markdown.inline import blank_comments, mask_literals
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.lines import count_line_ends, line_starts, split_lines
@@ -75,7 +75,7 @@ def read_by_chunk(document: Document, read: Reader) -> list[Link]:
     return found
 
 
-@per_chunk
+@memoized
 def _in_chunk(_: Chunk) -> dict[Reader, tuple[int, list[Link]]]:
     """For each reader, the line that the chunk last began on, and its links there."""
     return {}

@@ -149,9 +149,7 @@ class Collection:
         return fields
 
     def fingerprint(self, topic: MemoryFile) -> str:
-        if fingerprint not in topic.memo:
-            topic.memo[fingerprint] = fingerprint(topic, self.host.reference)
-        return str(topic.memo[fingerprint])
+        return fingerprint(topic, self.host.reference)
 
     def record_of(self, topic: MemoryFile) -> Record:
         return read_record(fields) if (fields := self.fields_of(topic)) else Record()

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.files.file import MemoryFile
-from recall_ls.core.markdown.document import Chunk, Headings, per_chunk
+from recall_ls.core.markdown.document import Chunk, Headings, memoized
 from recall_ls.core.markdown.nodes import Form, Node, Prose
 from recall_ls.core.text.edits import Span
 
@@ -45,14 +45,12 @@ class PathMention(NamedTuple):
     headings: Headings
 
 
+@memoized
 def written_paths(file: MemoryFile) -> frozenset[str]:
     """Every word that may be a path. It parses no file that a check would not."""
-    if written_paths not in file.memo:
-        by_chunk = file.gets_ids or file.is_parsed
-        parts = [_in_chunk(one.chunk) for one in file.document.sections] if by_chunk else [_in_text(file.text)]
-        file.memo[written_paths] = frozenset().union(*parts)
-    found: frozenset[str] = file.memo[written_paths]
-    return found
+    if file.gets_ids or file.is_parsed:
+        return frozenset().union(*(_in_chunk(one.chunk) for one in file.document.sections))
+    return _in_text(file.text)
 
 
 def path_mentions(file: MemoryFile, wanted: Container[str]) -> Iterator[PathMention]:
@@ -66,7 +64,7 @@ def path_mentions(file: MemoryFile, wanted: Container[str]) -> Iterator[PathMent
                         yield PathMention(written, Span(line + row, start, start + len(written)), node, row, headings)
 
 
-@per_chunk
+@memoized
 def _in_chunk(chunk: Chunk) -> frozenset[str]:
     return _in_text(chunk.text)
 

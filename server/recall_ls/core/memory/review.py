@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from recall_ls.core.files.file import MemoryFile, Tier
 from recall_ls.core.files.records import Record, Records
-from recall_ls.core.markdown.document import Chunk, Document, Headings, per_chunk
+from recall_ls.core.markdown.document import Chunk, Document, Headings, memoized
 from recall_ls.core.markdown.nodes import Entry, Node, Prose
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.superseded import calls_itself_superseded
@@ -82,17 +82,17 @@ def stale_lines(store: Collection, file: MemoryFile, now: datetime) -> list[int]
     return lines
 
 
-@per_chunk
+@memoized
 def _budgeted_words(chunk: Chunk) -> int:
     return sum(entry_words(node) for _, node in chunk.nodes if isinstance(node, Entry))
 
 
-@per_chunk
+@memoized
 def _all_words(chunk: Chunk) -> int:
     return words(chunk.text)
 
 
-@per_chunk
+@memoized
 def _reviews(
     chunk: Chunk, headings: Headings, records: Records
 ) -> tuple[datetime | None, list[tuple[int, datetime, datetime]]]:

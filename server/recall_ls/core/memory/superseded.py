@@ -4,6 +4,7 @@ import re
 from hashlib import blake2b
 
 from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.markdown.document import memoized
 from recall_ls.core.text.lines import split_lines
 
 PLAIN = (
@@ -38,14 +39,11 @@ def may_say_so(text: str) -> bool:
     return any(map(text.lower().__contains__, _STEMS))
 
 
+@memoized
 def calls_itself_superseded(file: MemoryFile) -> bool:
     """By a field of its header, or at the start of its name, description, title or first line of text."""
-    if calls_itself_superseded not in file.memo:
-        file.memo[calls_itself_superseded] = may_say_so(file.text[: file.header.body_start + 2000]) and _says_so(file)
-    return bool(file.memo[calls_itself_superseded])
-
-
-def _says_so(file: MemoryFile) -> bool:
+    if not may_say_so(file.text[: file.header.body_start + 2000]):
+        return False
     for field in file.header.fields:
         key, value = field.path[-1].lower().replace("-", "_"), field.text.lower()
         if key in ("superseded", "superseded_by", "supersededby", "replaced_by", "deprecated"):
@@ -58,6 +56,7 @@ def _says_so(file: MemoryFile) -> bool:
     return any(SAYS_SO.match(text[:300]) for text in openings if text)
 
 
+@memoized
 def fingerprint(file: MemoryFile, reference: str) -> str:
     """Of what a topic says. Its name, links, quotes and white space change without that.
 

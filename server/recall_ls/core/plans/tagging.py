@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.files.records import RecordChange
-from recall_ls.core.markdown.document import Chunk, per_chunk
+from recall_ls.core.markdown.document import Chunk, memoized
 from recall_ls.core.markdown.nodes import Entry, State
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.operations import EditFile, Plan
@@ -61,7 +61,7 @@ def untagged_in(file: MemoryFile) -> int:
     return sum(_untagged(section.chunk) for section in file.document.sections)
 
 
-@per_chunk
+@memoized
 def _untagged(chunk: Chunk) -> int:
     return sum(isinstance(node, Entry) and node.state is State.UNTAGGED for _, node in chunk.nodes)
 

@@ -12,7 +12,7 @@ from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.files.records import Records
 from recall_ls.core.findings import Finding
 from recall_ls.core.fixes import Fix
-from recall_ls.core.markdown.document import Chunk, per_chunk
+from recall_ls.core.markdown.document import Chunk, memoized
 from recall_ls.core.rules.definition import Context, Rule, Site
 
 _names = [found.name for found in walk_packages(rules.__path__, f"{rules.__name__}.") if found.name != __name__]
@@ -56,6 +56,6 @@ def _check_chunks(file: MemoryFile, chunk_rules: tuple[Rule, ...], records: Reco
             yield finding.moved(line)
 
 
-@per_chunk
+@memoized
 def _check_chunk(chunk: Chunk, chunk_rules: tuple[Rule, ...], records: Records) -> list[Finding]:
     return sorted([finding for rule in chunk_rules for finding in rule.check(chunk, records)], key=_span)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from recall_ls.core.files.file import Tier
 from recall_ls.core.files.records import Records
 from recall_ls.core.findings import Place, whole_line
-from recall_ls.core.markdown.document import Chunk, Headings, Section, per_chunk
+from recall_ls.core.markdown.document import Chunk, Headings, Section, memoized
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.review import Status, status_of
@@ -52,12 +52,12 @@ def find_twins(store: Collection, finder: TwinFinder) -> Mapping[str, list[Twin]
     return {text: list(some) for text, some in twins.items()}
 
 
-@per_chunk
+@memoized
 def _live_texts(chunk: Chunk, headings: Headings, records: Records) -> list[str]:
     return [entry.text for _, entry in live_entries(chunk, headings, records)]
 
 
-@per_chunk
+@memoized
 def live_entries(chunk: Chunk, headings: Headings, records: Records) -> list[tuple[int, Entry]]:
     entries = ((row, node, above) for row, node, above in chunk.place(0, headings) if isinstance(node, Entry))
     return [(row, one) for row, one, above in entries if status_of(one, above, Tier.REGISTER, records) is Status.ACTIVE]

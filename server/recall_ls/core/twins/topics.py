@@ -8,6 +8,7 @@ from pathlib import Path
 from zlib import crc32
 
 from recall_ls.core.files.file import MemoryFile, Role, Tier
+from recall_ls.core.markdown.document import memoized
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.superseded import calls_itself_superseded
 
@@ -50,12 +51,10 @@ def _is_copy(file: MemoryFile, other: MemoryFile) -> bool:
     return bool(known[1])
 
 
+@memoized
 def _sketch(file: MemoryFile) -> list[int]:
-    if _sketch not in file.memo:
-        runs = _runs(file)
-        file.memo[_sketch] = nsmallest(_SKETCH, runs) if len(runs) >= _FEWEST_RUNS else []
-    sketch: list[int] = file.memo[_sketch]
-    return sketch
+    runs = _runs(file)
+    return nsmallest(_SKETCH, runs) if len(runs) >= _FEWEST_RUNS else []
 
 
 def _runs(file: MemoryFile) -> set[int]:

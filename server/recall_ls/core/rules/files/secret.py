@@ -2,7 +2,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from recall_ls.core.markdown.document import per_chunk
+from recall_ls.core.markdown.document import memoized
 from recall_ls.core.rules import Chunk, Context, Finding, MemoryFile, Severity, file_rule
 from recall_ls.core.secrets import find_secrets, mask_quote, open_end
 from recall_ls.core.text.edits import Span
@@ -31,7 +31,7 @@ def secret(file: MemoryFile, _: Context) -> list[Finding]:
     return findings
 
 
-@per_chunk
+@memoized
 def _secrets(chunk: Chunk, lead: str) -> tuple[list[Finding], str]:
     """A chunk's findings, and the lead for the next one: the text above it that may hold a value's label."""
     text = lead + chunk.text
