@@ -6,7 +6,6 @@ from typing import NamedTuple
 from recall_ls.app.hook.quoting import inert, quoted
 from recall_ls.app.recall.candidates import Candidate, Candidates
 from recall_ls.app.recall.results import ON_REPOSITORY, UNSETTLED, Source, age_in_words
-from recall_ls.core.markdown.conflicts import conflicts, may_hold_conflict
 from recall_ls.core.memory.review import Status
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.measure import utf16_units
@@ -71,10 +70,9 @@ def topic_note(memories: Candidates, match: TopicMatch) -> Note:
     if sum(len(passages[at].text) for at in body) > _SHORT_TOPIC:
         ranked = [at for at in ranked[:_MOST_PASSAGES] if scores[at] >= _MATTERS * scores[ranked[0]]] or ranked[:1]
     parts = [_Part(at, passages[at].heading, passages[at].text) for at in ranked]
-    is_unsettled = may_hold_conflict(file.text) and bool(conflicts(file.document))
     description = memory.content.description or memory.title
     age = memories.age_in_days(file.path)
-    return Note(memory, memories.source(memory), match.score, age, description, parts, is_unsettled)
+    return Note(memory, memories.source(memory), match.score, age, description, parts, bool(file.conflicts))
 
 
 def entry_note(memories: Candidates, match: Match) -> Note:

@@ -19,7 +19,6 @@ from recall_ls.app.recall.results import (
 )
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.errors import RecallError
-from recall_ls.core.markdown.conflicts import conflicts
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.ids import is_id
 from recall_ls.core.text.wording import clipped
@@ -180,4 +179,4 @@ def _topic(memories: Candidates, match: TopicMatch) -> Topic:
 
 def _section(memory: Candidate, topic: Topic, match: TopicMatch) -> str:
     body = shorten_topic(memory.body, memory.content.passages, match.passages)
-    return topic_markdown(topic, body, bare=memory.is_bare, unsettled=bool(conflicts(memory.file.document)))
+    return topic_markdown(topic, body, bare=memory.is_bare, unsettled=bool(memory.file.conflicts))

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from recall_ls.core.markdown.attributes import DEFAULT_LABELS
 from recall_ls.core.markdown.blocks import frontmatter_end
+from recall_ls.core.markdown.conflicts import MergeConflict, conflicts, may_hold_conflict
 from recall_ls.core.markdown.document import Document, parse
 from recall_ls.core.markdown.header.reading import Header, read_header
 from recall_ls.core.markdown.links import Link, Reader, read_all_links, read_by_chunk, read_links, read_mentions
@@ -108,6 +109,11 @@ class MemoryFile:
     @property
     def is_parsed(self) -> bool:
         return "document" in vars(self)
+
+    @property
+    def conflicts(self) -> list[MergeConflict]:
+        """Most files need no parsing to show that they have none."""
+        return conflicts(self.document) if self.is_parsed or may_hold_conflict(self.text) else []
 
     @cached_property
     def header(self) -> Header:

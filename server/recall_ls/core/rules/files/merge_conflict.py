@@ -1,6 +1,5 @@
 from collections.abc import Iterable, Iterator
 
-from recall_ls.core.markdown.conflicts import conflicts, may_hold_conflict
 from recall_ls.core.rules import Context, Finding, MemoryFile, Severity, file_rule, whole_line
 
 _MESSAGE = (
@@ -10,7 +9,7 @@ _MESSAGE = (
 
 def _hide_the_rest(file: MemoryFile, findings: Iterable[Finding]) -> Iterator[Finding]:
     """Inside a conflict, nothing but a secret is worth mending before the conflict is."""
-    inside = {line for first, last in conflicts(file.document) for line in range(first, last + 1)}
+    inside = {line for first, last in file.conflicts for line in range(first, last + 1)}
     shown = ("merge-conflict", "secret", "changed-on-disk")
     return (finding for finding in findings if finding.code in shown or finding.span.line not in inside)
 
@@ -18,5 +17,5 @@ def _hide_the_rest(file: MemoryFile, findings: Iterable[Finding]) -> Iterator[Fi
 @file_rule("merge-conflict", Severity.ERROR, adjust=_hide_the_rest)
 def merge_conflict(file: MemoryFile, _: Context) -> Iterator[Finding]:
     """A file holds the markers of a git merge conflict."""
-    for first, _last in conflicts(file.document) if file.is_parsed or may_hold_conflict(file.text) else ():
+    for first, _last in file.conflicts:
         yield merge_conflict.at(whole_line(first, file.document.line(first)), _MESSAGE)

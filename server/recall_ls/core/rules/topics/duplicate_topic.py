@@ -4,7 +4,6 @@ from pathlib import Path
 
 from recall_ls.core.findings import Place
 from recall_ls.core.fixes import editing
-from recall_ls.core.markdown.conflicts import conflicts
 from recall_ls.core.markdown.links import Link
 from recall_ls.core.memory.listings import opens_item
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule
@@ -27,7 +26,7 @@ def _listed_twice(index: MemoryFile, context: Context) -> Iterator[Finding]:
     folder = context.collection
     _, links, targets, _ = folder.followed(index)
     found = list(filter(None, targets))
-    if len(set(found)) == len(found) or conflicts(index.document):
+    if len(set(found)) == len(found) or index.conflicts:
         return
     by_target: dict[tuple[Path, str], list[Link]] = {}
     for link, path in zip(links, targets, strict=True):

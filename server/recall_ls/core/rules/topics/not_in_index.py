@@ -3,7 +3,6 @@ from functools import partial
 
 from recall_ls.core.advice import Advice, Remedy
 from recall_ls.core.fixes import editing
-from recall_ls.core.markdown.conflicts import conflicts, may_hold_conflict
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.index import append_line, index_line
 from recall_ls.core.memory.review import is_marked_superseded
@@ -57,7 +56,7 @@ def _obstacle(file: MemoryFile, folder: Collection) -> str:
     text, line = folder.index.text if folder.index else "", index_line(folder.root, file)
     if calls_itself_superseded(file):
         return _SUPERSEDED
-    if may_hold_conflict(file.text) and conflicts(file.document):
+    if file.conflicts:
         return "it holds a merge conflict"
     if not is_unicode(line):
         return "its file name is not UTF-8, so no link can name it"
