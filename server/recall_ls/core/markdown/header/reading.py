@@ -1,9 +1,6 @@
 """A topic's header: what it says, and what keeps YAML from reading it."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
-from enum import Enum, auto
 from typing import NamedTuple
 
 from recall_ls.core.markdown.header.fields import TEXT_KEYS, Field, is_plain, scan_fields
@@ -18,6 +15,7 @@ from recall_ls.core.markdown.header.frame import (
 from recall_ls.core.markdown.header.quoting import as_meant
 from recall_ls.core.markdown.header.strict import Rejection, read_strictly
 
+UNCLOSED = "never closes"
 _COMMENT = re.compile(r"[ \t]+(#[^\r\n]*)")
 _UNINDENTED_KEY = re.compile(r"[\r\n]\w[\w.-]*+:\s")
 _COLON = re.compile(r"[ \t]*:(?![^ \t\r\n])")
@@ -25,23 +23,15 @@ _TAB_INDENT = re.compile(r"[\r\n] *\t")
 _NULL = ("~", "null", "Null", "NULL")
 
 
-class Trouble(Enum):
-    UNCLOSED = auto()
-    VALUE = auto()
-    """A field that YAML would take with its value in quotes, or with a space after its colon."""
-    OTHER = auto()
-
-
 class Fault(NamedTuple):
-    trouble: Trouble
     offset: int
     reason: str
     """Completes "The header …"."""
     field: Field | None = None
+    """One that YAML would take with its value in quotes, or with a space after its colon."""
 
 
-@dataclass(frozen=True)
-class Header:
+class Header(NamedTuple):
     title: str | None = None
     """`topic` or `name`."""
     description: str | None = None
@@ -55,11 +45,21 @@ class Header:
 
     def field(self, key: str) -> Field | None:
         """The top-level field with this key, or else with this key in other letter case."""
-        return _field(self.fields, key)
+        matches = [field for field in self.fields if len(field.path) == 1 and field.path[0].lower() == key]
+        return max(reversed(matches), key=lambda field: field.path[0] == key, default=None)
 
     def value(self, text: str, key: str) -> str | None:
         """What that field says, on one line. `text` is what the header was read from."""
-        return _meaning(text, self.fields, key)
+        field = self.field(key)
+        if field is None:
+            return None
+        below = [other for other in self.fields if len(other.path) > 1 and other.path[0] == field.path[0]]
+        if below and not field.text:  # A list, or prose with a colon.
+            return " ".join(text[below[0].key_start : below[-1].end].split()) or None
+        end = uncut_end(text, field)
+        if end or loses_first_word(text, field):
+            return " ".join(text[field.start : end or field.end].split())
+        return None if field.plain and field.text in _NULL else " ".join(field.text.split()) or None
 
 
 def read_header(text: str, position: int = 0) -> Header:
@@ -68,10 +68,9 @@ def read_header(text: str, position: int = 0) -> Header:
     if frame is None:
         return Header()
     frame, fields, faults = _read_frame(text, frame)
-    topic, name, description = (_meaning(text, fields, key) for key in TEXT_KEYS)
-    return Header(
-        topic or name, description, frame.after, frame, tuple(fields), tuple(faults), tuple(filter(None, (topic, name)))
-    )
+    header = Header(body_start=frame.after, frame=frame, fields=tuple(fields), faults=tuple(faults))
+    topic, name, description = (header.value(text, key) for key in TEXT_KEYS)
+    return header._replace(title=topic or name, description=description, names=tuple(filter(None, (topic, name))))
 
 
 def second_header(text: str, first: Header) -> Header | None:
@@ -114,14 +113,14 @@ def _read_frame(text: str, frame: Frame) -> tuple[Frame, list[Field], list[Fault
             reason = f"is over the limit of {MAX_BYTES // 1024} KiB"
             fields = scan_fields(text, frame.start, min(frame.end, frame.start + MAX_BYTES))
             fields = [field._replace(text=as_meant(field.text)) for field in fields]
-            return frame, fields, [Fault(Trouble.OTHER, frame.opening, reason)]
+            return frame, fields, [Fault(frame.opening, reason)]
         frame = leading_fields(text, frame)
     fields, faults = _read_fields(text, frame)
     if faults and frame.closed and has_body_inside(text, frame):
         frame = leading_fields(text, frame)
         fields, _ = _read_fields(text, frame)
     if not frame.closed:
-        faults = [Fault(Trouble.UNCLOSED, frame.opening, "never closes")]
+        faults = [Fault(frame.opening, UNCLOSED)]
     return frame, fields, faults
 
 
@@ -139,8 +138,8 @@ def _read_fields(text: str, frame: Frame) -> tuple[list[Field], list[Fault]]:
         alone = _read_alone(text, scanned)
         fields.append(alone or scanned._replace(text=as_meant(scanned.text)))
         if alone is None and not (read.is_limit or _TAB_INDENT.search(text, scanned.key_start, scanned.start)):
-            faults.append(Fault(Trouble.VALUE, scanned.start, "is not valid YAML", fields[-1]))
-    return fields, faults or [Fault(Trouble.OTHER, min(read.offset, frame.end - 1), read.reason)]
+            faults.append(Fault(scanned.start, "is not valid YAML", fields[-1]))
+    return fields, faults or [Fault(min(read.offset, frame.end - 1), read.reason)]
 
 
 def _read_alone(text: str, field: Field) -> Field | None:
@@ -157,24 +156,6 @@ def _repeated_keys(fields: list[Field]) -> list[Fault]:
     seen: set[tuple[str, ...]] = set()
     for field in fields:
         if field.path in seen and len(field.path) == 1:
-            return [Fault(Trouble.OTHER, field.key_start, "repeats a key, and only one of its values can count")]
+            return [Fault(field.key_start, "repeats a key, and only one of its values can count")]
         seen.add(field.path)
     return []
-
-
-def _field(fields: Sequence[Field], key: str) -> Field | None:
-    matches = [field for field in fields if len(field.path) == 1 and field.path[0].lower() == key]
-    return max(reversed(matches), key=lambda field: field.path[0] == key, default=None)
-
-
-def _meaning(text: str, fields: Sequence[Field], key: str) -> str | None:
-    field = _field(fields, key)
-    if field is None:
-        return None
-    below = [other for other in fields if len(other.path) > 1 and other.path[0] == field.path[0]]
-    if below and not field.text:
-        return " ".join(text[below[0].key_start : below[-1].end].split()) or None  # A list, or prose with a colon.
-    end = uncut_end(text, field)
-    if end or loses_first_word(text, field):
-        return " ".join(text[field.start : end or field.end].split())
-    return None if field.plain and field.text in _NULL else " ".join(field.text.split()) or None

@@ -2,7 +2,14 @@ from collections.abc import Iterator
 
 from recall_ls.core.markdown.header.fields import is_plain
 from recall_ls.core.markdown.header.quoting import quoted
-from recall_ls.core.markdown.header.reading import Fault, Header, Trouble, has_proper_colon, read_header, second_header
+from recall_ls.core.markdown.header.reading import (
+    UNCLOSED,
+    Fault,
+    Header,
+    has_proper_colon,
+    read_header,
+    second_header,
+)
 from recall_ls.core.rules import Context, Finding, MemoryFile, Rewrite, Role, Severity, file_rule
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.lines import line_end_of
@@ -35,7 +42,7 @@ def _mending(file: MemoryFile, fault: Fault) -> tuple[Span, str, Rewrite | None]
         fix = Rewrite(f"Write `{key}: `", (at.edit(field.key_start + len(key), field.end, f": {value}".rstrip(" ")),))
         return at.span(fault.offset), f"Write a colon and a plain space after `{key}`", fix
     span = at.line(fault.offset)
-    if fault.trouble is Trouble.UNCLOSED:
+    if fault.reason == UNCLOSED:
         end, line_end = file.header.body_start, line_end_of(file.text)
         closing = f"---{line_end}" if file.text[end - 1] in "\r\n" else f"{line_end}---"
         return span, "Add a line `---` below its last field", Rewrite("Close the header", (at.edit(end, end, closing),))
