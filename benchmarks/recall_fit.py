@@ -19,7 +19,7 @@ from typing import NamedTuple
 
 import numpy as np
 from recall_data import Case, Notices, topic_figures, topic_sets
-from recall_fit_entries import fit_entries
+from recall_fit_entries import GateInputs, fit_entries
 
 from recall_ls.app.recall.candidates import Candidates
 from recall_ls.app.workspace.workspace import Workspace
@@ -28,7 +28,6 @@ from recall_ls.search.arrays import Flags, Floats
 from recall_ls.search.embedding.files import DEFAULT_MODEL
 from recall_ls.search.embedding.provider import Provider
 from recall_ls.search.lexical.query import Query
-from recall_ls.search.library import Library
 from recall_ls.search.ranking.signals import Signals
 from recall_ls.search.ranking.table import VERSION, Table, Weights, read_tables, weighted
 from recall_ls.search.ranking.topic_gate import judge, with_standing
@@ -84,21 +83,21 @@ def read_sets(source: Path, clones: str | None) -> Iterator[Folder]:
         yield Folder(source, name, topics, cases)
 
 
-def library(model: str) -> Library:
+def library(model: str) -> GateInputs:
     if model == "off":
-        return Library(None)
+        return GateInputs(None)
     provider = Provider(model, cache_folder(), Notices(), wait=True, budget=math.inf)
     provider.warm_up()
-    return Library(provider)
+    return GateInputs(provider)
 
 
-def example(recall: Library, folder: Folder, case: Case, files: list[str], weight: float) -> Example:
+def example(recall: GateInputs, folder: Folder, case: Case, files: list[str], weight: float) -> Example:
     (signals, _), request = recall.evidence([folder.topics[file] for file in files], case["query"])
     relevant, acceptable = (np.array([file in case[key] for file in files]) for key in ("relevant", "acceptable"))
     return Example(folder.source, folder.name, case, weight, files, signals, request, relevant, ~acceptable)
 
 
-def examples(recall: Library, folders: Sequence[Folder]) -> Iterator[Example]:
+def examples(recall: GateInputs, folders: Sequence[Folder]) -> Iterator[Example]:
     """Besides the queries as they are, variants teach it folders of a few topics, and that follow-ups fit no folder."""
     rng = random.Random(0)
     follow_ups = [case for folder in folders for case in folder.cases if case["kind"] == "chat"]

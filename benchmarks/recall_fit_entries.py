@@ -11,9 +11,13 @@ from recall_data import read_cases, sets_in
 from recall_ls.app.recall.passages import passages_of
 from recall_ls.app.workspace.workspace import Workspace, require_store
 from recall_ls.search.arrays import Floats
+from recall_ls.search.lexical.query import Query
 from recall_ls.search.library import Library
+from recall_ls.search.ranking.comparison import Comparison
 from recall_ls.search.ranking.entry_gate import relevant_entries
+from recall_ls.search.ranking.signals import Evidence
 from recall_ls.search.ranking.table import Table, Weights
+from recall_ls.search.values import Groups
 
 GRID = {
     "keyword": {"fair": (0.3, 0.35, 0.4, 0.45, 0.5, 0.6), "tie": (0.25, 0.35, 0.45)},
@@ -24,7 +28,19 @@ LEAST_SILENT = {"keyword": 0.92, "hybrid": 0.96}
 COST_OF_AN_ENTRY = 0.04
 
 
-def fit_entries(recall: Library, tables: Mapping[str, Table], mode: str, folder: Path, unrelated: Path) -> Weights:
+class GateInputs(Library):
+    """Gives what the gates go by, in place of their verdicts."""
+
+    def evidence(self, topics: Groups, prompt: str) -> tuple[Evidence, Query]:
+        corpus = self._corpus((), topics)
+        return self._in_best_mode([corpus], prompt, lambda mode: corpus.evidence(prompt, mode))
+
+    def comparison(self, groups: Groups, prompt: str) -> Comparison:
+        corpus = self._corpus(groups, ())
+        return self._in_best_mode([corpus], prompt, lambda mode: corpus.comparison(prompt, mode))
+
+
+def fit_entries(recall: GateInputs, tables: Mapping[str, Table], mode: str, folder: Path, unrelated: Path) -> Weights:
     if len(sets_in(folder)) < 2:
         sys.exit(f"It takes two stores or more in {folder} to leave one out.")
     current = tables[mode]["entry_thresholds"]
@@ -44,7 +60,7 @@ def fit_entries(recall: Library, tables: Mapping[str, Table], mode: str, folder:
     return grid[best]
 
 
-def _figures(recall: Library, trials: list[dict[str, Table]], root: Path, unrelated: Path) -> Floats:
+def _figures(recall: GateInputs, trials: list[dict[str, Table]], root: Path, unrelated: Path) -> Floats:
     """For each trial: the share of queries with a relevant entry, the entries given, and the share of silence."""
     files = passages_of(Workspace().collection(require_store(root))).values()
     ids = [origin.id for file in files for origin in file.origins]

@@ -5,7 +5,7 @@ import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from recall_ls.search.engine import Passage
+from recall_ls.search.values import Passage
 
 
 def subject(name, description, *body):

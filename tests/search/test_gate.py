@@ -1,6 +1,6 @@
 import pytest
 
-from recall_ls.search.engine import Passage
+from recall_ls.search.values import Passage
 from tests.search.support import FACTS, SUBJECTS, recalled, subject, topics
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from recall_ls.search.engine import Passage
 from recall_ls.search.lexical.languages import language_of
 from recall_ls.search.lexical.terms import normalized, terms
+from recall_ls.search.values import Passage
 from tests.search.support import FACTS, SUBJECTS, found, recalled, subject, topics
 
 INFLECTED = [

@@ -17,7 +17,7 @@ from recall_ls.search.embedding.cache import VectorCache
 from recall_ls.search.embedding.files import on_disk
 from recall_ls.search.embedding.model import Model
 from recall_ls.search.embedding.packing import Packed
-from recall_ls.search.engine import Passage
+from recall_ls.search.values import Passage
 from tests.search.support import FACTS, eventually, found, topics
 
 QUESTION, ANSWER = "which day is the release?", "We ship on Tuesdays"
@@ -186,7 +186,8 @@ def test_closing_stops_the_indexing_and_ends_its_progress(start, listener, embed
 def test_a_process_can_end_while_it_indexes(model_folder, tmp_path):
     code = """if True:
         import pathlib, threading, types
-        from recall_ls.search.engine import Engine, Passage
+        from recall_ls.search.engine import Engine
+        from recall_ls.search.values import Passage
         began = threading.Event()
         reporter = types.SimpleNamespace(progress=lambda *step: began.set(), notice=print)
         engine = Engine(None, pathlib.Path(), reporter, wait=False)
@@ -200,7 +201,8 @@ def test_a_process_can_end_while_it_indexes(model_folder, tmp_path):
 def test_processes_fill_one_cache_together(start, embedded, tmp_path):
     code = """if True:
         import pathlib, types
-        from recall_ls.search.engine import Engine, Passage
+        from recall_ls.search.engine import Engine
+        from recall_ls.search.values import Passage
         engine = Engine(None, pathlib.Path("cache"), types.SimpleNamespace(progress=lambda *step: 0), wait=True)
         print(engine.search([tuple(Passage(f"Shelf {n}") for n in range(100))], "shelf 7", 3)[:2])
     """

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from recall_ls.search.engine import Passage
 from recall_ls.search.lexical.prompts import split_prompt
+from recall_ls.search.values import Passage
 from tests.search.support import FACTS, SUBJECTS, subject, topics
 
 FOLDER = [

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_ls.search.engine import Passage
 from recall_ls.search.lexical.dates import Date, split_dates
+from recall_ls.search.values import Passage
 from tests.search.support import FACTS, found, subject
 
 

@@ -8,16 +8,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from recall_ls.core.text.measure import TOPIC_TOKENS
 from recall_ls.search.embedding.files import DEFAULT_MODEL
 from recall_ls.search.embedding.provider import Provider
 from recall_ls.search.excerpts.shorten import shorten
-from recall_ls.search.values import Groups, Match, ModelStatus, Passage, Ranking, Relevance, Reporter, TopicMatch
+from recall_ls.search.values import Groups, ModelStatus, Ranking, Relevance, Reporter
 
 if TYPE_CHECKING:
     from recall_ls.search.library import Library
-
-__all__ = ["Engine", "Groups", "Match", "ModelStatus", "Passage", "Ranking", "Relevance", "Reporter", "TopicMatch"]
 
 BODY_BUDGET = 40_000
 _MODEL_LIBRARIES = ("onnxruntime", "tokenizers")
@@ -68,9 +65,9 @@ class Engine:
         self.warm_up()
         return self._library.relevant(groups, topics, prompt)
 
-    def shorten(self, text: str, task: str, budget: int = TOPIC_TOKENS) -> str:
-        """The text, cut to a budget of tokens if it is over, by dropping what has fewest words of the task."""
-        return shorten(text, lambda pieces: self._library.worth(pieces, task), budget)
+    def shorten(self, text: str, task: str) -> str:
+        """The text, cut to a topic's budget if it is over, by dropping what has fewest words of the task."""
+        return shorten(text, lambda pieces: self._library.worth(pieces, task))
 
     def status(self) -> ModelStatus:
         """Loads and downloads nothing."""

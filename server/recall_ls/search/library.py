@@ -55,6 +55,16 @@ class _Indexed(Corpus):
         vectors = self.vectors_in(mode)
         return read_tables(vectors.model.profile.thresholds if vectors else None)
 
+    def comparison(self, prompt: str, mode: Mode) -> Comparison:
+        """What the gate on entries goes by."""
+        request = parse(split_prompt(prompt).request, self.keywords.languages)
+        return compare(self, self.vectors_in(mode), request, self.live & self.entry)
+
+    def evidence(self, prompt: str, mode: Mode) -> tuple[Evidence, Query]:
+        """What the gate on topics goes by."""
+        request, pasted = (parse(part, self.keywords.languages) for part in split_prompt(prompt))
+        return topic_evidence(self, self.vectors_in(mode), request, pasted if pasted.words else None), request
+
 
 class Library:
     def __init__(self, provider: Provider | None) -> None:
@@ -71,7 +81,7 @@ class Library:
             comparison = compare(corpus, corpus.vectors_in(mode), query, np.ones(corpus.size, bool), candidates)
             topic_scores: Floats = np.zeros(len(topics))
             if len(topics) > 1 and not query.vague:
-                topic_scores = weighted(corpus.tables_in(mode)[mode]["rank"], _evidence(corpus, text, mode)[0].signals)
+                topic_scores = weighted(corpus.tables_in(mode)[mode]["rank"], corpus.evidence(text, mode)[0].signals)
             return Ranking(best_matches(comparison, topic_scores, limit), mode, comparison.overlap.terms)
 
         return self._in_best_mode([corpus], text, answer)
@@ -83,16 +93,6 @@ class Library:
             return Relevance(_entries(of_entries, prompt, mode), *_topics(of_topics, prompt, mode), mode)
 
         return self._in_best_mode([of_topics, of_entries], prompt, answer)
-
-    def evidence(self, topics: Groups, prompt: str) -> tuple[Evidence, Query]:
-        """What the gate on topics goes by, for fitting its table."""
-        corpus = self._corpus((), topics)
-        return self._in_best_mode([corpus], prompt, lambda mode: _evidence(corpus, prompt, mode))
-
-    def comparison(self, groups: Groups, prompt: str) -> Comparison:
-        """What the gate on entries goes by, for fitting its table."""
-        corpus = self._corpus(groups, ())
-        return self._in_best_mode([corpus], prompt, lambda mode: _comparison(corpus, prompt, mode))
 
     def worth(self, pieces: tuple[Passage, ...], task: str) -> list[float]:
         """How much each piece of a text matters to a task, by keywords."""
@@ -129,20 +129,15 @@ def _entries(corpus: _Indexed, prompt: str, mode: Mode) -> list[Match]:
     among = corpus.live & corpus.entry
     if not among.any():
         return []
-    comparison = _comparison(corpus, prompt, mode)
+    comparison = corpus.comparison(prompt, mode)
     return [corpus.match(row, score) for row, score in relevant_entries(corpus.tables_in(mode), comparison, among)]
-
-
-def _comparison(corpus: _Indexed, prompt: str, mode: Mode) -> Comparison:
-    request = parse(split_prompt(prompt).request, corpus.keywords.languages)
-    return compare(corpus, corpus.vectors_in(mode), request, corpus.live & corpus.entry)
 
 
 def _topics(corpus: _Indexed, prompt: str, mode: Mode) -> tuple[list[TopicMatch], list[TopicMatch]]:
     """Those that pass the gate, and the next best."""
     if not corpus.size:
         return [], []
-    (signals, passages), request = _evidence(corpus, prompt, mode)
+    (signals, passages), request = corpus.evidence(prompt, mode)
     order, scores, passed = judge(corpus.tables_in(mode)[mode], signals, request)
     fits = (corpus.max_by_topic(passages) > 0) & bool(request.subject)
 
@@ -152,8 +147,3 @@ def _topics(corpus: _Indexed, prompt: str, mode: Mode) -> tuple[list[TopicMatch]
 
     best, next_best = order[passed[order]], order[(fits & ~passed)[order]][:_RUNNERS_UP]
     return list(map(match, best.tolist())), list(map(match, next_best.tolist()))
-
-
-def _evidence(corpus: _Indexed, prompt: str, mode: Mode) -> tuple[Evidence, Query]:
-    request, pasted = (parse(part, corpus.keywords.languages) for part in split_prompt(prompt))
-    return topic_evidence(corpus, corpus.vectors_in(mode), request, pasted if pasted.words else None), request

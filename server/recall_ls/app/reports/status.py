@@ -23,7 +23,7 @@ from recall_ls.core.memory.review import (
 from recall_ls.core.plans.tagging import count_untagged
 from recall_ls.core.text.wording import listed
 from recall_ls.disk.discovery import Discovery, Scope
-from recall_ls.search.engine import ModelStatus
+from recall_ls.search.values import ModelStatus
 
 STATES = ("total", "tagged", "untagged", "multi-line", "malformed", "pinned", "snoozed", "stale", "superseded")
 

@@ -25,9 +25,9 @@ def shorten(body: str, score: Callable[[tuple[Passage, ...]], Sequence[float]], 
     return _fitted(body, parts, wanted, score(passages), budget)
 
 
-def shorten_topic(body: str, passages: Sequence[Passage], scores: Sequence[float], budget: int = TOPIC_TOKENS) -> str:
+def shorten_topic(body: str, passages: Sequence[Passage], scores: Sequence[float]) -> str:
     """Goes by the scores that the topic's passages have from the gate, so that nothing is embedded anew."""
-    if tokens(body) <= budget:
+    if tokens(body) <= TOPIC_TOKENS:
         return body
     parts = pieces(body)
     ends, worth, position = [part.end for part in parts], [0.0] * len(parts), 0
@@ -37,7 +37,7 @@ def shorten_topic(body: str, passages: Sequence[Passage], scores: Sequence[float
             first, last = bisect_right(ends, start), bisect_left(ends, start + len(passage.text))
             worth[first : last + 1] = [max(score, known) for known in worth[first : last + 1]]
     wanted, _ = _candidates(body, parts)
-    return _fitted(body, parts, wanted, [worth[numbers[-1]] for numbers in wanted], budget)
+    return _fitted(body, parts, wanted, [worth[numbers[-1]] for numbers in wanted], TOPIC_TOKENS)
 
 
 def _fitted(
