@@ -10,7 +10,7 @@ from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, ToolAnnotations
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
 from pydantic import Field
 
 from recall_ls import __version__
@@ -19,13 +19,13 @@ from recall_ls.app.hook.answering import Hook
 from recall_ls.app.recall.policy import ANY_MODEL, AssistantPolicy, Policy
 from recall_ls.app.recall.service import SEARCH_LIMIT, Recall
 from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.core.assistants.assistant import Assistant
-from recall_ls.core.assistants.registry import assistant_named, assistant_of_client
+from recall_ls.core.assistants.assistant import Assistant, Call
+from recall_ls.core.assistants.events import Write
+from recall_ls.core.assistants.registry import assistant_named, assistant_of_client, event_named
 from recall_ls.core.errors import RecallError
 from recall_ls.core.text.wording import one_line
 from recall_ls.disk.discovery import Scope
 from recall_ls.mcp import results
-from recall_ls.mcp.hook import hook_tool
 from recall_ls.mcp.results import MOST_HITS, CheckResult, SearchResult, TopicResult
 
 _MODEL_SECONDS = 5
@@ -91,12 +91,37 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
         with checking:
             return results.check_result(checker.report(start, memories=memories, scope=allowed(context)[0]))
 
+    # By this tool, Claude Code's `mcp_tool` hooks start no process.
+    # Each argument is a plain `str`: the SDK would parse any other that looks like JSON, as a prompt may.
+    def recall_hook(
+        context: Context,
+        hook_event_name: Annotated[str, Field(description="UserPromptSubmit, PostToolUse or SessionStart")],
+        session_id: str = "",
+        agent_id: str = "",
+        cwd: Annotated[str, Field(description="By default, the server's project.")] = "",
+        prompt: str = "",
+        source: str = "",
+        file_path: Annotated[str, Field(description="The file that was written.")] = "",
+        original_file: Annotated[str, Field(description="Its text before that.")] = "",
+        host: Annotated[
+            str, Field(description="If the server does not know its caller. By default, claude-code.")
+        ] = "",
+    ) -> CallToolResult:
+        """Answers one of the host's hook events, with the JSON that `recall hook` would print, or with nothing.
+
+        Call it only from a hook's configuration. A model wants recall_topic or recall_check.
+        """
+        assistant = caller(context) or assistant_named(host)  # A model that calls this must not pass for another.
+        event = event_named(hook_event_name, source, prompt, [Write(Path(file_path), original_file)])
+        text = hook.answer(Call(assistant, hook_event_name, event, session_id, agent_id, cwd), start)
+        return CallToolResult(content=[TextContent(type="text", text=text)])
+
     server = _Server("recall", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
     tools: dict[str, Callable[..., CallToolResult]] = {
         "Recall a topic": recall_topic,
         "Search memories": recall_search,
         "Check memory files": recall_check,
-        "Answer a hook": hook_tool(hook, start, caller),
+        "Answer a hook": recall_hook,
     }
     for title, tool in tools.items():
         server.add_tool(tool, title=title, description=cleandoc(tool.__doc__ or ""), annotations=_READ_ONLY)
