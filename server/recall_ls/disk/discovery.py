@@ -1,7 +1,9 @@
 """Finds the places that hold memory, and the one owner of each file, from what the hosts say."""
 
 import os
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -17,6 +19,8 @@ from recall_ls.disk.settings_files import outward, root_of
 from recall_ls.disk.system import LocalSystem
 
 _HIDDEN_PLACES = {place.partition("/")[0] for host in HOSTS for place in (*host.in_project, *host.in_home)}
+_TOP_NAMES = {host: {part.glob.partition("/")[0] for part in host.layout} for host in HOSTS if host.records}
+_MOST_FOLDERS = 10_000
 
 
 class Scope(NamedTuple):
@@ -206,6 +210,27 @@ class Discovery:
             for folder in [parent / name for name in self.system.names(parent)] if place.endswith("*") else [parent]:
                 if self.system.is_folder(folder) and host.has(self.system, folder):
                     yield Location(folder, host)
+
+
+def inner_stores(top: Path) -> list[Location]:
+    """The stores in the subfolders of a workspace, such as the packages of a monorepo.
+
+    The nearest come first, so a huge tree loses only its depths. Hidden folders and links are not entered.
+    """
+    discovery, pending = Discovery(), deque([top])
+    found: list[Location] = []
+    for _ in range(_MOST_FOLDERS):
+        if not pending:
+            break
+        folder = pending.popleft()
+        with suppress(OSError), os.scandir(folder) as listing:
+            entries = {entry.name: entry.is_dir(follow_symlinks=False) for entry in listing}
+            likely = (Location(folder, host) for host, names in _TOP_NAMES.items() if not names.isdisjoint(entries))
+            stores = [one for one in likely if discovery.holds_memory(one)]
+            found += stores if folder != top else ()
+            skipped = {*NEVER_SEARCHED, *(one.host.base for one in stores)}
+            pending += (folder / n for n in sorted(entries) if entries[n] and n[0] != "." and n not in skipped)
+    return found
 
 
 def _distinct(locations: Iterable[Location]) -> list[Location]:

@@ -10,7 +10,13 @@ import shutil
 import subprocess
 import time
 from collections.abc import Iterable
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
+
+from recall_ls.core.hosts.checkouts import git_folder
+from recall_ls.core.hosts.host import System
+from recall_ls.core.memory.names import folded
+from recall_ls.disk.footprint import note
 
 _OPTIONS = ("--no-pager", "-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
 _VARIABLES = {
@@ -21,6 +27,7 @@ _VARIABLES = {
 }
 _DIFF = ("diff-tree", "--stdin", "-r", "-z", "--no-ext-diff", "--no-textconv", "--ignore-submodules")
 _MOST_COMMITS = 20_000
+_TRACKING_SECONDS = 2
 
 
 class Git:
@@ -100,3 +107,29 @@ class Git:
         except (OSError, subprocess.SubprocessError):
             return None
         return done.stdout.decode("utf-8", "surrogateescape")
+
+
+def index_of(system: System, top: Path) -> Path:
+    return git_folder(system, top) / "index"
+
+
+def may_track(system: System, top: Path, path: Path) -> bool:
+    """True also where git cannot tell. A repository without an index tracks nothing yet."""
+    note(index := index_of(system, top))
+    try:
+        status = index.stat()
+        names = _tracked_names(top, path.parent, (status.st_ino, status.st_size, status.st_mtime_ns))
+    except FileNotFoundError:
+        return not os.path.isdir(index.parent)  # noqa: PTH112
+    except (OSError, ValueError):
+        return True
+    return folded(path.name) in names
+
+
+@lru_cache(maxsize=64)
+def _tracked_names(top: Path, folder: Path, index_version: object) -> frozenset[str]:
+    """A failure is raised, so that it is not remembered."""
+    tracked = Git(top, _TRACKING_SECONDS).tracked_in(folder.relative_to(top).as_posix())
+    if tracked is None:
+        raise OSError
+    return frozenset(folded(path.rpartition("/")[2]) for path in tracked)

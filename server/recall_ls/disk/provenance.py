@@ -7,9 +7,9 @@ from pathlib import Path
 
 from recall_ls.core.hosts.host import Location, System
 from recall_ls.core.hosts.registry import HOSTS
+from recall_ls.disk.git import may_track
 from recall_ls.disk.paths import real
 from recall_ls.disk.settings_files import user_folders
-from recall_ls.disk.tracking import may_track
 
 FOREIGN_LINK = (
     "leads out of its project through a link that may have come with the project, so it is neither read nor written. "

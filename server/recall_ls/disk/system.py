@@ -7,8 +7,8 @@ from pathlib import Path
 
 from recall_ls.core.hosts.host import System
 from recall_ls.disk.footprint import ANY_NAME, note, noting
+from recall_ls.disk.git import index_of, may_track
 from recall_ls.disk.paths import absolute, home_folder, real
-from recall_ls.disk.tracking import index_of, may_track
 
 _MOST_BYTES = 1024 * 1024
 

@@ -9,8 +9,7 @@ from typing import NamedTuple
 
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.hosts.host import Location, Stranded
-from recall_ls.disk.discovery import Discovery, Scope
-from recall_ls.disk.inner_stores import inner_stores
+from recall_ls.disk.discovery import Discovery, Scope, inner_stores
 from recall_ls.disk.paths import real
 
 _IDLE_SHARE = 0.002

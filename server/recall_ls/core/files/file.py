@@ -12,7 +12,7 @@ from recall_ls.core.markdown.conflicts import MergeConflict, conflicts, may_hold
 from recall_ls.core.markdown.document import Document, parse
 from recall_ls.core.markdown.header.reading import Header, read_header
 from recall_ls.core.markdown.links import Link, Reader, read_all_links, read_by_chunk, read_links, read_mentions
-from recall_ls.core.text.offsets import Offsets
+from recall_ls.core.text.edits import Offsets
 
 
 class Tier(StrEnum):

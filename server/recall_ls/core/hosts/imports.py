@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.hosts.host import System
-from recall_ls.core.text.edits import Span
-from recall_ls.core.text.offsets import Offsets
+from recall_ls.core.text.edits import Offsets, Span
 from recall_ls.core.text.paths import joined
 
 _IMPORT = re.compile(

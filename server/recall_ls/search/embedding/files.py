@@ -3,10 +3,8 @@
 import json
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
-
-from recall_ls.search.embedding.profiles import Pooling, Profile, profile_of
+from typing import Literal, NamedTuple
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 REVISIONS = {DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}
@@ -19,6 +17,7 @@ WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx
 """In order of preference."""
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+Pooling = Literal["mean", "cls"]
 _POOLINGS: dict[str, Pooling] = {"mean": "mean", "mean_tokens": "mean", "cls": "cls", "cls_token": "cls"}
 
 
@@ -30,8 +29,30 @@ class DamagedModelError(ModelError):
     """A file is not what it should be, so downloading it again may help."""
 
 
-@dataclass(frozen=True, slots=True)
-class ModelFiles:
+class Profile(NamedTuple):
+    """What sets one embedding model apart from another."""
+
+    pooling: Pooling | None = None
+    query_prefix: str = ""
+    passage_prefix: str = ""
+    english_only: bool | None = None
+    """None leaves it to the vocabulary: a model that knows no script but Latin is taken to know English only."""
+    thresholds: Path | None = None
+    """The gate's table as fitted for this model. Without one, the default model's is used."""
+
+
+# ONNX conversions often lack the pooling file, but their config.json names the model that they were made from.
+_FAMILIES = {
+    r"sentence-transformers/paraphrase-multilingual-": Profile("mean", english_only=False),
+    r"sentence-transformers/(all-|paraphrase-|multi-qa-.*-cos-)": Profile("mean", english_only=True),
+    r"thenlper/gte-": Profile("mean"),
+    r"intfloat/(multilingual-)?e5-(small|base|large)(-v2)?$": Profile("mean", "query: ", "passage: "),
+    r"BAAI/bge-(small|base|large)-en": Profile("cls", "Represent this sentence for searching relevant passages: "),
+    r"BAAI/bge-(small|base|large)-": Profile("cls"),
+}
+
+
+class ModelFiles(NamedTuple):
     tokenizer: Path
     weights: Path
     profile: Profile
@@ -83,7 +104,9 @@ def read_profile(folder: Path, name: str) -> Profile:
         kind = str(module.get("type") if isinstance(module, dict) else module).rpartition(".")[2]
         if kind not in ("Transformer", "Pooling", "Normalize"):
             raise ModelError(f"the model has a {kind} layer, which is not supported")
-    profile = profile_of(name, str(config.get("_name_or_path")) if isinstance(config, dict) else "")
+    names = name, str(config.get("_name_or_path")) if isinstance(config, dict) else ""
+    known = (profile for one in names for family, profile in _FAMILIES.items() if re.match(family, one))
+    profile = next(known, Profile())
     if isinstance(pooling, dict):
         modes = [key.removeprefix("pooling_mode_") for key, on in pooling.items() if on is True and "_mode_" in key]
         mode = str(pooling.get("pooling_mode") or " and ".join(modes))

@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
 from recall_ls.core.hosts.host import HeaderFormat
+from recall_ls.core.markdown.document import parse
 from recall_ls.core.markdown.header.quoting import as_value, excerpt, quoted
 from recall_ls.core.markdown.header.reading import read_header, second_header
-from recall_ls.core.memory.drafts import first_words
+from recall_ls.core.markdown.nodes import Entry, Form, Heading, Prose
 from recall_ls.core.rules import Context, Finding, MemoryFile, Rewrite, Role, Severity, file_rule
 from recall_ls.core.text.edits import insert
 from recall_ls.core.text.lines import line_end_of
@@ -69,3 +70,14 @@ def _draft(file: MemoryFile, key: str) -> str:
     choices = {"name": [], "topic": [file.header.title, heading], "description": [prose, heading, file.header.title]}
     drafts = (excerpt(choice or "", 120) for choice in [*choices[key], file.path.stem])
     return next(filter(None, drafts), key)
+
+
+def first_words(file: MemoryFile) -> tuple[str, str]:
+    """A topic's first heading, and its first paragraph or bullet. Each is empty if there is none."""
+    heading = prose = ""
+    for _, node, _ in parse(file.body[:4096]).nodes():
+        if isinstance(node, Heading):
+            heading = heading or node.text
+        elif isinstance(node, Entry) or (isinstance(node, Prose) and node.form in (Form.PARAGRAPH, Form.OTHER_BULLET)):
+            prose = prose or node.text
+    return heading, prose

@@ -3,8 +3,8 @@ from collections.abc import Iterator
 
 from recall_ls.core.markdown.header.quoting import as_value, excerpt
 from recall_ls.core.markdown.header.reading import uncut_end
-from recall_ls.core.memory.drafts import first_words
 from recall_ls.core.rules import Context, Finding, MemoryFile, Rewrite, Role, Severity, file_rule
+from recall_ls.core.rules.headers.missing_field import first_words
 
 # A host that saves a header anew keeps only what YAML read of it, which ends before the first ` #`.
 _NUMBERED = r"issue|pr|mr|pull request|bug|ticket"
