@@ -25,7 +25,7 @@ class LineKind(Enum):
 
 
 _FRONTMATTER_OPEN = re.compile(r"---[^\S\r\n]*(?:\r\n|\r|\n)")
-_FRONTMATTER_CLOSE = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[^\S\r\n]*(?:\r\n|\r|\n|\Z)")
+FRONTMATTER_CLOSE = re.compile(r"(?<=[\r\n])(?:---|\.\.\.)[^\S\r\n]*+(?:\r\n|\r|\n|\Z)")
 _TOP_LINE = re.compile(r"(?<![^\r\n])[^\s#\]}][^\r\n]*+")
 _KEY = re.compile(r"(?![-*+>] |\d+[.)] )[^:]++:(?:(?P<empty>\s*+(?:#.*)?$)|\s)|\{")
 _HEADER_KEY = re.compile(r"(?:name|topic|description)\s*+[:：]", re.IGNORECASE)
@@ -50,7 +50,7 @@ _MAX_DEPTH = 32
 def frontmatter_end(text: str) -> int:
     """The offset after the YAML mapping between `---` lines that opens `text`, or 0 if there is none."""
     opening = _FRONTMATTER_OPEN.match(text)
-    closing = opening and _FRONTMATTER_CLOSE.search(text, opening.end())
+    closing = opening and FRONTMATTER_CLOSE.search(text, opening.end())
     return closing.end() if opening and closing and _is_mapping(text[opening.end() : closing.start()]) else 0
 
 

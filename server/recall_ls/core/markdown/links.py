@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from enum import StrEnum, auto
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -121,13 +121,9 @@ def read_mentions(text: str, start: int) -> list[Link]:
 
 @cache
 def reference_reader(prefix: str) -> Reader:
-    return partial(read_references, prefix=prefix)
-
-
-def read_references(text: str, start: int, prefix: str) -> list[Link]:
-    """They count in code spans too. After a colon, as in `jdbc:h2:mem:test`, the prefix is something else."""
+    """References count in code spans too. After a colon, as in `jdbc:h2:mem:test`, the prefix is something else."""
     pattern = re.compile(rf"(?<![\w/:-]){re.escape(prefix)}(?!\d+[kmgKMG]\b)(\w(?:[\w/-]|\.(?=\w))*+)(?<!/)(?![*<{{])")
-    return [
+    return lambda text, start: [
         Link(Span(line, begin + len(prefix), end), found[1], "", (begin, end), Syntax.REFERENCE)
         for (line, begin, end), found in (_in_prose(pattern, text, start) if prefix in text else ())
     ]

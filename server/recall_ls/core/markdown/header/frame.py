@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from recall_ls.core.markdown.blocks import FRONTMATTER_CLOSE
 from recall_ls.core.markdown.header.fields import KEY, KNOWN_KEY
 from recall_ls.core.text.lines import iter_lines
 
@@ -14,7 +15,6 @@ _COMMENTS = rf"(?:<!--(?>(?s:.*?)-->)[^\r\n]*+{_END}{_BLANKS})*+"
 _OPENING = re.compile(
     rf"{_BLANKS}{_COMMENTS}(?:#{{1,6}} [^\r\n]*+{_END}{_BLANKS}{_COMMENTS}){{0,3}}(---[^\S\r\n]*+{_END})"
 )
-_CLOSING = re.compile(rf"(?<=[\r\n])(?:---|\.\.\.)[^\S\r\n]*+(?:{_END}|\Z)")
 
 
 class Frame(NamedTuple):
@@ -36,7 +36,7 @@ def find_frame(text: str, position: int = 0) -> Frame | None:
     if not opening:
         return None
     start = opening.end()
-    closing = _CLOSING.search(text, start)
+    closing = FRONTMATTER_CLOSE.search(text, start)
     frame = Frame(opening.start(1), start, *(closing.span() if closing else (len(text), len(text))))
     if frame.opening == 0 and closing:
         return frame
