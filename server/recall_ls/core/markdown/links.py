@@ -4,12 +4,12 @@ import re
 from bisect import bisect_right
 from collections.abc import Callable, Iterator
 from enum import StrEnum, auto
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from recall_ls.core.markdown.blocks import BlockScanner, LineKind
-from recall_ls.core.markdown.document import Chunk, Document, per_chunk
+from recall_ls.core.markdown.document import Chunk, Document, memoized
 from recall_ls.core.markdown.inline import blank_comments, mask_literals
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.lines import count_line_ends, line_starts, split_lines
@@ -75,7 +75,7 @@ def read_by_chunk(document: Document, read: Reader) -> list[Link]:
     return found
 
 
-@per_chunk
+@memoized
 def _in_chunk(_: Chunk) -> dict[Reader, tuple[int, list[Link]]]:
     """For each reader, the line that the chunk last began on, and its links there."""
     return {}
@@ -121,13 +121,9 @@ def read_mentions(text: str, start: int) -> list[Link]:
 
 @cache
 def reference_reader(prefix: str) -> Reader:
-    return partial(read_references, prefix=prefix)
-
-
-def read_references(text: str, start: int, prefix: str) -> list[Link]:
-    """They count in code spans too. After a colon, as in `jdbc:h2:mem:test`, the prefix is something else."""
+    """References count in code spans too. After a colon, as in `jdbc:h2:mem:test`, the prefix is something else."""
     pattern = re.compile(rf"(?<![\w/:-]){re.escape(prefix)}(?!\d+[kmgKMG]\b)(\w(?:[\w/-]|\.(?=\w))*+)(?<!/)(?![*<{{])")
-    return [
+    return lambda text, start: [
         Link(Span(line, begin + len(prefix), end), found[1], "", (begin, end), Syntax.REFERENCE)
         for (line, begin, end), found in (_in_prose(pattern, text, start) if prefix in text else ())
     ]
