@@ -263,3 +263,7 @@ def test_maintain_offers_to_tag_and_goes_on(project, answer, tagged):
     assert project.json("maintain")["untagged"] == 1
     assert "Nothing to review" in project.do("maintain", stdin=f"{answer}\n")
     assert len(records(project.root)) == tagged
+
+
+def test_trim_says_when_there_is_nothing_to_cut(project):
+    assert project.do("trim", "tea") == "There was nothing to cut from the index line of tea.md.\n"

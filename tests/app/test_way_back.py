@@ -250,3 +250,13 @@ def test_a_new_topic_has_not_lost_the_words_of_a_forgotten_one(trimmed, flags):
     write(trimmed.folder, FILES)
     assert trimmed.codes() == []
     assert trimmed.text("sugar.md") == SUGAR
+
+
+def test_history_quotes_an_entry_without_its_secret_and_no_longer_once_it_is_purged(project):
+    write(project.root, {WORKING: f"- Zebra door, password: Xk29fjQp7w ^{A}\n"})
+    write_records(project.root, A)
+    project.do("pin", A)
+    assert project.json("history")["changes"][0]["title"] == "Pin “Zebra door, password: ‹secret›”"
+    project.do("forget", A, "--purge", "--yes")
+    assert "Zebra" not in project.do("history")
+    assert b"Zebra" not in journal()

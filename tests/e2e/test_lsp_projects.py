@@ -172,3 +172,11 @@ def test_the_probe_tells_whether_a_server_is_needed(recall, home, root, tmp_path
     write(root, {f"api/{WORKING}": f"- one ^{A}\n"})
     write_records(root / "api", A)
     assert is_needed(root)
+
+
+async def test_a_code_action_is_for_the_project_of_its_file(client, home, other):
+    client.add_folder(other)
+    index = write(claude_folder(home, other), {"MEMORY.md": FILES["MEMORY.md"] + "- a note\n" * 200}) / "MEMORY.md"
+    client.open(index)
+    await client.sees(index, (200, "index-overflow"))
+    assert (await client.actions(index, 200))["Review memory…"].command.arguments[0] == {"root": str(other)}

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from click.testing import CliRunner
 
-from recall_ls.cli.main import recall
+from recall_ls.program import recall
 from tests.support.files import ARCHIVE, CONFIG, ID, INBOX, METADATA, WORKING, A, B, C, D, write
 from tests.support.folder import FILES, INDEX
 

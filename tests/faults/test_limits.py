@@ -25,7 +25,7 @@ CHECK, TAG = "check --format json --memories topics", "init-ids --yes"
 _CAPPED = """
 import json, resource, sys
 from click.testing import CliRunner
-from recall_ls.cli.main import recall
+from recall_ls.program import recall
 
 resource.setrlimit(resource.RLIMIT_AS, (int(sys.argv[1]),) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
@@ -140,7 +140,7 @@ CROWDS = {
 }
 _PEAK = """
 import sys
-from recall_ls.cli.main import recall
+from recall_ls.program import recall
 from recall_ls.core.markdown import chunks
 from recall_ls.core.twins import entries
 

@@ -5,7 +5,7 @@ from contextlib import chdir
 
 from click.testing import CliRunner
 
-from recall_ls.cli.main import recall
+from recall_ls.program import recall
 from tests.support.files import tree, write
 from tests.support.topics import claude_folder
 

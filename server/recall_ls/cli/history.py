@@ -46,7 +46,7 @@ def history(root: Path, memories: tuple[Path, ...], limit: int, as_json: bool) -
     """
     found = app.history(Request(Workspace(), root, memories), limit)
     if as_json:
-        say_json(found.to_json())
+        say_json(found._asdict())
     elif found.changes:
         click.echo("\n".join(map(_as_text, found.changes)))
     elif not found.damaged:

@@ -47,10 +47,6 @@ def status(path: Path, memories: tuple[Path, ...], show_all: bool, as_json: bool
         warn(note, "note")
 
 
-def budget_bar(used: int, budget: int) -> str:
-    return load_bar(Load(used, budget, "words"))
-
-
 def load_bar(load: Load) -> str:
     """The figure, and then its bar. The part of the bar that is past the limit has another character."""
     figure = f"{load.used:,} of {load.limit:,} {load.unit}"
@@ -74,7 +70,7 @@ def _memory(path: Path, store: dict[str, Any] | None, folders: list[dict[str, An
 
 
 def _store(store: dict[str, Any]) -> list[str]:
-    tiers = store["entries"]
+    tiers, budget = store["entries"], Load(store["working_words"], store["budget"], "words")
     states = [state for state in app.STATES if state in app.STATES[:3] or any(row[state] for row in tiers.values())]
     rows = [
         f"  {tier:<10}" + "".join(f"{row[state]:>{len(state) + 2}}" for state in states) for tier, row in tiers.items()
@@ -86,7 +82,7 @@ def _store(store: dict[str, Any]) -> list[str]:
         f"  and {counted(store['daily_logs'], 'daily log')}",
         "",
         styled("Working memory", bold=True),
-        f"  {budget_bar(store['working_words'], store['budget'])} ({store['file_words']:,} in the whole file)",
+        f"  {load_bar(budget)} ({store['file_words']:,} in the whole file)",
     ]
 
 

@@ -42,7 +42,7 @@ class Reporting:
     async def history(self, given: Arguments) -> dict[str, Any]:
         request, limit = named_request(self._session, given), given.number("limit", HISTORY_LIMIT)
         name = self._projects.name(named_start(self._session, given))
-        return await self._session.read(lambda: history(request(), limit).to_json() | {"project": name})
+        return await self._session.read(lambda: history(request(), limit)._asdict() | {"project": name})
 
     async def file(self, given: Arguments) -> dict[str, Any]:
         path = named_path(self._session, given.required("path", str))

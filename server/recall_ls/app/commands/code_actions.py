@@ -62,9 +62,9 @@ class Actions:
         bulk: dict[str, Offer] = {}
         for finding in islice(here, MOST_FINDINGS):
             for key, fix in _fixes(file, finding, context):
-                arguments: dict[str, Any] = {"path": str(file.path), "key": key}
+                arguments: dict[str, Any] = {"path": str(file.path), "key": key, **_root(collection)}
                 if isinstance(fix.plan, str):
-                    bulk.setdefault(key, Offer(fix.title, {"root": str(collection.root)}, fix.plan, finding))
+                    bulk.setdefault(key, Offer(fix.title, _root(collection), fix.plan, finding))
                 elif fix.in_bulk:
                     bulk.setdefault(key, Offer(fix.title, arguments, finding=finding))
                 else:
@@ -78,8 +78,7 @@ class Actions:
 
     def upkeep(self, collection: Collection, file: MemoryFile, first: int, last: int) -> list[Offer]:
         actions = dict(_memories_at(collection, file, first, last))
-        # The project, where it is known, is what the change is filed under.
-        root = {"root": str(collection.location.project or collection.root)}
+        root = _root(collection)
 
         def name(some: list[Memory]) -> str:
             return f"this {some[0].noun}" if len(actions) == 1 else counted(len(some), some[0].noun)
@@ -88,9 +87,8 @@ class Actions:
         for action in Action:
             if some := [one for one, useful in actions.items() if action in useful]:
                 title = some[0].wording(action).offer.format(some=name(some), days=counted(SNOOZE_DAYS, "day"))
-                offers.append(
-                    Offer(title, root | {"decisions": [{"id": one.id, "action": action.value} for one in some]})
-                )
+                decisions = [{"id": one.id, "action": action.value} for one in some]
+                offers.append(Offer(title, root | {"decisions": decisions}))
         if topics := [one for one in actions if one.whole_files]:
             offers.append(Offer(f"Forget {name(topics)}…", root | {"refs": [one.id for one in topics]}, "forget"))
         return offers
@@ -123,6 +121,11 @@ class Actions:
 
         label = Label(f"Fix {key.partition(':')[0]} in {path.name}")
         return Change(self._workspace, label, {location: intent}, lambda _: Report(done))
+
+
+def _root(collection: Collection) -> dict[str, Any]:
+    """The project, where it is known, is what a change is filed under and what its remedies are for."""
+    return {"root": str(collection.location.project or collection.root)}
 
 
 def _memories_at(

@@ -73,15 +73,9 @@ def _reviewable(store: Collection) -> Collection:
         _refuse_half_moves(store)
         id_, copies = next(iter(store.copies.items()))
         places = " and ".join(store.where(tag.place) for tag in copies[:2])
-        raise RecallError(
-            Advice(
-                f"{id_} is a duplicate ID, at {places}. ",
-                Remedy("check"),
-                " lists all duplicates. Mend each with its quick fix, or delete the ID from one copy and run ",
-                Remedy("init-ids"),
-                ".",
-            )
-        )
+        message = Advice(f"{id_} is a duplicate ID, at {places}. ", Remedy("check"), " lists all duplicates. ")
+        mending = "Mend each with its quick fix, or delete the ID from one copy and run "
+        raise RecallError(Advice(message, mending, Remedy("init-ids"), "."))
     return store
 
 
@@ -98,10 +92,5 @@ def _refuse_half_moves(store: Collection) -> None:
         ]
         commands += [Advice(Remedy(action, tuple(ids)))] if ids else []
     if commands:
-        raise RecallError(
-            Advice(
-                "A move was cut short or undone, and left duplicate IDs. To finish it, run ",
-                joined(commands, " and "),
-                ".",
-            )
-        )
+        message = "A move was cut short or undone, and left duplicate IDs. To finish it, run "
+        raise RecallError(Advice(message, joined(commands, " and "), "."))

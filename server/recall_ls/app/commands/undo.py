@@ -20,9 +20,8 @@ from recall_ls.disk.removal import remove_empty
 
 def plan(request: Request, id_: str | None = None) -> Change:
     """Without an ID, each undo goes one change further back. The ID of an undo makes its change again."""
-    past = (
-        _named(request, id_) if id_ else next((one for one in map(whole, past_changes(request)) if _is_next(one)), None)
-    )
+    standing = (one for one in map(whole, past_changes(request)) if not (one.is_undone or one.header.undoes))
+    past = _named(request, id_) if id_ else next(standing, None)
     if past is None:
         return Change.nothing(request.workspace, request.scope.locations, "Nothing to undo.")
     title = past.header.title
@@ -44,10 +43,6 @@ def plan(request: Request, id_: str | None = None) -> Change:
 
     label = Label(f"Undo “{clipped(title, 200)}”", undoes=past.id, needs_journal=True)
     return Change(request.workspace, label, intents, report, f"Undo: {shown}")
-
-
-def _is_next(past: Past) -> bool:
-    return not (past.is_undone or past.header.undoes)
 
 
 def _named(request: Request, id_: str) -> Past:

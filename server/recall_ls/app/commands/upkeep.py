@@ -46,10 +46,10 @@ def plan(request: Request, decisions: Sequence[Decision], days: int = SNOOZE_DAY
 
 
 def _done(actions: Mapping[Memory, Action], days: int) -> str:
-    groups: dict[tuple[str, Action, Wording], list[Memory]] = {}
+    groups: dict[tuple[str, Wording], list[Memory]] = {}
     for memory, action in actions.items():
-        groups.setdefault((memory.noun, action, memory.wording(action)), []).append(memory)
+        groups.setdefault((memory.noun, memory.wording(action)), []).append(memory)
     return " ".join(
-        wording.done.format(some=named(some), days=counted(days, "day"), place=some[0].destination(action))
-        for (_, action, wording), some in groups.items()
+        wording.done.format(some=named(some), days=counted(days, "day"), place=wording.place)
+        for (_, wording), some in groups.items()
     )

@@ -50,7 +50,7 @@ class Hook:
             return Selection("", [], "keyword", {})  # A project without memory costs no model and no download.
         memories, relevance = self._recall.relevant(policy.scope, prompt, policy, _MODEL_SECONDS)
         self.last_recall = policy, relevance.mode
-        return select(self._workspace, memories, relevance, policy, conversation)
+        return select(memories, relevance, policy, conversation)
 
     def warm_up(self, assistant: Assistant, folder: Path) -> None:
         """Reads the files, and has the model and the index made ready, as a first prompt would."""

@@ -5,11 +5,10 @@ from collections.abc import Iterator
 from recall_ls.app.check.checker import Checker
 from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import Role
 from recall_ls.core.hosts.host import Choice
 from recall_ls.core.markdown.conflicts import may_hold_conflict
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.rules.registry import check_file
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.wording import one_line
 
@@ -33,12 +32,6 @@ def warning(workspace: Workspace, policy: AssistantPolicy) -> str:
     sentences = [f"{'; '.join(losses)}. Run `recall check`."] if losses else []
     sentences += [note for note in policy.scope.notes if not isinstance(note, Choice)]
     return one_line(mask_secrets(" ".join(["recall:", *sentences]))) if sentences else ""
-
-
-def first_lost_line(workspace: Workspace, collection: Collection, file: MemoryFile) -> int | None:
-    """From 0. Whatever severity the user has set, the host cuts the file there."""
-    findings = check_file(file, Checker(workspace).context(collection))
-    return next((finding.span.line for finding in findings if finding.code == _OVERFLOW), None)
 
 
 def _losses(checker: Checker, collection: Collection) -> Iterator[str]:

@@ -5,11 +5,9 @@ from itertools import chain, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.app.hook.losses import first_lost_line
 from recall_ls.app.hook.rendering import Note, entry_note, topic_note, written_out
 from recall_ls.app.recall.candidates import Candidates
 from recall_ls.app.recall.policy import AssistantPolicy
-from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.files.file import Role
 from recall_ls.disk.conversations import Conversation
 from recall_ls.search.values import Relevance
@@ -37,16 +35,12 @@ class Selection(NamedTuple):
 
 
 def select(
-    workspace: Workspace,
-    memories: Candidates,
-    relevance: Relevance,
-    policy: AssistantPolicy,
-    conversation: Conversation,
+    memories: Candidates, relevance: Relevance, policy: AssistantPolicy, conversation: Conversation
 ) -> Selection:
     """What was given before keeps its place among the three, or a repeated prompt would dig up ever weaker ones."""
     notes, verdicts, places = [], [], MOST_MEMORIES
     for note in _candidates(memories, relevance):
-        outcome = _obstacle(workspace, note, policy) if places else f"not among the best {MOST_MEMORIES}"
+        outcome = _obstacle(note, policy) if places else f"not among the best {MOST_MEMORIES}"
         if not outcome:
             places -= 1
             fresh = note.without(conversation.given)
@@ -71,10 +65,10 @@ def _candidates(memories: Candidates, relevance: Relevance) -> Iterator[Note]:
     return filter(None, chain(*zip_longest(topics, others), in_index))
 
 
-def _obstacle(workspace: Workspace, note: Note, policy: AssistantPolicy) -> str:
+def _obstacle(note: Note, policy: AssistantPolicy) -> str:
     collection, file, _ = note.memory
     if policy.is_loaded(file.path):
-        lost = first_lost_line(workspace, collection, file) if file.role is Role.INDEX else None
-        if lost is None or (note.last_line or 0) <= lost:
+        load = collection.load(file) if file.role is Role.INDEX else None
+        if not (load and load.overflow) or (note.last_line or 0) <= load.overflow.line:
             return "the host loads it anyway"
     return ""

@@ -32,9 +32,6 @@ class History(NamedTuple):
     """The newest first."""
     damaged: list[str]
 
-    def to_json(self) -> dict[str, Any]:
-        return self._asdict()
-
 
 class Titles:
     """The journal names an entry by its ID. A user is shown its words, from the store or from a change seen so far."""
@@ -51,9 +48,8 @@ class Titles:
         for id_ in ids:
             earlier = ((one.node, text) for text in self._texts if id_ in text for one in parse(text).entries())
             name = EntryMemory(self._request.read(store), id_).name
-            name = (
-                name if name != id_ else next((quoted(one.text, text) for one, text in earlier if one.id == id_), id_)
-            )
+            if name == id_:
+                name = next((quoted(one.text, text) for one, text in earlier if one.id == id_), id_)
             title = title.replace(id_, name)
         return title
 

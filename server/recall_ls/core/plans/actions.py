@@ -31,13 +31,15 @@ class Decision(NamedTuple):
 
 
 class Wording(NamedTuple):
-    """`{some}` stands for the memories, `{place}` for where they went, and `{days}` for the length of a snooze."""
+    """`{some}` stands for the memories, and `{days}` for the length of a snooze."""
 
     offer: str
     """The title of a code action."""
     effect: str
     """What stands beside the action's name in a review."""
     done: str
+    place: str = ""
+    """Where the action moves them, for `{place}`."""
 
 
 class Row(NamedTuple):

@@ -1,11 +1,11 @@
-"""The actions of upkeep on entries."""
+"""The actions of upkeep on entries, and forgetting them."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 
 from recall_ls.core.advice import Advice, Remedy
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import Tier
+from recall_ls.core.files.file import MemoryFile, Tier
 from recall_ls.core.files.records import Record, RecordChange, Records
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
@@ -13,7 +13,7 @@ from recall_ls.core.memory.review import Status, status_of
 from recall_ls.core.memory.tags import Tag
 from recall_ls.core.operations import Plan
 from recall_ls.core.plans.actions import SNOOZE_DAYS, Action, reviewed
-from recall_ls.core.plans.moves import Move, can_move, destination, plan_moves
+from recall_ls.core.plans.moves import Move, can_move, destination, plan_moves, remove_entries
 from recall_ls.core.text.ids import is_id, respelled
 from recall_ls.core.text.wording import clipped
 
@@ -53,6 +53,25 @@ def plan_upkeep(store: Collection, actions: Mapping[str, Action], now: datetime,
         if not store.records.is_editable(change.id):
             raise RecallError(f"The record of {change.id} in metadata.json is not an object. Mend it first.")
     return Plan(plan_moves(store, moves)).recording(store.location.records, records)
+
+
+def plan_forgetting_entries(store: Collection, ids: Iterable[str], lost: Iterable[str] = ()) -> Plan:
+    """An ID may be in no file: it is among the `lost`, or its record is what a run that was cut short left."""
+    wanted, lost = list(ids), set(lost)
+    found = store.tags(wanted)
+    leaving: dict[MemoryFile, dict[int, Entry]] = {}
+    for id_ in wanted:
+        if id_ in found or not (id_ in store.records or id_ in lost) or any(file.problem for file in store.id_files):
+            tag, entry = locate(store, id_, Action.KEEP, found.get(id_, []))
+            if entry.id != id_:
+                raise RecallError(f"{id_} is part of the entry {entry.id}, and goes only with it.")
+            leaving.setdefault(tag.file, {})[tag.line] = entry
+    gone = dict.fromkeys(
+        [*wanted, *(tag.word for some in leaving.values() for one in some.values() for tag in one.tags)]
+    )
+    removals = (remove_entries(store, file.path, file.document, list(some.items())) for file, some in leaving.items())
+    dropped = (RecordChange(id_, "", drop=True) for id_ in gone if id_ in store.records)
+    return Plan(tuple(removals), releases=tuple(wanted)).recording(store.location.records, dropped)
 
 
 def locate(store: Collection, id_: str, action: Action, tags: list[Tag]) -> tuple[Tag, Entry]:

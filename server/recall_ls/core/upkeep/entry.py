@@ -17,9 +17,7 @@ from recall_ls.core.memory.tags import Tag
 from recall_ls.core.operations import Plan
 from recall_ls.core.plans.actions import ACTIONS, REVIVING, Action, Wording
 from recall_ls.core.plans.erasing import Erasure
-from recall_ls.core.plans.forgetting import plan_forgetting_entries
-from recall_ls.core.plans.moves import destination
-from recall_ls.core.plans.upkeep import MOVES_TO, is_revivable, locate, plan_upkeep
+from recall_ls.core.plans.upkeep import MOVES_TO, is_revivable, locate, plan_forgetting_entries, plan_upkeep
 from recall_ls.core.secrets import mask_quote
 from recall_ls.core.text.ids import mentioned_ids
 from recall_ls.core.text.lines import split_lines
@@ -59,10 +57,6 @@ class EntryMemory(Memory):
         return entry_words(self._place[1].node)
 
     @property
-    def label(self) -> str:
-        return clipped(self.id, 40)
-
-    @property
     def name(self) -> str:
         return next((quoted(tag.node.text, tag.file.text) for tag in self._tags), self.label)
 
@@ -90,12 +84,11 @@ class EntryMemory(Memory):
         }
 
     def wording(self, action: Action) -> Wording:
-        is_marked = action is Action.PROMOTE and self.record.status == Status.SUPERSEDED
-        is_revived = is_marked and any(is_revivable(self.collection, tag) for tag in self._tags)
-        return REVIVING if is_revived else ACTIONS[action].wording
-
-    def destination(self, action: Action) -> str:
-        return self.collection.name(destination(self.collection, MOVES_TO[action])[0]) if action in MOVES_TO else ""
+        store, is_marked = self.collection, self.record.status == Status.SUPERSEDED
+        if action is Action.PROMOTE and is_marked and any(is_revivable(store, tag) for tag in self._tags):
+            return REVIVING
+        path = store.root / store.host.destinations[MOVES_TO[action]][0] if action in MOVES_TO else None
+        return ACTIONS[action].wording._replace(place=store.name(path) if path else "")
 
     def is_copied_in(self, folder: Collection, file: MemoryFile, *, is_related: bool) -> bool:
         own = {tag.file.path for tag in self._tags}

@@ -37,8 +37,8 @@ class Memory(ABC):
     def file(self) -> MemoryFile: ...
 
     @property
-    @abstractmethod
-    def line(self) -> int: ...
+    def line(self) -> int:
+        return 0
 
     @property
     @abstractmethod
@@ -50,9 +50,9 @@ class Memory(ABC):
     def words(self) -> int: ...
 
     @property
-    @abstractmethod
     def label(self) -> str:
-        """What the journal calls it. That is never its words, which a purge could then miss."""
+        """What the journal calls it: its ID or its file's name. A purge could miss its words there."""
+        return Path(self.id).name
 
     @property
     def name(self) -> str:
@@ -93,10 +93,6 @@ class Memory(ABC):
 
     @abstractmethod
     def wording(self, action: Action) -> Wording: ...
-
-    @abstractmethod
-    def destination(self, action: Action) -> str:
-        """Where an action moves it, for a message."""
 
     @abstractmethod
     def is_copied_in(self, folder: Collection, file: MemoryFile, *, is_related: bool) -> bool:

@@ -46,20 +46,12 @@ class TopicMemory(Memory):
         return self.collection.files[self.path]
 
     @property
-    def line(self) -> int:
-        return 0
-
-    @property
     def text(self) -> str:
         return mask_secrets(self.file.header.description or "")
 
     @property
     def words(self) -> int:
         return words(self.file.body)
-
-    @property
-    def label(self) -> str:
-        return self.path.name
 
     @property
     def whole_files(self) -> set[Path]:
@@ -83,17 +75,11 @@ class TopicMemory(Memory):
             Action.ARCHIVE: not file.is_archived_topic,
         }
 
-    @property
-    def has_long_line(self) -> bool:
-        return any(trimmed_line(one.text) for one in listings(self.collection).get(self.path, ()))
-
     def wording(self, action: Action) -> Wording:
-        if action is Action.TRIM and not self.has_long_line:
+        lines = listings(self.collection).get(self.path, ())
+        if action is Action.TRIM and not any(trimmed_line(one.text) for one in lines):
             return NOTHING_TO_TRIM
-        return ACTIONS[action].for_topics or ACTIONS[action].wording
-
-    def destination(self, action: Action) -> str:
-        return ARCHIVE
+        return ACTIONS[action].for_topics or ACTIONS[action].wording._replace(place=ARCHIVE)
 
     def is_copied_in(self, folder: Collection, file: MemoryFile, *, is_related: bool) -> bool:
         stem = re.escape(topic_key(self.collection, self.path)[:-3])
