@@ -18,9 +18,8 @@ export class Server {
   status: Status | undefined;
 
   private readonly changed = new vscode.EventEmitter<void>();
+  /** Its state, its status or the memory may have changed. */
   readonly onDidChange = this.changed.event;
-  private readonly memoryChanged = new vscode.EventEmitter<void>();
-  readonly onDidChangeMemory = this.memoryChanged.event;
 
   private client: Promise<lsp.LanguageClient | undefined> | undefined;
   /** Aborted once a run has been replaced. That run then has no say in the state. */
@@ -90,7 +89,7 @@ export class Server {
     client.onNotification("recall/status", (status: Status) => {
       if (!signal.aborted) this.update("running", status);
     });
-    client.onNotification("recall/memoryChanged", () => this.memoryChanged.fire());
+    client.onNotification("recall/memoryChanged", () => this.changed.fire());
     client.onDidChangeState(({ oldState, newState }) => {
       if (signal.aborted) return;
       if (newState === lsp.State.Running) this.update("running");

@@ -6,7 +6,7 @@ import { inertLine } from "../text";
 import { notify } from "../ui/notices";
 import { hitItem, pick, withProgress } from "../ui/pickers";
 import { activeFile, displayPath, goTo } from "../ui/places";
-import type { Context } from "./context";
+import type { Context } from "./targets";
 
 export async function memoriesAbout({ server, file = activeFile() }: Context): Promise<void> {
   if (file === undefined) throw new Error("Open a file of the project first.");

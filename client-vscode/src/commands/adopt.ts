@@ -3,8 +3,7 @@
 import { inertLine } from "../text";
 import { notify } from "../ui/notices";
 import { pick, titled, withProgress } from "../ui/pickers";
-import type { Context } from "./context";
-import { projectFor } from "./targets";
+import { type Context, projectFor } from "./targets";
 import { write } from "./write";
 
 export async function adopt(context: Context): Promise<void> {

@@ -5,8 +5,7 @@ import * as vscode from "vscode";
 import { inertLine, joined } from "../text";
 import { notify } from "../ui/notices";
 import { pick, titled } from "../ui/pickers";
-import type { Context } from "./context";
-import { projectFor } from "./targets";
+import { type Context, projectFor } from "./targets";
 import { write } from "./write";
 
 const LIMIT = 200;

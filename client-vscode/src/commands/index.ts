@@ -5,20 +5,20 @@ import type { Server } from "../server";
 import { messageOf } from "../text";
 import { showError } from "../ui/notices";
 import { Page } from "../ui/pages";
+import { copy } from "../ui/pickers";
 import { activeFile, goTo } from "../ui/places";
 import { type MemoryView, VIEW } from "../view/memoryView";
 import { Row } from "../view/rows";
 import { memoriesAbout } from "./about";
 import { adopt } from "./adopt";
-import type { Context } from "./context";
 import { undoEarlier } from "./history";
 import { openFolder } from "./openFolder";
 import { remember } from "./remember";
 import { rename } from "./rename";
 import { review } from "./review";
 import { search } from "./search";
-import { folderFor, projectFor, topicsFor } from "./targets";
-import { Answers } from "./topic";
+import { type Context, folderFor, projectFor, topicsFor } from "./targets";
+import { recallTopic } from "./topic";
 import { write } from "./write";
 
 type Command = (context: Context) => unknown;
@@ -27,7 +27,6 @@ const DECISIONS = ["keep", "pin", "unpin", "snooze", "demote", "promote", "archi
 
 export function registerCommands(server: Server, view: MemoryView): vscode.Disposable {
   const [preview, answer] = [new Page("recall-preview", "recall-preview"), new Page("recall-topic", "markdown")];
-  const answers = new Answers(answer);
 
   const commands: Record<string, Command> = {
     show: () => vscode.commands.executeCommand(`${VIEW}.focus`),
@@ -35,8 +34,8 @@ export function registerCommands(server: Server, view: MemoryView): vscode.Dispo
     goTo: ({ given: { file, line } }) => file && goTo(file, line ?? 1),
     search: (context) => search(context, false),
     searchAll: (context) => search(context, true),
-    topic: (context) => answers.recall(context),
-    copyAnswer: () => answers.copy(),
+    topic: (context) => recallTopic(context, answer),
+    copyAnswer: () => copy(answer.content.copy),
     about: memoriesAbout,
     remember,
     rememberHere: inFolder("Remember in which folder?", remember),

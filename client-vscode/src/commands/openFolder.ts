@@ -5,8 +5,7 @@ import { inertLine } from "../text";
 import { notify } from "../ui/notices";
 import { pick, titled } from "../ui/pickers";
 import { displayPath } from "../ui/places";
-import type { Context } from "./context";
-import { projectFor } from "./targets";
+import { type Context, projectFor } from "./targets";
 
 export async function openFolder(context: Context): Promise<void> {
   const { root, name } = await projectFor(context, "recall.memory");

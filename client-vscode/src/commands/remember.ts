@@ -6,8 +6,7 @@ import { clipped, oneLine } from "../text";
 import { notify, showError } from "../ui/notices";
 import { input, titled } from "../ui/pickers";
 import { goTo } from "../ui/places";
-import type { Context } from "./context";
-import { projectFor } from "./targets";
+import { type Context, projectFor } from "./targets";
 import { outcomeOf } from "./write";
 
 type Remembered = Outcome & { path: string; line: number; closest: Hit | null };

@@ -2,8 +2,7 @@
 
 import * as path from "node:path";
 import { input, titled } from "../ui/pickers";
-import type { Context } from "./context";
-import { topicsFor } from "./targets";
+import { type Context, topicsFor } from "./targets";
 import { write } from "./write";
 
 export async function rename(context: Context): Promise<void> {

@@ -6,8 +6,7 @@ import { inertLine, wrapped } from "../text";
 import { notify, showError } from "../ui/notices";
 import { withProgress } from "../ui/pickers";
 import { goTo } from "../ui/places";
-import type { Context } from "./context";
-import { projectFor } from "./targets";
+import { type Context, projectFor } from "./targets";
 import { write } from "./write";
 
 type Answer = Pick<Choice, "key" | "run">;

@@ -3,10 +3,9 @@
 import * as vscode from "vscode";
 import type { Server } from "../server";
 import { inertLine, messageOf } from "../text";
-import { hitItem, type HitItem, titled } from "../ui/pickers";
+import { copy, hitItem, type HitItem, titled } from "../ui/pickers";
 import { goTo } from "../ui/places";
-import type { Context } from "./context";
-import { projectFor } from "./targets";
+import { type Context, projectFor } from "./targets";
 
 const LIMIT = 30;
 const DEBOUNCE_MS = 60;
@@ -70,11 +69,7 @@ export async function search(context: Context, allProjects: boolean): Promise<vo
     if (isBehind) isAccepted = true;
     else open(picker.selectedItems[0]?.hit);
   });
-  picker.onDidTriggerItemButton(async ({ item }) => {
-    if (!item.hit) return;
-    await vscode.env.clipboard.writeText(item.hit.text);
-    vscode.window.setStatusBarMessage("Copied the memory's text", 3000);
-  });
+  picker.onDidTriggerItemButton(({ item }) => copy(item.hit?.text));
   picker.onDidHide(() => {
     cancel();
     picker.dispose();

@@ -5,10 +5,26 @@
 
 import * as vscode from "vscode";
 import type { Folder, Project } from "../protocol";
+import type { Server } from "../server";
 import { inertLine, joined } from "../text";
+import type { Page } from "../ui/pages";
 import { pick } from "../ui/pickers";
 import { activeFile, displayPath } from "../ui/places";
-import type { Context } from "./context";
+import type { Row } from "../view/rows";
+
+/** What a command has to work with. */
+export interface Context {
+  server: Server;
+  preview: Page;
+  /** The arguments of a key binding, a code action or a button. */
+  given: { root?: string; refs?: string[]; folder?: string; query?: string; file?: string; line?: number };
+  /** The rows that a menu or a title button of the view was used on. */
+  rows: Row[];
+  /** The file whose menu was used. */
+  file: string | undefined;
+  /** The path of the row or the file that the user has in hand. */
+  inHand: string | undefined;
+}
 
 /** The server says which project is meant for its `command`, or gives the choices. */
 export async function projectFor({ server, given, inHand }: Context, command: string): Promise<Partial<Project>> {

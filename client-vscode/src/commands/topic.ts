@@ -6,38 +6,24 @@ import type { TopicAnswer } from "../protocol";
 import { count, oneLine } from "../text";
 import type { Page } from "../ui/pages";
 import { input, titled, withProgress } from "../ui/pickers";
-import type { Context } from "./context";
-import { projectFor } from "./targets";
+import { type Context, projectFor } from "./targets";
 
 const ASK_AGAIN_MS = 500;
 
-export class Answers {
-  private shown: TopicAnswer | undefined;
+export async function recallTopic(context: Context, page: Page): Promise<void> {
+  const editor = vscode.window.activeTextEditor;
+  const value = oneLine(editor?.document.getText(editor.selection) ?? "");
+  const { root, name } = await projectFor(context, "recall.topic");
+  const task = await input({ title: titled("Recall Topic", name), prompt: "What are you about to work on?", value });
 
-  constructor(private readonly page: Page) {}
-
-  async recall(context: Context): Promise<void> {
-    const editor = vscode.window.activeTextEditor;
-    const value = oneLine(editor?.document.getText(editor.selection) ?? "");
-    const { root, name } = await projectFor(context, "recall.topic");
-    const task = await input({ title: titled("Recall Topic", name), prompt: "What are you about to work on?", value });
-
-    const ask = () => context.server.execute("recall.topic", { root, query: task.trim() });
-    let answer = (this.shown = await withProgress(ask));
-    await this.page.show(titled("Recalled Memories", name), pageOf(answer), vscode.ViewColumn.Beside);
-    while (answer.provisional) {
-      const next = await sleep(ASK_AGAIN_MS).then(ask);
-      if (this.shown !== answer || this.page.tabs.length === 0) return;
-      this.shown = answer = next;
-      this.page.update(pageOf(answer));
-    }
-  }
-
-  /** The answer alone, as an assistant would get it. */
-  async copy(): Promise<void> {
-    if (!this.shown) return;
-    await vscode.env.clipboard.writeText(this.shown.markdown);
-    vscode.window.setStatusBarMessage("Copied the recalled memories", 3000);
+  const ask = () => context.server.execute("recall.topic", { root, query: task.trim() });
+  let answer = await withProgress(ask);
+  let shown = pageOf(answer);
+  await page.show(titled("Recalled Memories", name), shown, vscode.ViewColumn.Beside);
+  while (answer.provisional) {
+    answer = await sleep(ASK_AGAIN_MS).then(ask);
+    if (page.content !== shown || page.tabs.length === 0) return;
+    page.update((shown = pageOf(answer)));
   }
 }
 
@@ -55,5 +41,5 @@ function pageOf({ markdown, notice, related, omitted }: TopicAnswer) {
     const more = count(omitted, "more relevant topic was", "more relevant topics were");
     lines.push("", `${more} left out of the answer. Narrow the task, or use Recall: Search Memories.`);
   }
-  return { text: lines.join("\n"), links };
+  return { text: lines.join("\n"), links, copy: markdown };
 }

@@ -5,7 +5,7 @@ import type { Outcome } from "../protocol";
 import { inertLine } from "../text";
 import { notify } from "../ui/notices";
 import { writing } from "../ui/writes";
-import type { Context } from "./context";
+import type { Context } from "./targets";
 
 /** The others write after a preview and a question. */
 const AT_ONCE = ["recall.upkeep", "recall.remember", "recall.rename"];

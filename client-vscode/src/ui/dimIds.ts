@@ -34,7 +34,6 @@ export function dimIds(server: Server): vscode.Disposable {
   return vscode.Disposable.from(
     dimmed,
     server.onDidChange(ask),
-    server.onDidChangeMemory(ask),
     vscode.window.onDidChangeVisibleTextEditors(ask),
     vscode.window.onDidChangeVisibleTextEditors(() => refresh()),
     vscode.window.onDidChangeTextEditorVisibleRanges(({ textEditor }) => refresh(textEditor.document)),

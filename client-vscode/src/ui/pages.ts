@@ -7,11 +7,13 @@ import { tabsOf } from "./places";
 export interface Content {
   text: string;
   links?: vscode.DocumentLink[];
+  /** What its Copy button gives. */
+  copy?: string;
 }
 
 export class Page implements vscode.TextDocumentContentProvider, vscode.DocumentLinkProvider, vscode.Disposable {
   private uri: vscode.Uri | undefined;
-  private content: Content = { text: "Run the command again to see this page." };
+  content: Content = { text: "Run the command again to see this page." };
   private readonly changed = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChange = this.changed.event;
   private readonly registration: vscode.Disposable;

@@ -27,6 +27,12 @@ export async function input(options: vscode.InputBoxOptions): Promise<string> {
   return typed;
 }
 
+export async function copy(text: string | undefined): Promise<void> {
+  if (text === undefined) return;
+  await vscode.env.clipboard.writeText(text);
+  vscode.window.setStatusBarMessage("Copied to the clipboard", 3000);
+}
+
 export function withProgress<R>(job: () => Promise<R>): Thenable<R> {
   return vscode.window.withProgress({ location: vscode.ProgressLocation.Window, title: "Recall" }, job);
 }

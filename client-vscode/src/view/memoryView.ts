@@ -40,7 +40,6 @@ export class MemoryView implements vscode.TreeDataProvider<Row>, vscode.Disposab
         const isByHand = kind !== undefined && kind !== vscode.TextEditorSelectionChangeKind.Command;
         if (isByHand && textEditor.document.uri.scheme === "file") touch();
       }),
-      server.onDidChangeMemory(this.refresh),
       server.onDidChange(() => {
         const value = server.status ? server.status.counts.error + server.status.counts.warning : 0;
         this.view.badge = { value, tooltip: `${count(value, "problem")} in memory` };

@@ -66,7 +66,7 @@ describe("upkeep", needsEditor(), () => {
       await window.see(TITLE, /Review in my project.*tech-stack\.md:1 \(1 of 4\)/);
       await window.seePrompt("90 days");
       await window.see(`${ROW}.focused`, "Keep");
-      await window.choose(/^Next$/);
+      await window.choose("Skip to next");
       await window.see(ROW, "Postgres in production");
       await window.see(".statusbar-item", "Ln 2,");
       await window.choose(/^Back$/);
