@@ -9,7 +9,7 @@ from pygls.lsp.server import LanguageServer
 
 from recall_ls.core.memory.settings import read_settings
 from recall_ls.core.rules.registry import RULES
-from recall_ls.lsp.capabilities import read_capabilities
+from recall_ls.lsp.capabilities import Capabilities
 from recall_ls.lsp.documents import path_of
 from recall_ls.lsp.phrasing import Phrasing
 from recall_ls.lsp.session import Session
@@ -54,8 +54,8 @@ def register(server: LanguageServer, session: Session) -> None:
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
-        session.capabilities = read_capabilities(params, server.workspace.position_encoding)
-        session.documents.encoding = session.capabilities.encoding
+        session.capabilities = Capabilities(params)
+        session.documents.encoding = server.workspace.position_encoding or session.documents.encoding
         session.window.attach(shows_progress=session.capabilities.progress)
         names, wants_notices = session.capabilities.command_names, session.capabilities.wants_notices
         session.documents.phrasing = Phrasing(names, session.documents.projects if wants_notices else None)
