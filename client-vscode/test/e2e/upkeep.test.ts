@@ -59,7 +59,7 @@ describe("upkeep", needsEditor(), () => {
       await window.seePrompt("Apply 1 decision?");
       await window.press("Escape");
       await window.seePrompt("Discard your 1 decision?");
-      await window.choose("Discard them");
+      await window.choose(/^Discard$/);
       await window.seeNo(ROW);
 
       await window.run("Recall: Review Entries");

@@ -77,26 +77,39 @@ describe("the Memory view", needsEditor(), () => {
     await window.seeNo(VIEW_ROW, "Deploys");
   });
 
-  test("its menu pins, demotes, archives and promotes a topic", { files, open: INDEX }, async (window) => {
-    await showView(window, "Tea");
-    await window.chooseInMenu("Tea", /^Pin$/);
-    await window.see(VIEW_ROW, /Tea.*pinned/);
-    await window.chooseInMenu("Tea", /^Unpin$/);
-    await window.seeNo(VIEW_ROW, "pinned");
+  test(
+    "its menu pins, demotes, promotes and archives a topic, whose tab follows",
+    { files, open: INDEX },
+    async (window) => {
+      await showView(window, "Tea");
+      await window.chooseInMenu("Tea", /^Pin$/);
+      await window.see(VIEW_ROW, /Tea.*pinned/);
+      await window.chooseInMenu("Tea", /^Unpin$/);
+      await window.seeNo(VIEW_ROW, "pinned");
 
-    await window.chooseInMenu("Deploys", /^Demote/);
-    await window.see(VIEW_ROW, /Deploys.*demoted/);
-    await eventually(() => assert.equal(window.read(INDEX), "- [Tea](tea.md)\n"));
-    await window.chooseInMenu("Deploys", /^Promote/);
-    await window.seeNo(VIEW_ROW, "demoted");
-    await eventually(() => assert.equal(window.read(INDEX), files[INDEX]));
+      await window.chooseInMenu("Deploys", /^Demote/);
+      await window.see(VIEW_ROW, /Deploys.*demoted/);
+      await eventually(() => assert.equal(window.read(INDEX), "- [Tea](tea.md)\n"));
+      await window.chooseInMenu("Deploys", /^Promote/);
+      await window.seeNo(VIEW_ROW, "demoted");
+      await eventually(() => assert.equal(window.read(INDEX), files[INDEX]));
 
-    await window.chooseInMenu("Deploys", /^Archive/);
-    await window.find(VIEW_ROW, /Archive\s*1 file/).click();
-    await window.see(VIEW_ROW, /Deploys.*archived/);
-    assert.equal(window.exists(`${CLAUDE}/deploys.md`), false);
-    await window.seeNo(".tab.dirty");
-  });
+      const live = '.editor-instance .monaco-editor[data-uri$="/memory/deploys.md"]';
+      await window.find(VIEW_ROW, "Deploys").click();
+      await window.see(live);
+      await window.chooseInMenu("Deploys", /^Archive/);
+      await window.find(VIEW_ROW, /Archive\s*1 file/).click();
+      await window.see(VIEW_ROW, /Deploys.*archived/);
+      assert.equal(window.exists(`${CLAUDE}/deploys.md`), false);
+      await window.seeNo(live);
+      await window.seeTabs("MEMORY.md", "deploys.md");
+
+      await window.clickInTitle("Undo Last Change");
+      await window.choose("Apply");
+      await window.see(live);
+      await window.seeTabs("MEMORY.md", "deploys.md");
+    },
+  );
 
   test("its menu renames and forgets a topic, and its title undoes that", { files, open: TEA }, async (window) => {
     await showView(window, "Tea");
