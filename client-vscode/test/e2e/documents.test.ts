@@ -152,27 +152,27 @@ describe("open documents", needsEditor(), () => {
   });
 
   const padding = "A line of no interest.\n\n".repeat(20);
-  const lunch = (before: string) => topic("lunch", "Meals", `${before}${padding}Order quince.\n\nSee [it](gone.md).`);
+  const lunch = (added: number) =>
+    topic("lunch", "Meals", `${"New.\n".repeat(added)}\n${padding}Order ${added} quince.\n\nSee [it](gone.md).`);
   test(
     "a jump to an outdated background tab lands on its line",
-    { files: { ...TOPICS, [LUNCH]: lunch("") }, open: LUNCH },
+    { files: { ...TOPICS, [LUNCH]: lunch(0) }, open: LUNCH },
     async (window) => {
       await window.openFile(TEA);
-      writeFiles(window.root, { [LUNCH]: lunch("New.\n\n\n") });
+      writeFiles(window.root, { [LUNCH]: lunch(2) });
       await window.search("quince");
       await window.see(`${ROW}.focused`, "lunch.md:49");
       await window.press("Enter");
-      await window.seeText(/quince/);
+      await window.seeText(/2 quince/);
       await window.see(".statusbar-item", "Ln 49,");
 
       await window.openFile(TEA);
-      writeFiles(window.root, { [LUNCH]: lunch("New.\n\n\nNewer.\n\n") });
+      writeFiles(window.root, { [LUNCH]: lunch(4) });
       await window.run("Recall: Show Memory");
       await window.find(VIEW_ROW, "Meals").locator(".monaco-tl-twistie").click();
       await window.find(VIEW_ROW, "gone.md").click();
+      await window.seeText(/4 quince/);
       await window.see(".statusbar-item", "Ln 53,");
-      await window.goToLine(1);
-      await window.seeText(/Newer/);
       await window.run("View: Close Primary Side Bar");
     },
   );
@@ -180,12 +180,13 @@ describe("open documents", needsEditor(), () => {
   const outside = `${CLAUDE}/lunch.md`;
   test(
     "a background tab outside the workspace keeps up with its file, so Problems leads to the right line",
-    { files: { [outside]: lunch(""), "notes.txt": "Notes\n" }, open: outside },
+    { files: { [outside]: lunch(0), "notes.txt": "Notes\n" }, open: outside },
     async (window) => {
       await window.openFile("notes.txt");
       await window.run("Problems: Focus on Problems View");
-      writeFiles(window.root, { [outside]: lunch("New.\n\n\n") });
+      writeFiles(window.root, { [outside]: lunch(2) });
       await window.find(".markers-panel .monaco-list-row", "Ln 51,").click();
+      await window.seeText(/2 quince/);
       await window.see(".statusbar-item", "Ln 51,");
     },
   );

@@ -19,6 +19,7 @@ describe("hosts", needsEditor(), () => {
       await window.run("Recall: Open Memory Folder");
       await window.see(".quick-input-list", "Serena");
       await window.choose("auth/login.md");
+      await window.see('.editor-instance .monaco-editor.focused[data-uri$="/login.md"]');
       await window.seeProblems("login.md:3 broken-link");
     },
   );

@@ -142,10 +142,15 @@ export class Editor {
 
     const page = await this.browser.newPage();
     page.setDefaultTimeout(PATIENCE_MS);
-    await page.goto(`http://${this.host}/?${query.toString().replaceAll("+", "%20")}`);
     const window = new Window(page, root);
-    // Until this mark, parts of VS Code are missing: logs, and code actions on save.
-    await page.waitForFunction("performance.getEntriesByName('code/didCreateWorkbenchContributions/3').length > 0");
+    const load = async () => {
+      await page.goto(`http://${this.host}/?${query.toString().replaceAll("+", "%20")}`);
+      // Until this mark, parts of VS Code are missing: logs, and code actions on save.
+      await page.waitForFunction("performance.getEntriesByName('code/didCreateWorkbenchContributions/3').length > 0");
+      if (beside) await window.find(".explorer-folders-view .monaco-list-row").waitFor({ timeout: PATIENCE_MS / 6 });
+    };
+    // VS Code sometimes opens a workspace file without its folders.
+    await (beside ? eventually(load) : load());
     if (open) await window.see(".editor-instance .view-line");
     return window;
   }
