@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +16,8 @@ class Phrasing:
 
     def __init__(self, names: Mapping[str, str], projects: Projects | None = None) -> None:
         self._names, self._projects = names, projects
-
-    def named(self, message: str) -> str:
-        return spelled(message, self._name) if self._names else str.__str__(message)
+        self.named = lru_cache(maxsize=4096, typed=True)(partial(spelled, name=self._name))
+        """Cached, since each keystroke sends the messages of all of a file's findings."""
 
     def text(self, message: str) -> str:
         """Given the projects, its paths start from the folder of one or of its memory, or else from the home."""
