@@ -59,7 +59,8 @@ def test_changes_in_any_form_give_the_last_text(root):
     for changes, expected in ([], "- edit 1"), ([{"text": "- a"}, {"text": "- b"}], "- b"):
         unusual = framed("textDocument/didChange", {"textDocument": document, "contentChanges": changes})
         session, _ = serve([*typing(root, 1), unusual])
-        assert [(one.text, one.version) for one in session.documents.memory()] == [(expected, 2)]
+        opened = session.documents.get(document["uri"])
+        assert (opened.text, opened.version) == (expected, 2)
 
 
 def test_a_server_starts_without_what_only_recall_needs():
