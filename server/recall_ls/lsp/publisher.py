@@ -127,11 +127,8 @@ class Publisher:
 
     def _warn_if_it_lasts(self, path: Path, warning: str | None) -> None:
         if warning and path not in self._warnings:
-            loop, message = (
-                asyncio.get_running_loop(),
-                Advice(f"{path.name}: {warning}", EditorRemedy("compare", (path,))),
-            )
-            self._warnings[path] = loop.call_later(WARNING_SECONDS, self._warn, message)
+            message = Advice(f"{path.name}: {warning}", EditorRemedy("compare", (path,)))
+            self._warnings[path] = asyncio.get_running_loop().call_later(WARNING_SECONDS, self._warn, message)
         elif not warning and path in self._warnings:
             self._warnings.pop(path).cancel()
 

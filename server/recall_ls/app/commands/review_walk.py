@@ -112,14 +112,11 @@ class Walk:
     def _decided(self, collection: Collection) -> Collection:
         """With the text that the decisions would leave. A decision that is refused is reported when it is applied."""
         here = {one: it for one, it in self.actions.items() if one.collection is collection and it not in _RECORDS_ONLY}
+        if not here:
+            return collection
         with suppress(RecallError):
-            steps = (
-                next(iter(here)).plan_upkeep(collection, here, self.review.now, SNOOZE_DAYS, tuple).changes
-                if here
-                else ()
-            )
-            texts = {step.path: step.after for step in steps if isinstance(step, EditFile)}
-            edited = (file for file in collection.files.values() if file.path in texts)
-            files = (file.revised(file.content._replace(text=texts[file.path])) for file in edited)
+            plan = next(iter(here)).plan_upkeep(collection, here, self.review.now, SNOOZE_DAYS, tuple)
+            texts = {step.path: step.after for step in plan.changes if isinstance(step, EditFile)}
+            files = (file.with_text(texts[file.path]) for file in collection.files.values() if file.path in texts)
             return collection.revised(files, collection.duplicates)
         return collection

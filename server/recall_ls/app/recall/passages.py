@@ -72,7 +72,7 @@ def _of_file(
     if known is None or known[0] is not records or known[1] != (index_lines, status):
         is_topic = file.is_topic or file.is_archived_topic
         text = collection.settled_text(file.text)
-        read = file if text == file.text else file.revised(file.content._replace(text=text))
+        read = file.with_text(text)
         found = _of_topic(read, index_lines) if is_topic else _gathered(list(_rows(read, records, _title(read))))
         found = found if status is Status.ACTIVE else _retired(found, status)
         known = file.memo[FilePassages] = (

@@ -156,3 +156,6 @@ class MemoryFile:
         file = replace(self, content=content, memo={})
         vars(file)["document"] = parse(content.text, self.labels, self.document)
         return file
+
+    def with_text(self, text: str) -> "MemoryFile":
+        return self if text == self.text else self.revised(self.content._replace(text=text))

@@ -76,9 +76,10 @@ class TopicMemory(Memory):
         }
 
     def wording(self, action: Action) -> Wording:
-        lines = listings(self.collection).get(self.path, ())
-        if action is Action.TRIM and not any(trimmed_line(one.text) for one in lines):
-            return NOTHING_TO_TRIM
+        if action is Action.TRIM:
+            lines = listings(self.collection).get(self.path, ())
+            if not any(trimmed_line(one.text) for one in lines):
+                return NOTHING_TO_TRIM
         return ACTIONS[action].for_topics or ACTIONS[action].wording._replace(place=ARCHIVE)
 
     def is_copied_in(self, folder: Collection, file: MemoryFile, *, is_related: bool) -> bool:

@@ -39,7 +39,7 @@ def register(server: LanguageServer, session: Session) -> None:
         if (file := folder.files.get(document.path)) is None:
             return None
         # By the editor's own text, which may be behind the disk. With no answer, it would rename in its own way.
-        file = file if file.text == document.text else file.revised(file.content._replace(text=document.text))
+        file = file.with_text(document.text)
         positions = documents.positions(document, file.text)
         found = topic_at(folder, file, params.position.line, positions.column(params.position))
         return found and (folder.location.project or folder.root, found[0], positions.range(found[1].span))
