@@ -1,0 +1,62 @@
+"""The key `triggers` of a header, which says when a topic should come back."""
+
+import re
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+from recall_ls.core.markdown.header.fields import Field
+from recall_ls.core.markdown.header.reading import Header
+from recall_ls.core.markdown.header.strict import read_strictly
+
+KEY = "triggers"
+_PLACES = (KEY,), ("metadata", KEY)
+"""Claude Code moves the key to the second."""
+
+
+class Kind(StrEnum):
+    PATHS = "paths"
+    COMMANDS = "commands"
+    ERRORS = "errors"
+    WORDS = "words"
+    GUARDS = "guards"
+
+
+class Trigger(NamedTuple):
+    kind: Kind
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.text}"
+
+
+def trigger_keys(header: Header) -> list[Field]:
+    return [field for field in header.fields if tuple(map(str.lower, field.path)) in _PLACES]
+
+
+def trigger_fields(text: str, header: Header) -> Iterator[Field]:
+    """Each key `triggers` and all that is below it, with paths that start below it. So the key's own is empty.
+
+    A header that YAML rejects is read line by line, which loses lists. Its triggers are then read by themselves.
+    """
+    for key in trigger_keys(header):
+        fields, depth = [one for one in header.fields if one.path[: len(key.path)] == key.path], len(key.path)
+        if header.faults and header.frame:
+            start = key.key_start - (indent := _indent(text, key))
+            block = re.compile(rf"[^\r\n]*+(?:[\r\n]++ {{{indent}}}[ #\]}}-][^\r\n]*+)*+")
+            found = block.match(text, start, header.frame.end)
+            read = read_strictly(found[0] if found else "", start)
+            fields, depth = (read, 1) if isinstance(read, list) else ([], 0)
+        yield from (one._replace(path=one.path[depth:]) for one in fields)
+
+
+def as_trigger(field: Field) -> Trigger | None:
+    """Of one of `trigger_fields`. A flat list means words, and a lone value is a list of one."""
+    path = field.path[:-1] if field.path[-1:] == ("-",) else field.path
+    name, text = "/".join(path).lower() or Kind.WORDS, " ".join(field.text.split())
+    is_value = field.end > field.start and text and not (field.plain and text.lower() in ("~", "null"))
+    return Trigger(Kind(name), text) if is_value and name in tuple(Kind) else None
+
+
+def _indent(text: str, field: Field) -> int:
+    return field.key_start - max(text.rfind(end, 0, field.key_start) for end in "\r\n") - 1
