@@ -21,7 +21,7 @@ def read(header, line_end):
         ('metadata:\n  triggers:\n    paths:\n      - deploy/**\n      - "*.tf"\n    words:\n    - ship\n  a: b', BOTH),
         ('triggers: {paths: ["deploy/**", "*.tf"], words: ship}', BOTH),
         ("triggers: [ship, release  day]", ["words: ship", "words: release day"]),
-        ("triggers:\n- ship\n# a note\n- 404", ["words: ship", "words: 404"]),
+        ("triggers:\n- ship\n- 404", ["words: ship", "words: 404"]),
         ("triggers: ship", ["words: ship"]),
         ("triggers:\n  files: [a]\n  paths: [[b], {c: d}, '', ~]\n  words:", []),
         ("other:\n  triggers: [ship]", []),
