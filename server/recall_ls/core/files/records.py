@@ -29,6 +29,8 @@ class Record(NamedTuple):
     status: str = "active"
     tier: str = ""
     unreadable_dates: tuple[str, ...] = ()
+    muted: bool = False
+    """Whether the user has stopped it from being added to a conversation unasked."""
 
     def is_snoozed(self, now: datetime) -> bool:
         return self.snoozed_until is not None and self.snoozed_until > now
@@ -129,11 +131,16 @@ def read_record(raw: object) -> Record:
         created,
         reviewed,
         snoozed,
-        _text(raw.get("pinned")).lower() in ("true", "yes", "1"),
+        _is_set(raw.get("pinned")),
         mask_secrets(_text(raw.get("status"))).lower() or "active",  # In lower case, a token is not recognised.
         _text(raw.get("tier")).lower(),
         tuple(name for name, text, date in zip(_DATES, spelled, dates, strict=True) if text and not date),
+        _is_set(raw.get("muted")),
     )
+
+
+def _is_set(value: object) -> bool:
+    return _text(value).lower() in ("true", "yes", "1")
 
 
 def _text(value: object) -> str:
