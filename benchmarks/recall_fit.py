@@ -24,7 +24,7 @@ from recall_fit_entries import GateInputs, fit_entries
 from recall_ls.app.recall.candidates import Candidates
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.disk.user_folders import cache_folder
-from recall_ls.search.arrays import Flags, Floats
+from recall_ls.search.arrays import Flags, Floats, Rows
 from recall_ls.search.embedding.files import DEFAULT_MODEL
 from recall_ls.search.embedding.provider import Provider
 from recall_ls.search.lexical.query import Query
@@ -120,13 +120,19 @@ def regress(names: list[str], choices: Sequence[tuple[Signals, Flags, Flags, flo
     """
     choices = [choice for choice in choices if choice[1].any()]
     blocks = [np.stack([one.get(name, np.zeros(len(rows)))[rows] for name in names], 1) for one, rows, _, _ in choices]
-    sizes = np.array([len(block) for block in blocks])
-    starts, values = np.cumsum(sizes) - sizes, np.concatenate(blocks, dtype=np.float64)
+    targets = np.concatenate([right[rows] / max(right[rows].sum(), 1) for _, rows, right, _ in choices])
+    sizes, counts = np.array([len(block) for block in blocks]), np.array([weight for *_, weight in choices])
+    return newton(names, np.concatenate(blocks, dtype=np.float64), targets, sizes, counts, RIDGE)
+
+
+def newton(
+    names: list[str], values: Floats, targets: Floats, sizes: Rows, counts: Floats, strength: float
+) -> dict[str, float]:
+    """`values` has a row for each option. `sizes` says how many each choice has, and `counts` what that is worth."""
+    starts = np.cumsum(sizes) - sizes
     mean, spread = values.mean(0), values.std(0) + 1e-9
     x = np.column_stack([(values - mean) / spread, np.ones(len(values))])
-    targets = np.concatenate([right[rows] / max(right[rows].sum(), 1) for _, rows, right, _ in choices])
-    counts = np.array([weight for *_, weight in choices])
-    row_counts, ridge = np.repeat(counts, sizes), np.diag([RIDGE] * len(names) + [1e-3])
+    row_counts, ridge = np.repeat(counts, sizes), np.diag([strength] * len(names) + [1e-3])
     fitted = np.zeros(len(names) + 1)
     for _ in range(100):
         odds = np.exp(x @ fitted)

@@ -52,28 +52,36 @@ def mcp(host: str | None, root: Path, memories: tuple[Path, ...]) -> None:
 
 @recall.command(short_help="Answer an assistant's hook.")
 @click.option("--host", metavar="NAME", help=f"Which assistant calls: {_ASSISTANTS}. [default: told from its input]")
-@click.option("--explain", "prompt", metavar="PROMPT", help="Show what this prompt would get, and why.")
+@click.option("--explain", "text", metavar="TEXT", help="Show what this prompt would get, and why.")
+@click.option(
+    "--as",
+    "kind",
+    type=click.Choice(["prompt", "file", "command", "error"]),
+    default="prompt",
+    help="What the TEXT of --explain is.",
+)
 @click.option("--index", is_flag=True, help="Only download the model and index the memory, as the hook does by itself.")
 @click.option("--resident", is_flag=True, hidden=True)
 @options.root
 @options.memories
 def hook(
-    host: str | None, prompt: str | None, index: bool, resident: bool, root: Path, memories: tuple[Path, ...]
+    host: str | None, text: str | None, kind: str, index: bool, resident: bool, root: Path, memories: tuple[Path, ...]
 ) -> None:
-    """Read a host's hook event on standard input, and print what to add: memory that fits a prompt, the faults of a
-    write, or a line on memory that is being lost. It never exits with 2, which would block the prompt.
+    """Read a host's hook event on standard input, and print what to add: memory that fits a prompt or a step, the
+    faults of a write, or a line on memory that is being lost. It never exits with 2, which would block the prompt.
 
     \b
     Example:
       recall hook --explain "deploy the checkout service to staging"
+      recall hook --explain deploy/staging.yml --as file
     """
     from recall_ls.core.assistants.registry import assistant_named
     from recall_ls.disk.listing import require_existing
 
-    if prompt is not None:
+    if text is not None:
         from recall_ls.cli.explain import explain
 
-        explain(prompt, assistant_named(host), require_existing(root), memories)
+        explain(text, kind, assistant_named(host), require_existing(root), memories)
     elif resident or index:
         from recall_ls.hook.resident import reside
         from recall_ls.hook.standalone import build_index

@@ -6,35 +6,52 @@ from pathlib import Path
 import click
 
 from recall_ls.app.hook.answering import Hook
-from recall_ls.app.hook.selection import ADDED
+from recall_ls.app.hook.given import Given
+from recall_ls.app.hook.selection import Selection, hold, select, weigh
+from recall_ls.app.hook.situation import Steps
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.terminal import say, short, styled
 from recall_ls.core.assistants.assistant import Assistant
+from recall_ls.core.assistants.events import Step
+from recall_ls.core.assistants.steps import prompt_step
+from recall_ls.core.assistants.transcript import Context
+from recall_ls.core.secrets import mask_secrets
+from recall_ls.core.text.wording import one_line
 from recall_ls.disk.conversations import Conversation
+from recall_ls.disk.paths import absolute
 
 _MOST_VERDICTS = 12
+_RUNNERS_UP = 3
 
 
-def explain(prompt: str, assistant: Assistant, root: Path, memories: tuple[Path, ...]) -> None:
-    workspace = Workspace()
+def explain(text: str, kind: str, assistant: Assistant, root: Path, memories: tuple[Path, ...]) -> None:
+    step = {
+        "prompt": prompt_step(text),
+        "file": Step("file", paths=(str(here if (here := absolute(text)).exists() else text),)),
+        "command": Step("command", command=text),
+        "error": Step("error", error=text),
+    }[kind]
+    workspace, selection, by = Workspace(), Selection(), "keywords"
     with closing(TerminalReporter()) as reporter, closing(Recall(workspace, reporter, wait=True)) as recall:
-        answering = Hook(workspace, recall, memories)
-        policy = answering.policy(assistant, root)
-        text, verdicts, mode, withheld = answering.select(policy, prompt, Conversation(""))
-    say(text or "Nothing would be added.")
-    by = "keywords and meaning" if mode == "hybrid" else "keywords"
-    click.echo(styled(f"Why, for a first prompt in {assistant.id}, by {by}:", bold=True).join(["\n", ""]))
-    for path, line, score, outcome in verdicts[:_MOST_VERDICTS]:
-        place = f"{short(path)}:{line}" if line else short(path)
-        reason = styled("clearly relevant, so it is added", fg="green") if outcome == ADDED else outcome
-        click.echo(f"  {score:5.2f}  {styled(place, fg='cyan')}: {reason}")
-    if not verdicts:
-        say("  No memory fits the prompt.")
-    for path, reason in list(withheld.items())[:_MOST_VERDICTS]:
+        sight, given = Hook(workspace, recall, memories).sight(assistant, root), Given(Conversation(""), Context())
+        if step and sight.units:
+            evidence, selection = weigh(recall, sight, Steps([step]), root), hold(recall, sight, step, given)
+            selection = selection if selection.is_hold else select(sight, evidence, given, _RUNNERS_UP)
+            by += " and meaning" * (evidence.judgement.mode == "hybrid")
+    say(selection.text or "Nothing would be added.")
+    click.echo(styled(f"Why, for a first {kind} in {assistant.id}, by {by}:", bold=True).join(["\n", ""]))
+    for one in selection.verdicts[:_MOST_VERDICTS]:
+        place = short(one.unit.memory.file.path) + (f":{one.unit.line}" if one.unit.line else "")
+        outcome = styled(one.outcome, fg="green") if one.note else one.outcome
+        trigger = f" ({one_line(mask_secrets(str(one.fired.trigger)))})" if one.fired else ""
+        click.echo(f"  {one.score:5.2f}  {styled(place, fg='cyan')}: {outcome}{trigger}")
+    if not selection.verdicts:
+        say(f"  No memory fits the {kind}.")
+    for path, reason in list(sight.memories.withheld.items())[:_MOST_VERDICTS]:
         say(f"  Left out {short(path)}: {reason}")
-    for location in policy.scope.locations:
+    for location in sight.policy.scope.locations:
         say(f"  Looked in {short(location.path)}{'' if location.path.is_dir() else ', which does not exist'}")
-    for location in policy.withheld:
+    for location in sight.policy.withheld:
         say(f"  Left out {short(location.path)}, of {location.label}: name it with --memories to send it")

@@ -4,12 +4,13 @@ import hashlib
 import json
 import os
 import time
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from contextlib import suppress
+from pathlib import Path
 
 from recall_ls.disk.user_folders import cache_folder
 
-VERSION = 1
+VERSION = 2
 MOST_DIGESTS = 2000
 MOST_CONVERSATIONS = 200
 _MOST_SECONDS = 30 * 86_400
@@ -24,32 +25,40 @@ class Conversation:
 
     def __init__(self, name: str) -> None:
         self._file = cache_folder() / "conversations" / f"{digest(name)}.json" if name else None
-        self.given: dict[str, None] = {}
-        """Oldest first."""
-        with suppress(OSError, ValueError, KeyError, TypeError, RecursionError):
+        self.given: dict[str, str] = {}
+        """Oldest first, each with the digest of the place that it is from."""
+        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError, RecursionError):
             if self._file and (stored := json.loads(self._file.read_bytes()))["version"] == VERSION:
-                self.given = dict.fromkeys(one for one in stored["given"] if isinstance(one, str))
-        self._stored = set(self.given)
+                self.given = {key: place for key, place in stored["given"].items() if isinstance(place, str)}
+        self._stored = dict(self.given)
 
-    def add(self, digests: Iterable[str]) -> None:
-        self.given |= dict.fromkeys(digests)
+    def add(self, digests: Iterable[str], place: str = "") -> None:
+        self.given |= dict.fromkeys(digests, place)
 
-    def drop(self, digests: Iterable[str]) -> None:
-        for one in list(digests):
-            del self.given[one]
+    def drop(self, places: Container[str], but: Container[str] = ()) -> None:
+        self.given = {key: place for key, place in self.given.items() if place not in places or key in but}
 
-    def save(self) -> None:
-        if self._file is None or self.given.keys() == self._stored:
-            return
-        with suppress(OSError):
+    def save(self) -> bool:
+        """Whether the next call will know what this one does."""
+        if self._file is None or self.given == self._stored:
+            return self._file is not None
+        try:
             self._file.parent.parent.mkdir(0o700, parents=True, exist_ok=True)
             self._file.parent.mkdir(0o700, exist_ok=True)
             draft = self._file.with_suffix(f".{os.urandom(4).hex()}")
             with open(draft, "x", encoding="ascii", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
-                json.dump({"version": VERSION, "given": list(self.given)[-MOST_DIGESTS:]}, stream)
+                json.dump({"version": VERSION, "given": dict(list(self.given.items())[-MOST_DIGESTS:])}, stream)
             draft.replace(self._file)
-            if not self._stored:
-                files = sorted(((file.stat().st_mtime, file) for file in self._file.parent.iterdir()), reverse=True)
-                for place, (modified, file) in enumerate(files):
-                    if place >= MOST_CONVERSATIONS or time.time() - modified > _MOST_SECONDS:
-                        file.unlink()
+        except OSError:
+            return False
+        if not self._stored:
+            _prune(self._file.parent)
+        return True
+
+
+def _prune(folder: Path) -> None:
+    with suppress(OSError):
+        files = sorted(((file.stat().st_mtime, file) for file in folder.iterdir()), reverse=True)
+        for place, (modified, file) in enumerate(files):
+            if place >= MOST_CONVERSATIONS or time.time() - modified > _MOST_SECONDS:
+                file.unlink()

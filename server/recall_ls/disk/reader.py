@@ -72,7 +72,7 @@ class FileCache:
         self._clock = clock
 
     def read(self, path: Path, limit: int) -> Content | None:
-        known, signature = self._known.get(path), self._signature(path)
+        known, signature = self._known.get(path), signature_of(path, self._clock)
         if known and signature and known.signature == signature:
             return known.content
         content = read(path, limit)
@@ -89,19 +89,20 @@ class FileCache:
         for path in self._known.copy().keys() - paths:  # Another thread may be reading.
             self._known.pop(path, None)
 
-    def _signature(self, path: Path) -> tuple[int, ...] | None:
-        """What is bound to differ after any write, or None if nothing is.
 
-        Programs can set the time of modification back, but not the time of the last status change.
-        """
-        try:
-            status = path.stat()
-            if sys.platform == "win32":
-                changed = windows.changed_ns(path)
-            else:
-                changed = status.st_ctime_ns
-        except OSError:
-            return None
-        if changed is None or self._clock() - changed / 1e9 < _SETTLED_SECONDS:
-            return None
-        return status.st_ino, status.st_size, status.st_mtime_ns, changed
+def signature_of(path: "Path | os.DirEntry[str]", clock: Callable[[], float] = time.time) -> tuple[int, ...] | None:
+    """What is bound to differ after any write, or None if nothing is.
+
+    Programs can set the time of modification back, but not the time of the last status change.
+    """
+    try:
+        status = path.stat()
+        if sys.platform == "win32":
+            changed = windows.changed_ns(Path(path))
+        else:
+            changed = status.st_ctime_ns
+    except OSError:
+        return None
+    if changed is None or clock() - changed / 1e9 < _SETTLED_SECONDS:
+        return None
+    return status.st_ino, status.st_size, status.st_mtime_ns, changed

@@ -5,8 +5,10 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from threading import Timer
 
-from recall_ls.hook.prefilter import is_idle
+from recall_ls.disk.paths import absolute
+from recall_ls.hook.client import relay
 
 _MOST_SECONDS = 8.5
 
@@ -29,13 +31,6 @@ def run(arguments: list[str], command_line: Callable[[list[str]], None]) -> None
 def respond(host: str | None, root: str, memories: list[str]) -> None:
     """Answers the event on standard input."""
     event = _read()
-    if is_idle(event) and not memories:
-        return
-    from threading import Timer
-
-    from recall_ls.disk.paths import absolute
-    from recall_ls.hook.client import relay
-
     deadline, watchdog = time.monotonic() + _MOST_SECONDS, Timer(_MOST_SECONDS + 0.5, os._exit, [0])
     watchdog.daemon = True
     watchdog.start()

@@ -1,5 +1,6 @@
 """The MCP server: four tools that read memory and never write it."""
 
+import json
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import closing
@@ -19,12 +20,12 @@ from recall_ls.app.hook.answering import Hook
 from recall_ls.app.recall.policy import ANY_MODEL, AssistantPolicy, Policy
 from recall_ls.app.recall.service import SEARCH_LIMIT, Recall
 from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.core.assistants.assistant import Assistant, Call
-from recall_ls.core.assistants.events import Write
-from recall_ls.core.assistants.registry import assistant_named, assistant_of_client, event_named
+from recall_ls.core.assistants.assistant import Assistant
+from recall_ls.core.assistants.registry import assistant_named, assistant_of_client, read_call
 from recall_ls.core.errors import RecallError
 from recall_ls.core.text.wording import one_line
 from recall_ls.disk.discovery import Scope
+from recall_ls.disk.system import LocalSystem
 from recall_ls.mcp import results
 from recall_ls.mcp.results import MOST_HITS, CheckResult, SearchResult, TopicResult
 
@@ -95,13 +96,17 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
     # Each argument is a plain `str`: the SDK would parse any other that looks like JSON, as a prompt may.
     def recall_hook(
         context: Context,
-        hook_event_name: Annotated[str, Field(description="UserPromptSubmit, PostToolUse or SessionStart")],
+        hook_event_name: Annotated[str, Field(description="Such as UserPromptSubmit or PostToolUse")],
         session_id: str = "",
         agent_id: str = "",
         cwd: Annotated[str, Field(description="By default, the server's project.")] = "",
+        transcript_path: str = "",
         prompt: str = "",
         source: str = "",
-        file_path: Annotated[str, Field(description="The file that was written.")] = "",
+        tool_name: str = "",
+        tool_input: Annotated[str, Field(description="As JSON.")] = "",
+        error: Annotated[str, Field(description="The output of a call that failed.")] = "",
+        file_path: Annotated[str, Field(description="A file that was written, in place of `tool_input`.")] = "",
         original_file: Annotated[str, Field(description="Its text before that.")] = "",
         host: Annotated[
             str, Field(description="If the server does not know its caller. By default, claude-code.")
@@ -112,8 +117,20 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
         Call it only from a hook's configuration. A model wants recall_topic or recall_check.
         """
         assistant = caller(context) or assistant_named(host)  # A model that calls this must not pass for another.
-        event = event_named(hook_event_name, source, prompt, [Write(Path(file_path), original_file)])
-        text = hook.answer(Call(assistant, hook_event_name, event, session_id, agent_id, cwd), start)
+        given = {
+            "hook_event_name": hook_event_name,
+            "session_id": session_id,
+            "agent_id": agent_id,
+            "cwd": cwd,
+            "transcript_path": transcript_path,
+            "prompt": prompt,
+            "source": source,
+            "tool_name": tool_name or "Write",
+            "tool_input": _parsed(tool_input) or {"file_path": file_path},
+            "tool_response": {"originalFile": original_file},
+            "error": error,
+        }
+        text = hook.answer(read_call(LocalSystem(), given, assistant.id), start)
         return CallToolResult(content=[TextContent(type="text", text=text)])
 
     server = _Server("recall", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
@@ -132,6 +149,13 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
             server.run("stdio")
         finally:
             warming.join(_STOP_SECONDS)  # The interpreter must not end while the thread is inside the model.
+
+
+def _parsed(text: str) -> object:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return None
 
 
 def _warm_up(hook: Hook, assistant: Assistant, start: Path) -> None:

@@ -33,3 +33,8 @@ def best_first(scores: Floats, among: Flags, limit: int) -> Rows:
     if len(rows) > limit > 0:
         rows = rows[scores[rows] >= np.partition(scores[rows], -limit)[-limit]]
     return rows[np.argsort(-scores[rows], kind="stable")][: max(limit, 0)]
+
+
+def probability(log_odds: Floats) -> Floats:
+    chances: Floats = np.exp(-np.logaddexp(0, -log_odds))
+    return chances

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Sequence
 from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,7 +12,7 @@ from typing import TYPE_CHECKING
 from recall_ls.search.embedding.files import DEFAULT_MODEL
 from recall_ls.search.embedding.provider import Provider
 from recall_ls.search.excerpts.shorten import shorten
-from recall_ls.search.values import Groups, ModelStatus, Ranking, Relevance, Reporter
+from recall_ls.search.values import Groups, Judgement, ModelStatus, Ranking, Relevance, Reporter, Situation, Subject
 
 if TYPE_CHECKING:
     from recall_ls.search.library import Library
@@ -64,6 +65,11 @@ class Engine:
         """All entries and topics that are clearly relevant to a prompt of any length, best first."""
         self.warm_up()
         return self._library.relevant(groups, topics, prompt)
+
+    def judge(self, memories: Groups, subjects: Sequence[Subject], situation: Situation) -> Judgement:
+        """How much a conversation now calls for each of some memories. An entry is a header with no body."""
+        self.warm_up()
+        return self._library.judge(memories, subjects, situation)
 
     def shorten(self, text: str, task: str) -> str:
         """The text, cut to a topic's budget if it is over, by dropping what has fewest words of the task."""

@@ -1,11 +1,12 @@
 """Keeps the indexes of the last few sets of passages, and answers queries from them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TypeVar
 
 import numpy as np
 
-from recall_ls.search.arrays import Floats, best_first
+from recall_ls.search.arrays import Floats, best_first, probability
 from recall_ls.search.corpus import Corpus
 from recall_ls.search.embedding.files import ModelError
 from recall_ls.search.embedding.index import VectorIndex
@@ -18,9 +19,21 @@ from recall_ls.search.ranking.entry_gate import relevant_entries
 from recall_ls.search.ranking.overlap import lexical_overlap
 from recall_ls.search.ranking.scores import best_matches, by_keywords
 from recall_ls.search.ranking.signals import Evidence, topic_evidence
+from recall_ls.search.ranking.step_gate import StepEvidence
 from recall_ls.search.ranking.table import Table, read_tables, weighted
 from recall_ls.search.ranking.topic_gate import judge
-from recall_ls.search.values import Groups, Match, Mode, Passage, Ranking, Relevance, TopicMatch
+from recall_ls.search.values import (
+    Groups,
+    Judgement,
+    Match,
+    Mode,
+    Passage,
+    Ranking,
+    Relevance,
+    Situation,
+    Subject,
+    TopicMatch,
+)
 
 _T = TypeVar("_T")
 
@@ -35,6 +48,8 @@ class _Indexed(Corpus):
     """A corpus, with its vectors once the model has made them."""
 
     _vectors: VectorIndex | None = None
+    _steps: StepEvidence | None = None
+    _last: tuple[object, tuple[Evidence, Query]] | None = None
 
     def embed(self, provider: Provider, text: str) -> bool:
         """Entries and headers are always embedded. The bodies of topics may come later, the likeliest first."""
@@ -61,9 +76,24 @@ class _Indexed(Corpus):
         return compare(self, self.vectors_in(mode), request, self.live & self.entry)
 
     def evidence(self, prompt: str, mode: Mode) -> tuple[Evidence, Query]:
-        """What the gate on topics goes by."""
-        request, pasted = (parse(part, self.keywords.languages) for part in split_prompt(prompt))
-        return topic_evidence(self, self.vectors_in(mode), request, pasted if pasted.words else None), request
+        """What the gate on topics goes by. The gate on steps asks for the same next."""
+        vectors = self.vectors_in(mode)
+        if not (self._last and self._last[0] == (prompt, vectors)):
+            request, pasted = (parse(part, self.keywords.languages) for part in split_prompt(prompt))
+            found = topic_evidence(self, vectors, request, pasted if pasted.words else None)
+            self._last = (prompt, vectors), (found, request)
+        return self._last[1]
+
+    def steps(self, mode: Mode) -> StepEvidence:
+        """What the gate on steps goes by."""
+
+        def as_request(text: str) -> Floats:
+            (signals, _), request = self.evidence(text, mode)
+            return probability(weighted(self.tables_in(mode)[mode]["rank"], signals)) * bool(request.subject)
+
+        if self._steps is None or self._steps.vectors is not self.vectors_in(mode):
+            self._steps = StepEvidence(self, self.vectors_in(mode), as_request)
+        return self._steps
 
 
 class Library:
@@ -93,6 +123,17 @@ class Library:
             return Relevance(_entries(of_entries, prompt, mode), *_topics(of_topics, prompt, mode), mode)
 
         return self._in_best_mode([of_topics, of_entries], prompt, answer)
+
+    def judge(self, memories: Groups, subjects: Sequence[Subject], situation: Situation) -> Judgement:
+        corpus = self._corpus((), memories)
+
+        def answer(mode: Mode) -> Judgement:
+            evidence = corpus.steps(mode)
+            signals = evidence.signals(subjects, situation)
+            scores = probability(weighted(corpus.tables_in(mode)[mode]["step"], signals))
+            return Judgement(scores.tolist(), partial(evidence.passages, situation.moments), signals, mode)
+
+        return self._in_best_mode([corpus], situation.moments[-1].text, answer)
 
     def worth(self, pieces: tuple[Passage, ...], task: str) -> list[float]:
         """How much each piece of a text matters to a task, by keywords."""
@@ -143,7 +184,7 @@ def _topics(corpus: _Indexed, prompt: str, mode: Mode) -> tuple[list[TopicMatch]
 
     def match(number: int) -> TopicMatch:
         own = passages[corpus.starts[number] : corpus.starts[number + 1]]
-        return TopicMatch(number, float(np.exp(-np.logaddexp(0, -scores[number]))), own.tolist())
+        return TopicMatch(number, float(probability(scores)[number]), own.tolist())
 
     best, next_best = order[passed[order]], order[(fits & ~passed)[order]][:_RUNNERS_UP]
     return list(map(match, best.tolist())), list(map(match, next_best.tolist()))

@@ -1,7 +1,7 @@
 """What goes into the engine and what comes out of it."""
 
-from collections.abc import Sequence
-from typing import Literal, NamedTuple, Protocol
+from collections.abc import Callable, Container, Mapping, Sequence
+from typing import Any, Literal, NamedTuple, Protocol
 
 Mode = Literal["keyword", "hybrid"]
 Purpose = Literal["entry", "prose", "header", "alias", "body"]
@@ -59,6 +59,45 @@ class Relevance(NamedTuple):
     entries: list[Match]
     topics: list[TopicMatch]
     related: list[TopicMatch]
+    mode: Mode
+
+
+class Moment(NamedTuple):
+    """A step of a conversation, as text."""
+
+    text: str
+    is_new: bool
+    """Whether it is being judged. The others are only the conversation so far."""
+    is_said: bool
+    """Whether it is the user's or the assistant's own words, and no call of a tool."""
+    is_request: bool = False
+    """Whether it states a need, as a prompt or a task does."""
+
+
+class Subject(NamedTuple):
+    """What is known of a memory besides its passages."""
+
+    is_entry: bool = False
+    is_rule: bool = False
+    has_triggers: bool = False
+    phrases: tuple[str, ...] = ()
+    """Its triggers, but for paths."""
+
+
+class Situation(NamedTuple):
+    """The query of the gate on steps."""
+
+    moments: Sequence[Moment]
+    fired: Container[int] = ()
+    """The memories of which a trigger has fired."""
+
+
+class Judgement(NamedTuple):
+    scores: Sequence[float]
+    """For each memory, from 0 to 1. It passes above a half."""
+    passages: Callable[[int], list[float]]
+    """How well each passage of a memory fits."""
+    signals: Mapping[str, Any]
     mode: Mode
 
 

@@ -2,29 +2,44 @@
 
 import time
 from collections.abc import Sequence
+from datetime import datetime
+from functools import lru_cache, partial
 from pathlib import Path
 from threading import Lock
 
 from recall_ls.app.hook import losses, writes
-from recall_ls.app.hook.selection import Selection, select
+from recall_ls.app.hook.given import Given
+from recall_ls.app.hook.rendering import note_of
+from recall_ls.app.hook.selection import Selection, hold, select, weigh
+from recall_ls.app.hook.sight import Sight
+from recall_ls.app.hook.situation import Steps, steps_for
 from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.core.assistants.assistant import Assistant, Call
-from recall_ls.core.assistants.events import Compaction, Prompt, Start, Writes
+from recall_ls.core.assistants.assistant import Answer, Assistant, Call
+from recall_ls.core.assistants.events import Compaction, Prompt, Start, Step, ToolCall, ToolResult
+from recall_ls.core.assistants.registry import ASSISTANTS
+from recall_ls.core.assistants.transcript import Context, context_of, transcript_of
+from recall_ls.core.secrets import mask_secrets
+from recall_ls.core.text.wording import listed
+from recall_ls.disk import recall_log
 from recall_ls.disk.conversations import Conversation
-from recall_ls.disk.paths import absolute
+from recall_ls.disk.kept_look import KeptLook
+from recall_ls.disk.paths import absolute, real
+from recall_ls.disk.settings_files import user_configs
 from recall_ls.disk.system import LocalSystem
+from recall_ls.disk.transcripts import last_lines, newest_beside
 
 _SECONDS = 8.0
 """The host gives up at ten seconds, in the plugin and in the docs."""
-_MODEL_SECONDS = 2
+_FORK = "fork"
 
 
 class Hook:
     def __init__(self, workspace: Workspace, recall: Recall, memories: Sequence[Path]) -> None:
         self._workspace, self._recall, self._memories = workspace, recall, memories
         self._answering = Lock()
+        self._looks = lru_cache(4)(lambda assistant, folder: KeptLook(partial(self._look, assistant, folder)))
         self.last_recall: tuple[AssistantPolicy, str] | None = None
         """Where memory was last recalled, and in which mode."""
 
@@ -33,46 +48,96 @@ class Hook:
         if call.event is None:
             return ""
         began, cwd = time.monotonic(), absolute(call.cwd) if call.cwd and "\0" not in call.cwd else default_folder
+        # The shell may have moved on, into a submodule or any other folder.
+        folder = absolute(LocalSystem().variable("CLAUDE_PROJECT_DIR") or cwd)
         with self._answering:
             conversation = Conversation("/".join(filter(None, [call.session, call.subagent])))
-            text = self._text(call, cwd, conversation)
-            if text and time.monotonic() - began > seconds:
+            answer, selection = self._answer(call, cwd, folder, conversation)
+            if any(answer) and time.monotonic() - began > seconds:
                 return ""
-            conversation.save()
-        return text and call.reply(text)
+            if not conversation.save() and selection.is_hold:
+                return ""  # It would be held each time.
+        if selection.added or (isinstance(call.event, Prompt) and selection.was_weighed):
+            _record(call, folder, selection, self._workspace.now())
+        return call.reply(answer._replace(for_user=answer.for_user or _announced(selection)))
 
-    def policy(self, assistant: Assistant, folder: Path) -> AssistantPolicy:
-        return AssistantPolicy(self._workspace, assistant, folder, self._memories)
-
-    def select(self, policy: AssistantPolicy, prompt: str, conversation: Conversation) -> Selection:
-        """Adds what it gives to the conversation."""
-        if not any(self._workspace.discovery().holds_memory(one) for one in policy.scope.locations):
-            return Selection("", [], "keyword", {})  # A project without memory costs no model and no download.
-        memories, relevance = self._recall.relevant(policy.scope, prompt, policy, _MODEL_SECONDS)
-        self.last_recall = policy, relevance.mode
-        return select(memories, relevance, policy, conversation)
+    def sight(self, assistant: Assistant, folder: Path, *, afresh: bool = True) -> Sight:
+        return self._looks(assistant.id, folder).get(afresh=afresh)
 
     def warm_up(self, assistant: Assistant, folder: Path) -> None:
         """Reads the files, and has the model and the index made ready, as a first prompt would."""
-        self.select(self.policy(assistant, folder), "the first prompt of a session", Conversation(""))
+        with self._answering:
+            sight = self.sight(assistant, folder)
+        if sight.units:
+            weigh(self._recall, sight, Steps([Step("prompt", "the first prompt of a session")]), folder)
 
-    def _text(self, call: Call, cwd: Path, conversation: Conversation) -> str:
-        folder = _project(cwd)
-        if isinstance(call.event, Compaction) or (isinstance(call.event, Start) and not call.event.is_resumed):
-            conversation.drop(conversation.given)
-        match call.event:
-            case Prompt(text):
-                return self.select(self.policy(call.assistant, folder), text, conversation).text
-            case Writes(files):
-                written = [one._replace(path=absolute(cwd / one.path)) for one in files]
-                return writes.report(self._workspace, written, folder, self._memories, conversation)
-            case Start():
-                return losses.warning(self._workspace, self.policy(call.assistant, folder))
+    def _look(self, assistant: str, folder: Path) -> Sight:
+        policy = AssistantPolicy(self._workspace, ASSISTANTS[assistant], folder, self._memories)
+        return Sight(policy, self._recall.candidates(policy.scope, policy))
+
+    def _answer(self, call: Call, cwd: Path, folder: Path, conversation: Conversation) -> tuple[Answer, Selection]:
+        event = call.event
+        if isinstance(event, Prompt | ToolCall | ToolResult):
+            written = event.writes if isinstance(event, ToolResult) else ()
+            placed = [one._replace(path=absolute(cwd / one.path)) for one in written]
+            report = writes.report(self._workspace, placed, folder, self._memories, conversation)
+            selection = self._selection(call, event, cwd, folder, conversation)
+            return Answer("\n\n".join(filter(None, [report, selection.text]))), selection
+        if isinstance(event, Compaction) or (event and event.source not in ("resume", _FORK)):
+            conversation.given.clear()
+        if not isinstance(event, Start):
+            return Answer(), Selection()
+        conversation.add([_FORK] * (event.source == _FORK))
+        policy = AssistantPolicy(self._workspace, call.assistant, folder, self._memories)
+        return Answer(for_user=losses.warning(self._workspace, policy)), Selection()
+
+    def _selection(
+        self, call: Call, event: Prompt | ToolCall | ToolResult, cwd: Path, folder: Path, conversation: Conversation
+    ) -> Selection:
+        step, sight = event.step, self.sight(call.assistant, folder, afresh=isinstance(event, Prompt))
+        is_command = isinstance(event, ToolCall) and step.kind == "command"
+        if not (sight.has_guards if is_command else sight.units):
+            return Selection()  # So a project without memory costs no model and no download.
+        context = _context(call, is_fork=_FORK in conversation.given)
+        given = Given(Conversation(""), Context()) if step.kind == "subagent" else Given(conversation, context)
+        if is_command:
+            return hold(self._recall, sight, step, given)
+        if opened := sight.memories_at(real(cwd / path) for path in step.paths if "\0" not in path):
+            for unit in opened if step.kind == "file" else ():
+                given.add(note_of(sight.memories, unit, None))
+            return Selection()
+        steps = steps_for(step, context.steps, has_lost_memory=given.has_lost_memory)
+        evidence = weigh(self._recall, sight, steps, cwd)
+        self.last_recall = sight.policy, evidence.judgement.mode
+        return select(sight, evidence, given)
+
+
+def _context(call: Call, *, is_fork: bool) -> Context:
+    if not call.transcript:
+        return Context()
+    path = transcript_of(Path(call.transcript), call.subagent)
+    return context_of(last_lines(path) or (last_lines(newest_beside(path)) if is_fork else []))
+
+
+def _announced(selection: Selection) -> str:
+    names = listed(note.name for _, note in selection.added)
+    if not (names and all(config.values.get("show_recalled", True) for config in user_configs().values())):
         return ""
+    return f"Recalled: {names}{' (the command was held once)' * selection.is_hold}"
 
 
-def _project(cwd: Path) -> Path:
-    """Outside git, a subfolder that the shell has entered would be another project."""
-    system = LocalSystem()
-    session = absolute(system.variable("CLAUDE_PROJECT_DIR") or cwd)
-    return session if session in cwd.parents and not system.git_top(cwd) else cwd
+def _record(call: Call, folder: Path, selection: Selection, now: datetime) -> None:
+    given = [
+        recall_log.Given(
+            one.unit.memory.file.path,
+            one.unit.line,
+            one.unit.id,
+            "guard" if selection.is_hold else "pointer" if note.is_pointer else "text",
+            one.step,
+            mask_secrets(str(one.fired.trigger)) if one.fired else "",
+            one.score,
+        )
+        for one, note in selection.added
+    ]
+    is_task = isinstance(call.event, ToolCall) and not selection.is_hold
+    recall_log.record(folder, call.assistant.id, call.session, "task" if is_task else call.subagent, given, now)

@@ -1,74 +1,131 @@
-"""Chooses, of what passed the gate of topic recall, the memories that go with a prompt."""
+"""Weighs the memories against a step, and chooses which go with it, and in what form."""
 
-from collections.abc import Iterator
-from itertools import chain, zip_longest
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.app.hook.rendering import Note, entry_note, topic_note, written_out
-from recall_ls.app.recall.candidates import Candidates
-from recall_ls.app.recall.policy import AssistantPolicy
-from recall_ls.core.files.file import Role
-from recall_ls.disk.conversations import Conversation
-from recall_ls.search.values import Relevance
+from recall_ls.app.hook.given import Given
+from recall_ls.app.hook.rendering import Note, note_of, written_out
+from recall_ls.app.hook.sight import Sight, Unit
+from recall_ls.app.hook.situation import Fired, Steps, fired, guarding, moments
+from recall_ls.app.recall.service import Recall
+from recall_ls.core.assistants.events import Step, StepKind
+from recall_ls.search.values import Judgement, Situation
 
 MOST_MEMORIES = 3
-ADDED = "added"
+MOST_WITH_TRIGGERS = 6
+"""Those past the first three get a line each."""
+FAIR, STRONG = 0.5, 0.7
 
+_MODEL_SECONDS = 2
 _MOST_CANDIDATES = 50
+_HELD = "A guard in these notes held the command, so it has not run. If it is still right, make the same call again."
 
 
-class Explanation(NamedTuple):
-    path: Path
-    line: int | None
-    """From 1, for an entry."""
+class Evidence(NamedTuple):
+    steps: Steps
+    judgement: Judgement
+    fired: Mapping[int, Fired]
+    close: Mapping[int, Sequence[float]] = {}
+    """The memories that topic recall gives for the prompt, and how well their passages fit it."""
+
+
+class Verdict(NamedTuple):
+    unit: Unit
     score: float
+    step: StepKind
+    fired: Fired | None
     outcome: str
+    note: Note | None = None
+    is_repeat: bool = False
 
 
 class Selection(NamedTuple):
-    text: str
-    verdicts: list[Explanation]
-    mode: str
-    withheld: dict[Path, str]
-    """The files that were no candidates, each with its reason."""
+    text: str = ""
+    verdicts: Sequence[Verdict] = ()
+    is_hold: bool = False
+    was_weighed: bool = False
+
+    @property
+    def added(self) -> list[tuple[Verdict, Note]]:
+        return [(one, one.note) for one in self.verdicts if one.note and not one.is_repeat]
 
 
-def select(
-    memories: Candidates, relevance: Relevance, policy: AssistantPolicy, conversation: Conversation
-) -> Selection:
-    """What was given before keeps its place among the three, or a repeated prompt would dig up ever weaker ones."""
-    notes, verdicts, places = [], [], MOST_MEMORIES
-    for note in _candidates(memories, relevance):
-        outcome = _obstacle(note, policy) if places else f"not among the best {MOST_MEMORIES}"
-        if not outcome:
-            places -= 1
-            fresh = note.without(conversation.given)
-            notes += [fresh] if fresh else []
-            outcome = ADDED if fresh else "already given in this conversation"
-        verdicts.append(Explanation(note.memory.file.path, note.line, note.score, outcome))
+def weigh(recall: Recall, sight: Sight, steps: Steps, cwd: Path) -> Evidence:
+    """Only a prompt waits for the model."""
+    close: dict[int, Sequence[float]] = {}
+    if prompt := next((step for step in reversed(steps.new) if step.kind == "prompt"), None):
+        found = recall.relevant(sight.memories, prompt.said, _MODEL_SECONDS * (prompt is steps.new[-1]))
+        numbers = {place: number for number, place in enumerate(sight.entries, len(sight.topics))}
+        close = {one.number: one.passages for one in found.topics} | {numbers[one[:2]]: () for one in found.entries}
+    triggers = fired(sight, steps.new, cwd)
+    situation = Situation(moments(sight, steps, cwd), triggers)
+    return Evidence(steps, recall.judge(sight.groups, sight.subjects, situation), triggers, close)
+
+
+def select(sight: Sight, evidence: Evidence, given: Given, runners_up: int = 0) -> Selection:
+    """What was given before keeps its place among the three, or a repeated step would dig up ever weaker ones."""
+    steps, judgement, triggers, close = evidence
+    step, scores = steps.new[-1], judgement.scores
+    # With neither a conversation nor triggers to go by, topic recall has the last word on a prompt.
+    is_alone = step.kind == "prompt" and not steps.earlier and len(steps.new) == 1
+    sure = {*triggers, *(number for number in close if is_alone and not sight.units[number].triggers)}
+    passed = sure | {number for number, score in enumerate(scores) if score > FAIR}
+    verdicts: list[Verdict] = []
+    places, texts = MOST_MEMORIES, MOST_MEMORIES
+    for number in sorted(passed, key=lambda number: (number not in sure, -scores[number]))[:_MOST_CANDIDATES]:
+        unit, trigger = sight.units[number], triggers.get(number)
+        verdict = Verdict(
+            unit, scores[number], trigger.step if trigger else _cause(steps), trigger, sight.obstacle(unit)
+        )
+        is_full = sum(bool(one.note) for one in verdicts) >= MOST_WITH_TRIGGERS or (places <= 0 and not trigger)
+        if verdict.outcome or is_full:
+            verdicts.append(verdict._replace(outcome=verdict.outcome or f"not among the best {MOST_MEMORIES}"))
+            continue
+        fits = close.get(number) or judgement.passages(number)
+        note = note_of(sight.memories, unit, fits, is_brief=number not in close and step.kind != "error")
+        is_strong = bool(trigger) or number in close or scores[number] > STRONG or unit.entry is not None
+        verdicts.append(_form(verdict, note, given, step, is_strong=is_strong, has_room=texts > 0))
+        places, texts = places - 1, texts - bool((chosen := verdicts[-1].note) and not chosen.is_pointer)
+    others = sorted(set(range(len(scores))) - passed, key=lambda number: -scores[number]) if runners_up else []
     verdicts += (
-        Explanation(memories.topics[match.number].file.path, None, match.score, "not clearly relevant")
-        for match in relevance.related
+        Verdict(sight.units[n], scores[n], step.kind, None, "not clearly relevant") for n in others[:runners_up]
     )
-    text, given = written_out(notes)
-    conversation.add(given)
-    return Selection(text, verdicts, relevance.mode, memories.withheld)
+    occasion = {"prompt": "prompt", "subagent": "task"}.get(step.kind, "step")
+    text, notes = written_out([one.note for one in verdicts if one.note], occasion)
+    for note in notes:
+        given.add(note, is_prompted=step.kind == "prompt")
+    return Selection(text, verdicts, was_weighed=True)
 
 
-def _candidates(memories: Candidates, relevance: Relevance) -> Iterator[Note]:
-    """The scores of topics and entries do not compare, so the two take turns. Stray notes in an index come last."""
-    topics = [topic_note(memories, match) for match in relevance.topics[:_MOST_CANDIDATES]]
-    entries = [entry_note(memories, match) for match in relevance.entries[:_MOST_CANDIDATES]]
-    in_index = [note for note in entries if note.memory.file.role is Role.INDEX]
-    others = [note for note in entries if note.memory.file.role is not Role.INDEX]
-    return filter(None, chain(*zip_longest(topics, others), in_index))
+def hold(recall: Recall, sight: Sight, step: Step, given: Given) -> Selection:
+    """The memories for which a command is refused. All of them come at once, so that it is refused only once."""
+    verdicts: list[Verdict] = []
+    for number, guard in guarding(sight, step.command).items():
+        unit, query = sight.units[number], Steps([Step("command", command=guard.trigger.text)])
+        judgement = recall.judge(sight.groups, sight.subjects, Situation(moments(sight, query, sight.top), [number]))
+        note = note_of(sight.memories, unit, judgement.passages(number))
+        if not sight.obstacle(unit) and not given.was_warned(note):
+            note = note._replace(is_pointer=len(verdicts) >= MOST_MEMORIES)
+            verdicts.append(Verdict(unit, judgement.scores[number], step.kind, guard, "holds the command once", note))
+    notes = [one.note for one in verdicts if one.note]
+    text, shown = written_out(notes[:MOST_WITH_TRIGGERS], "command", _HELD)
+    for note in [*shown, *notes[MOST_WITH_TRIGGERS:]]:
+        given.add(note, is_held=True)
+    return Selection(text, verdicts, bool(text))
 
 
-def _obstacle(note: Note, policy: AssistantPolicy) -> str:
-    collection, file, _ = note.memory
-    if policy.is_loaded(file.path):
-        load = collection.load(file) if file.role is Role.INDEX else None
-        if not (load and load.overflow) or (note.last_line or 0) <= load.overflow.line:
-            return "the host loads it anyway"
-    return ""
+def _form(verdict: Verdict, note: Note, given: Given, step: Step, *, is_strong: bool, has_room: bool) -> Verdict:
+    """A prompt may repeat one that was cancelled with its memory, so it gets at least the path of a close match."""
+    may_add = step.kind in ("prompt", "error") or not given.has_text(note)
+    if is_strong and has_room and may_add and (news := given.news(note)):
+        return verdict._replace(note=news, outcome="clearly relevant, so it is added")
+    pointer = note._replace(is_pointer=True)
+    if not (given.has_name(note) or given.has_text(note)):
+        return verdict._replace(note=pointer, outcome="may be relevant, so its path is added")
+    repeat = pointer if is_strong and step.kind == "prompt" else None
+    return verdict._replace(note=repeat, outcome="already given in this conversation", is_repeat=True)
+
+
+def _cause(steps: Steps) -> StepKind:
+    return "compaction" if any(step.kind == "compaction" for step in steps.new) else steps.new[-1].kind

@@ -1,4 +1,4 @@
-"""The warnings and errors that a write caused: those that are on the disk now, and were not with the text before."""
+"""What is said of a write to memory: the warnings and errors that it caused, and that a topic has no triggers."""
 
 import re
 from collections import Counter
@@ -13,11 +13,13 @@ from recall_ls.core.assistants.events import Write
 from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.findings import Severity
 from recall_ls.core.hosts.host import Location
+from recall_ls.core.markdown.header.triggers import trigger_keys
 from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.review import Status, topic_status
 from recall_ls.core.memory.tags import IdCounter
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.lines import split_lines
-from recall_ls.core.text.wording import clipped, counted
+from recall_ls.core.text.wording import clipped, counted, listed
 from recall_ls.disk.conversations import Conversation, digest
 from recall_ls.disk.paths import real
 
@@ -34,6 +36,12 @@ _ID_ADVICE = {
 """In place of the advice for people, who have a quick fix that makes IDs."""
 _ON_SIZE = ("index-overflow", "index-near-limit", "over-budget")
 """Their figures change with each edit. One that was there already is news only if the file has grown."""
+_ASK_FOR_TRIGGERS = (
+    "this memory has no `triggers`, so it may not come back when it is needed. Unless it always holds or is finished "
+    "work, add to its header a few that come just before the mistake, as literal text, such as "
+    '`triggers: {paths: ["deploy/**"], commands: ["git push"], errors: ["no space left"], words: [ship]}`. '
+    "`guards` lists commands that must never be run unwarned."
+)
 _LINE_NUMBER = re.compile(r"(?:(?<=\S):|\blines? )\d+")
 
 
@@ -47,14 +55,30 @@ def report(
     workspace: Workspace, writes: Sequence[Write], start: Path, memories: Sequence[Path], conversation: Conversation
 ) -> str:
     caused: dict[str, Reported] = {}
+    asks: list[str] = []
     for write in writes:
         if placed := _placed(workspace, write.path, start, memories):
-            caused |= _news(workspace, workspace.collection(placed[0]), write._replace(path=placed[1]), conversation)
+            collection, path = workspace.collection(placed[0]), placed[1]
+            caused |= _news(workspace, collection, write._replace(path=path), conversation)
+            if _lacks_triggers(collection, path) and (key := digest("asked", path)) not in conversation.given:
+                conversation.add([key])
+                asks.append(inert(mask_secrets(path.name)))
     shown = sorted(caused, key=lambda key: caused[key].finding.severity is not Severity.ERROR)[:MOST_FINDINGS]
-    conversation.add(shown)
+    for key in shown:
+        conversation.add([key], digest("faults", caused[key].path))
     lines = [_line(caused[key]) for key in shown]
     lines += [f"- And {len(caused) - len(shown)} more, which `recall check` lists."] * (len(caused) > len(shown))
-    return "\n".join([f"This write left {counted(len(caused), 'problem')} in memory:", *lines]) if caused else ""
+    lines = [f"This write left {counted(len(caused), 'problem')} in memory:", *lines] if caused else []
+    return "\n".join([*lines, *([f"{listed(asks)}: {_ASK_FOR_TRIGGERS}"] if asks else [])])
+
+
+def _lacks_triggers(collection: Collection, path: Path) -> bool:
+    """What is known of the user holds at all times, so no moment calls for it."""
+    file = collection.files.get(path)
+    if not (file and collection.host.header and file.role is Role.TOPIC and file.body.strip()):
+        return False
+    is_live = topic_status(collection, file) is Status.ACTIVE
+    return is_live and file.header.type != "user" and not trigger_keys(file.header)
 
 
 def _placed(workspace: Workspace, path: Path, start: Path, memories: Sequence[Path]) -> tuple[Location, Path] | None:
@@ -88,8 +112,7 @@ def _news(workspace: Workspace, now: Collection, write: Write, conversation: Con
     settled = {one.finding.code for one, _ in before if one.finding.code in _ON_SIZE and not has_grown}
 
     # A fault that was mended is news if it comes back.
-    checked, present = tuple(map(digest, paths)), {fault.identity for fault in faults}
-    conversation.drop(one for one in conversation.given if one.startswith(checked) and one not in present)
+    conversation.drop({digest("faults", path) for path in paths}, but={fault.identity for fault in faults})
     news = {}
     for reported, identity in faults:
         known[identity] -= 1
@@ -114,7 +137,7 @@ def _faults(checker: Checker, collection: Collection, paths: Sequence[Path]) -> 
                 line, first, last = finding.span
                 secret = split_lines(file.text)[line][first:last] if finding.code == "secret" else ""
                 message = _LINE_NUMBER.sub("", finding.message)
-                yield _Fault(reported, digest(file.path) + digest(finding.code, message, secret))
+                yield _Fault(reported, digest(file.path, finding.code, message, secret))
 
 
 def _line(reported: Reported) -> str:

@@ -26,7 +26,18 @@ from recall_ls.disk.discovery import Scope
 from recall_ls.disk.user_folders import cache_folder
 from recall_ls.search.engine import BODY_BUDGET, Engine
 from recall_ls.search.excerpts.shorten import shorten_topic
-from recall_ls.search.values import Groups, Match, ModelStatus, Ranking, Relevance, Reporter, TopicMatch
+from recall_ls.search.values import (
+    Groups,
+    Judgement,
+    Match,
+    ModelStatus,
+    Ranking,
+    Relevance,
+    Reporter,
+    Situation,
+    Subject,
+    TopicMatch,
+)
 
 SEARCH_LIMIT = 10
 TOPIC_LIMIT = 5
@@ -95,14 +106,24 @@ class Recall:
             markdown = "No long-term memories found."
         return TopicAnswer(markdown, topics, entries, related, relevant.mode, len(omitted), memories.warnings)
 
-    def relevant(
-        self, scope: Scope, prompt: str, policy: Policy, model_seconds: float = 0
-    ) -> tuple[Candidates, Relevance]:
+    def relevant(self, memories: Candidates, prompt: str, model_seconds: float = 0) -> Relevance:
         """What passes the gate of `topic`, for a prompt of any length. A model on disk gets so long to load."""
         with self._asking:
-            engine, memories = self._prepare(scope, policy)
+            engine = self._engine()
+            engine.warm_up()
             engine.await_model(model_seconds)
-            return memories, engine.relevant(_groups(memories.others), _groups(memories.topics), prompt)
+            return engine.relevant(_groups(memories.others), _groups(memories.topics), prompt)
+
+    def judge(self, memories: Groups, subjects: Sequence[Subject], situation: Situation) -> Judgement:
+        with self._asking:
+            return self._engine().judge(memories, subjects, situation)
+
+    def candidates(self, scope: Scope, policy: Policy | None) -> Candidates:
+        workspace = self._workspace
+        collections = [workspace.collection(location) for location in scope.locations]
+        used = (one.location for one in collections if one.files)
+        own = {replace(one, path=one.original, original=None) for one in used if one.original} - {*scope.locations}
+        return Candidates(collections, workspace.now(), policy, [workspace.collection(one) for one in own])
 
     def model(self) -> ModelStatus:
         return self._engine().status()
@@ -124,12 +145,9 @@ class Recall:
 
     def _prepare(self, scope: Scope, policy: Policy | None) -> tuple[Engine, Candidates]:
         """The model loads while the files are read."""
-        engine, workspace = self._engine(), self._workspace
+        engine = self._engine()
         engine.warm_up()
-        collections = [workspace.collection(location) for location in scope.locations]
-        used = (one.location for one in collections if one.files)
-        own = {replace(one, path=one.original, original=None) for one in used if one.original} - {*scope.locations}
-        return engine, Candidates(collections, workspace.now(), policy, [workspace.collection(one) for one in own])
+        return engine, self.candidates(scope, policy)
 
 
 def _best_answer(engine: Engine, ask: Callable[[], _Answer], seconds: float) -> _Answer:

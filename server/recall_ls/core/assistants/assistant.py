@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.core.assistants.events import Event, Start, Write
+from recall_ls.core.assistants.events import Event, ToolCall, Write
 from recall_ls.core.hosts.host import Host, System
 
 Input = Mapping[str, object]
@@ -36,20 +36,32 @@ class Assistant(NamedTuple):
     """The memory that it starts with."""
 
 
+class Answer(NamedTuple):
+    for_model: str = ""
+    for_user: str = ""
+
+
 class Call(NamedTuple):
     assistant: Assistant
     name: str
     """The assistant's name for the event."""
     event: Event | None
     """None if it needs no answer."""
-    session: str
-    subagent: str
-    cwd: str
+    session: str = ""
+    subagent: str = ""
+    cwd: str = ""
+    transcript: str = ""
 
-    def reply(self, text: str) -> str:
-        """At the start the text is for the user, and otherwise for the model."""
-        context = {"hookSpecificOutput": {"hookEventName": self.name, "additionalContext": text}}
-        return json.dumps({"systemMessage": text} if isinstance(self.event, Start) else context)
+    def reply(self, answer: Answer) -> str:
+        """What is added to a call arrives after it ran. So a command is refused, and a subagent's task is extended."""
+        event, added = self.event, answer.for_model
+        own: dict[str, object] = {"additionalContext": added}
+        if isinstance(event, ToolCall) and event.step.kind == "subagent":
+            own = {"updatedInput": {**event.arguments, "prompt": f"{event.step.said}\n\n{added}"}}
+        elif isinstance(event, ToolCall):
+            own = {"permissionDecision": "deny", "permissionDecisionReason": added}
+        output = {"hookSpecificOutput": added and {"hookEventName": self.name, **own}, "systemMessage": answer.for_user}
+        return json.dumps({key: value for key, value in output.items() if value}) if any(answer) else ""
 
 
 def field(value: object, *keys: str) -> object:

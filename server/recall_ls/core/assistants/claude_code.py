@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from recall_ls.core.assistants.assistant import Assistant, Input, field, text
-from recall_ls.core.assistants.events import Prompt, Start, Write, Writes
+from recall_ls.core.assistants.events import Prompt, Start, ToolCall, ToolResult, Write
 from recall_ls.core.hosts import claude_code
 
 
@@ -22,7 +22,13 @@ def _writes(given: Input) -> Iterator[Write]:
 ASSISTANT = Assistant(
     "claude-code",
     clients=("claude-code",),
-    events={"UserPromptSubmit": Prompt, "PostToolUse": Writes, "SessionStart": Start},
+    events={
+        "UserPromptSubmit": Prompt,
+        "PreToolUse": ToolCall,
+        "PostToolUse": ToolResult,
+        "PostToolUseFailure": ToolResult,
+        "SessionStart": Start,
+    },
     prompt=lambda given: text(given, "prompt"),
     writes=_writes,
     original=lambda given: text(given, "tool_response", "originalFile"),

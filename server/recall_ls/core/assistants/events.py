@@ -1,8 +1,9 @@
 """What an assistant's hook tells us, in no assistant's dialect."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 
 class Write(NamedTuple):
@@ -25,16 +26,47 @@ class Write(NamedTuple):
         return text if self.replacements else None
 
 
+StepKind = Literal["prompt", "reply", "compaction", "file", "search", "command", "error", "subagent"]
+
+
+class Step(NamedTuple):
+    """One thing that happens in a conversation. For a compaction, what is said is its summary."""
+
+    kind: StepKind
+    said: str = ""
+    """A prompt, a reply, a subagent's task, or what the assistant says that a command is for."""
+    paths: tuple[str, ...] = ()
+    """The files that are read or edited, from the folder that the assistant's shell is in."""
+    command: str = ""
+    written: str = ""
+    """The start of an edit's new text, what is searched for, or a slash command with no subject."""
+    error: str = ""
+
+    @property
+    def is_talk(self) -> bool:
+        return self.kind in ("prompt", "reply", "compaction")
+
+
 class Prompt(NamedTuple):
-    text: str
+    step: Step
 
 
-class Writes(NamedTuple):
-    files: tuple[Write, ...]
+class ToolCall(NamedTuple):
+    """A command or a subagent that has yet to start."""
+
+    step: Step
+    arguments: Mapping[str, object]
+
+
+class ToolResult(NamedTuple):
+    step: Step
+    writes: tuple[Write, ...] = ()
+    """Those to files that may be memory."""
 
 
 class Start(NamedTuple):
-    is_resumed: bool
+    source: str
+    """`resume` and `fork` go on with what a conversation had. Any other begins without it."""
 
 
 @dataclass(frozen=True)  # An empty tuple would be false.
@@ -42,4 +74,4 @@ class Compaction:
     """The assistant has summarised the conversation, so it no longer has what it was given."""
 
 
-Event = Prompt | Writes | Start | Compaction
+Event = Prompt | ToolCall | ToolResult | Start | Compaction

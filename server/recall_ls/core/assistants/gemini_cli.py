@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from recall_ls.core.assistants.assistant import Assistant, text, transcript
-from recall_ls.core.assistants.events import Compaction, Event, Prompt, Writes
+from recall_ls.core.assistants.events import Compaction, Event, Prompt, ToolResult
 from recall_ls.core.hosts.host import System
 from recall_ls.core.hosts.imports import upward
 
-_EVENTS: dict[str, type[Event]] = {"BeforeAgent": Prompt, "AfterTool": Writes, "PreCompress": Compaction}
+_EVENTS: dict[str, type[Event]] = {"BeforeAgent": Prompt, "AfterTool": ToolResult, "PreCompress": Compaction}
 
 
 def _instructions(system: System, start: Path) -> list[Path]:

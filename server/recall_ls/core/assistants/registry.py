@@ -1,19 +1,21 @@
 """Every assistant, and what is asked of them all."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 from functools import cache
+from typing import cast
 
 from recall_ls.core.assistants import claude_code, codex, gemini_cli, other, qwen_code
 from recall_ls.core.assistants.assistant import Assistant, Call, Input, text
-from recall_ls.core.assistants.events import Compaction, Event, Prompt, Start, Write, Writes
+from recall_ls.core.assistants.events import Compaction, Event, Prompt, Start, ToolCall, ToolResult
+from recall_ls.core.assistants.steps import prompt_step, tool_step
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import Tier
 from recall_ls.core.hosts.host import Location, System
 from recall_ls.core.hosts.imports import Import, imports_from
-from recall_ls.core.hosts.signs import has_memory_suffix
 
 ASSISTANTS = {one.ASSISTANT.id: one.ASSISTANT for one in (claude_code, codex, gemini_cli, qwen_code, other)}
 """If an input has the signs of several, the first of them sent it."""
+_MAY_BE_MEMORY = ".md", "metadata.json", "config.toml"
 
 
 def assistant_named(name: str | None) -> Assistant:
@@ -30,24 +32,35 @@ def read_call(system: System, given: Input, host: str | None) -> Call:
     """`host` decides only what may be sent. Every dialect is understood, and an addition outranks Claude Code's."""
     dialects, name = ASSISTANTS.values(), text(given, "hook_event_name")
     assistant = assistant_named(host or next((one.id for one in dialects if one.has_sent(system, given)), None))
-    prompt = next(filter(None, (one.prompt(given) for one in reversed(dialects))), "")
-    original = next(filter(None, (one.original(given) for one in dialects)), "")
-    writes = (write._replace(original=original) for one in dialects for write in one.writes(given))
-    event = event_named(name, text(given, "source"), prompt, writes)
-    return Call(assistant, name, event, text(given, "session_id"), text(given, "agent_id"), text(given, "cwd"))
+    about = (text(given, key) for key in ("session_id", "agent_id", "cwd", "transcript_path"))
+    return Call(assistant, name, _event(name, given), *about)
 
 
-def event_named(name: str, source: str, prompt: str, writes: Iterable[Write]) -> Event | None:
-    """None for an unknown name, an empty prompt, and writes to files that cannot be memory."""
-    kind = next((one.events[name] for one in ASSISTANTS.values() if name in one.events), None)
-    if kind is Prompt and prompt.strip():
-        return Prompt(prompt)
-    if kind is Writes:
-        files = tuple(one for one in writes if has_memory_suffix(one.path.name) and "\0" not in str(one.path))
-        return Writes(files) if files else None
+def _event(name: str, given: Input) -> Event | None:
+    dialects, source = ASSISTANTS.values(), text(given, "source")
+    kind = next((one.events[name] for one in dialects if name in one.events), None)
+    if kind is Prompt:
+        step = prompt_step(next(filter(None, (one.prompt(given) for one in reversed(dialects))), ""))
+        return step and Prompt(step)
+    if kind in (ToolCall, ToolResult):
+        return _tool_event(given, has_run=kind is ToolResult)
     if kind is Start and source != "compact":
-        return Start(source == "resume")
-    return Compaction() if kind in (Start, Compaction) else None
+        return Start(source)
+    return Compaction() if kind else None
+
+
+def _tool_event(given: Input, *, has_run: bool) -> ToolCall | ToolResult | None:
+    dialects, arguments, error = ASSISTANTS.values(), given.get("tool_input"), text(given, "error")
+    original = next(filter(None, (one.original(given) for one in dialects)), "")
+    writes = [write._replace(original=original) for one in dialects for write in one.writes(given)]
+    patched = [str(one.path) for one in writes] if text(arguments, "command").lstrip().startswith("*** ") else []
+    if (step := tool_step(text(given, "tool_name"), arguments, error, patched)) is None:
+        return None
+    if not has_run:
+        is_due = step.kind in ("command", "subagent") and isinstance(arguments, Mapping)
+        return ToolCall(step, cast("Input", arguments)) if is_due else None
+    files = (one for one in writes if one.path.name.lower().endswith(_MAY_BE_MEMORY) and "\0" not in str(one.path))
+    return None if step.kind == "subagent" else ToolResult(step, () if error else tuple(files))
 
 
 def imports_of(system: System, location: Location) -> tuple[Import, ...]:

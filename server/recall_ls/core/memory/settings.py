@@ -50,7 +50,7 @@ class Complaint(NamedTuple):
 _MOST_COMPLAINTS = 50
 _DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')[ \t]*+){32}""")
 """A dotted key of many parts, which `tomllib` parses in quadratic time and memory."""
-_USER_ONLY = ("memories", "model", "follow_links")
+_USER_ONLY = ("memories", "model", "follow_links", "show_recalled")
 _VITAL = ("exclude", "attribute_labels", "format")
 _SEVERITIES = {"off": None, "info": Severity.INFORMATION, "warn": Severity.WARNING} | {str(s): s for s in Severity}
 
@@ -150,6 +150,7 @@ _READERS: dict[str, tuple[str, Callable[[object], object]]] = {
     "stale_days": ("a whole number of days, from 1 to 36,500", _whole_number(36_500)),
     "memories": ("a list of folders", _strings),
     "follow_links": ("a list of folders", _strings),
+    "show_recalled": ("`true` or `false`", lambda value: value if isinstance(value, bool) else None),
     "model": ("a model's name, a folder or `off`", lambda value: value if isinstance(value, str) else None),
 }
 

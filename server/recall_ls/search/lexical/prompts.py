@@ -23,7 +23,7 @@ class Prompt(NamedTuple):
 
 def split_prompt(text: str) -> Prompt:
     """A prompt of one line, or with no prose, is all request. Of a very long part, the start and the end are kept."""
-    lines = split_lines(_ends(text, _LONGEST_PROMPT).strip())
+    lines = split_lines(ends(text, _LONGEST_PROMPT).strip())
     scanner = BlockScanner()
     request: list[str] = []
     pasted: list[str] = []
@@ -32,7 +32,7 @@ def split_prompt(text: str) -> Prompt:
             (request if kind is not LineKind.FENCE and _is_prose(line) else pasted).append(line)
     if not request:
         request, pasted = pasted, []
-    return Prompt(*(_ends("\n".join(part), _LONGEST_PART) for part in (request, pasted)))
+    return Prompt(*(ends("\n".join(part), _LONGEST_PART) for part in (request, pasted)))
 
 
 def _is_prose(line: str) -> bool:
@@ -41,5 +41,5 @@ def _is_prose(line: str) -> bool:
     return not _MACHINE_LINE.match(line[:_LONGEST_PART]) and plain >= _PLAIN_SHARE * sum(map(len, words))
 
 
-def _ends(text: str, length: int) -> str:
+def ends(text: str, length: int) -> str:
     return text if len(text) <= length else f"{text[: length // 2]}\n{text[-length // 2 :]}"

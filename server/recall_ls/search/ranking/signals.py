@@ -19,7 +19,7 @@ _HEADER_WEIGHT = 3
 _COMMON_WORD = 0.3
 _PREFIX = 4
 """Half of a word's weight goes to words that start with the same letters, which covers what stemmers miss."""
-_PRIOR_TOPICS = 3
+PRIOR_TOPICS = 3
 """Unrelated topics that are taken to be in every folder, so that a topic can stand out in a folder of one."""
 _FEW_WORDS, _MANY_WORDS = 5, 11
 _ALIGNED_TOPICS, _ALIGNED_PASSAGES = 12, 7
@@ -34,10 +34,10 @@ class Evidence(NamedTuple):
 
 def topic_evidence(corpus: Corpus, vectors: VectorIndex | None, request: Query, pasted: Query | None) -> Evidence:
     overlap = lexical_overlap(corpus, request)
-    signals, passages = _by_words(corpus, request, overlap)
+    signals, passages = by_words(corpus, request, overlap)
     signals["pasted"] = np.zeros(len(corpus.topics))
     if pasted:
-        from_paste, quoted = _by_words(corpus, pasted, lexical_overlap(corpus, pasted))
+        from_paste, quoted = by_words(corpus, pasted, lexical_overlap(corpus, pasted))
         signals["pasted"], passages = from_paste["passage_bm25"], passages + quoted / 2
         signals["shared_words"] += from_paste["shared_words"]
     passages = passages / 2 + overlap.exact
@@ -46,7 +46,7 @@ def topic_evidence(corpus: Corpus, vectors: VectorIndex | None, request: Query, 
     return Evidence({name: np.broadcast_to(one, len(corpus.topics)) for name, one in signals.items()}, passages)
 
 
-def _by_words(corpus: Corpus, query: Query, overlap: Overlap) -> tuple[Signals, Floats]:
+def by_words(corpus: Corpus, query: Query, overlap: Overlap) -> tuple[Signals, Floats]:
     counts, worth = _with_prefixes(corpus, query, overlap)
     own, lengths = counts[:, : corpus.size], corpus.keywords.lengths[: corpus.size]
     headings = counts.take(corpus.headings, 1)
@@ -56,7 +56,7 @@ def _by_words(corpus: Corpus, query: Query, overlap: Overlap) -> tuple[Signals, 
     file_length = body_length + _HEADER_WEIGHT * corpus.sum_by_topic(lengths * corpus.header)
 
     topics = len(corpus.topics)
-    weights = worth * idf(np.count_nonzero(in_file, axis=1), topics, _PRIOR_TOPICS) / idf(1, topics, _PRIOR_TOPICS)
+    weights = worth * idf(np.count_nonzero(in_file, axis=1), topics, PRIOR_TOPICS) / idf(1, topics, PRIOR_TOPICS)
     absent = max(float(_worth(query.words).sum() - worth.sum()), 0)
     total = float(weights.sum()) + absent
     # A sum of matches grows with the prompt's length by chance, and a share of its words shrinks. This is in between.
@@ -105,7 +105,7 @@ def _with_prefixes(corpus: Corpus, query: Query, overlap: Overlap) -> tuple[Floa
     return np.vstack([overlap.counts, *rows], dtype=np.float32), np.append(worth, [0.5] * len(rows)).astype(np.float32)
 
 
-def _add_meaning(signals: Signals, corpus: Corpus, vectors: VectorIndex, query: Query, by_words: Floats) -> Floats:
+def _add_meaning(signals: Signals, corpus: Corpus, vectors: VectorIndex, query: Query, lexical: Floats) -> Floats:
     """Returns each passage's cosine. In a language that the model does not know, one weak signal is left."""
     model = vectors.model
     embedding = model.embed_query(query.undated)
@@ -114,19 +114,19 @@ def _add_meaning(signals: Signals, corpus: Corpus, vectors: VectorIndex, query: 
     cosines = vectors.cosines(embedding) if embedding else np.zeros(corpus.size, np.float32)
     best = corpus.max_by_topic(cosines)
     signals["foreign"] = np.array(float(not is_read))
-    signals["foreign_cosine"] = _centred(best) * (not is_read)
+    signals["foreign_cosine"] = centred(best) * (not is_read)
     if embedding is None or not is_read:
         return cosines / 4
 
     parts = [embedding, *filter(None, map(model.embed_query, clauses(query.undated)))]
     closest = np.max([cosines, *map(vectors.cosines, parts[1:])], axis=0)
     header = corpus.max_by_topic(closest * corpus.header)
-    topic = _centred(np.max([vectors.topic_cosines(part) for part in parts], axis=0))
+    topic = centred(np.max([vectors.topic_cosines(part) for part in parts], axis=0))
 
     bm25 = signals["file_bm25"] ** 2
     first_pass = bm25 / max(float(bm25.max()), 1e-6) * 0.4 + best + header / 2
     candidates = best_first(first_pass, np.ones(len(best), bool), _ALIGNED_TOPICS)
-    order = cosines + by_words + corpus.header
+    order = cosines + lexical + corpus.header
     spans = [corpus.starts[group : group + 2] for group in corpus.topics[candidates]]
     rows = np.sort(np.concatenate([start + np.argsort(-order[start:end])[:_ALIGNED_PASSAGES] for start, end in spans]))
     weights, alignments = vectors.weights(embedding), vectors.alignments(embedding, rows)
@@ -135,8 +135,8 @@ def _add_meaning(signals: Signals, corpus: Corpus, vectors: VectorIndex, query: 
     tokens = corpus.max_by_topic(aligned)
     signals |= {
         "passage_cosine": best,
-        "passage_tokens": _centred(np.maximum(tokens, tokens[candidates].min())),
-        "header_cosine": _centred(header),
+        "passage_tokens": centred(np.maximum(tokens, tokens[candidates].min())),
+        "header_cosine": centred(header),
         # Meaning says most where words say nothing, as for a paraphrase.
         "paraphrase": topic * np.exp(-2 * bm25),
         "header_paraphrase": topic * np.exp(-2 * signals["header_words"]),
@@ -144,7 +144,7 @@ def _add_meaning(signals: Signals, corpus: Corpus, vectors: VectorIndex, query: 
     return cosines
 
 
-def _centred(values: Floats) -> Floats:
+def centred(values: Floats) -> Floats:
     """In a folder about one project, every topic is close to every prompt."""
-    centred: Floats = values - values.sum() / (len(values) + _PRIOR_TOPICS)
+    centred: Floats = values - values.sum() / (len(values) + PRIOR_TOPICS)
     return centred

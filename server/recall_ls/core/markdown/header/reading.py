@@ -48,6 +48,12 @@ class Header(NamedTuple):
         matches = [field for field in self.fields if len(field.path) == 1 and field.path[0].lower() == key]
         return max(reversed(matches), key=lambda field: field.path[0] == key, default=None)
 
+    @property
+    def type(self) -> str:
+        """In lower case. Claude Code moves it under `metadata`."""
+        found = (field.text for field in self.fields if field.path in (("type",), ("metadata", "type")))
+        return next(found, "").lower()
+
     def value(self, text: str, key: str) -> str | None:
         """What that field says, on one line. `text` is what the header was read from."""
         field = self.field(key)

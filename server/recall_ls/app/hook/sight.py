@@ -1,0 +1,108 @@
+"""What the hook can give in one project: each live topic and entry, as the gate on steps takes it."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_ls.app.recall.candidates import Candidate, Candidates
+from recall_ls.app.recall.policy import AssistantPolicy
+from recall_ls.core.files.file import Role
+from recall_ls.core.hosts.checkouts import main_checkout
+from recall_ls.core.markdown.header.triggers import Kind, Trigger
+from recall_ls.core.memory.triggers import triggers_of
+from recall_ls.disk.paths import real
+from recall_ls.disk.system import LocalSystem
+from recall_ls.search.values import Groups, Passage, Subject
+
+_RULES = ("feedback", "reference")
+"""The types of topic that say how to work. They matter more often than those that tell of a project's state."""
+
+
+class Unit(NamedTuple):
+    """A topic, or an entry of a file."""
+
+    memory: Candidate
+    entry: int | None = None
+    """Its place among the file's passages."""
+    triggers: tuple[Trigger, ...] = ()
+
+    @property
+    def line(self) -> int | None:
+        """An entry's, from 1."""
+        return None if self.entry is None else self.memory.content.origins[self.entry].line + 1
+
+    @property
+    def id(self) -> str | None:
+        return None if self.entry is None else self.memory.content.origins[self.entry].id
+
+    @property
+    def passages(self) -> tuple[Passage, ...]:
+        passages = self.memory.content.passages
+        return passages if self.entry is None else (passages[self.entry]._replace(purpose="header", continues=False),)
+
+    @property
+    def subject(self) -> Subject:
+        is_rule = self.entry is None and self.memory.file.header.type in _RULES
+        phrases = tuple(one.text for one in self.triggers if one.kind is not Kind.PATHS)
+        return Subject(self.entry is not None, is_rule, bool(self.triggers), phrases)
+
+
+class Sight:
+    """Topics come first, and have their numbers among the candidates."""
+
+    def __init__(self, policy: AssistantPolicy, memories: Candidates) -> None:
+        self.policy, self.memories = policy, memories
+        self.topics = [Unit(one, None, triggers_of(one.collection, one.file)) for one in memories.topics]
+        self.entries = {
+            (group, at): Unit(memory, at)
+            for group, memory in enumerate(memories.others)
+            for at, passage in enumerate(memory.content.passages)
+            if passage.live and passage.purpose == "entry"
+        }
+        self.units = [*self.topics, *self.entries.values()]
+        system = LocalSystem()
+        self.top = system.git_top(policy.start) or policy.start
+        self._main = main_checkout(system, self.top)
+
+    @cached_property
+    def groups(self) -> Groups:
+        return [unit.passages for unit in self.units]
+
+    @cached_property
+    def subjects(self) -> list[Subject]:
+        return [unit.subject for unit in self.units]
+
+    @cached_property
+    def has_guards(self) -> bool:
+        return any(one.kind is Kind.GUARDS for unit in self.topics for one in unit.triggers)
+
+    def memories_at(self, files: Iterable[Path]) -> list[Unit]:
+        """Those in some files, which are named by where they really are."""
+        wanted = {file for file in files if file.suffix.lower() == ".md"}
+        names = {file.name for file in wanted}
+        paths = {path for path in self.memories.by_path if path.name in names and real(path) in wanted}
+        return [unit for unit in self.units if unit.memory.file.path in paths] if paths else []
+
+    def name(self, file: Path) -> str | None:
+        """From the top of the project, or of the worktree of it that has the file. None for one outside."""
+        system = LocalSystem()
+        for path in real(file.parent) / file.name, file:
+            own = system.git_top(path.parent)
+            top = own if own and own != self.top and main_checkout(system, own) == self._main else self.top
+            if top in path.parents:
+                return path.relative_to(top).as_posix()
+        return None
+
+    def obstacle(self, unit: Unit) -> str:
+        """Why a memory is not added, however well it fits."""
+        collection, file, content = unit.memory
+        record = collection.record_of(file) if unit.entry is None else collection.records.get(unit.id)
+        if record and record.muted:
+            return "it is muted"
+        if self.policy.is_loaded(file.path):
+            load = collection.load(file) if file.role is Role.INDEX else None
+            origin = content.origins[unit.entry or 0]
+            if not (load and load.overflow) or origin.line + origin.text.count("\n") < load.overflow.line:
+                return "the host loads it anyway"
+        return ""

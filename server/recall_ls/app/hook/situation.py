@@ -1,0 +1,109 @@
+"""Makes the query for a step: what is new in the conversation, what came before, and the triggers that fire."""
+
+import os
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import NamedTuple
+
+from recall_ls.app.hook.sight import Sight
+from recall_ls.core.assistants.events import Step, StepKind
+from recall_ls.core.markdown.header.triggers import Kind, Trigger
+from recall_ls.core.memory.project_paths import paths_in
+from recall_ls.core.memory.triggers import covering, is_in, plain
+from recall_ls.disk.paths import absolute
+from recall_ls.search.lexical.prompts import ends
+from recall_ls.search.values import Moment
+
+_RECENT_STEPS = 2
+"""No hook fires for a reply or a summary, so it is judged with the steps after it. The transcript can lag by one."""
+_MOST_REPLAYED = 12
+_MOST_SAID = 12
+_LONGEST_MATCHED = 100_000
+_MOST_PATHS = 20
+_PIECE, _MOST_PIECES = 600, 8
+"""A summary has many subjects, and is judged in pieces."""
+
+
+class Fired(NamedTuple):
+    trigger: Trigger
+    step: StepKind
+
+
+class Steps(NamedTuple):
+    new: Sequence[Step]
+    """Those to judge. The last is the one at hand."""
+    earlier: Sequence[Step] = ()
+
+
+def steps_for(step: Step, history: Sequence[Step], *, has_lost_memory: bool = False) -> Steps:
+    """After a compaction or a rewind, the turn that was under way is judged again."""
+    if not step.is_talk and history and history[-1][1:-1] == step[1:-1]:
+        history = history[:-1]
+    recent = range(max(len(history) - _RECENT_STEPS, 0), len(history))
+    new = {at for at in recent if history[at].kind in ("reply", "compaction")}
+    summary = next((at for at in new if history[at].kind == "compaction"), None)
+    if summary is not None or has_lost_memory:
+        end = len(history) if summary is None else summary
+        start = next((at for at in reversed(range(end)) if history[at].kind == "prompt"), 0)
+        new |= {start, *range(max(start, end - _MOST_REPLAYED), end)} & set(range(end))
+    earlier = [one for at, one in enumerate(history) if at not in new and one.is_talk]
+    return Steps([*(history[at] for at in sorted(new)), step], earlier[-_MOST_SAID:])
+
+
+def moments(sight: Sight, steps: Steps, cwd: Path) -> list[Moment]:
+    found = [Moment(step.said, is_new=False, is_said=True) for step in steps.earlier]
+    for step in steps.new:
+        names = (sight.name(file) or file.name for file in _files(step.paths, cwd))
+        text = "\n".join(filter(None, [*names, step.written, step.command, step.said, step.error]))
+        text = step.said if step.kind == "prompt" else text.replace(f"{sight.top}{os.sep}", "")
+        # What memory says of subagents in general bears on each of them.
+        texts = _pieces(text) if step.kind == "compaction" else ["subagent, agent: " * (step.kind == "subagent") + text]
+        is_request = step.kind in ("prompt", "subagent", "compaction")
+        found += (Moment(one, True, step.is_talk or step.kind == "subagent", is_request) for one in texts)
+    return found
+
+
+def fired(sight: Sight, steps: Sequence[Step], cwd: Path) -> dict[int, Fired]:
+    """By the number of its topic. A guard that is not held still counts as a command."""
+    found: dict[int, Fired] = {}
+    for step in steps if any(unit.triggers for unit in sight.topics) else ():
+        said, command, error = (plain(ends(one, _LONGEST_MATCHED)) for one in (step.said, step.command, step.error))
+        texts = {Kind.WORDS: said, Kind.COMMANDS: command, Kind.GUARDS: command, Kind.ERRORS: error}
+        texts |= {Kind.WORDS: said or plain(step.written), Kind.ERRORS: said} if step.kind == "prompt" else {}
+        names = list(filter(None, map(sight.name, _touched(step, cwd))))
+        for number, unit in enumerate(sight.topics):
+            by_text = (one for one in unit.triggers if (text := texts.get(one.kind)) and is_in(one, text))
+            by_path = filter(None, (covering(unit.triggers, name) for name in names))
+            if trigger := next(by_text, None) or next(by_path, None):
+                found[number] = Fired(trigger, step.kind)
+    return found
+
+
+def guarding(sight: Sight, command: str) -> dict[int, Fired]:
+    """Whoever publishes a project must not be able to stop the user's commands."""
+    text = plain(command)
+    return {
+        number: Fired(one, "command")
+        for number, unit in enumerate(sight.topics)
+        for one in unit.triggers
+        if one.kind is Kind.GUARDS and is_in(one, text) and not sight.memories.source(unit.memory).is_tracked
+    }
+
+
+def _touched(step: Step, cwd: Path) -> Iterator[Path]:
+    """A shell reads and edits files too, and a host reads those that a prompt names with `@`."""
+    text = step.said if step.kind in ("prompt", "subagent") else step.command
+    named = (path.removeprefix("@") for _, path in islice(paths_in(text[:_LONGEST_MATCHED]), _MOST_PATHS))
+    yield from _files(step.paths, cwd)
+    yield from filter(os.path.isfile, _files(list(named), cwd))
+
+
+def _files(paths: Sequence[str], cwd: Path) -> Iterator[Path]:
+    return (absolute(cwd / path) for path in paths[:_MOST_PATHS] if "\0" not in path)
+
+
+def _pieces(summary: str) -> list[str]:
+    """Its start has the aim, and its end the work at hand."""
+    text = ends(summary, _PIECE * _MOST_PIECES - 1)
+    return [text[at : at + _PIECE] for at in range(0, len(text), _PIECE)]

@@ -1,0 +1,58 @@
+"""Reads the end of a conversation's transcript. A process that reads one again parses only the new lines."""
+
+from collections import deque
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+
+from recall_ls.core.assistants.transcript import Line, read_line
+from recall_ls.disk.reader import MIB, open_regular
+
+MOST_BYTES = 2 * MIB
+_OVERLAP = 256
+"""So much of what was read is read again, to tell a file that has grown from one that was written anew."""
+
+
+class _Tail:
+    def __init__(self) -> None:
+        self.lines = deque[tuple[int, Line]]()
+        """Each with the offset of its end."""
+        self.end, self.last = 0, b""
+
+
+def last_lines(path: Path) -> list[Line]:
+    """Nothing, if it cannot be read. Calls must not overlap."""
+    tail = _tail(path)
+    try:
+        if not path.is_file():
+            return []
+        with open_regular(path) as file:
+            size = file.seek(0, 2)
+            file.seek(tail.end - len(tail.last))
+            if file.read(len(tail.last)) != tail.last or size - tail.end > MOST_BYTES:
+                tail.lines.clear()
+                tail.end, tail.last = max(size - MOST_BYTES, 0), b""
+            file.seek(tail.end)
+            data = file.read(MOST_BYTES)
+    except (OSError, ValueError):
+        return []
+    *whole, rest = data.split(b"\n")
+    for one in whole:
+        tail.end += len(one) + 1
+        tail.lines += [(tail.end, line)] if (line := read_line(one)) else []
+    tail.last = (tail.last + data[: len(data) - len(rest)])[-_OVERLAP:]
+    while tail.lines and tail.lines[0][0] < size - MOST_BYTES:
+        tail.lines.popleft()
+    return [*(line for _, line in tail.lines), *filter(None, [read_line(rest)])]
+
+
+def newest_beside(path: Path) -> Path:
+    """The transcript that a fork most likely comes from, while it has none of its own."""
+    with suppress(OSError, ValueError):
+        return max(path.parent.glob("*.jsonl"), key=lambda other: other.stat().st_mtime_ns)
+    return path
+
+
+@lru_cache(maxsize=16)
+def _tail(path: Path) -> _Tail:
+    return _Tail()

@@ -1,0 +1,101 @@
+"""Decides which memories a step of a conversation calls for. Topics and entries are judged alike, so scores compare.
+
+One linear model gives the log-odds that a memory bears on the work. Its threshold is folded into the bias.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from recall_ls.search.arrays import Floats, idf
+from recall_ls.search.corpus import Corpus
+from recall_ls.search.embedding.index import VectorIndex
+from recall_ls.search.lexical.prompts import ends
+from recall_ls.search.lexical.query import parse
+from recall_ls.search.lexical.terms import TermKind, terms
+from recall_ls.search.ranking.overlap import lexical_overlap
+from recall_ls.search.ranking.signals import PRIOR_TOPICS, Signals, by_words, centred
+from recall_ls.search.values import Moment, Situation, Subject
+
+_LONGEST_READ = 600
+_LONGEST_EMBEDDED = 300
+"""The model's time grows with the text, and a conversation has hundreds of steps."""
+_FEWEST_MEMORIES = 12
+"""In a smaller folder, a memory is no likelier to matter for that."""
+_MOST_TEXTS = 64
+
+
+class _Overlap(NamedTuple):
+    words: Floats
+    named: Floats
+    passages: Floats
+
+
+class StepEvidence:
+    """For one corpus. Each text of a conversation is worked out once, and not again at every later step."""
+
+    def __init__(self, corpus: Corpus, vectors: VectorIndex | None, as_request: Callable[[str], Floats]) -> None:
+        """`as_request` gives each memory's probability by the ranking for prompts."""
+        self._corpus, self.vectors = corpus, vectors
+        self._overlap, self._as_request = lru_cache(_MOST_TEXTS)(self._by_words), lru_cache(_MOST_TEXTS)(as_request)
+
+    def signals(self, subjects: Sequence[Subject], situation: Situation) -> Signals:
+        count, new = len(subjects), [one for one in situation.moments if one.is_new]
+        zeros = np.zeros(count)
+        is_entry, is_rule, has_triggers = np.array([one[:3] for one in subjects], float).T
+        said = [self._overlap(one.text).words for one in situation.moments if one.is_said]
+        signals = {
+            "words": np.max([self._overlap(one.text).words for one in new], axis=0),
+            # An entry's only name is that of its heading, which all its neighbours have.
+            "named": np.max([self._overlap(one.text).named for one in new], axis=0) * (1 - is_entry),
+            "request": np.max([zeros, *(self._as_request(one.text) for one in new if one.is_request)], axis=0),
+            "conversation": np.mean(said or [zeros], axis=0),
+            "rule": is_rule,
+            "memories": zeros + np.log(max(count, _FEWEST_MEMORIES)),
+            "trigger": np.array([number in situation.fired for number in range(count)], float),
+            "near_trigger": _near_triggers(subjects, new),
+            "others_triggers": zeros + has_triggers.sum() / (count + PRIOR_TOPICS),
+        }
+        if vectors := self.vectors:
+            embeddings = filter(None, (vectors.model.embed_query(ends(one.text, _LONGEST_EMBEDDED)) for one in new))
+            signals["meaning"] = np.max([centred(vectors.topic_cosines(one)) for one in embeddings] or [zeros], axis=0)
+        return signals
+
+    def passages(self, moments: Sequence[Moment], number: int) -> list[float]:
+        own = slice(*self._corpus.starts[number : number + 2])
+        return list(np.max([self._overlap(one.text).passages[own] for one in moments if one.is_new], axis=0))
+
+    def _by_words(self, text: str) -> _Overlap:
+        query = parse(ends(text, _LONGEST_READ), self._corpus.keywords.languages)
+        overlap = lexical_overlap(self._corpus, query)
+        signals, passages = by_words(self._corpus, query, overlap)
+        weight = float(bool(query.subject))
+        return _Overlap(
+            centred(signals["file_bm25"] ** 2) * weight, signals["named"] * weight, passages + overlap.exact
+        )
+
+
+def _near_triggers(subjects: Sequence[Subject], moments: Sequence[Moment]) -> Floats:
+    """People say `get it reviewed` where a trigger has `code review`. In a call of a tool, all its words must be."""
+    count, best = len(subjects), np.zeros(len(subjects))
+    for moment in moments:
+        found = _terms(ends(moment.text, _LONGEST_READ))
+        shared = [
+            (number, len(both) / len(phrase), both)
+            for number, subject in enumerate(subjects)
+            for phrase in map(_terms, subject.phrases)
+            if (both := phrase & found)
+        ]
+        holders = Counter(term for _, term in {(number, term) for number, _, both in shared for term in both})
+        for number, share, both in (one for one in shared if moment.is_said or one[1] == 1):
+            rarity = idf(min(map(holders.__getitem__, both)), count, PRIOR_TOPICS) / idf(1, count, PRIOR_TOPICS)
+            best[number] = max(best[number], share**2 * float(rarity))
+    return best
+
+
+@lru_cache(maxsize=16_384)
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(term.text for term in terms(text) if term.kind in (TermKind.WORD, TermKind.PAIR))
