@@ -45,7 +45,7 @@ def test_a_repeated_metadata_key_is_masked(key):
 
 def test_a_hover_masks_the_status(tmp_path):
     store = snapshot(store_with(tmp_path, METADATA, json.dumps({"tr0a1b2c3d4e": {"status": TOKEN}})))
-    assert_masked(describe(store, store.files[tmp_path / "CLAUDE.local.md"], 0, 3, datetime.now(UTC)).facts)
+    assert_masked(describe(store, store.files[tmp_path / "CLAUDE.local.md"], 0, 3, datetime.now(UTC), {}).facts)
 
 
 def test_editor_settings_show_no_secret(monkeypatch):

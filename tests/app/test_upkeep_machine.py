@@ -36,6 +36,8 @@ EFFECTS = {
     Action.PROMOTE: {"tier": "working"},
     Action.PIN: {"pinned": True},
     Action.UNPIN: {"pinned": False},
+    Action.MUTE: {"muted": True},
+    Action.UNMUTE: {"muted": False},
     Action.SUPERSEDE: {"status": "superseded"},
     Action.DEMOTE: {"tier": "register"},
     Action.ARCHIVE: {"tier": "archive", "status": "archived"},

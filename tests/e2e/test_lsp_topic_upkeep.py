@@ -15,7 +15,7 @@ async def test_a_topic_and_its_index_line_have_the_actions(editor, project):
     tea, index = project.folder / "tea.md", project.folder / "MEMORY.md"
     editor.open(tea)
     editor.open(index)
-    verbs = ["Keep", "Pin", "Snooze", "Demote", "Archive", "Supersede", "Forget"]
+    verbs = ["Keep", "Pin", "Snooze", "Demote", "Archive", "Supersede", "Mute", "Forget"]
     for place in (tea, 5), (index, 1):
         assert [title.split()[0] for title in await editor.actions(*place, only=["refactor"])] == verbs
     assert await editor.actions(index, 0, only=["refactor"]) == {}

@@ -23,8 +23,8 @@ async def test_only_actions_that_apply_are_offered(editor, root):
     async def verbs(*where):
         return [title.split()[0] for title in await editor.actions(*where)]
 
-    assert await verbs(WORKING, 0) == ["Keep", "Pin", "Snooze", "Demote", "Archive", "Supersede"]
-    assert await verbs(WORKING, 1) == ["Keep", "Unpin", "Demote", "Archive", "Supersede"]
+    assert await verbs(WORKING, 0) == ["Keep", "Pin", "Snooze", "Demote", "Archive", "Supersede", "Mute"]
+    assert await verbs(WORKING, 1) == ["Keep", "Unpin", "Demote", "Archive", "Supersede", "Mute"]
     assert await verbs(ARCHIVE, 0) == []
     assert await editor.actions(WORKING, 0, only=["quickfix"]) == {}
     await editor.run((await editor.actions(WORKING, 0, 1))["Supersede 2 entries"])

@@ -63,6 +63,7 @@ JOBS = {
     "keep": Job(f"keep {A}", _TAGGED),
     "pin": Job(f"pin {A} {D}", _TAGGED),
     "unpin": Job(f"unpin {B}", _TAGGED),
+    "mute": Job(f"mute {A}", _TAGGED),
     "snooze": Job(f"snooze {A}", _TAGGED),
     "supersede": Job(f"supersede {C}", _TAGGED),
     "demote": Job(f"demote {A}", _TAGGED | {INBOX: "# Inbox\n\n- waiting"}),

@@ -2,10 +2,12 @@
 
 import os
 import subprocess
+from datetime import UTC, datetime, timedelta
 
 import pytest
 
 from recall_ls.core.hosts.claude_projects import project_key
+from recall_ls.disk.recall_log import Given, record
 from tests.support.files import write
 from tests.support.systems import WINE
 
@@ -48,3 +50,9 @@ def commit(folder, files=None, *, removed=()):
         (folder / name).unlink()
     git(folder, "add", "--force", "--", *(files or ()), *removed)
     git(folder, "commit", "-m", "Change")
+
+
+def gave(project, *paths, session="one", subagent="", days_ago=0, trigger=""):
+    """Puts on record that the hook gave these topics."""
+    given = [Given(path, None, None, "text", "prompt", trigger, 0.9) for path in paths]
+    record(project, "claude-code", session, subagent, given, datetime.now(UTC) - timedelta(days=days_ago))

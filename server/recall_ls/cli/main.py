@@ -21,14 +21,16 @@ _MODULES = {
     "projects": ("projects",),
     "maintain": ("maintain",),
     "memories": ("remember", "rename", "forget", "adopt"),
-    "upkeep": ("keep", "pin", "unpin", "snooze", "demote", "promote", "trim", "archive", "supersede"),
+    "upkeep": ("keep", "pin", "unpin", "snooze", "demote", "promote", "trim", "archive", "supersede", "mute", "unmute"),
     "history": ("undo", "history"),
+    "log": ("log",),
 }
 """The commands of each module of this package, which is imported only when one of them is called."""
 _HEADINGS = {
     "Everyday commands": ("status", "search", "remember", "check", "maintain", "undo"),
     "Change a memory": ("rename", "forget", "trim", "demote", "promote", "archive", "supersede"),
     "Decide what comes up for review": ("keep", "snooze", "pin", "unpin"),
+    "See and steer what an assistant is given": ("log", "mute", "unmute"),
     "Look things up": ("topic", "history", "projects", "rules"),
     "Bring in existing memory": ("adopt", "init-ids", "migrate"),
     "Run by editors and assistants": ("lsp", "mcp", "hook"),

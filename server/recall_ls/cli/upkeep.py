@@ -25,4 +25,4 @@ def _command(action: Action) -> click.Command:
     return declare(_days(run) if action is Action.SNOOZE else run)
 
 
-keep, pin, unpin, snooze, demote, promote, archive, supersede, trim = map(_command, Action)
+keep, pin, unpin, snooze, demote, promote, archive, supersede, trim, mute, unmute = map(_command, Action)

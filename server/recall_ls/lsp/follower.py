@@ -10,9 +10,13 @@ import time
 from collections.abc import Iterable
 from contextlib import closing, suppress
 from functools import partial
+from pathlib import Path
+from typing import Literal
 
+from recall_ls.app.reports.log import usage
 from recall_ls.app.workspace.workspace import Look
 from recall_ls.core.hosts.host import Location
+from recall_ls.core.memory.usage import Usage
 from recall_ls.disk.footprint import recording
 from recall_ls.disk.watcher import Watcher
 from recall_ls.lsp.documents import Documents
@@ -28,8 +32,8 @@ _FIRST_LOOK_SECONDS = 0.5
 _PAUSE_SECONDS, _MOST_PAUSES = 0.05, 10
 """A round waits for a burst of edits to end."""
 
-Subject = Location | None
-"""A collection, or None for the question of which there are."""
+Subject = Location | Literal["log"] | None
+"""A collection, the record of what the hook gave, or None for the question of which collections there are."""
 
 _log = logging.getLogger(__name__)
 
@@ -37,6 +41,8 @@ _log = logging.getLogger(__name__)
 class Follower:
     def __init__(self, documents: Documents, publisher: Publisher) -> None:
         self._documents, self._publisher = documents, publisher
+        self.usage: dict[Path, Usage] = {}
+        """As it was last read, for hovers."""
         self._due: set[Subject] = set()
         self._followed: dict[Location, Location] = {}
         """Each as it was last read, with its project and the source of its settings."""
@@ -82,7 +88,7 @@ class Follower:
         due, self._due = self._due, set()
         if time.monotonic() >= self._next_recheck:
             self._next_recheck = time.monotonic() + most
-            due |= {None, *self._followed}
+            due |= {None, "log", *self._followed}
         is_whole = due >= {None, *self._followed}
         try:
             await self._settle(due, watcher)
@@ -107,8 +113,11 @@ class Follower:
                     await self._publisher.check(home, Look.EVERYTHING)
             else:
                 await self._publisher.check(home, Look.NOTHING)
+        if "log" in due or before.keys() != set(homes):
+            with recording() as footprints["log"]:
+                self.usage = await asyncio.to_thread(usage, homes)
         self._followed = {home: home for home in homes}
         self._publisher.settled()
         if footprints or len(homes) < len(before):
             trees = [*documents.folders, *(home.path for home in homes)]
-            await asyncio.to_thread(watcher.follow, [None, *homes], footprints, trees)
+            await asyncio.to_thread(watcher.follow, [None, "log", *homes], footprints, trees)

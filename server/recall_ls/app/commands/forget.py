@@ -17,6 +17,7 @@ from recall_ls.disk.journal.purging import purge
 from recall_ls.disk.journal.reading import moved_lately
 from recall_ls.disk.journal.recording import Label
 from recall_ls.disk.lock import locked
+from recall_ls.disk.recall_log import revising
 from recall_ls.disk.user_folders import cache_folder
 
 _WAY_BACK = Advice(Remedy("undo"), " takes that back.")
@@ -26,7 +27,8 @@ _PURGING_LATE = Advice(
     ", and purge it then. If you deleted the file yourself, put it back first, or delete the journal.",
 )
 _PURGE_NOTE = (
-    "This cannot be undone. This text is taken out of the journal, and the cached vectors go. "
+    "This cannot be undone. This text is taken out of the journal, its name out of the record of recall, "
+    "and the cached vectors go. "
     "Copies in git, in backups or in an assistant's transcripts stay."
 )
 
@@ -48,7 +50,9 @@ def plan(request: Request, refs: Sequence[str], *, for_good: bool = False) -> Ch
 
         for location, some in groups.items():
             with locked(location.path):
-                purge(some[0].erasure(request.writable(location), some, partial(moved_lately, location.path)))
+                erasure = some[0].erasure(request.writable(location), some, partial(moved_lately, location.path))
+                revising.purge(location.path, erasure.topics, erasure.ids)
+                purge(erasure)
         clear_vectors(cache_folder())
 
     def describe(plans: Mapping[Location, Plan]) -> Paragraphs:

@@ -77,7 +77,7 @@ def follow_renames(workspace: Workspace, location: Location, moves: Mapping[Path
     rest = Plan(tuple(step for step in changes if step not in edits and not isinstance(step, RenameFile)))
     names = [f"{folder.name(file.path)} to {folder.name(to)}" for file, to in files.items()]
     label = Label(f"Rename {names[0] if len(names) == 1 else counted(len(names), 'topic')}")
-    record(workspace, location, label, (step for step in changes if step not in rest.changes))
+    record(workspace, location, label, [step for step in changes if step not in rest.changes])
     label = Label("Change the links to what was renamed")
     return edits, Change(workspace, label, {location: lambda: rest}, lambda _: Report(""))
 

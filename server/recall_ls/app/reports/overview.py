@@ -10,6 +10,7 @@ from typing import Any
 from recall_ls.app.check.checker import Checker, Reported
 from recall_ls.app.recall.candidates import age_in_days
 from recall_ls.app.reports.loads import loads
+from recall_ls.app.reports.log import usage
 from recall_ls.app.reports.status import folder_notes
 from recall_ls.app.workspace.projects import Project
 from recall_ls.app.workspace.workspace import Workspace
@@ -18,8 +19,10 @@ from recall_ls.core.findings import Finding, Severity
 from recall_ls.core.hosts.host import NEAR_LIMIT, Stranded
 from recall_ls.core.ide.topics import topic_states
 from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.usage import Usage
 from recall_ls.core.plans.tagging import count_untagged
 from recall_ls.core.secrets import mask_secrets
+from recall_ls.core.text.dates import timestamp
 from recall_ls.core.text.wording import clipped
 from recall_ls.core.upkeep.topic import TopicMemory
 from recall_ls.disk.paths import from_home
@@ -41,6 +44,7 @@ def overview(
     shown = [one for one in collections if one.files]
     notes = dict.fromkeys(note for one in projects for note in one.scope.notes if not isinstance(note, Stranded))
     empty = locations.keys() - {one.location for one in shown}
+    used = usage(locations)
     return {
         "projects": [
             {
@@ -51,7 +55,7 @@ def overview(
             for one in projects
         ],
         "folders": [
-            _folder(one, owners[one.location], checker.all_files(one), workspace.now())
+            _folder(one, owners[one.location], checker.all_files(one), used, workspace.now())
             | {"project_name": name(owners[one.location].root)}
             for one in shown
         ],
@@ -66,10 +70,12 @@ def tally(findings: Iterable[Iterable[Finding]]) -> dict[str, int]:
     return {severity.value: counts[severity] for severity in Severity}
 
 
-def _folder(folder: Collection, project: Project, findings: dict[Path, list[Finding]], now: datetime) -> dict[str, Any]:
+def _folder(
+    folder: Collection, project: Project, findings: dict[Path, list[Finding]], used: dict[Path, Usage], now: datetime
+) -> dict[str, Any]:
     # Records and settings are listed only while something is wrong with them.
     files = [*folder.files.values(), *(file for file in folder.side_files if findings[file.path])]
-    rows = {file: _file(folder, file, findings[file.path], now) for file in files}
+    rows = {file: _file(folder, file, findings[file.path], used.get(file.path), now) for file in files}
 
     def place(file: MemoryFile) -> tuple[object, ...]:
         """What is loaded comes first, and then what has findings, other than hints."""
@@ -98,7 +104,13 @@ def _level(share: float) -> str:
     return "over" if share > 1 else "near" if share >= NEAR_LIMIT else "ok"
 
 
-def _file(folder: Collection, file: MemoryFile, findings: list[Finding], now: datetime) -> dict[str, Any]:
+def _given(used: Usage, now: datetime) -> dict[str, Any]:
+    return used._asdict() | {"last": timestamp(used.last), "text": used.text(now), "brief": used.brief(now)}
+
+
+def _file(
+    folder: Collection, file: MemoryFile, findings: list[Finding], used: Usage | None, now: datetime
+) -> dict[str, Any]:
     gravest = sorted(findings, key=lambda finding: list(Severity).index(finding.severity))[:MOST_FINDINGS]
     topic = TopicMemory.of(folder, file)
     title, description = (file.header.title, file.header.description) if topic else (None, None)
@@ -115,6 +127,7 @@ def _file(folder: Collection, file: MemoryFile, findings: list[Finding], now: da
         "entries": sum(1 for _ in file.document.entries()) if file.role is Role.ENTRIES else None,
         "age_days": age_in_days(folder, file, now),
         "states": topic_states(folder, file, now) if topic else [],
+        "given": _given(used, now) if topic and used else None,
         "actions": [*map(str, topic.actions), "rename", "forget"] if topic else [],
         "counts": tally([findings]),
         "findings": [Reported(file.path, finding).to_json() for finding in gravest],

@@ -1,6 +1,6 @@
 """Carries out a plan. Every write of every front end goes through `commit`."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -19,6 +19,7 @@ from recall_ls.disk.journal.recording import Label, Recorder
 from recall_ls.disk.lock import locked
 from recall_ls.disk.paths import real
 from recall_ls.disk.provenance import FOREIGN_LINK, Provenance
+from recall_ls.disk.recall_log.revising import follow
 from recall_ls.disk.system import LocalSystem
 from recall_ls.disk.writer import Conflict
 
@@ -52,6 +53,7 @@ def commit(
     """
     journal = _recorder(workspace, location, label)
     writer = StepWriter(workspace, location, editor, journal)
+    earlier = len(outcome.landed)
     try:
         with locked(location.path, on_wait=editor.check_cancelled if editor else None), closing(journal):
             for attempts_left in reversed(range(ATTEMPTS)):
@@ -66,6 +68,8 @@ def commit(
                     break
     except RecallError as error:
         outcome.failures[location.path] = str(error)
+    finally:
+        follow(outcome.landed[earlier:])
 
 
 def check_plan(workspace: Workspace, location: Location, plan: Plan) -> None:
@@ -76,11 +80,12 @@ def check_plan(workspace: Workspace, location: Location, plan: Plan) -> None:
         check_step(workspace, change)
 
 
-def record(workspace: Workspace, location: Location, label: Label, changes: Iterable[Operation]) -> None:
-    """Puts in the journal what an editor is about to write for us."""
+def record(workspace: Workspace, location: Location, label: Label, changes: Sequence[Operation]) -> None:
+    """Puts in the journal, and follows in the record of recall, what an editor is about to write for us."""
     with closing(_recorder(workspace, location, label)) as journal:
         for change in changes:
             journal.before(left_to_editor(change))
+    follow(changes)
 
 
 def project_at(path: Path) -> Path:

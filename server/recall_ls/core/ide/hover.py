@@ -1,7 +1,8 @@
 """An entry's record or a topic's facts in plain words, for hovers and hints."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
+from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.files.file import MemoryFile, Tier
@@ -14,6 +15,7 @@ from recall_ls.core.markdown.nodes import Entry, Prose
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.review import Status, days_since_review, status_of
 from recall_ls.core.memory.tags import Tag
+from recall_ls.core.memory.usage import Usage
 from recall_ls.core.secrets import mask_quote, mask_secrets
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.wording import clipped, days_ago
@@ -34,7 +36,9 @@ class Description(NamedTuple):
     """What the entry says, where it is only mentioned, or the topic's description."""
 
 
-def describe(store: Collection, file: MemoryFile, line: int, column: int, now: datetime) -> Description | None:
+def describe(
+    store: Collection, file: MemoryFile, line: int, column: int, now: datetime, usage: Mapping[Path, Usage]
+) -> Description | None:
     """The ID under the cursor, or else the entry or heading there, or else the topic."""
     if (mention := mention_at(file.document, line, column)) and (tags := store.tags([mention.id])):
         here = (file.path, mention.span)
@@ -50,12 +54,13 @@ def describe(store: Collection, file: MemoryFile, line: int, column: int, now: d
     if found := topic_at(store, file, line, column):
         topic, (_, span) = found
         title, quote = excerpt(topic.header.title or "topic", 80), excerpt(topic.header.description or "", _QUOTE_WIDTH)
-        return Description(span, store.name(topic.path), title, "; ".join(topic_facts(store, topic, now)), quote)
+        facts = "; ".join(topic_facts(store, topic, now, usage.get(topic.path)))
+        return Description(span, store.name(topic.path), title, facts, quote)
     return None
 
 
 def hints(store: Collection, file: MemoryFile, first: int, last: int, now: datetime) -> Iterator[tuple[Span, str]]:
-    """A few words for each entry that is pinned, snoozed or superseded."""
+    """A few words for each entry that is pinned, snoozed, muted or superseded."""
     for line, node, headings in file.document.nodes_between(first, last) if file.is_live else ():
         if isinstance(node, Entry) and line >= first:
             record = store.records.get(node.id) or Record()
@@ -80,4 +85,5 @@ def _states(record: Record, status: Status, now: datetime) -> list[str]:
         *([status.value] if status is not Status.ACTIVE else []),
         *(["pinned"] if record.pinned else []),
         *([f"snoozed until {record.snoozed_until.date()}"] if record.snoozed_until and record.is_snoozed(now) else []),
+        *(["muted"] if record.muted else []),
     ]

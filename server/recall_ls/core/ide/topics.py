@@ -10,12 +10,13 @@ from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.listings import links_to
 from recall_ls.core.memory.review import Status, topic_status
 from recall_ls.core.memory.superseded import calls_itself_superseded
+from recall_ls.core.memory.usage import Usage
 from recall_ls.core.text.wording import counted, days_ago
 
 _MOST_NAMED = 3
 
 
-def topic_facts(folder: Collection, topic: MemoryFile, now: datetime) -> list[str]:
+def topic_facts(folder: Collection, topic: MemoryFile, now: datetime, usage: Usage | None) -> list[str]:
     """Clauses of plain text."""
     kinds = (field.text for field in topic.header.fields if field.path in (("type",), ("metadata", "type")))
     seconds = now.timestamp() - topic.content.modified
@@ -25,6 +26,7 @@ def topic_facts(folder: Collection, topic: MemoryFile, now: datetime) -> list[st
         "calls itself superseded" if calls_itself_superseded(topic) else "",
         "the index says so" if topic.path in folder.called_superseded else "",
         "not saved yet" if seconds == -float("inf") else f"changed {days_ago(max(0, int(seconds // 86_400)))}",
+        usage.text(now) if usage else "",
         _loading(folder, topic),
         _linking(folder, topic),
     ]
@@ -61,6 +63,7 @@ def topic_states(folder: Collection, topic: MemoryFile, now: datetime) -> list[s
         "demoted": folder.is_demoted(topic) and not _index_lines(folder, topic),
         "pinned": record.pinned,
         "snoozed": record.is_snoozed(now),
+        "muted": record.muted,
     }
     return [state for state, holds in states.items() if holds]
 

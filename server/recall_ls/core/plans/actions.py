@@ -22,6 +22,8 @@ class Action(StrEnum):
     ARCHIVE = "archive"
     SUPERSEDE = "supersede"
     TRIM = "trim"
+    MUTE = "mute"
+    UNMUTE = "unmute"
 
 
 class Decision(NamedTuple):
@@ -44,7 +46,7 @@ class Wording(NamedTuple):
 
 class Row(NamedTuple):
     key: str
-    """In a review."""
+    """In a review. An action without one is not offered there, and does not count as one."""
     help: str
     """Of its command."""
     wording: Wording
@@ -102,6 +104,14 @@ ACTIONS = {
         "Shorten index lines, and move the rest to their topics.",
         Wording("Shorten the index line of {some}", "shorten its index line", "Shortened the index line of {some}."),
     ),
+    Action.MUTE: Row(
+        "",
+        "Stop memories from being added to conversations unasked.",
+        Wording("Mute {some} (never add it unasked)", "", "Muted {some}: no longer added unasked, and still searched."),
+    ),
+    Action.UNMUTE: Row(
+        "", "Let muted memories be added again.", Wording("Unmute {some} (add it when it fits)", "", "Unmuted {some}.")
+    ),
 }
 REVIVING = Wording("Promote {some} (no longer superseded)", "clear its mark", "Promoted {some}: no longer superseded.")
 """`promote`, for an entry that is marked as superseded."""
@@ -117,5 +127,7 @@ def reviewed(action: Action, now: datetime, days: int) -> dict[str, str | bool]:
         Action.UNPIN: {"pinned": False},
         Action.SNOOZE: {"snoozed_until": timestamp(now + timedelta(days=days))},
         Action.SUPERSEDE: {"status": Status.SUPERSEDED},
+        Action.MUTE: {"muted": True},
+        Action.UNMUTE: {"muted": False},
     }
-    return {"last_reviewed_at": timestamp(now), **fields.get(action, {})}
+    return {**({"last_reviewed_at": timestamp(now)} if ACTIONS[action].key else {}), **fields.get(action, {})}

@@ -19,6 +19,8 @@ from recall_ls.core.plans.topic_draft import TopicDraft
 from recall_ls.core.text.edits import Edit, last_paragraph
 from recall_ls.core.text.lines import line_end_of
 
+_IN_ARCHIVE = (Action.PROMOTE, Action.KEEP, Action.PIN, Action.UNPIN, Action.MUTE, Action.UNMUTE)
+
 
 def plan_topic_upkeep(
     folder: Collection, actions: Mapping[Path, Action], now: datetime, days: int = SNOOZE_DAYS
@@ -27,7 +29,7 @@ def plan_topic_upkeep(
     draft, listed = TopicDraft(folder), listings(folder)
     for path, action in actions.items():
         file, to = readable(folder, path), path
-        if file.is_archived_topic and action not in (Action.PROMOTE, Action.KEEP, Action.PIN, Action.UNPIN):
+        if file.is_archived_topic and action not in _IN_ARCHIVE:
             raise RecallError(f"Cannot {action} {folder.name(path)}: it is in the archive already.")
         is_retired = file.is_archived_topic or is_marked_superseded(folder, file)
         if action is Action.PROMOTE and not (is_retired or folder.is_demoted(file)):

@@ -80,13 +80,15 @@ class Memory(ABC):
     @property
     def actions(self) -> list[Action]:
         """Those that are worth offering. Others that only set a field are accepted, so a repeat does no harm."""
-        active, pinned = self.is_active, self.record.pinned
+        active, pinned, muted = self.is_active, self.record.pinned, self.record.muted
         useful = {
             Action.KEEP: active,
             Action.PIN: active and not pinned,
             Action.UNPIN: pinned,
             Action.SNOOZE: active and not pinned,
             Action.SUPERSEDE: active,
+            Action.MUTE: active and not muted,
+            Action.UNMUTE: muted,
             **self.moves,
         }
         return [action for action in Action if useful.get(action)]

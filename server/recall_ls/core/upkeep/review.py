@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from recall_ls.core.files.file import Tier
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.review import Status, days_since_review, stale_lines, working_words
-from recall_ls.core.plans.actions import Action
+from recall_ls.core.plans.actions import ACTIONS, Action
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.wording import counted, days_ago
 from recall_ls.core.upkeep.entry import EntryMemory
@@ -65,7 +65,7 @@ class Item(NamedTuple):
     @property
     def actions(self) -> list[Action]:
         """The one that suits its reason comes first."""
-        suited, useful = _ADVICE[self.reason][0], self.memory.actions
+        suited, useful = _ADVICE[self.reason][0], [action for action in self.memory.actions if ACTIONS[action].key]
         return list(dict.fromkeys([*([suited] if suited in (*useful, Action.TRIM) else []), *useful]))
 
     def to_json(self) -> dict[str, Any]:

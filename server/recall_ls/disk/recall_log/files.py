@@ -2,6 +2,7 @@
 
 import json
 import os
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -44,6 +45,11 @@ class Logged(NamedTuple):
     """The oldest first."""
 
     @property
+    def conversation(self) -> tuple[str, str]:
+        """What a parent and its subagents share."""
+        return self.assistant, self.session or str(self.began.date())
+
+    @property
     def last(self) -> datetime:
         return max((row.at for row in self.given), default=self.began)
 
@@ -69,10 +75,10 @@ def spelled(path: Path) -> str:
 
 def stored(file: Path) -> bytes:
     """Nothing, if there is no such file."""
-    if not file.is_file():
-        return b""
-    with file.open("rb") as stream:
-        return stream.read(MOST_FILE_BYTES)
+    if file.is_file():
+        with suppress(FileNotFoundError), file.open("rb") as stream:
+            return stream.read(MOST_FILE_BYTES)
+    return b""
 
 
 def parsed(data: bytes | str) -> Logged | None:

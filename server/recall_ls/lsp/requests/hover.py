@@ -20,7 +20,8 @@ def register(server: LanguageServer, session: Session) -> None:
         if opened is None:
             return None
         store, file, positions = opened
-        found = describe(store, file, params.position.line, positions.column(params.position), session.workspace.now())
+        line, column = params.position.line, positions.column(params.position)
+        found = describe(store, file, line, column, session.workspace.now(), session.follower.usage)
         if found is None:
             return None
         if session.capabilities.markdown_hover:

@@ -23,7 +23,7 @@ def register(server: LanguageServer, session: Session) -> None:
             return
         collections = [session.workspace.collection(home, Look.NOTHING) for home in session.documents.homes()]
         findings, state = session.publisher.findings(), session.recall.model().state
-        seen: list[object] = [collections, findings]
+        seen: list[object] = [collections, findings, session.follower.usage]
         if seen != last_seen:
             last_seen[:] = seen
             counts = {one.root: count_untagged(one) for one in collections if one.location.records}
