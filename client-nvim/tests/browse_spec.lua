@@ -193,3 +193,22 @@ t.test('a description stays text', function()
   t.contains('%{execute(1)} and more', t.text())
   t.equal(nil, t.text():find('\27'))
 end)
+
+t.test('it shows how often a topic was given, and mutes it', function()
+  local tea = write_topics() .. '/tea.md'
+  browse('\n  tea ')
+  local at = os.date('!%Y-%m-%dT%H:%M:%SZ', os.time() - 2 * 86400)
+  local row = { at = at, path = tea, line = vim.NIL, id = vim.NIL, form = 'text', step = 'prompt', score = 1 }
+  row.trigger, row.forgotten = '', ''
+  local logged = { format = 1, project = vim.fn.getcwd(), assistant = 'codex', session = 'one', subagent = '' }
+  logged.began, logged.given = at, { row }
+  t.write({ [vim.env.RECALL_STATE_DIR .. '/log/one.json'] = vim.json.encode(logged) })
+  t.wait_text('given 1×, 2 days ago')
+
+  t.go_to('^  tea ')
+  t.contains('o mute', bar())
+  t.press('o')
+  t.wait_text('[muted]')
+  vim.cmd('Recall unmute tea')
+  t.wait_text('[muted]', true)
+end)

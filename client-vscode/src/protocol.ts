@@ -98,6 +98,7 @@ export interface File {
   entries: number | null;
   age_days: number | null;
   states: string[];
+  given: { text: string; brief: string } | null;
   actions: string[];
   counts: Counts;
   findings: Finding[];

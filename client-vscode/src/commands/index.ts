@@ -23,7 +23,7 @@ import { write } from "./write";
 
 type Command = (context: Context) => unknown;
 
-const DECISIONS = ["keep", "pin", "unpin", "snooze", "demote", "promote", "archive", "supersede"];
+const DECISIONS = ["keep", "pin", "unpin", "snooze", "demote", "promote", "archive", "supersede", "mute", "unmute"];
 
 export function registerCommands(server: Server, view: MemoryView): vscode.Disposable {
   const [preview, answer] = [new Page("recall-preview", "recall-preview"), new Page("recall-topic", "markdown")];

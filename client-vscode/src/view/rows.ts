@@ -24,6 +24,7 @@ const ICONS: Partial<Record<string, string>> = {
   demoted: "arrow-down",
   pinned: "pinned",
   snoozed: "clock",
+  muted: "bell-slash",
   index: "list-unordered",
   entries: "checklist",
   log: "calendar",
@@ -132,7 +133,7 @@ function untaggedRow(folder: Folder): Row {
 }
 
 function fileRow(folder: Folder, file: File): Row {
-  const { states, kind, counts, description, age_days: days } = file;
+  const { states, kind, counts, description, given, age_days: days } = file;
   const holds = file.entries === null ? KINDS[kind] : count(file.entries, "entry", "entries");
   const unlisted = Object.values(counts).reduce((sum, n) => sum + n) - file.findings.length;
   const more = new Row(`and ${unlisted} more`, { command: run("workbench.actions.view.problems") });
@@ -144,8 +145,8 @@ function fileRow(folder: Folder, file: File): Row {
     folder,
     file,
     resourceUri: vscode.Uri.file(file.path),
-    description: joined(days !== null && age(days), ...states, holds, description),
-    tooltip: lines(file.label, description, joined(file.name, changed, ...states), tally(counts)),
+    description: joined(days !== null && age(days), ...states, given?.brief, holds, description),
+    tooltip: lines(file.label, description, joined(file.name, changed, ...states), given?.text ?? null, tally(counts)),
     iconPath: icon(ICONS[states[0] ?? kind] ?? "file", gravest && COLOURS[gravest]),
     contextValue: ["file", ...file.actions].join(" "),
     command: open(file.path),

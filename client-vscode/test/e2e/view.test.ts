@@ -25,7 +25,7 @@ describe("the Memory view", needsEditor(), () => {
     key: `ctrl+alt+${index + 1}`,
     command: `recall-ls.${name}`,
   }));
-  const { test, testStart } = useEditor({ keybindings });
+  const { editor, test, testStart } = useEditor({ keybindings });
 
   testStart("Claude Code's memory is checked and shown with no file open", { files: broken }, async (window) => {
     await window.see(`${STATUS}:has(.codicon-warning)`, /3 memory files\s+1$/);
@@ -75,6 +75,21 @@ describe("the Memory view", needsEditor(), () => {
     fs.rmSync(fileIn(window.root, `${CLAUDE}/deploys.md`));
     await window.seeProblems("MEMORY.md:2 broken-link");
     await window.seeNo(VIEW_ROW, "Deploys");
+  });
+
+  test("a row says how often its topic was given, and its menu mutes it", { files }, async (window) => {
+    await showView(window, "Tea");
+    const at = new Date(Date.now() - 2.5 * 86_400_000).toISOString();
+    const row = { at, path: fileIn(window.root, TEA), line: null, id: null, form: "text", step: "prompt", score: 1 };
+    const conversation = { project: window.root, assistant: "codex", session: "one", subagent: "", began: at };
+    const logged = { format: 1, ...conversation, given: [{ ...row, trigger: "", forgotten: "" }] };
+    writeFiles(editor.state, { "log/one.json": JSON.stringify(logged) });
+    await window.see(VIEW_ROW, /Tea.*given 1×, 2 days ago/);
+
+    await window.chooseInMenu("Tea", /^Mute/);
+    await window.see(VIEW_ROW, /Tea.*muted/);
+    await window.chooseInMenu("Tea", /^Unmute$/);
+    await window.seeNo(VIEW_ROW, "muted");
   });
 
   test(

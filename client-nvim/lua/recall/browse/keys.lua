@@ -16,6 +16,8 @@ M.FOR_FILES = {
   { key = 'P', label = 'promote', help = 'bring it back, and clear a superseded mark' },
   { key = 'a', label = 'archive', help = 'move it to the archive' },
   { key = 'x', label = 'supersede', help = 'mark it as no longer true, and take it out of the index' },
+  { key = 'o', label = 'mute', help = 'never add it to a conversation unasked' },
+  { key = 'o', label = 'unmute', help = 'let it be added again' },
   { key = 'r', label = 'rename', help = 'rename it, and mend the links to it' },
   { key = 'D', label = 'forget', help = 'delete it, after a preview' },
 }

@@ -80,12 +80,14 @@ local function file_line(file, name_width, width)
   local about = file.entries and text.count(file.entries, 'entry', 'entries')
     or file.kind ~= 'topic' and file.kind
     or words(file.description or '')
-  local room = math.max(width - name_width - AGE_WIDTH - 12 - vim.api.nvim_strwidth(states), 10)
+  local given = file.given and ' ' .. file.given.brief or ''
+  local room = math.max(width - name_width - AGE_WIDTH - 12 - vim.api.nvim_strwidth(states .. given), 10)
   local name = ('  %s  '):format(text.fit(words(file.label), name_width))
   return with_counts({
     { name, file.tier == 'archive' and 'RecallMuted' or 'RecallFile' },
     { states, 'RecallKey' },
     { text.fit(about, room), file.kind ~= 'topic' and 'RecallMuted' or nil },
+    { given, 'RecallMuted' },
     { (' %' .. AGE_WIDTH .. 's'):format(age(file.age_days)), 'RecallMuted' },
   }, file.counts)
 end

@@ -36,6 +36,8 @@ local SUBCOMMANDS = {
   keep = { 'Mark a memory as reviewed', 'commands.memories', command = 'upkeep', takes_text = true },
   demote = { 'Stop loading a memory at start', 'commands.memories', command = 'upkeep', takes_text = true },
   archive = { 'Move a memory to the archive', 'commands.memories', command = 'upkeep', takes_text = true },
+  mute = { 'Stop a memory from being added unasked', 'commands.memories', command = 'upkeep', takes_text = true },
+  unmute = { 'Let a muted memory be added again', 'commands.memories', command = 'upkeep', takes_text = true },
   adopt = { 'Bring over the memory of a moved project', 'commands.memories', command = 'adopt', takes_text = true },
   undo = { 'Take back the last change, after a preview', 'commands.memories', command = 'undo' },
   history = { 'Pick a change to take back', 'commands.memories', command = 'history' },

@@ -79,7 +79,7 @@ function M.upkeep(call)
   return #decisions > 0 and write.run('recall.upkeep', { root = call.root, decisions = decisions })
 end
 
-M.keep, M.demote, M.archive = M.upkeep, M.upkeep, M.upkeep
+M.keep, M.demote, M.archive, M.mute, M.unmute = M.upkeep, M.upkeep, M.upkeep, M.upkeep, M.upkeep
 
 ---@async
 ---@param call recall.Call
