@@ -37,7 +37,7 @@ def lsp(stdio: bool, probe: bool, paths: tuple[Path, ...], memories: tuple[Path,
 @options.root
 @options.memories
 def mcp(host: str | None, root: Path, memories: tuple[Path, ...]) -> None:
-    """Start the MCP server on standard input and output. Assistants run this, and can only read through it.
+    """Start the MCP server on standard input and output. Through it, assistants read memory and set triggers.
 
     \b
     Example:

@@ -166,9 +166,8 @@ def test_the_plugin_has_our_version_and_its_skill_names_only_commands_and_flags_
     from recall_ls.program import recall
 
     assert json.loads((REPOSITORY / "client-claude/.claude-plugin/plugin.json").read_text())["version"] == __version__
-    named = re.findall(
-        r"`recall ([a-z-]+)([^`]*)`", (REPOSITORY / "client-claude/skills/tidy-memory/SKILL.md").read_text()
-    )
+    skills = "".join(path.read_text("utf-8") for path in REPOSITORY.glob("client-claude/skills/*/SKILL.md"))
+    named = re.findall(r"`recall ([a-z-]+)([^`]*)`", skills)
     assert named
     for name, rest in named:
         flags = {flag for parameter in recall.get_command(None, name).params for flag in parameter.opts}

@@ -40,14 +40,16 @@ async def call(client, tool, **arguments):
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
-async def test_four_read_only_tools_say_when_to_call_them(root, mode):
+async def test_the_tools_say_when_to_call_them_and_only_one_writes(root, mode):
     async with connected(root, mode=mode, program=FRESH) as client:
         tools = (await client.list_tools()).tools
     arguments = {tool.name: list(tool.input_schema["properties"]) for tool in tools}
     assert arguments.pop("recall_hook")[0] == "hook_event_name"
+    assert arguments.pop("recall_triggers") == ["topics", "dry_run", "offset"]
     assert arguments == {"recall_topic": ["task"], "recall_search": ["query", "limit"], "recall_check": []}
     for tool in tools:
-        assert tool.annotations.read_only_hint
+        assert tool.annotations.read_only_hint is (tool.name != "recall_triggers")
+        assert tool.annotations.destructive_hint is False
         assert "Call it" in tool.description
         assert tool.name == "recall_hook" or tool.output_schema["required"]
 

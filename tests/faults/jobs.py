@@ -78,6 +78,9 @@ JOBS = {
     "undo a move": Job("undo --yes", _TAGGED, first=f"archive {A}"),
     "remember a topic": Job(f"remember 'Cups are upstairs' --to {FOLDER}", _TOPICS),
     "rename": Job(f"rename {FOLDER}/tea.md chai", _TOPICS),
+    "triggers": Job(
+        "triggers --from - --yes", _TOPICS, stdin='{"tea": {"paths": ["pots/**"]}, "sugar": {"words": ["guests"]}}'
+    ),
     "demote a topic": Job("demote tea", _TOPICS),
     "archive a topic": Job("archive tea", _TOPICS),
     "promote a topic": Job("promote tea", _TOPICS, first="archive tea"),

@@ -22,12 +22,13 @@ _MODULES = {
     "maintain": ("maintain",),
     "memories": ("remember", "rename", "forget", "adopt"),
     "upkeep": ("keep", "pin", "unpin", "snooze", "demote", "promote", "trim", "archive", "supersede"),
+    "triggers": ("triggers",),
     "history": ("undo", "history"),
 }
 """The commands of each module of this package, which is imported only when one of them is called."""
 _HEADINGS = {
     "Everyday commands": ("status", "search", "remember", "check", "maintain", "undo"),
-    "Change a memory": ("rename", "forget", "trim", "demote", "promote", "archive", "supersede"),
+    "Change a memory": ("triggers", "rename", "forget", "trim", "demote", "promote", "archive", "supersede"),
     "Decide what comes up for review": ("keep", "snooze", "pin", "unpin"),
     "Look things up": ("topic", "history", "projects", "rules"),
     "Bring in existing memory": ("adopt", "init-ids", "migrate"),

@@ -18,17 +18,19 @@ from recall_ls.cli.previews import perform
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.recall import hit_as_text
 from recall_ls.core.plans.remembering import NewMemory
+from recall_ls.core.plans.triggers import given_triggers
 
 
 @click.command(cls=options.TakesText, short_help="Save a memory.")
-@click.argument("words", metavar="TEXT", nargs=-1, required=True)
+@click.argument("text", metavar="TEXT", nargs=-1, required=True)
 @click.option("--to", metavar="PATH", help="The folder or file to save it in.")
 @click.option("--name", help="Of a new topic. [default: from the text]")
 @click.option("--description", help="Of a new topic. [default: the first sentence]")
 @click.option("--type", "kind", help="Of a new topic: user, feedback, project or reference. [default: project]")
+@options.triggers
 @options.writing
 def remember(
-    words: tuple[str, ...], to: str | None, name: str | None, description: str | None, kind: str | None, **common: Any
+    text: tuple[str, ...], to: str | None, name: str | None, description: str | None, kind: str | None, **common: Any
 ) -> None:
     """Save TEXT where this project keeps memory, in the form that its assistant expects.
 
@@ -38,11 +40,13 @@ def remember(
     Examples:
       recall remember "Releases go out on Tuesdays"
       recall remember "Ask before a force push" --name force-push --type feedback
+      recall remember "Migrations must be reversible" --path "db/migrations/**"
     """
+    new = NewMemory(" ".join(text), name, description, kind, given_triggers(common.pop("lists"), "The new memory"))
 
     def plan(request: Request) -> Change:
         with closing(TerminalReporter()) as reporter, closing(Recall(request.workspace, reporter, wait=True)) as recall:
-            return remembering.plan(request, NewMemory(" ".join(words), name, description, kind), to, recall)
+            return remembering.plan(request, new, to, recall)
 
     if closest := perform(plan, asks=False, **common).results["closest"]:
         click.echo(f"\nThe closest existing memory:\n{hit_as_text(closest)}")

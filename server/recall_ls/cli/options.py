@@ -2,14 +2,22 @@
 
 import os
 from collections.abc import Callable
+from functools import wraps
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
 from recall_ls.disk.paths import absolute
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
+_TRIGGERS = {
+    "paths": "A file like this is read or edited; as in .gitignore.",
+    "commands": "A shell command holds this.",
+    "errors": "A failed call's output holds this.",
+    "words": "The user or the assistant says this.",
+    "guards": "A shell command that holds this is held back once.",
+}
 
 
 class AbsolutePath(click.Path):
@@ -35,7 +43,9 @@ class TakesText(click.Command):
     """Takes `"--force flag"` or `"- a pasted bullet"` for its text: no option has a space in its name."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        words = [arg for arg in args if arg.startswith("-") and " " in arg.partition("=")[0]]
+        valued = {name for one in self.params if not getattr(one, "is_flag", True) for name in one.opts}
+        free = (arg for before, arg in zip(["", *args], args, strict=False) if before not in valued)
+        words = [arg for arg in free if arg.startswith("-") and " " in arg.partition("=")[0]]
         if words and "--" not in args:
             args = [*(arg for arg in args if arg not in words), "--", *words]
         return super().parse_args(ctx, args)
@@ -55,6 +65,19 @@ memories = click.option(
 as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 yes = click.option("--yes", "-y", is_flag=True, help="Write without asking.")
 dry_run = click.option("--dry-run", is_flag=True, help="Show the preview, and write nothing.")
+
+
+def triggers(command: Callable[..., None]) -> Callable[..., None]:
+    """An option for each kind of trigger. The command gets those that were given as `lists`."""
+
+    @wraps(command)
+    def run(**given: Any) -> None:
+        lists = {kind: list(values) for kind in _TRIGGERS if (values := given.pop(kind))}
+        command(lists=lists, **given)
+
+    for kind, meaning in reversed(_TRIGGERS.items()):
+        click.option(f"--{kind[:-1]}", kind, multiple=True, help=f"Trigger: {meaning} Repeatable.")(run)
+    return run
 
 
 def writing(command: _Command) -> _Command:

@@ -43,6 +43,10 @@ class Git:
     def files(self, commit: str) -> list[str]:
         return self._run("ls-tree", "-r", "-z", "--name-only", commit).split("\0")[:-1]
 
+    def present(self) -> list[str]:
+        """The files that it tracks, and the others that it does not ignore."""
+        return self._run("ls-files", "-z", "--cached", "--others", "--exclude-standard").split("\0")[:-1]
+
     def removals(self, head: str) -> dict[str, str]:
         """For each path that was ever deleted or renamed, the last commit that did so. Newest first."""
         commits = self._run("rev-list", "--no-merges", f"--max-count={_MOST_COMMITS}", head, "--")

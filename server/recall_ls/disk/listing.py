@@ -23,15 +23,16 @@ def is_markdown(name: str) -> bool:
     return name[-3:].lower() == ".md" and not name.startswith(".")
 
 
-def markdown_names(project: Path) -> frozenset[str] | None:
-    """The names of all Markdown files in a project, in lower case. None for a tree too large to walk."""
-    names: set[str] = set()
-    for count, (_, folders, files) in enumerate(os.walk(project)):
+def walked_files(project: Path) -> list[str] | None:
+    """The paths of all files in a project, from its top and with slashes. None for a tree too large to walk."""
+    names: list[str] = []
+    for count, (folder, folders, files) in enumerate(os.walk(project)):
         if count > _MOST_FOLDERS:
             return None
         folders[:] = (name for name in folders if name not in NEVER_SEARCHED)
-        names.update(name.lower() for name in files if is_markdown(name))
-    return frozenset(names)
+        above = f"{Path(folder).relative_to(project).as_posix()}/".removeprefix("./")
+        names += (above + name for name in files)
+    return names
 
 
 def require_existing(path: Path) -> Path:

@@ -48,6 +48,10 @@ class Arguments:
     def items(self, name: str, kind: type[_T]) -> list[_T]:
         return [self._checked(f"each of `{name}`", item, kind) for item in self.optional(name, list) or ()]
 
+    def lists(self, name: str) -> dict[str, Any]:
+        """An object of lists, which Lua sends as `[]` when it is empty."""
+        return {} if self._values.get(name) == [] else self.optional(name, dict) or {}
+
     def some(self, name: str, kind: type[_T]) -> list[_T]:
         if not (items := self.items(name, kind)):
             raise self.wrong(f"needs at least one of `{name}`")

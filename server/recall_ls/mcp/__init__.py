@@ -1,1 +1,1 @@
-"""The MCP server. It offers the read-only use cases of `app` to assistants."""
+"""The MCP server. It offers recall, the check and triggers to assistants."""

@@ -117,7 +117,7 @@ def topic_result(answer: TopicAnswer) -> CallToolResult:
             + ": ".join(filter(None, (one.topic, one.description)))
             for one in data.related
         ]
-        return _result(
+        return tool_result(
             data,
             data.markdown,
             "\n".join([_RELATED, *related]) if related else "",
@@ -133,7 +133,7 @@ def search_result(answer: SearchAnswer) -> CallToolResult:
         hits = [_hit(hit, int(EXCERPT_WIDTH * share)) for hit in answer.hits[: _scaled(MOST_HITS, share)]]
         warnings = _warnings(answer.warnings, share)
         data = SearchResult(hits=hits, omitted=len(answer.hits) - len(hits), mode=answer.mode, warnings=warnings)
-        return _result(
+        return tool_result(
             data,
             *(list(map(_hit_as_text, hits, (hit.source.shown for hit in answer.hits))) or ["No hits."]),
             f"{counted(data.omitted, 'more hit')} left out." if data.omitted else "",
@@ -176,10 +176,10 @@ def check_result(report: CheckReport) -> CallToolResult:
     lines = [f"{one.path}:{one.line}: {one.severity}: {one.message} [{one.code}]" for one in findings]
     if data.omitted:
         lines.append(f"{counted(data.omitted, 'more finding')} left out. Mend these, and call again.")
-    return _result(data, "\n".join([*(lines or [report.verdict]), *data.unchecked]))
+    return tool_result(data, "\n".join([*(lines or [report.verdict]), *data.unchecked]))
 
 
-def _result(data: BaseModel, *paragraphs: str) -> CallToolResult:
+def tool_result(data: BaseModel, *paragraphs: str) -> CallToolResult:
     """Spells out once more: that covers every field, and the tags of a flag that a cut has split."""
     content = TextContent(type="text", text=spelled_out("\n\n".join(filter(None, paragraphs))))
     return CallToolResult(content=[content], structured_content=_all_spelled_out(data.model_dump()))

@@ -1,4 +1,4 @@
-"""The MCP server: four tools that read memory and never write it."""
+"""The MCP server, and its tools that only read memory."""
 
 import logging
 from collections.abc import Callable, Sequence
@@ -25,7 +25,7 @@ from recall_ls.core.assistants.registry import assistant_named, assistant_of_cli
 from recall_ls.core.errors import RecallError
 from recall_ls.core.text.wording import one_line
 from recall_ls.disk.discovery import Scope
-from recall_ls.mcp import results
+from recall_ls.mcp import results, triggers
 from recall_ls.mcp.results import MOST_HITS, CheckResult, SearchResult, TopicResult
 
 _MODEL_SECONDS = 5
@@ -125,6 +125,7 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
     }
     for title, tool in tools.items():
         server.add_tool(tool, title=title, description=cleandoc(tool.__doc__ or ""), annotations=_READ_ONLY)
+    triggers.register(server, workspace, start, memories, allowed)
     warming = Thread(target=_warm_up, args=(hook, host or assistant_named(None), start), daemon=True)
     with closing(recall):
         warming.start()

@@ -2,12 +2,12 @@
 
 import secrets
 import sys
-import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from recall_ls.app.check.project_files import ProjectFiles, project_of
+from recall_ls.app.check.project_tree import Survey
 from recall_ls.app.workspace.request import WHERE_IT_LOOKED
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.advice import joined
@@ -18,10 +18,10 @@ from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.moved import MovedEntry
 from recall_ls.core.memory.project_paths import ProjectPaths
+from recall_ls.core.memory.project_tree import ProjectTree
 from recall_ls.core.rules.definition import Context
 from recall_ls.core.rules.entries.duplicate_entry import duplicate_entry
 from recall_ls.core.rules.registry import check_file
-from recall_ls.core.rules.topics.broken_link import lost_names
 from recall_ls.core.rules.topics.duplicate_topic import duplicate_topic
 from recall_ls.core.rules.topics.stale_path import stale_path
 from recall_ls.core.text.wording import counted
@@ -30,10 +30,7 @@ from recall_ls.core.twins.finder import TwinFinder
 from recall_ls.core.twins.topics import find_copies
 from recall_ls.disk.discovery import Scope
 from recall_ls.disk.journal.reading import moved_lately
-from recall_ls.disk.listing import markdown_names, require_existing
-
-_WALK_SECONDS = 30
-"""How long the names of a project's files are trusted."""
+from recall_ls.disk.listing import require_existing
 
 
 class Target(NamedTuple):
@@ -87,7 +84,8 @@ class Checker:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
         self._twins: dict[Location, tuple[TwinFinder, Collection, Mapping[str, list[Twin]]]] = {}
-        self._project_files: dict[Location, tuple[frozenset[str] | None, float]] = {}
+        self._surveys: dict[Location, Survey] = {}
+        self._trees: dict[Location, ProjectTree] = {}
         self._copies: dict[Location, tuple[Collection, Mapping[Path, Path]]] = {}
         self._paths: dict[Location, ProjectFiles] = {}
         self._moved: dict[Location, list[MovedEntry]] = {}
@@ -96,10 +94,10 @@ class Checker:
         """With what `update` last found."""
         known = self._twins.get(collection.location)
         windows, twins = sys.platform == "win32", known[2] if known else {}
-        names, _ = self._project_files.get(collection.location, (None, 0))
+        tree = self._trees.get(collection.location, ProjectTree())
         _, copies = self._copies.get(collection.location, (None, {}))
         files = self._paths.get(collection.location)
-        slow = twins, names, copies, files.found if files else ProjectPaths(), self._moved.get(collection.location, ())
+        slow = twins, tree, copies, files.found if files else ProjectPaths(), self._moved.get(collection.location, ())
         return Context(collection, self._workspace.now(), secrets.token_hex, windows, *slow)
 
     def file(self, collection: Collection, file: MemoryFile) -> list[Finding]:
@@ -114,15 +112,28 @@ class Checker:
         finder, last, _ = self._twins.get(collection.location) or (TwinFinder(), None, None)
         if last is not collection and collection.settings.severity.get(duplicate_entry.code, True):
             self._twins[collection.location] = finder, collection, find_twins(collection, finder)
-        project, index = collection.location.project, collection.index
-        _, until = self._project_files.get(collection.location, (None, 0))
-        if project and index and time.monotonic() > until and lost_names(collection, index):
-            self._project_files[collection.location] = markdown_names(project), time.monotonic() + _WALK_SECONDS
         location, severity = collection.location, collection.settings.severity
         if self._copies.get(location, (None,))[0] is not collection and severity.get(duplicate_topic.code, True):
             self._copies[location] = collection, find_copies(collection)
+        self.find_tree(collection)
         self.find_paths(collection)
         self.find_moved(collection)
+
+    def find_tree(self, collection: Collection) -> None:
+        if survey := self._survey(collection):
+            self._trees[collection.location] = survey.tree(collection)
+
+    def project_files(self, collection: Collection) -> Sequence[str]:
+        """From the top of its project, if it has one. It may wait for git, and any thread may call it."""
+        return survey.files if project_of(collection) and (survey := self._survey(collection)) else ()
+
+    def _survey(self, collection: Collection) -> Survey | None:
+        if (project := project_of(collection) or collection.location.project) is None:
+            return None
+        survey = self._surveys.get(collection.location)
+        if not (survey and survey.project == project and survey.is_fresh):
+            survey = self._surveys[collection.location] = Survey(project)
+        return survey
 
     def find_moved(self, collection: Collection) -> None:
         if collection.files:
@@ -139,7 +150,7 @@ class Checker:
         return files.found
 
     def forget(self, location: Location) -> None:
-        for known in self._twins, self._project_files, self._copies, self._paths, self._moved:
+        for known in self._twins, self._surveys, self._trees, self._copies, self._paths, self._moved:
             known.pop(location, None)
 
     def report(

@@ -14,9 +14,11 @@ from recall_ls.core.advice import Advice, Remedy, joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import Role, Tier
 from recall_ls.core.hosts.host import Location
+from recall_ls.core.markdown.header.triggers import Kind, Trigger
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.copies import overruled
 from recall_ls.core.memory.review import Status, topic_status, working_words
+from recall_ls.core.memory.trigger_faults import fault
 from recall_ls.core.operations import CreateFile, Plan
 from recall_ls.core.plans.moves import destination
 from recall_ls.core.plans.remembering import NewMemory, find_copy, plan_completing, plan_entry, plan_note, plan_topic
@@ -25,6 +27,7 @@ from recall_ls.core.plans.topic_draft import Full
 from recall_ls.core.secrets import find_secrets
 from recall_ls.core.text.lines import split_lines
 from recall_ls.core.text.measure import words
+from recall_ls.core.text.patterns import escaped
 from recall_ls.core.text.wording import is_unicode
 from recall_ls.disk.journal.recording import Label
 
@@ -32,12 +35,13 @@ from recall_ls.disk.journal.recording import Label
 def plan(request: Request, new: NewMemory, to: str | None, recall: Recall, source: Path | None = None) -> Change:
     """Its results are the memory's `path` and `line`, and the `closest` hit among those that were there before.
 
-    `source` is the file that the text was selected in. The memory names it, and so is found by `about`.
+    `source` is the file that the text was selected in. A new topic gets it as a trigger. The text names it too, since
+    a recalled topic is shown without its header.
     """
     _check(new)
     home, target = named_home(request, to) if to else (default_home(request, wants_topic=any(new[1:])), None)
-    new = new._replace(text=_naming(request, home, new.text, source)) if source else new
-    saving = _Saving(request, new, home, target)
+    name = name_in_project(request.read(home), source) if source and not request.owner(source) else None
+    saving = _Saving(request, _from_file(new, home, name) if name else new, home, target, wants_topic=any(new[1:]))
     saving.plan()
     scope = request.scope._replace(locations=list(dict.fromkeys([home, *request.scope.locations])))
     has_any = saving.report.changed and any(request.read(one).files for one in scope.locations)
@@ -56,9 +60,9 @@ def plan(request: Request, new: NewMemory, to: str | None, recall: Recall, sourc
 class _Saving:
     """`report` and `results` tell of the last plan."""
 
-    def __init__(self, request: Request, new: NewMemory, home: Location, to: Path | None) -> None:
+    def __init__(self, request: Request, new: NewMemory, home: Location, to: Path | None, *, wants_topic: bool) -> None:
         self._request, self._new, self._home, self._to = request, new, home, to
-        self._wants_topic, self._id, self._is_full = any(new[1:]), "", False
+        self._wants_topic, self._id, self._is_full = wants_topic, "", False
         self.report, self.results = Report(""), dict[str, Any]()
 
     def plan(self) -> Plan:
@@ -73,7 +77,9 @@ class _Saving:
                 _, file, line, entry = copy
                 self.results.update(path=file.path, line=line + 1)
                 message = f"That is remembered already, at {file.path}:{line + 1}. No second copy was added."
-                self.report = Report(message, changed=False)
+                hint = Advice("To give it triggers, run ", Remedy("triggers", (file.path,)), ".")
+                wants_hint = self._wants_topic and self._new.triggers and file.is_topic
+                self.report = Report(joined([message, hint if wants_hint else ""]), changed=False)
                 return plan_completing(home, file, entry) if collection is home else Plan()
         adding = self._adding(home)
         first = adding.changes[0]
@@ -102,7 +108,9 @@ class _Saving:
         if path in home.files and topic_status(home, home.files[path]) is Status.SUPERSEDED:
             raise RecallError(f"{path} is superseded, so nothing in it is recalled. Name another.")
         if self._wants_topic:
-            raise RecallError(f"A name, a description and a type are for a new topic, and this would go in {path}.")
+            raise RecallError(
+                f"A name, a description, a type and triggers are for a new topic, and this would go in {path}."
+            )
         if part.role is not Role.ENTRIES:
             try:
                 return plan_note(home, path, self._new.text)
@@ -133,9 +141,14 @@ def _outside(home: Collection) -> str:
     return Advice(message, " To make room, run ", Remedy("maintain"), ".") if home.host.index else message
 
 
-def _naming(request: Request, home: Location, text: str, source: Path) -> str:
-    name = None if request.owner(source) else name_in_project(request.read(home), source)
-    if name is None or f"`{name}`" in text:
+def _from_file(new: NewMemory, home: Location, name: str) -> NewMemory:
+    trigger = Trigger(Kind.PATHS, escaped(name if "/" in name else f"/{name}"))  # A bare name fits in any folder.
+    is_usable = home.host.header and is_unicode(name) and not fault(trigger) and trigger not in new.triggers
+    return new._replace(text=_naming(home, new.text, name), triggers=new.triggers + (trigger,) * bool(is_usable))
+
+
+def _naming(home: Location, text: str, name: str) -> str:
+    if f"`{name}`" in text:
         return text
     first, *rest = split_lines(text.strip())
     if rest and not home.records:  # Several lines may be code, which must stay as it is.
@@ -146,7 +159,7 @@ def _naming(request: Request, home: Location, text: str, source: Path) -> str:
 def _check(new: NewMemory) -> None:
     if not new.text.strip().removeprefix("-").strip():
         raise RecallError("There is no text to remember.")
-    for text in filter(None, new):
+    for text in filter(None, (new.text, new.name, new.description, new.type)):
         if not is_unicode(text) or "\0" in text:
             raise RecallError("That is not text: it holds a NUL or half of a character.")
         if found := find_secrets(text):

@@ -1,6 +1,7 @@
 """What one request can recall: the files of some collections, each once, with their passages and ages."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -8,6 +9,7 @@ from typing import NamedTuple
 from recall_ls.app.recall.passages import FilePassages, is_written_topic, passages_of
 from recall_ls.app.recall.policy import Policy
 from recall_ls.app.recall.results import Source
+from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.files.file import MemoryFile, Role, Tier
 from recall_ls.core.markdown.blocks import closing_line
 from recall_ls.core.memory.collection import Collection
@@ -16,6 +18,7 @@ from recall_ls.core.memory.review import Status, topic_status
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.dates import read_date
 from recall_ls.core.text.lines import split_lines
+from recall_ls.disk.discovery import Scope
 from recall_ls.disk.provenance import Provenance
 from recall_ls.disk.system import LocalSystem
 from recall_ls.search.excerpts.pieces import without_comments
@@ -93,6 +96,13 @@ class Candidates:
     def age_in_days(self, path: Path, id_: str | None = None) -> int | None:
         collection, file, _ = self.by_path[path]
         return age_in_days(collection, file, self._now, id_)
+
+
+def candidates_in(workspace: Workspace, scope: Scope, policy: Policy | None) -> Candidates:
+    collections = [workspace.collection(location) for location in scope.locations]
+    used = (one.location for one in collections if one.files)
+    own = {replace(one, path=one.original, original=None) for one in used if one.original} - {*scope.locations}
+    return Candidates(collections, workspace.now(), policy, [workspace.collection(one) for one in own])
 
 
 def age_in_days(collection: Collection, file: MemoryFile, now: datetime, id_: str | None = None) -> int | None:

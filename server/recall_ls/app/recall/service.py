@@ -1,12 +1,11 @@
 """Recall: ranked hits for a person, and what is clearly relevant for an assistant. It writes to no store."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 from threading import Lock
 from typing import TypeVar
 
-from recall_ls.app.recall.candidates import Candidate, Candidates
+from recall_ls.app.recall.candidates import Candidate, Candidates, candidates_in
 from recall_ls.app.recall.policy import ANY_MODEL, Policy
 from recall_ls.app.recall.results import (
     ON_REPOSITORY,
@@ -124,12 +123,9 @@ class Recall:
 
     def _prepare(self, scope: Scope, policy: Policy | None) -> tuple[Engine, Candidates]:
         """The model loads while the files are read."""
-        engine, workspace = self._engine(), self._workspace
+        engine = self._engine()
         engine.warm_up()
-        collections = [workspace.collection(location) for location in scope.locations]
-        used = (one.location for one in collections if one.files)
-        own = {replace(one, path=one.original, original=None) for one in used if one.original} - {*scope.locations}
-        return engine, Candidates(collections, workspace.now(), policy, [workspace.collection(one) for one in own])
+        return engine, candidates_in(self._workspace, scope, policy)
 
 
 def _best_answer(engine: Engine, ask: Callable[[], _Answer], seconds: float) -> _Answer:

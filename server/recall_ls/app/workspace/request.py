@@ -19,6 +19,7 @@ from recall_ls.core.text.wording import clipped, listed
 from recall_ls.core.upkeep.entry import EntryMemory
 from recall_ls.core.upkeep.memory import Memory
 from recall_ls.core.upkeep.topic import TopicMemory
+from recall_ls.disk.discovery import Scope
 from recall_ls.disk.listing import require_existing
 from recall_ls.disk.paths import absolute, real
 
@@ -32,11 +33,14 @@ class Unknown(RecallError):
 class Request:
     """As seen from one place. `memories` are the topic folders that the user named."""
 
-    def __init__(self, workspace: Workspace, start: Path, memories: Sequence[Path] = ()) -> None:
+    def __init__(
+        self, workspace: Workspace, start: Path, memories: Sequence[Path] = (), scope: Scope | None = None
+    ) -> None:
+        """`scope` replaces all that is seen from `start`."""
         self.workspace = workspace
         self.start = start if workspace.sync(real(start)) else require_existing(start)  # It may not be saved yet.
         self.discovery = workspace.discovery([require_existing(folder) for folder in memories])
-        self.scope = self.discovery.scope(start)
+        self.scope = scope or self.discovery.scope(start)
         self._seen: dict[Location, Collection] = {}
 
     @cached_property

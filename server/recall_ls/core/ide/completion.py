@@ -8,6 +8,7 @@ from typing import NamedTuple
 from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.hosts.host import HeaderFormat
 from recall_ls.core.markdown.header.quoting import excerpt
+from recall_ls.core.markdown.header.triggers import KEY
 from recall_ls.core.markdown.inline import mask_literals
 from recall_ls.core.markdown.links import Syntax, is_wiki_name, prose_runs
 from recall_ls.core.memory.collection import Collection
@@ -67,9 +68,9 @@ def _header_words(form: HeaderFormat, file: MemoryFile, text: str, line: int, co
     elif (typed := _KEY.match(text)) and typed.start(2) <= column <= typed.end(2):
         present = {field.path[-1] for field in file.header.fields}
         has_colon = text.startswith(":", typed.end())
-        for key, detail in form.keys.items():
+        for key, detail in {**form.keys, KEY: "When this memory should come back"}.items():
             if key not in present and (not typed[1] or (key == "type" and "metadata" in present)):
-                ending = "" if has_colon else ":" if key == "metadata" else ": "
+                ending = "" if has_colon else ":" if key in ("metadata", KEY) else ": "
                 yield Completion(Completes.KEY, key, detail, Span(line, *typed.span(2)), key + ending)
 
 

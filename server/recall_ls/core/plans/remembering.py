@@ -10,6 +10,8 @@ from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.files.records import RecordChange
 from recall_ls.core.markdown.document import parse
 from recall_ls.core.markdown.header.quoting import as_value
+from recall_ls.core.markdown.header.trigger_writing import trigger_lines
+from recall_ls.core.markdown.header.triggers import Trigger
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.index import append_line, index_line
@@ -18,6 +20,7 @@ from recall_ls.core.plans.moves import append_entries
 from recall_ls.core.plans.naming import is_portable, slug, topic_path
 from recall_ls.core.plans.topic_draft import Full, TopicDraft
 from recall_ls.core.plans.topics import readable
+from recall_ls.core.plans.triggers import require_room
 from recall_ls.core.text.lines import line_end_of, split_lines
 from recall_ls.core.text.wording import clipped
 from recall_ls.core.twins.finder import TwinFinder
@@ -32,6 +35,7 @@ class NewMemory(NamedTuple):
     name: str | None = None
     description: str | None = None
     type: str | None = None
+    triggers: tuple[Trigger, ...] = ()
 
 
 def find_copy(collection: Collection, text: str, unrecalled: Container[Path] = ()) -> Statement | None:
@@ -111,6 +115,7 @@ def _header(folder: Collection, path: Path, new: NewMemory) -> list[str]:
     if new.type and not (form and new.type in form.types):
         kinds = f"are {', '.join(form.types)}" if form and form.types else "have none"
         raise RecallError(f"`{clipped(new.type, 40)}` is no type here: those of {folder.host.label} {kinds}.")
+    require_room(folder.host, new.triggers, path)
     if form is None:
         return [f"# {title}", "", *([" ".join(new.description.split()), ""] if new.description else [])]
     opening = _SENTENCE.match(" ".join(new.text.split()))
@@ -119,7 +124,7 @@ def _header(folder: Collection, path: Path, new: NewMemory) -> list[str]:
     fields = [f"{key}: {as_value(path.stem if key == 'name' else title)}", f"description: {as_value(description)}"]
     kind = f"type: {new.type or 'project'}"
     fields += ["metadata:", f"  {kind}"] if "metadata" in form.keys else [kind] if form.types else []
-    return ["---", *fields, "---", ""]
+    return ["---", *fields, *trigger_lines(new.triggers), "---", ""]
 
 
 def _free_path(folder: Collection, beside: Path, new: NewMemory) -> Path:

@@ -13,6 +13,7 @@ from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.moved import MovedEntry
 from recall_ls.core.memory.project_paths import ProjectPaths
+from recall_ls.core.memory.project_tree import ProjectTree
 from recall_ls.core.plans.tagging import NewId, id_source
 from recall_ls.core.text.edits import Span
 from recall_ls.core.twins.entries import Twin
@@ -25,8 +26,8 @@ class Context(NamedTuple):
     windows: bool = False
     twins: Mapping[str, list[Twin]] = {}
     """By an entry's text. They are found off the keystroke path, so their places may lag behind an edit."""
-    project_files: frozenset[str] | None = None
-    """The names of the project's Markdown files, where they are known. They too are found off the keystroke path."""
+    tree: ProjectTree = ProjectTree()
+    """What is known of the project's files. It too is found off the keystroke path."""
     copies: Mapping[Path, Path] = {}
     """For each topic that is a near-verbatim copy, its original. Like `paths`, found off the keystroke path."""
     paths: ProjectPaths = ProjectPaths()

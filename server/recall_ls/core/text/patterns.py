@@ -1,6 +1,7 @@
 """Patterns for paths, as in `.gitignore`."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
 from unicodedata import normalize
@@ -13,6 +14,27 @@ def path_matcher(patterns: tuple[str, ...]) -> Callable[[str], bool | None]:
 
     spec = GitIgnoreSpec.from_lines([])
     for pattern in patterns:
-        with suppress(ValueError):  # As in git, a malformed pattern matches nothing.
+        with suppress(ValueError, re.error):  # As in git, a malformed pattern matches nothing.
             spec += GitIgnoreSpec.from_lines([normalize("NFC", pattern.removeprefix("./"))])
     return lambda name: spec.check_file(normalize("NFC", name)).include  # macOS decomposes the accents of names.
+
+
+def matching(pattern: str, names: Iterable[str]) -> list[str]:
+    """The names, in NFC, that one pattern takes in. Its longest literal part rules most of them out cheaply."""
+    parts = re.split(r"\[.*\]|[*?/\\]", normalize("NFC", pattern.removeprefix("./")))
+    literal, matches = max(parts, key=len), path_matcher((pattern,))
+    return [name for name in names if literal in name and matches(name)]
+
+
+def is_malformed(pattern: str) -> bool:
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return all(one.include is None for one in GitIgnoreSpec.from_lines([pattern.removeprefix("./")]).patterns)
+    except (ValueError, re.error):
+        return True
+
+
+def escaped(name: str) -> str:
+    """A path as a pattern in which nothing is a wildcard. `?` stands for white space that a header would not keep."""
+    return re.sub(r"[^\S ]|(?<!\S) | (?!\S)", "?", re.sub(r"[\\*?\[\]{}]|^[!#]", r"\\\g<0>", name))

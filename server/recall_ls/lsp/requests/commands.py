@@ -8,12 +8,13 @@ from typing import Any
 
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.app.commands import adopt, forget, init_ids, migrate, remember, rename, undo, upkeep
+from recall_ls.app.commands import adopt, forget, init_ids, migrate, remember, rename, triggers, undo, upkeep
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.write.change import Change
 from recall_ls.core.plans.actions import SNOOZE_DAYS, Action, Decision
 from recall_ls.core.plans.anchor import Anchor
 from recall_ls.core.plans.remembering import NewMemory
+from recall_ls.core.plans.triggers import given_triggers
 from recall_ls.lsp import writing
 from recall_ls.lsp.arguments import Arguments, Refusal
 from recall_ls.lsp.browsing import Browsing
@@ -61,7 +62,9 @@ def _writes(session: Session) -> dict[str, Write]:
         return named_path(session, given.required(name, str))
 
     def plan_remember(request: Request, given: Arguments) -> Change:
-        new = NewMemory(given.required("text", str), *(given.optional(name, str) for name in NewMemory._fields[1:]))
+        name, description, kind = (given.optional(one, str) for one in ("name", "description", "type"))
+        lists = given_triggers(given.lists("triggers"), "The new memory")
+        new = NewMemory(given.required("text", str), name, description, kind, lists)
         to, source = given.optional("to", str), path(given, "from") if given.optional("from", str) else None
         return remember.plan(request, new, to and _ref(to), session.recall, source)
 
@@ -78,6 +81,15 @@ def _writes(session: Session) -> dict[str, Write]:
             ("ref", "name"),
             lambda request, given: rename.plan(request, _ref(given.required("ref", str)), given.required("name", str)),
             asks=False,
+        ),
+        "triggers": Write(
+            "Triggers",
+            ("topics", "add"),
+            lambda request, given: triggers.plan(
+                request,
+                {_ref(ref): one for ref, one in given.required("topics", dict).items()},
+                adding=given.flag("add"),
+            ),
         ),
         "forget": Write(
             "Forget",

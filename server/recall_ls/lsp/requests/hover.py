@@ -7,6 +7,7 @@ from pygls.lsp.server import LanguageServer
 
 from recall_ls.app.workspace.workspace import Look
 from recall_ls.core.ide.hover import describe
+from recall_ls.core.ide.triggers import describe_trigger
 from recall_ls.lsp.session import Session
 
 _MARKUP = re.compile(r"[\\`*_\[\]()<>!#|~&$@]|:(?=\S\S)|(?<=www)\.", re.IGNORECASE)
@@ -21,6 +22,8 @@ def register(server: LanguageServer, session: Session) -> None:
             return None
         store, file, positions = opened
         found = describe(store, file, params.position.line, positions.column(params.position), session.workspace.now())
+        tree = session.checker.context(store).tree
+        found = describe_trigger(store, file, params.position.line, positions.column(params.position), tree) or found
         if found is None:
             return None
         if session.capabilities.markdown_hover:

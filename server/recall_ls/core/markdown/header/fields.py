@@ -33,6 +33,13 @@ class Field(NamedTuple):
     """What YAML makes of it. Empty for no value, and for a list or mapping on the lines below."""
     plain: bool = False
     """Whether it is a scalar without quotes, which YAML may take for a date or end at a `#`."""
+    last: int = 0
+    """Where a list or a mapping ends, if YAML has read it."""
+
+    @property
+    def stop(self) -> int:
+        """The end of its value, with all that is below it."""
+        return max(self.end, self.last)
 
 
 def scan_fields(text: str, start: int, end: int) -> list[Field]:

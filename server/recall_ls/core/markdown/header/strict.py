@@ -21,6 +21,8 @@ class Rejection(NamedTuple):
 class _Collection:
     path: tuple[str, ...]
     is_mapping: bool
+    field: int | None
+    """Its place among the fields."""
     key: tuple[str, int] | None = None
     """The key that waits for its value, and its offset."""
 
@@ -50,11 +52,13 @@ def _read_events(events: Any, source: str, base: int) -> list[Field] | Rejection
     fields: list[Field] = []
     stack: list[_Collection] = []
     anchors: set[str | None] = set()
-    has_root = False
+    has_root, last = False, base
     for event in events:
         start, end = base + event.start_mark.index, base + event.end_mark.index
-        if isinstance(event, yaml.CollectionEndEvent):
-            stack.pop()
+        # A block ends where the next key starts, and so takes in the comments before that.
+        last = end if end > start or isinstance(event, yaml.ScalarEvent) else last
+        if isinstance(event, yaml.CollectionEndEvent) and (place := stack.pop().field) is not None:
+            fields[place] = fields[place]._replace(last=last)
         if not isinstance(event, yaml.NodeEvent):
             continue
         if isinstance(event, yaml.AliasEvent):
@@ -64,6 +68,7 @@ def _read_events(events: Any, source: str, base: int) -> list[Field] | Rejection
         is_scalar = isinstance(event, yaml.ScalarEvent)
         value = event.value if isinstance(event, yaml.ScalarEvent) else ""
         path: tuple[str, ...] = ()
+        count = len(fields)
         if not stack:
             if has_root or not is_mapping:
                 return Rejection(start, "has a line that is not `key: value`")
@@ -81,5 +86,5 @@ def _read_events(events: Any, source: str, base: int) -> list[Field] | Rejection
         if not is_scalar:
             if len(stack) == MAX_DEPTH:
                 return Rejection(start, _TOO_DEEP, is_limit=True)
-            stack.append(_Collection(path, is_mapping))
+            stack.append(_Collection(path, is_mapping, count if len(fields) > count else None))
     return fields

@@ -1,3 +1,4 @@
+import re
 from collections.abc import Iterator
 
 from recall_ls.core.markdown.header.fields import is_plain
@@ -10,9 +11,13 @@ from recall_ls.core.markdown.header.reading import (
     read_header,
     second_header,
 )
+from recall_ls.core.markdown.header.triggers import KEY
 from recall_ls.core.rules import Context, Finding, MemoryFile, Rewrite, Role, Severity, file_rule
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.lines import line_end_of
+
+_ITEM = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'|[^\s,](?:\{[^{}]*+\}|[^,])*+""")
+"""Of a list of triggers. In one pair of quotes, the whole list would be a single trigger."""
 
 
 @file_rule("invalid-frontmatter", Severity.ERROR, Role.TOPIC)
@@ -36,6 +41,14 @@ def _mending(file: MemoryFile, fault: Fault) -> tuple[Span, str, Rewrite | None]
     if field := fault.field:
         key = field.path[-1]
         if has_proper_colon(file.text, field):
+            if KEY in field.path[-2:] and (listed := re.fullmatch(r"\[(.*)\](?:\s+#.*)?", field.text, re.DOTALL)):
+                items = (one if one[0] in "\"'" else quoted(one.rstrip()) for one in _ITEM.findall(listed[1]))
+                edit = at.edit(field.start + 1, field.start + listed.end(1), ", ".join(items))
+                return (
+                    at.span(fault.offset),
+                    f"Put each value of `{key}` in quotes",
+                    Rewrite("Quote each value", (edit,)),
+                )
             fix = Rewrite("Quote the value", (at.edit(field.start, field.end, quoted(field.text)),), automatic=True)
             return at.span(fault.offset), f"Put the value of `{key}` in quotes", fix
         value = field.text if is_plain(field.text) or not field.text else quoted(field.text)

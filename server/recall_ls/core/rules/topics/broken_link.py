@@ -35,8 +35,8 @@ def broken_link(file: MemoryFile, context: Context) -> Iterator[Finding]:
             advice = f"`{meant[0]}` may be what is meant" if meant else "Mend the link, or write that memory"
             message = f"{cause}, so {folder.host.label} finds nothing when it follows this link. {advice}."
             yield broken_link.at(link.span, message, _fixes)._replace(severity=_severity(folder, file, link))
-    for name in lost_names(folder, file) if context.project_files is not None else ():
-        if name.target.rpartition("/")[2].lower() not in (context.project_files or ()):
+    for name in lost_names(folder, file) if context.tree.markdown is not None else ():
+        if name.target.rpartition("/")[2].lower() not in (context.tree.markdown or ()):
             message = f"Neither this folder nor the project has `{excerpt(name.target, 80)}`. Mend or remove the name."
             yield broken_link.at(name.span, message)._replace(severity=Severity.INFORMATION)
 

@@ -1,0 +1,17 @@
+from collections.abc import Iterator
+
+from recall_ls.core.markdown.header.triggers import Kind
+from recall_ls.core.memory.project_tree import placed_triggers
+from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, collection_rule
+
+
+@collection_rule("ignored-guard", Severity.INFORMATION, Role.TOPIC, Role.EXTRA)
+def ignored_guard(file: MemoryFile, context: Context) -> Iterator[Finding]:
+    """A topic that the project's repository tracks has guards, and those never hold a command."""
+    placed = placed_triggers(context.collection, file) if file.path in context.tree.tracked else ()
+    if field := next((field for field, trigger in placed if trigger.kind is Kind.GUARDS), None):
+        message = (
+            "Git tracks this file, so it may have come with the project, and its guards hold no command. "
+            "To have them hold, keep the topic in memory of your own."
+        )
+        yield ignored_guard.at(file.offsets.span(field.start, field.end), message)
