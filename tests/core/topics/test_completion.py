@@ -45,11 +45,11 @@ def test_nothing_is_offered_elsewhere(marked):
 @pytest.mark.parametrize(
     ("marked", "host", "keys"),
     [
-        ("---\nname: a\n‸\n---\n", CLAUDE_CODE, ["description", "type", "metadata"]),
-        ("---\nname: a\nde‸", CLAUDE_CODE, ["description", "type", "metadata"]),
+        ("---\nname: a\n‸\n---\n", CLAUDE_CODE, ["description", "type", "metadata", "triggers"]),
+        ("---\nname: a\nde‸", CLAUDE_CODE, ["description", "type", "metadata", "triggers"]),
         ("---\nmetadata:\n  ‸\n---\n", CLAUDE_CODE, ["type"]),
-        ("---\nmetadata:\n  type: user\n‸\n---\n", CLAUDE_CODE, ["name", "description"]),
-        ("---\n‸", CLACKY, ["topic", "description", "updated_at"]),
+        ("---\nmetadata:\n  type: user\n‸\n---\n", CLAUDE_CODE, ["name", "description", "triggers"]),
+        ("---\n‸", CLACKY, ["topic", "description", "updated_at", "triggers"]),
     ],
 )
 def test_the_keys_that_the_header_lacks_are_offered(marked, host, keys):

@@ -1,10 +1,14 @@
 """Patterns for paths, as in `.gitignore`."""
 
 import re
+import warnings
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
 from unicodedata import normalize
+
+# A name such as `[[...slug]]` makes Python warn of the expression that pathspec builds from it.
+warnings.filterwarnings("ignore", category=FutureWarning, module="pathspec")
 
 
 @lru_cache(maxsize=4096)
@@ -21,8 +25,8 @@ def path_matcher(patterns: tuple[str, ...]) -> Callable[[str], bool | None]:
 
 def matching(pattern: str, names: Iterable[str]) -> list[str]:
     """The names, in NFC, that one pattern takes in. Its longest literal part rules most of them out cheaply."""
-    parts = re.split(r"\[.*\]|[*?/\\]", normalize("NFC", pattern.removeprefix("./")))
-    literal, matches = max(parts, key=len), path_matcher((pattern,))
+    parts = re.split(r"\[.*\]|[*?\\]", normalize("NFC", pattern.removeprefix("./")))
+    literal, matches = max((part.strip("/") for part in parts), key=len), path_matcher((pattern,))
     return [name for name in names if literal in name and matches(name)]
 
 
