@@ -13,6 +13,7 @@ from recall_ls.app.hook.rendering import note_of
 from recall_ls.app.hook.selection import Selection, hold, select, weigh
 from recall_ls.app.hook.sight import Sight
 from recall_ls.app.hook.situation import Steps, steps_for
+from recall_ls.app.recall.candidates import candidates_in
 from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
@@ -73,7 +74,7 @@ class Hook:
 
     def _look(self, assistant: str, folder: Path) -> Sight:
         policy = AssistantPolicy(self._workspace, ASSISTANTS[assistant], folder, self._memories)
-        return Sight(policy, self._recall.candidates(policy.scope, policy))
+        return Sight(policy, candidates_in(self._workspace, policy.scope, policy))
 
     def _answer(self, call: Call, cwd: Path, folder: Path, conversation: Conversation) -> tuple[Answer, Selection]:
         event = call.event

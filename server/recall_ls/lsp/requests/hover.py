@@ -7,6 +7,7 @@ from pygls.lsp.server import LanguageServer
 
 from recall_ls.app.workspace.workspace import Look
 from recall_ls.core.ide.hover import describe
+from recall_ls.core.ide.triggers import describe_trigger
 from recall_ls.lsp.session import Session
 
 _MARKUP = re.compile(r"[\\`*_\[\]()<>!#|~&$@]|:(?=\S\S)|(?<=www)\.", re.IGNORECASE)
@@ -22,6 +23,7 @@ def register(server: LanguageServer, session: Session) -> None:
         store, file, positions = opened
         line, column = params.position.line, positions.column(params.position)
         found = describe(store, file, line, column, session.workspace.now(), session.follower.usage)
+        found = describe_trigger(store, file, line, column, session.checker.context(store).tree) or found
         if found is None:
             return None
         if session.capabilities.markdown_hover:
