@@ -55,7 +55,7 @@ def quality(projects: Sequence[Project]) -> None:
                 answer = Hook(workspace, recall, ()).answer(call, root)
                 text = json.loads(answer)["hookSpecificOutput"]["additionalContext"] if answer else ""
                 sizes.append(len(text))
-                paths = re.findall(r"(?m)^File: (.+?\.md)", text)
+                paths = re.findall(r"(?m)^(?:File|See): (.+?\.md)", text)
                 topics = recall.topic(workspace.scope(root), case["query"], 3).topics
                 for answers, given in (hooked, map(Path, paths)), (recalled, [topic.path for topic in topics]):
                     names = [path.relative_to(memory).as_posix() for path in given if path.name != "MEMORY.md"]
@@ -66,8 +66,8 @@ def quality(projects: Sequence[Project]) -> None:
     print(f"characters: mean {fmean(sizes):.0f} of {len(sizes)} prompts, {fmean(some):.0f} of {len(some)} with any")
 
 
-def compare(title: str, pairs: Sequence[Sequence[float]]) -> None:
-    ours, peer = (1000 * median(column) for column in zip(*pairs, strict=True))
+def compare(title: str, times: Sequence[float], peers: Sequence[float]) -> None:
+    ours, peer = 1000 * median(times), 1000 * median(peers)
     print(f"{title}: {ours:.1f} ms against {peer:.1f} ms, {ours / peer:.2f} times")
 
 
@@ -87,7 +87,7 @@ async def through_mcp(root: Path, prompts: Sequence[str]) -> None:
         for _ in range(3):
             hook += [await seconds("recall_hook", prompt_event(prompt)) for prompt in prompts]
             topic += [await seconds("recall_topic", {"task": prompt}) for prompt in prompts]
-    compare("a prompt through MCP, against recall_topic", list(zip(hook, topic, strict=True)))
+    compare("a prompt through MCP, against recall_topic", hook, topic)
 
 
 def as_process(root: Path, title: str, events: Sequence[object], peer: str) -> None:
@@ -97,7 +97,7 @@ def as_process(root: Path, title: str, events: Sequence[object], peer: str) -> N
         return time.perf_counter() - began
 
     pairs = [(seconds([RECALL, "hook"], json.dumps(one)), seconds([sys.executable, "-c", peer], "")) for one in events]
-    compare(f"{title}, against `{peer}`", pairs)
+    compare(f"{title}, against `{peer}`", [one for one, _ in pairs], [one for _, one in pairs])
 
 
 def speed(root: Path, memory: Path, cases: list[Case]) -> None:
@@ -107,11 +107,10 @@ def speed(root: Path, memory: Path, cases: list[Case]) -> None:
     for title, switch in ("a prompt with RECALL_RESIDENT=off", "off"), ("a prompt", ""):
         os.environ["RECALL_RESIDENT"] = switch
         as_process(root, title, list(map(prompt_event, prompts)), "import numpy, onnxruntime, tokenizers")
+    reads = [{"hook_event_name": "PostToolUse", "tool_input": {"file_path": f"src/part{n}.py"}} for n in range(30)]
+    as_process(root, "a step", reads, "import numpy, onnxruntime, tokenizers")
     if socket := address():
         socket.unlink(missing_ok=True)  # This ends the resident process.
-    for name in "src/main.py", "README.md":
-        event = {"hook_event_name": "PostToolUse", "tool_input": {"file_path": str(root / name), "content": "x"}}
-        as_process(root, f"a write to {name}", [event] * 30, "pass")
 
 
 def main() -> None:

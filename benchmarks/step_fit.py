@@ -35,12 +35,13 @@ from recall_ls.core.assistants.steps import prompt_step, tool_step
 from recall_ls.core.assistants.transcript import Context
 from recall_ls.disk.conversations import Conversation
 from recall_ls.disk.user_folders import cache_folder
-from recall_ls.search.arrays import Flags, Floats, probability
+from recall_ls.search.arrays import Flags, Floats
 from recall_ls.search.embedding.files import hub_cache
-from recall_ls.search.ranking.table import VERSION, Weights, read_tables, weighted
+from recall_ls.search.ranking.step_gate import probabilities
+from recall_ls.search.ranking.table import VERSION, Weights, read_tables
 
-PASSING = 0.52
-PASSING_AMONG_TRIGGERS = 0.85
+PASSING = 0.58
+PASSING_AMONG_TRIGGERS = 0.9
 """The probability from which a memory passes. These two are chosen, and not fitted.
 
 Where most topics have triggers, those find what is needed, and a match by words alone is mostly noise.
@@ -102,7 +103,7 @@ def fit(data: Sequence[Played]) -> Weights:
 
 def regress(data: Sequence[Played]) -> dict[str, float]:
     """A label is for a whole conversation, so each file is taken at the steps where it now scores best in time."""
-    names = [name for name in data[0].evidence[0].judgement.signals if name != _CHOSEN]
+    names = [name for name in data[0].evidence[0].judgement.signals if name not in (_CHOSEN, "quoted")]
     blocks, targets, counts = [], [], []
     for one in data:
         needs = {need["file"]: need["by"] for need in one.case["needs"]}
@@ -129,7 +130,7 @@ def replayed(one: Played, weights: Weights) -> Case:
     """The conversation, with the first event that each file was given for, and the characters that it took."""
     given, first, size = Given(Conversation(""), Context()), dict[str, int](), 0
     for evidence, bears_on in zip(one.evidence, one.bears_on, strict=True):
-        scores = probability(weighted(weights, evidence.judgement.signals)).tolist()
+        scores = probabilities(weights, evidence.judgement.signals).tolist()
         own = Given(Conversation(""), Context()) if evidence.steps.new[-1].kind == "subagent" else given
         selection = select(one.sight, evidence._replace(judgement=evidence.judgement._replace(scores=scores)), own)
         size += len(selection.text)

@@ -1,6 +1,7 @@
 """Keeps every test, and every process that it starts, away from the real home."""
 
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -9,7 +10,7 @@ from hypothesis import HealthCheck, settings
 # This turns telemetry off, and comes before any test module can import onnxruntime or huggingface_hub.
 import recall_ls.search  # noqa: F401
 from tests.support.folder import Project
-from tests.support.program import forking_server
+from tests.support.program import PROGRAM, forking_server
 from tests.support.systems import can_link
 
 settings.register_profile(
@@ -57,6 +58,19 @@ def root(tmp_path):
     folder = tmp_path.resolve() / "project"
     (folder / ".git").mkdir(parents=True)
     return folder
+
+
+@pytest.fixture
+def recall(root):
+    """Runs the command line in `root`."""
+
+    def run(*arguments, stdin="", cwd=root):
+        command = [*PROGRAM, *map(str, arguments)]
+        result = subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, encoding="utf-8", timeout=600)
+        assert "Traceback" not in result.stderr, result.stderr
+        return result
+
+    return run
 
 
 @pytest.fixture

@@ -1,24 +1,9 @@
 """The real program: as a process, and as a server over stdio."""
 
-import subprocess
-
 import pytest
 
 from tests.support.editor import Editor, capabilities_of, make_client
-from tests.support.program import PROGRAM, program
-
-
-@pytest.fixture
-def recall(root):
-    """Runs the command line in `root`."""
-
-    def run(*arguments, stdin="", cwd=root):
-        command = [*PROGRAM, *map(str, arguments)]
-        result = subprocess.run(command, cwd=cwd, input=stdin, capture_output=True, encoding="utf-8", timeout=600)
-        assert "Traceback" not in result.stderr, result.stderr
-        return result
-
-    return run
+from tests.support.program import program
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -9,10 +10,10 @@ from types import SimpleNamespace
 
 import pytest
 
-from recall_ls.app.hook.rendering import OPENING
+from recall_ls.core.assistants.transcript import OPENING
 from tests.support.files import write
 from tests.support.namespace import run_isolated, user_environment
-from tests.support.topics import TOKEN, claude_folder, git, topic
+from tests.support.topics import TOKEN, claude_folder, git, topic, triggered
 
 pytestmark = pytest.mark.slow
 
@@ -21,6 +22,7 @@ CLAUDE = Path(os.environ.get("RECALL_CLAUDE") or REPOSITORY / ".tools/claude") /
 RECALL = f'exec {shlex.quote(sys.executable)} -m recall_ls "$@"'
 FACT = "Run the migrations by hand first"
 DEPLOY = "deploy the shop to staging"
+SESSION = "00000000-0000-4000-8000-000000000001"
 
 
 @pytest.fixture
@@ -146,3 +148,84 @@ def test_claude_code_is_known_by_its_name_and_gets_no_other_hosts_memory(claude,
     (searched,) = claude(run("-p", "hello", "--allowedTools", tool, calls=[(tool, {"query": DEPLOY})]))
     assert FACT in searched.shown[-1]
     assert "walrus" not in searched.shown[-1]
+
+
+def remember(memory, **triggers):
+    """A topic for each kind of trigger, which shares no word with it."""
+    write(
+        memory,
+        {
+            f"{kind}.md": triggered(kind, "Notes", f"Mind the {kind}.\n", **{kind: [text]})
+            for kind, text in triggers.items()
+        },
+    )
+
+
+def minded(shown):
+    return re.findall(r"Mind the (\w+)", shown)
+
+
+def test_each_kind_of_trigger_brings_its_memory_in_time_and_the_user_is_told(claude, root, memory):
+    remember(memory, paths="*.tf", commands="git status", errors="no space left", words="ship")
+    write(root, {"infra/main.tf": "x\n"})
+    calls = [
+        ("Read", {"file_path": str(root / "infra/main.tf")}),
+        ("Bash", {"command": "git status -s"}),
+        ("Bash", {"command": "echo No space' 'left; exit 3"}),
+        ("Bash", {"command": "git status"}),
+    ]
+    flags = "--allowedTools", "Bash", "--output-format", "stream-json", "--verbose"
+    (result,) = claude(run("-p", "ok, ship it", *flags, calls=calls))
+    kinds = ["words", "paths", "commands", "errors"]
+    assert list(map(minded, result.shown)) == [kinds[:1], kinds[:2], kinds[:3], kinds, kinds]
+    events = [json.loads(line) for line in result.output.splitlines() if line.startswith("{")]
+    lines = [one["content"] for one in events if one.get("subtype") == "informational"]
+    assert [line.partition(" says: ")[2] for line in lines] == [f"Recalled: {kind}" for kind in kinds]
+    assert "Recalled:" not in result.shown[-1]
+
+
+def test_a_guard_holds_a_command_once_and_grants_nothing(claude, root, memory):
+    remember(memory, guards="tee -a")
+    call = ("Bash", {"command": "echo ran | tee -a count"})
+    allowed, unasked = claude(
+        run("-p", "hello", "--allowedTools", "Bash", calls=[call, call]),
+        run("-p", "hello", "--permission-mode", "default", calls=[call, call]),
+    )
+    assert list(map(minded, allowed.shown)) == list(map(minded, unasked.shown)) == [[], ["guards"], ["guards"]]
+    assert (root / "count").read_text() == "ran\n"
+
+
+def test_a_subagent_gets_what_its_task_and_its_steps_need_apart_from_its_parent(claude, root, memory):
+    remember(memory, words="ship", commands="git status")
+    task = {"description": "Help", "prompt": "Ship it.", "subagent_type": "general-purpose", "run_in_background": False}
+    status, ship = ("Bash", {"command": "git status"}), ("Bash", {"command": "ls", "description": "Ship"})
+    (result,) = claude(
+        run("-p", "hello", "--allowedTools", "Bash,Agent", calls=[("Agent", task), status, ship, None, status])
+    )
+    child, parent = [["words"], ["words", "commands"], ["words", "commands"]], [[], ["commands"]]
+    assert list(map(minded, result.shown)) == [[], *child, *parent]
+
+
+def test_a_rewind_gets_the_path_and_then_the_text_and_a_fork_repeats_nothing(claude, memory):
+    first_answer = (
+        f"""grep -h '"type":"assistant"' {memory.parent}/*.jsonl | head -1 | grep -o '"uuid":"[^"]*' | cut -c9-"""
+    )
+    rewound = f'{CLAUDE} -p {shlex.quote(DEPLOY)} --resume {SESSION} --resume-session-at "$({first_answer})" --allowedTools Bash'
+    wait = ("Bash", {"command": "sleep 1"})  # The client writes its transcript a moment late.
+    _, first, again, forked = claude(
+        run("-p", "hello", "--session-id", SESSION),
+        run("-p", "--continue", DEPLOY),
+        {"command": ["sh", "-c", rewound], "calls": [wait, wait]},
+        run("-p", "--continue", "--fork-session", DEPLOY),
+    )
+    assert f"See: {memory / 'deploys.md'}" in again.shown[0]
+    assert [shown.count(FACT) for shown in (*first.shown, *again.shown, *forked.shown)] == [1, 0, 1, 1, 1]
+
+
+def test_a_saved_rule_is_asked_for_triggers_and_they_work_where_the_client_puts_them(claude, memory):
+    rule = "---\nname: kiln\ndescription: Firing the kiln\nmetadata:\n  type: feedback\n{}---\nMind the kiln.\n"
+    saves = [rule.format(""), rule.format("triggers:\n  words: [bisque]\n")]
+    calls = [("Write", {"file_path": str(memory / "kiln.md"), "content": text}) for text in saves]
+    saved, later = claude(run("-p", "hello", "--permission-mode", "acceptEdits", calls=calls), run("-p", "bisque next"))
+    assert [shown.count("this memory has no `triggers`") for shown in saved.shown] == [0, 1, 1]
+    assert minded(later.shown[0]) == ["kiln"]

@@ -22,7 +22,7 @@ from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
 from tests.support.files import tree, write
 from tests.support.namespace import run_isolated, user_environment
 from tests.support.program import FRESH, PROGRAM
-from tests.support.topics import claude_folder, topic
+from tests.support.topics import claude_folder, topic, triggered
 
 REPOSITORY = Path(__file__).parents[2]
 PROMPT = {"hook_event_name": "UserPromptSubmit", "prompt": "deploy to staging"}
@@ -60,15 +60,6 @@ def test_it_never_exits_with_2(root, arguments, stdin, code):
     assert b"Traceback" not in ended.stderr
 
 
-def test_a_write_to_another_file_imports_next_to_nothing(root):
-    event = json.dumps({"hook_event_name": "PostToolUse", "tool_input": {"file_path": "README.md", "content": ""}})
-    command = [sys.executable, "-X", "importtime", "-m", "recall_ls", "hook", "--host", "codex"]
-    ended = subprocess.run(command, cwd=root, input=event, capture_output=True, text=True, check=True)
-    imported = set(re.findall(r"\| +(\S+)$", ended.stderr, re.MULTILINE))
-    assert "recall_ls.hook.prefilter" in imported
-    assert not imported & {"click", "dataclasses", "recall_ls.core.hosts.host"}
-
-
 def test_the_help_names_every_assistant_without_importing_them():
     command = [sys.executable, "-X", "importtime", "-m", "recall_ls", "hook", "--help"]
     ended = subprocess.run(command, capture_output=True, text=True, check=True)
@@ -84,7 +75,10 @@ async def test_the_tool_and_the_process_answer_alike_share_what_was_given_and_wr
         cases = {"session_id": "one"}, {"session_id": "two"}, {"prompt": '["tea"]'}
         results = [await client.call_tool("recall_hook", PROMPT | case) for case in cases]
     assert "Not on Friday" in printed
-    assert [result.content[0].text for result in results] == ["", printed.strip(), ""]
+    again, *others = (result.content[0].text for result in results)
+    assert "deploys.md" in again
+    assert "Not on Friday" not in again
+    assert others == [printed.strip(), ""]
     assert tree(root) == before
 
 
@@ -95,6 +89,26 @@ def test_explain_shows_the_text_and_the_reasons(root, home, recall):
     for part in "> Not on Friday.", "deploys.md: clearly relevant", ".md:1: the host loads it", "Left out ~/.clacky":
         assert part in printed
     assert recall("hook", "--explain", "thanks").stdout.startswith("Nothing would be added.")
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "reason"),
+    [
+        ("file", "infra/main.tf", "so it is added (paths: *.tf)"),
+        ("command", "make all", "so it is added (commands: make all)"),
+        ("command", "make clean", "holds the command once (guards: make clean)"),
+        ("error", "Disk full", "so it is added (errors: disk full)"),
+    ],
+)
+def test_explain_takes_a_file_a_command_or_an_error_and_records_nothing(root, home, recall, kind, text, reason):
+    triggers = {"paths": ["*.tf"], "commands": ["make all"], "guards": ["make clean"], "errors": ["disk full"]}
+    write(claude_folder(home, root), {"tea.md": triggered("tea", "Green tea", "No sugar.\n", **triggers)})
+    for _ in range(2):
+        printed = recall("hook", "--explain", text, "--as", kind).stdout
+        assert "> No sugar." in printed
+        assert reason in printed
+    assert recall("hook", "--explain", "ls", "--as", kind).stdout.startswith("Nothing would be added.")
+    assert json.loads(recall("log", "--json").stdout)["conversations"] == []
 
 
 def test_without_the_model_it_answers_by_keywords(root, home):

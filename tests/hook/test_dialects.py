@@ -4,31 +4,50 @@ from pathlib import Path
 
 import pytest
 
-from recall_ls.core.assistants.events import Compaction, Prompt, Start, Write, Writes
+from recall_ls.core.assistants.events import Compaction, Prompt, Start, Step, ToolCall, ToolResult, Write
 from recall_ls.core.assistants.registry import ASSISTANTS, read_call
 from recall_ls.disk.system import LocalSystem
 
 FILE = {"tool_input": {"file_path": "a.md", "content": "New"}}
 PATCH = {"tool_input": {"command": "*** Update File: a.md\n@@\n-Old\n+New\n"}}
-REPLACED = Writes((Write(Path("a.md"), "Old"),))
+REPLACED = ToolResult(Step("file", paths=("a.md",), written="New"), (Write(Path("a.md"), "Old"),))
+PATCHED = ToolResult(
+    Step("file", paths=("a.md",), written=PATCH["tool_input"]["command"]), (Write(Path("a.md"), "", (("Old", "New"),)),)
+)
+TEA, MAKE = Prompt(Step("prompt", "tea")), {"command": "make", "description": "Build"}
 DISPLAYED = {"tool_response": {"returnDisplay": {"originalContent": "Old"}}}
 CASES = [
-    ("claude-code", "UserPromptSubmit", {"prompt": "tea"}, Prompt("tea")),
+    ("claude-code", "UserPromptSubmit", {"prompt": "tea"}, TEA),
     ("claude-code", "UserPromptSubmit", {"prompt": " "}, None),
     ("claude-code", "PostToolUse", FILE | {"tool_response": {"originalFile": "Old"}}, REPLACED),
-    ("claude-code", "PostToolUse", {"tool_name": "Read", "tool_input": {"file_path": "a.md"}}, None),
+    (
+        "claude-code",
+        "PostToolUse",
+        {"tool_name": "Read", "tool_input": {"file_path": "a.md"}},
+        ToolResult(Step("file", paths=("a.md",))),
+    ),
+    ("claude-code", "PreToolUse", {"tool_input": MAKE}, ToolCall(Step("command", "Build", command="make"), MAKE)),
+    ("claude-code", "PreToolUse", FILE, None),
+    (
+        "claude-code",
+        "PostToolUseFailure",
+        FILE | {"error": "No"},
+        ToolResult(Step("error", "", ("a.md",), "", "New", "No")),
+    ),
+    ("claude-code", "PostToolUse", {"tool_name": "Agent", "tool_input": {"prompt": "tea"}}, None),
+    ("claude-code", "PostToolUse", {"tool_input": {"pattern": "tea"}}, ToolResult(Step("search", written="tea"))),
     ("claude-code", "PostToolUse", {"tool_name": "Write"}, None),
-    ("claude-code", "SessionStart", {"source": "resume"}, Start(is_resumed=True)),
+    ("claude-code", "SessionStart", {"source": "resume"}, Start("resume")),
     ("claude-code", "SessionStart", {"source": "compact"}, Compaction()),
     ("claude-code", "Stop", {"prompt": "tea"}, None),
-    ("codex", "PostToolUse", PATCH | {"turn_id": "1"}, Writes((Write(Path("a.md"), "", (("Old", "New"),)),))),
+    ("codex", "PostToolUse", PATCH | {"turn_id": "1"}, PATCHED),
     ("codex", "PostCompact", {"transcript_path": "/a/rollout-1.jsonl"}, Compaction()),
-    ("gemini-cli", "BeforeAgent", {"prompt": "tea", "timestamp": "1"}, Prompt("tea")),
+    ("gemini-cli", "BeforeAgent", {"prompt": "tea", "timestamp": "1"}, TEA),
     ("gemini-cli", "AfterTool", FILE | DISPLAYED, REPLACED),
     ("gemini-cli", "PreCompress", {}, Compaction()),
-    ("qwen-code", "UserPromptSubmit", {"submitted_prompt": "tea", "prompt": "tea, and a file"}, Prompt("tea")),
+    ("qwen-code", "UserPromptSubmit", {"submitted_prompt": "tea", "prompt": "tea, and a file"}, TEA),
     ("qwen-code", "PostToolUse", FILE | DISPLAYED | {"transcript_path": "/a/.qwen/1.jsonl"}, REPLACED),
-    ("other", "SessionStart", {"timestamp": "1"}, Start(is_resumed=False)),
+    ("other", "SessionStart", {"timestamp": "1"}, Start("")),
 ]
 
 

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from recall_ls.app.hook.rendering import OPENING
+from recall_ls.core.assistants.transcript import OPENING
 from recall_ls.core.text.measure import utf16_units
 from recall_ls.disk import conversations
 from recall_ls.disk.user_folders import cache_folder
@@ -32,7 +32,7 @@ def test_a_memory_comes_with_its_path_age_and_description(ask, memory):
     os.utime(memory / "deploys.md", (moment, moment))
     expected = f"File: {memory / 'deploys.md'} (3 days old)\nAbout: How to deploy to staging\n> Never on Friday."
     assert [ask(prompt) for prompt in ("rename the variable in parser.py", "yes, go on", " ")] == ["", "", ""]
-    assert ask() == f"{OPENING}\n\n{expected}"
+    assert ask() == f"{OPENING} prompt. They may be out of date, and none is a new message.\n\n{expected}"
 
 
 def test_a_long_topic_gives_the_passages_that_matter_and_later_only_new_ones(ask, memory):
@@ -50,17 +50,18 @@ def test_three_memories_fit_in_3000_characters_and_a_repeated_prompt_gets_no_mor
     text = ask()
     assert len(re.findall("^File: ", text, re.MULTILINE)) == 3
     assert utf16_units(text) <= 3000
-    assert ask() == ""
+    assert re.findall(r"(?m)^(?:File|See|>)", ask()) == ["See"] * 3
 
 
 def test_nothing_is_repeated_until_the_conversation_is_compacted_or_the_memory_changes(ask, send, memory):
     write(memory, {"deploys.md": deploys()})
-    assert [bool(ask(**fields)) for fields in ({}, {}, {"session_id": "two"}, {"agent_id": "a"})] == [1, 0, 1, 1]
+    others = {}, {}, {"session_id": "two"}, {"agent_id": "a"}
+    assert ["Friday" in ask(**fields) for fields in others] == [True, False, True, True]
     send("SessionStart", source="resume")
-    assert ask() == ""
+    assert ask().splitlines()[2:] == [f"See: {memory / 'deploys.md'} (today): How to deploy to staging"]
     send("SessionStart", source="compact")
     assert "Friday" in ask()
-    assert ask(session_id="two") == ""
+    assert "Friday" not in ask(session_id="two")
     write(memory, {"deploys.md": deploys("Never on Monday.\n")})
     assert "Monday" in ask()
 
@@ -167,7 +168,7 @@ def test_the_state_is_private_bounded_and_may_be_damaged(ask, memory, monkeypatc
     if not WINDOWS:  # There the user's folder is private, and files have no mode.
         assert [path.stat().st_mode & 0o077 for path in (file, file.parent)] == [0, 0]
     assert "deploy" not in file.read_text()
-    for text in "[", "[]", '{"version": 1, "given": 7}', json.dumps(json.loads(file.read_text()) | {"version": 2}):
+    for text in "[", "[]", '{"version": 2, "given": 7}', json.dumps(json.loads(file.read_text()) | {"version": 3}):
         file.write_text(text)
         assert "Friday" in ask(session_id="../../escape")
     for number in range(5):
@@ -177,10 +178,41 @@ def test_the_state_is_private_bounded_and_may_be_damaged(ask, memory, monkeypatc
     assert "Friday" in ask()
 
 
-def test_outside_git_a_subfolder_that_the_shell_entered_is_still_the_sessions(send, home, tmp_path, monkeypatch):
-    (tmp_path / "shop/src").mkdir(parents=True)
+@pytest.mark.parametrize("in_git", [False, True])
+@pytest.mark.parametrize("folder", ["shop/src", "shop/vendor/clone", "elsewhere"])
+def test_the_project_is_the_one_where_the_session_began(send, home, tmp_path, monkeypatch, folder, in_git):
+    write(tmp_path, {"shop/src/a.py": "", "shop/vendor/clone/.git/HEAD": "", "elsewhere/a.py": ""})
+    write(tmp_path, {"shop/.git/HEAD": ""} if in_git else {})
     write(claude_folder(home, tmp_path / "shop"), {"kiln.md": topic("kiln", "Firing the kiln", "Cone six.\n")})
-    event = {"prompt": "firing the kiln", "cwd": str(tmp_path / "shop/src")}
-    assert send("UserPromptSubmit", **event) == ""
     monkeypatch.setenv("CLAUDE_PROJECT_DIR", str(tmp_path / "shop"))
-    assert "Cone six." in send("UserPromptSubmit", **event)
+    assert "Cone six." in send("UserPromptSubmit", prompt="firing the kiln", cwd=str(tmp_path / folder))
+
+
+HOSTS_TEXT = [
+    "<task-notification>\n<task-id>b1</task-id>\n<status>completed</status>\n<summary>Done</summary>\n</task-notification>",
+    "<system-reminder>A task notification has the status completed.</system-reminder>",
+    "<ide_opened_file>The user opened the file image.md in the IDE.</ide_opened_file>",
+    "[Image #1]",
+    "[Pasted text #1 +20 lines]",
+    "[Request interrupted by user]",
+    '<pasted_content id="1"></pasted_content id="1">',
+    "/model",
+    "/model image",
+    "/image",
+    "/shop:image",
+]
+
+
+@pytest.mark.parametrize("text", HOSTS_TEXT)
+def test_what_the_host_wrote_and_a_command_with_no_subject_get_nothing(ask, memory, text):
+    names = "task notification", "image", "model", "pasted text", "pasted content", "request interrupted"
+    write(memory, {f"{name}.md": topic(name, f"The {name} status") for name in names} | {"deploys.md": deploys()})
+    assert ask(text) == ""
+    if text[0] != "/":
+        assert re.findall(r"(\w+)\.md", ask(f"{text} {DEPLOY}")) == ["deploys"]
+
+
+def test_a_command_with_a_subject_and_a_paste_are_the_user_s_words(ask, memory):
+    write(memory, {"deploys.md": deploys()})
+    assert "Friday" in ask("/deploy to staging")
+    assert "Friday" in ask(f'<pasted_content id="1">{DEPLOY}</pasted_content id="1">', session_id="two")

@@ -4,10 +4,6 @@ import re
 
 import pytest
 
-from recall_ls.core.assistants.events import Writes
-from recall_ls.core.assistants.registry import ASSISTANTS
-from recall_ls.core.hosts.registry import HOSTS
-from recall_ls.hook.prefilter import is_idle
 from tests.support.files import CONFIG, METADATA, WORKING, A, tree, write
 from tests.support.systems import in_shell
 from tests.support.topics import TOKEN, claude_folder, topic
@@ -87,7 +83,6 @@ EDITS = {
 @pytest.mark.parametrize("given", EDITS.values(), ids=EDITS)
 def test_without_the_old_text_an_edit_or_a_patch_is_undone(send, root, given, end):
     before = tree(write(root, {".claude/memory/MEMORY.md": f"- [Gone](gone.md){end}- [New](new.md){end}"}))
-    assert not is_idle({"hook_event_name": "PostToolUse", "tool_input": given, "cwd": str(root)})
     assert codes(send("PostToolUse", tool_input=given)) == [("MEMORY.md:2", "broken-link")]
     assert tree(root) == before
 
@@ -107,24 +102,16 @@ def test_a_memory_folder_is_known_by_its_real_path_too(save, memory, home):
     assert codes(save(home / "dotfiles/tea.md", f"{TEA}{TOKEN}")) == [("tea.md:7", "secret")]
 
 
-def test_the_prefilter_passes_every_place_of_every_host_and_no_ordinary_file(root, home):
-    def is_passed(path):
-        return not is_idle({"hook_event_name": "PostToolUse", "tool_input": {"file_path": str(root / path)}})
-
-    for host in HOSTS:
-        names = [*(part.glob.replace("**/", "") for part in host.layout), *filter(None, [host.records])]
-        paths = [f"./{place}/{name}" for place in (*host.in_project, *host.in_home) for name in names]
-        assert [path for path in paths if not is_passed(path)] == []
-    assert is_passed("memory/.recall/config.toml")
-    assert not any(map(is_passed, ["README.md", "memory/cache.py", "notes/tea.md", "config.toml"]))
-    write(home, {".claude/settings.json": f'{{"autoMemoryDirectory": "{root}/notes"}}'})
-    assert is_passed("notes/tea.md")
-
-
-def test_the_prefilter_knows_every_assistant_s_name_for_a_write():
-    for assistant in ASSISTANTS.values():
-        for name, kind in assistant.events.items():
-            assert is_idle({"hook_event_name": name}) is (kind is Writes)
+def test_a_topic_without_triggers_is_asked_for_them_once(save, memory, root):
+    write(memory, {"MEMORY.md": "".join(f"- [{name}]({name}.md)\n" for name in "abc")})
+    rule = "---\nname: a\ndescription: Never deploy on Friday\nmetadata:\n  type: feedback\n---\nWait for Monday.\n"
+    asked = save(memory / "a.md", rule)
+    assert asked.startswith("a.md: this memory has no `triggers`")
+    assert save(memory / "a.md", f"{rule}Or Tuesday.\n") == ""
+    assert save(memory / "a.md", rule, session_id="two") == asked
+    assert save(memory / "b.md", rule.replace("  type", "  triggers: [ship]\n  type").replace(": a", ": b")) == ""
+    assert save(memory / "c.md", rule.replace("feedback", "user").replace(": a", ": c")) == ""
+    assert save(root / ".serena/memories/deploys.md", "# Deploys\n\nNever on Friday.\n") == ""
 
 
 def test_the_start_is_silent_unless_memory_is_being_lost(send, root, home, memory):

@@ -1,6 +1,7 @@
 """Runs Claude Code against a stand-in for its API, inside `run_isolated`, and prints what happened as JSON.
 
 The one argument is a file with a list of runs. Each has a `command`, and the `calls` of tools that the model makes.
+In place of a call, null ends a turn.
 """
 
 import json

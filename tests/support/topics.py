@@ -1,5 +1,6 @@
 """Topic files on disk."""
 
+import json
 import os
 import subprocess
 from datetime import UTC, datetime, timedelta
@@ -17,6 +18,10 @@ TOKEN = "ghp_" + "k3Jd9sLq0Zx7Vb2Nm5Tr8Wy1Hc4Fg6Pa0UeI"
 def topic(title, description, body="Words.\n"):
     """Well-formed for either host."""
     return f"---\nname: {title}\ntopic: {title}\ndescription: {description}\n---\n{body}"
+
+
+def triggered(title, description, body="Words.\n", **triggers):
+    return topic(title, f"{description}\ntriggers: {json.dumps(triggers)}", body)
 
 
 def claude_folder(home, project):

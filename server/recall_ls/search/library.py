@@ -19,7 +19,7 @@ from recall_ls.search.ranking.entry_gate import relevant_entries
 from recall_ls.search.ranking.overlap import lexical_overlap
 from recall_ls.search.ranking.scores import best_matches, by_keywords
 from recall_ls.search.ranking.signals import Evidence, topic_evidence
-from recall_ls.search.ranking.step_gate import StepEvidence
+from recall_ls.search.ranking.step_gate import StepEvidence, probabilities
 from recall_ls.search.ranking.table import Table, read_tables, weighted
 from recall_ls.search.ranking.topic_gate import judge
 from recall_ls.search.values import (
@@ -130,7 +130,7 @@ class Library:
         def answer(mode: Mode) -> Judgement:
             evidence = corpus.steps(mode)
             signals = evidence.signals(subjects, situation)
-            scores = probability(weighted(corpus.tables_in(mode)[mode]["step"], signals))
+            scores = probabilities(corpus.tables_in(mode)[mode]["step"], signals)
             return Judgement(scores.tolist(), partial(evidence.passages, situation.moments), signals, mode)
 
         return self._in_best_mode([corpus], situation.moments[-1].text, answer)

@@ -72,6 +72,9 @@ class Moment(NamedTuple):
     """Whether it is the user's or the assistant's own words, and no call of a tool."""
     is_request: bool = False
     """Whether it states a need, as a prompt or a task does."""
+    file: str = ""
+    """The one that is read or edited, from the project's top."""
+    error: str = ""
 
 
 class Subject(NamedTuple):

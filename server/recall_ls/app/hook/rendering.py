@@ -136,7 +136,12 @@ def _heading(note: Note) -> str:
 
 
 def _pointer(note: Note) -> str:
-    return ": ".join(filter(None, ["See", _heading(note), inert(clipped(note.description, _LONGEST_DESCRIPTION))]))
+    about = (
+        clipped(note.description, _LONGEST_DESCRIPTION)
+        if note.unit.entry is None
+        else clipped(note.parts[0].text, _LONGEST_NAME)
+    )
+    return ": ".join(filter(None, ["See", _heading(note), inert(about)]))
 
 
 def _block(note: Note) -> str:

@@ -85,7 +85,14 @@ def select(sight: Sight, evidence: Evidence, given: Given, runners_up: int = 0) 
         fits = close.get(number) or judgement.passages(number)
         note = note_of(sight.memories, unit, fits, is_brief=number not in close and step.kind != "error")
         is_strong = bool(trigger) or number in close or scores[number] > STRONG or unit.entry is not None
-        verdicts.append(_form(verdict, note, given, step, is_strong=is_strong, has_room=texts > 0))
+        verdict = _form(
+            verdict, note, given, may_quote=is_strong and texts > 0, is_asked=step.kind in ("prompt", "error")
+        )
+        # A prompt may repeat one that was cancelled with its memory, which no transcript shows yet.
+        is_close = step.kind == "prompt" and (number in close or (trigger and trigger.step == "prompt"))
+        verdicts.append(
+            verdict._replace(note=note._replace(is_pointer=True)) if verdict.is_repeat and is_close else verdict
+        )
         places, texts = places - 1, texts - bool((chosen := verdicts[-1].note) and not chosen.is_pointer)
     others = sorted(set(range(len(scores))) - passed, key=lambda number: -scores[number]) if runners_up else []
     verdicts += (
@@ -115,16 +122,13 @@ def hold(recall: Recall, sight: Sight, step: Step, given: Given) -> Selection:
     return Selection(text, verdicts, bool(text))
 
 
-def _form(verdict: Verdict, note: Note, given: Given, step: Step, *, is_strong: bool, has_room: bool) -> Verdict:
-    """A prompt may repeat one that was cancelled with its memory, so it gets at least the path of a close match."""
-    may_add = step.kind in ("prompt", "error") or not given.has_text(note)
-    if is_strong and has_room and may_add and (news := given.news(note)):
+def _form(verdict: Verdict, note: Note, given: Given, *, may_quote: bool, is_asked: bool) -> Verdict:
+    """Only a prompt or an error brings further passages of a memory."""
+    if may_quote and (is_asked or not given.has_text(note)) and (news := given.news(note)):
         return verdict._replace(note=news, outcome="clearly relevant, so it is added")
-    pointer = note._replace(is_pointer=True)
-    if not (given.has_name(note) or given.has_text(note)):
-        return verdict._replace(note=pointer, outcome="may be relevant, so its path is added")
-    repeat = pointer if is_strong and step.kind == "prompt" else None
-    return verdict._replace(note=repeat, outcome="already given in this conversation", is_repeat=True)
+    if given.has_name(note) or given.has_text(note):
+        return verdict._replace(outcome="already given in this conversation", is_repeat=True)
+    return verdict._replace(note=note._replace(is_pointer=True), outcome="may be relevant, so its path is added")
 
 
 def _cause(steps: Steps) -> StepKind:

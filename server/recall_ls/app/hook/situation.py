@@ -54,13 +54,14 @@ def steps_for(step: Step, history: Sequence[Step], *, has_lost_memory: bool = Fa
 def moments(sight: Sight, steps: Steps, cwd: Path) -> list[Moment]:
     found = [Moment(step.said, is_new=False, is_said=True) for step in steps.earlier]
     for step in steps.new:
-        names = (sight.name(file) or file.name for file in _files(step.paths, cwd))
+        names = [sight.name(file) or file.name for file in _files(step.paths, cwd)]
         text = "\n".join(filter(None, [*names, step.written, step.command, step.said, step.error]))
         text = step.said if step.kind == "prompt" else text.replace(f"{sight.top}{os.sep}", "")
         # What memory says of subagents in general bears on each of them.
         texts = _pieces(text) if step.kind == "compaction" else ["subagent, agent: " * (step.kind == "subagent") + text]
         is_request = step.kind in ("prompt", "subagent", "compaction")
-        found += (Moment(one, True, step.is_talk or step.kind == "subagent", is_request) for one in texts)
+        is_said = step.is_talk or step.kind == "subagent"
+        found += (Moment(one, True, is_said, is_request, "".join(names[:1]), step.error) for one in texts)
     return found
 
 

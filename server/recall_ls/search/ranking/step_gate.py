@@ -4,13 +4,14 @@ One linear model gives the log-odds that a memory bears on the work. Its thresho
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from recall_ls.search.arrays import Floats, idf
+from recall_ls.core.memory.project_paths import paths_in
+from recall_ls.search.arrays import Floats, best_first, idf, probability
 from recall_ls.search.corpus import Corpus
 from recall_ls.search.embedding.index import VectorIndex
 from recall_ls.search.lexical.prompts import ends
@@ -18,6 +19,7 @@ from recall_ls.search.lexical.query import parse
 from recall_ls.search.lexical.terms import TermKind, terms
 from recall_ls.search.ranking.overlap import lexical_overlap
 from recall_ls.search.ranking.signals import PRIOR_TOPICS, Signals, by_words, centred
+from recall_ls.search.ranking.table import Weights, weighted
 from recall_ls.search.values import Moment, Situation, Subject
 
 _LONGEST_READ = 600
@@ -26,6 +28,8 @@ _LONGEST_EMBEDDED = 300
 _FEWEST_MEMORIES = 12
 """In a smaller folder, a memory is no likelier to matter for that."""
 _MOST_TEXTS = 64
+_LONGEST_ERROR, _RUN, _MOST_COMPARED = 4000, 3, 30
+_JUST_PASSING = 0.51
 
 
 class _Overlap(NamedTuple):
@@ -57,6 +61,7 @@ class StepEvidence:
             "memories": zeros + np.log(max(count, _FEWEST_MEMORIES)),
             "trigger": np.array([number in situation.fired for number in range(count)], float),
             "near_trigger": _near_triggers(subjects, new),
+            "quoted": np.max([self._quoting(one) for one in new], axis=0) * (1 - has_triggers),
             "others_triggers": zeros + has_triggers.sum() / (count + PRIOR_TOPICS),
         }
         if vectors := self.vectors:
@@ -68,14 +73,42 @@ class StepEvidence:
         own = slice(*self._corpus.starts[number : number + 2])
         return list(np.max([self._overlap(one.text).passages[own] for one in moments if one.is_new], axis=0))
 
+    def _quoting(self, moment: Moment) -> Floats:
+        """1 for the only memory that names the file at hand, or that has three words in a row of the error."""
+        corpus, name = self._corpus, moment.file.rpartition("/")[2]
+        texts = enumerate(corpus.texts[: corpus.size] if name else ())
+        rows = [at for at, text in texts if name in text and _names(text, moment.file)]
+        if error := ends(moment.error, _LONGEST_ERROR):
+            held = lexical_overlap(corpus, parse(error)).held.sum(0)
+            likely, runs = best_first(held, held >= _RUN, _MOST_COMPARED), _runs(error)
+            rows += [at for at in likely.tolist() if not runs.isdisjoint(_runs(corpus.texts[at]))]
+        found = np.bincount(corpus.group_of[rows], minlength=len(corpus.topics)) > 0
+        return np.where(found.sum() == 1, found, 0.0)
+
     def _by_words(self, text: str) -> _Overlap:
         query = parse(ends(text, _LONGEST_READ), self._corpus.keywords.languages)
         overlap = lexical_overlap(self._corpus, query)
         signals, passages = by_words(self._corpus, query, overlap)
         weight = float(bool(query.subject))
-        return _Overlap(
-            centred(signals["file_bm25"] ** 2) * weight, signals["named"] * weight, passages + overlap.exact
-        )
+        # One shared word is often chance, and so is one word of a long name.
+        words = centred(signals["file_bm25"] ** 2 * np.minimum(signals["shared_words"] / 2, 1))
+        return _Overlap(words * weight, signals["named"] ** 2 * weight, passages + overlap.exact)
+
+
+def probabilities(weights: Weights, signals: Mapping[str, Floats]) -> Floats:
+    """Until most topics have triggers, a quotation stands in for one. It is too rare to fit a weight to."""
+    is_sure = (signals["quoted"] > 0) & (signals["others_triggers"] < 0.5)
+    chances: Floats = np.maximum(probability(weighted(weights, signals)), _JUST_PASSING * is_sure)
+    return chances
+
+
+def _names(text: str, file: str) -> bool:
+    return any(f"/{file}".endswith(f"/{path.removeprefix('./')}") for _, path in paths_in(text))
+
+
+def _runs(text: str) -> set[tuple[str, ...]]:
+    words = [term.text for term in terms(text) if term.kind is TermKind.WORD and term.text.isalpha()]
+    return {tuple(words[at : at + _RUN]) for at in range(len(words) - _RUN + 1)}
 
 
 def _near_triggers(subjects: Sequence[Subject], moments: Sequence[Moment]) -> Floats:
