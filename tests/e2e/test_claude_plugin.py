@@ -207,10 +207,9 @@ def test_a_subagent_gets_what_its_task_and_its_steps_need_apart_from_its_parent(
 
 
 def test_a_rewind_gets_the_path_and_then_the_text_and_a_fork_repeats_nothing(claude, memory):
-    first_answer = (
-        f"""grep -h '"type":"assistant"' {memory.parent}/*.jsonl | head -1 | grep -o '"uuid":"[^"]*' | cut -c9-"""
-    )
-    rewound = f'{CLAUDE} -p {shlex.quote(DEPLOY)} --resume {SESSION} --resume-session-at "$({first_answer})" --allowedTools Bash'
+    answers = f"""grep -h '"type":"assistant"' {memory.parent}/*.jsonl | grep -o '"uuid":"[^"]*' | cut -c9-"""
+    rewind = f'--resume {SESSION} --resume-session-at "$({answers} | head -1)"'
+    rewound = f"{CLAUDE} -p {shlex.quote(DEPLOY)} {rewind} --allowedTools Bash"
     wait = ("Bash", {"command": "sleep 1"})  # The client writes its transcript a moment late.
     _, first, again, forked = claude(
         run("-p", "hello", "--session-id", SESSION),

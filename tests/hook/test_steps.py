@@ -88,6 +88,8 @@ def test_fair_evidence_gets_one_line_and_strong_evidence_the_text_once(session, 
 
 
 def test_a_memory_that_the_assistant_opened_is_not_given(session, memory):
+    write(memory, {"MEMORY.md": "".join(f"- [Notes]({name}.md)\n" for name in TOPICS)})
+    assert session.use("Edit", file_path=str(memory / "MEMORY.md"), new_string="Which tea the user drinks") == ""
     assert session.use("Read", file_path=str(memory / "deploys.md")) == ""
     assert session.use("Bash", command="./deploy.sh staging") == ""
 

@@ -12,7 +12,7 @@ from recall_ls.app.hook.given import Given
 from recall_ls.app.hook.rendering import note_of
 from recall_ls.app.hook.selection import Selection, hold, select, weigh
 from recall_ls.app.hook.sight import Sight
-from recall_ls.app.hook.situation import Steps, steps_for
+from recall_ls.app.hook.situation import Steps, files_at, steps_for
 from recall_ls.app.recall.candidates import candidates_in
 from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.recall.service import Recall
@@ -26,7 +26,7 @@ from recall_ls.core.text.wording import listed
 from recall_ls.disk import recall_log
 from recall_ls.disk.conversations import Conversation
 from recall_ls.disk.kept_look import KeptLook
-from recall_ls.disk.paths import absolute, real
+from recall_ls.disk.paths import absolute
 from recall_ls.disk.settings_files import user_configs
 from recall_ls.disk.system import LocalSystem
 from recall_ls.disk.transcripts import last_lines, newest_beside
@@ -103,8 +103,8 @@ class Hook:
         given = Given(Conversation(""), Context()) if step.kind == "subagent" else Given(conversation, context)
         if is_command:
             return hold(self._recall, sight, step, given)
-        if opened := sight.memories_at(real(cwd / path) for path in step.paths if "\0" not in path):
-            for unit in opened if step.kind == "file" else ():
+        if opened := sight.memory_files(files_at(step.paths, cwd)):
+            for unit in (one for one in sight.units if one.memory.file.path in opened and not step.error):
                 given.add(note_of(sight.memories, unit, None))
             return Selection()
         steps = steps_for(step, context.steps, has_lost_memory=given.has_lost_memory)

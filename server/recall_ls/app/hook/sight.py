@@ -77,12 +77,11 @@ class Sight:
     def has_guards(self) -> bool:
         return any(one.kind is Kind.GUARDS for unit in self.topics for one in unit.triggers)
 
-    def memories_at(self, files: Iterable[Path]) -> list[Unit]:
-        """Those in some files, which are named by where they really are."""
-        wanted = {file for file in files if file.suffix.lower() == ".md"}
+    def memory_files(self, files: Iterable[Path]) -> set[Path]:
+        """Which of some files are memory, by our names for them."""
+        wanted = {real(file) for file in files if file.suffix.lower() == ".md"}
         names = {file.name for file in wanted}
-        paths = {path for path in self.memories.by_path if path.name in names and real(path) in wanted}
-        return [unit for unit in self.units if unit.memory.file.path in paths] if paths else []
+        return {path for path in self.memories.by_path if path.name in names and real(path) in wanted}
 
     def name(self, file: Path) -> str | None:
         """From the top of the project, or of the worktree of it that has the file. None for one outside."""

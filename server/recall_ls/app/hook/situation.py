@@ -54,7 +54,7 @@ def steps_for(step: Step, history: Sequence[Step], *, has_lost_memory: bool = Fa
 def moments(sight: Sight, steps: Steps, cwd: Path) -> list[Moment]:
     found = [Moment(step.said, is_new=False, is_said=True) for step in steps.earlier]
     for step in steps.new:
-        names = [sight.name(file) or file.name for file in _files(step.paths, cwd)]
+        names = [sight.name(file) or file.name for file in files_at(step.paths, cwd)]
         text = "\n".join(filter(None, [*names, step.written, step.command, step.said, step.error]))
         text = step.said if step.kind == "prompt" else text.replace(f"{sight.top}{os.sep}", "")
         # What memory says of subagents in general bears on each of them.
@@ -96,11 +96,11 @@ def _touched(step: Step, cwd: Path) -> Iterator[Path]:
     """A shell reads and edits files too, and a host reads those that a prompt names with `@`."""
     text = step.said if step.kind in ("prompt", "subagent") else step.command
     named = (path.removeprefix("@") for _, path in islice(paths_in(text[:_LONGEST_MATCHED]), _MOST_PATHS))
-    yield from _files(step.paths, cwd)
-    yield from filter(os.path.isfile, _files(list(named), cwd))
+    yield from files_at(step.paths, cwd)
+    yield from filter(os.path.isfile, files_at(list(named), cwd))
 
 
-def _files(paths: Sequence[str], cwd: Path) -> Iterator[Path]:
+def files_at(paths: Sequence[str], cwd: Path) -> Iterator[Path]:
     return (absolute(cwd / path) for path in paths[:_MOST_PATHS] if "\0" not in path)
 
 
