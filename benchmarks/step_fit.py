@@ -37,7 +37,7 @@ from recall_ls.disk.conversations import Conversation
 from recall_ls.disk.user_folders import cache_folder
 from recall_ls.search.arrays import Flags, Floats
 from recall_ls.search.embedding.files import hub_cache
-from recall_ls.search.ranking.step_gate import probabilities
+from recall_ls.search.ranking import step_gate
 from recall_ls.search.ranking.table import VERSION, Weights, read_tables
 
 PASSING = 0.58
@@ -130,7 +130,7 @@ def replayed(one: Played, weights: Weights) -> Case:
     """The conversation, with the first event that each file was given for, and the characters that it took."""
     given, first, size = Given(Conversation(""), Context()), dict[str, int](), 0
     for evidence, bears_on in zip(one.evidence, one.bears_on, strict=True):
-        scores = probabilities(weights, evidence.judgement.signals).tolist()
+        scores = step_gate.probabilities(weights, evidence.judgement.signals).tolist()
         own = Given(Conversation(""), Context()) if evidence.steps.new[-1].kind == "subagent" else given
         selection = select(one.sight, evidence._replace(judgement=evidence.judgement._replace(scores=scores)), own)
         size += len(selection.text)
@@ -165,6 +165,7 @@ def main() -> None:
     parser.add_argument("--clones", required=True)
     parser.add_argument("--write", type=Path, help="where to write the table that is fitted on all the projects")
     args, tables = parser.parse_args(), dict(read_tables())
+    step_gate.MOST_MEANING = math.inf  # Other weights may need what these would skip.
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch).resolve()
         os.environ.update(HF_HUB_CACHE=str(hub_cache()), RECALL_CACHE_DIR=str(cache_folder()))

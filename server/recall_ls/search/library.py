@@ -128,9 +128,9 @@ class Library:
         corpus = self._corpus((), memories)
 
         def answer(mode: Mode) -> Judgement:
-            evidence = corpus.steps(mode)
-            signals = evidence.signals(subjects, situation)
-            scores = probabilities(corpus.tables_in(mode)[mode]["step"], signals)
+            evidence, weights = corpus.steps(mode), corpus.tables_in(mode)[mode]["step"]
+            signals = evidence.signals(subjects, situation, weights)
+            scores = probabilities(weights, signals)
             return Judgement(scores.tolist(), partial(evidence.passages, situation.moments), signals, mode)
 
         return self._in_best_mode([corpus], situation.moments[-1].text, answer)

@@ -9,7 +9,7 @@ from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.markdown.document import memoized
 from recall_ls.core.markdown.header.triggers import Kind, Trigger, as_trigger, trigger_fields
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.text.patterns import path_matcher
+from recall_ls.core.text.patterns import matching, path_matcher
 
 MOST_TRIGGERS = 64
 """Of one topic. Each is tried at every step of the assistant."""
@@ -45,10 +45,9 @@ def flaw(trigger: Trigger) -> str:
 
 def covering(triggers: Iterable[Trigger], name: str) -> Trigger | None:
     """The last of a topic's `paths` that takes in a file, unless a `!` leaves it out. `name` is from the top."""
-    paths = [one for one in triggers if one.kind is Kind.PATHS]
-    if not paths or not path_matcher(tuple(one.text for one in paths))(name):
-        return None
-    return next(one for one in reversed(paths) if path_matcher((one.text,))(name))
+    paths, names = [one for one in triggers if one.kind is Kind.PATHS], [normalize("NFC", name)]
+    last = next((one for one in reversed(paths) if matching(one.text, names)), None)
+    return last if last and path_matcher(tuple(one.text for one in paths))(name) else None
 
 
 def plain(text: str) -> str:

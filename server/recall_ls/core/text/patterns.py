@@ -25,9 +25,14 @@ def path_matcher(patterns: tuple[str, ...]) -> Callable[[str], bool | None]:
 
 def matching(pattern: str, names: Iterable[str]) -> list[str]:
     """The names, in NFC, that one pattern takes in. Its longest literal part rules most of them out cheaply."""
+    literal = _longest_literal(pattern)
+    return [name for name in names if literal in name and path_matcher((pattern,))(name)]
+
+
+@lru_cache(maxsize=16_384)
+def _longest_literal(pattern: str) -> str:
     parts = re.split(r"\[.*\]|[*?\\]", normalize("NFC", pattern.removeprefix("./")))
-    literal, matches = max((part.strip("/") for part in parts), key=len), path_matcher((pattern,))
-    return [name for name in names if literal in name and matches(name)]
+    return max((part.strip("/") for part in parts), key=len)
 
 
 def is_malformed(pattern: str) -> bool:

@@ -8,6 +8,7 @@ Korean, whose words carry their particles, give characters and character pairs.
 import re
 import unicodedata
 from enum import Enum, auto
+from functools import lru_cache
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
@@ -87,6 +88,7 @@ def terms(text: str) -> list[IndexTerm]:
     return [term for chunk in chunks(text) for term in chunk_terms(chunk)]
 
 
+@lru_cache(maxsize=4096)
 def chunk_terms(chunk: str) -> tuple[IndexTerm, ...]:
     """The terms of one of `chunks()`."""
     return _run_terms(chunk) if is_unspaced(chunk) else _word_terms(unaccented(chunk))

@@ -23,8 +23,10 @@ from recall_ls.search.ranking.table import Weights, weighted
 from recall_ls.search.values import Moment, Situation, Subject
 
 _LONGEST_READ = 600
-_LONGEST_EMBEDDED = 300
+_LONGEST_EMBEDDED = 200
 """The model's time grows with the text, and a conversation has hundreds of steps."""
+MOST_MEANING = 0.4
+"""That signal is seldom higher. The model is not run for a call of a tool at which no memory would pass with so much."""
 _FEWEST_MEMORIES = 12
 """In a smaller folder, a memory is no likelier to matter for that."""
 _MOST_TEXTS = 64
@@ -46,7 +48,7 @@ class StepEvidence:
         self._corpus, self.vectors = corpus, vectors
         self._overlap, self._as_request = lru_cache(_MOST_TEXTS)(self._by_words), lru_cache(_MOST_TEXTS)(as_request)
 
-    def signals(self, subjects: Sequence[Subject], situation: Situation) -> Signals:
+    def signals(self, subjects: Sequence[Subject], situation: Situation, weights: Weights) -> Signals:
         count, new = len(subjects), [one for one in situation.moments if one.is_new]
         zeros = np.zeros(count)
         is_entry, is_rule, has_triggers = np.array([one[:3] for one in subjects], float).T
@@ -64,7 +66,8 @@ class StepEvidence:
             "quoted": np.max([self._quoting(one) for one in new], axis=0) * (1 - has_triggers),
             "others_triggers": zeros + has_triggers.sum() / (count + PRIOR_TOPICS),
         }
-        if vectors := self.vectors:
+        is_in_reach = weighted(weights, signals).max() + weights.get("meaning", 0) * MOST_MEANING > 0
+        if (vectors := self.vectors) and (is_in_reach or any(one.is_request for one in new)):
             embeddings = filter(None, (vectors.model.embed_query(ends(one.text, _LONGEST_EMBEDDED)) for one in new))
             signals["meaning"] = np.max([centred(vectors.topic_cosines(one)) for one in embeddings] or [zeros], axis=0)
         return signals
