@@ -65,7 +65,7 @@ class Played(NamedTuple):
 
 
 def play(recall: Recall, project: Project, case: Case, sight: Sight) -> Played:
-    history, evidence, bears_on = list[Step](), [], []
+    history, evidence, bears_on, judged = list[Step](), [], [], set[Step]()
     for number, event in enumerate(case["events"]):
         if "reply" in event:
             history.append(Step("reply", event["reply"]))
@@ -76,9 +76,10 @@ def play(recall: Recall, project: Project, case: Case, sight: Sight) -> Played:
             else tool_step(event["tool"], tool_input(event, project.root), event.get("error", ""))
         )
         if step:
-            evidence.append(weigh(recall, sight, steps_for(step, history), project.root))
+            evidence.append(weigh(recall, sight, steps_for(step, history, judged.__contains__), project.root))
             bears_on.append(number - 1 if step.kind == "subagent" else number + 1)
             history.append(step)
+            judged.update(history if step.kind != "subagent" else ())
     files = [unit.memory.file.path.relative_to(project.memory).as_posix() for unit in sight.units]
     return Played(project, case, sight, files, evidence, bears_on)
 

@@ -215,4 +215,6 @@ def test_what_the_host_wrote_and_a_command_with_no_subject_get_nothing(ask, memo
 def test_a_command_with_a_subject_and_a_paste_are_the_user_s_words(ask, memory):
     write(memory, {"deploys.md": deploys()})
     assert "Friday" in ask("/deploy to staging")
+    for text in f"<user-card>{DEPLOY}</user-card>", f"no <system-reminder> when I {DEPLOY}", f"[Image of the {DEPLOY}]":
+        assert "Friday" in ask(text, session_id=text)
     assert "Friday" in ask(f'<pasted_content id="1">{DEPLOY}</pasted_content id="1">', session_id="two")

@@ -228,3 +228,20 @@ def test_no_prompt_command_or_output_is_stored(session, home, tmp_path):
     files = [path for path in {*home.rglob("*"), *tmp_path.rglob("*")} if path.is_file()]
     assert sum("conversations" in path.parts or "log" in path.parts for path in files) == 2
     assert [path for path in files if b"walrus" in path.read_bytes()] == [session.path]
+
+
+def test_a_reply_is_judged_once_however_many_calls_follow_it(session):
+    session.prompt("hello")
+    session.reply("Next I will deploy the shop to staging.")
+    for name in "abc":
+        session.line(
+            "assistant", message={"content": [{"type": "tool_use", "name": "Read", "input": {"file_path": name}}]}
+        )
+    assert [names(session.use("Bash", command="ls")) for _ in range(2)] == [["deploys"], []]
+
+
+def test_a_subagent_s_compaction_shows_only_in_its_transcript(session):
+    worker, _ = session.subagent(DEPLOY)
+    assert names(worker.use("Read", file_path="src/billing/totals.py")) == ["invoice-rounding"]
+    worker.line("user", message={"content": "Work goes on."}, isCompactSummary=True)
+    assert sorted(names(worker.use("Bash", command="ls"))) == ["deploys", "invoice-rounding"]

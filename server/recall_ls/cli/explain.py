@@ -8,7 +8,7 @@ import click
 from recall_ls.app.hook.answering import Hook
 from recall_ls.app.hook.given import Given
 from recall_ls.app.hook.selection import Selection, hold, select, weigh
-from recall_ls.app.hook.situation import Steps
+from recall_ls.app.hook.situation import Steps, guarding
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli.progress import TerminalReporter
@@ -37,7 +37,10 @@ def explain(text: str, kind: str, assistant: Assistant, root: Path, memories: tu
     with closing(TerminalReporter()) as reporter, closing(Recall(workspace, reporter, wait=True)) as recall:
         sight, given = Hook(workspace, recall, memories).sight(assistant, root), Given(Conversation(""), Context())
         if step and sight.units:
-            evidence, selection = weigh(recall, sight, Steps([step]), root), hold(recall, sight, step, given)
+            evidence, selection = (
+                weigh(recall, sight, Steps([step]), root),
+                hold(recall, sight, guarding(sight, step.command), given),
+            )
             selection = selection if selection.is_hold else select(sight, evidence, given, _RUNNERS_UP)
             by += " and meaning" * (evidence.judgement.mode == "hybrid")
     say(selection.text or "Nothing would be added.")

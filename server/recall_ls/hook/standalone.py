@@ -12,6 +12,7 @@ from recall_ls.app.hook.answering import Hook
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.assistants.assistant import Assistant, Input
+from recall_ls.core.assistants.events import Prompt
 from recall_ls.core.assistants.registry import read_call
 from recall_ls.disk.system import LocalSystem
 from recall_ls.disk.user_folders import cache_folder
@@ -25,14 +26,15 @@ def answer(
     """The caller ends the process without waiting for our threads. Another process does what they had begun."""
     workspace = Workspace()
     recall = Recall(workspace, _Silence(), wait=False)
-    state = recall.model().state
-    if state == "not-downloaded":
+    state, call = recall.model().state, read_call(LocalSystem(), given, host)
+    is_prompt = isinstance(call.event, Prompt)
+    if state == "not-downloaded" or not is_prompt:  # No other step waits for the model.
         workspace.configure({"model": "off"})
     hook = Hook(workspace, recall, memories)
-    send(hook.answer(read_call(LocalSystem(), given, host), root, seconds))
+    send(hook.answer(call, root, seconds))
     if hook.last_recall and state in ("not-downloaded", "downloaded"):
         policy, mode = hook.last_recall
-        if (can_reside := address() is not None) or mode == "keyword":
+        if (can_reside := address() is not None) or (is_prompt and mode == "keyword"):
             _spawn("--resident" if can_reside else "--index", policy.assistant, policy.start, memories)
 
 

@@ -12,7 +12,7 @@ from recall_ls.app.hook.given import Given
 from recall_ls.app.hook.rendering import note_of
 from recall_ls.app.hook.selection import Selection, hold, select, weigh
 from recall_ls.app.hook.sight import Sight
-from recall_ls.app.hook.situation import Steps, files_at, steps_for
+from recall_ls.app.hook.situation import Steps, files_at, guarding, steps_for
 from recall_ls.app.recall.candidates import candidates_in
 from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.recall.service import Recall
@@ -97,20 +97,21 @@ class Hook:
     ) -> Selection:
         step, sight = event.step, self.sight(call.assistant, folder, afresh=isinstance(event, Prompt))
         is_command = isinstance(event, ToolCall) and step.kind == "command"
-        if not (sight.has_guards if is_command else sight.units):
+        guards = guarding(sight, step.command) if is_command else {}
+        if not (guards if is_command else sight.units):
             return Selection()  # So a project without memory costs no model and no download.
-        context = _context(call, is_fork=_FORK in conversation.given)
-        given = Given(Conversation(""), Context()) if step.kind == "subagent" else Given(conversation, context)
-        if is_command:
-            return hold(self._recall, sight, step, given)
         if opened := sight.memory_files(files_at(step.paths, cwd)):
-            for unit in (one for one in sight.units if one.memory.file.path in opened and not step.error):
-                given.add(note_of(sight.memories, unit, None))
+            for unit in (one for one in sight.topics if one.memory.file.path in opened and not step.error):
+                Given(conversation, Context()).add(note_of(sight.memories, unit, None))
             return Selection()
-        steps = steps_for(step, context.steps, has_lost_memory=given.has_lost_memory)
+        context = _context(call, is_fork=_FORK in conversation.given)
+        given = Given(conversation, context)
+        if guards:
+            return hold(self._recall, sight, guards, given)
+        steps = steps_for(step, context.steps, given.is_judged, has_lost_memory=given.has_lost_memory)
         evidence = weigh(self._recall, sight, steps, cwd)
         self.last_recall = sight.policy, evidence.judgement.mode
-        return select(sight, evidence, given)
+        return select(sight, evidence, Given(Conversation(""), Context()) if step.kind == "subagent" else given)
 
 
 def _context(call: Call, *, is_fork: bool) -> Context:

@@ -49,11 +49,6 @@ class Note(NamedTuple):
     """Whether it is one line, with none of the parts."""
 
     @property
-    def place(self) -> str:
-        line = self.unit.line
-        return inert(mask_secrets(f"{self.unit.memory.file.path}{f':{line}' if line else ''}"))
-
-    @property
     def name(self) -> str:
         """For the user."""
         path, line = self.unit.memory.file.path, self.unit.line
@@ -132,7 +127,7 @@ def _cut(text: str, room: int) -> str:
 
 def _heading(note: Note) -> str:
     details = ", ".join(filter(None, [age_in_words(note.age_days), mask_secrets(note.source.shown)]))
-    return f"{note.place} ({inert(details)})" if details else note.place
+    return f"{note.unit.place} ({inert(details)})" if details else note.unit.place
 
 
 def _pointer(note: Note) -> str:

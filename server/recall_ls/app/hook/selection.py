@@ -1,13 +1,14 @@
 """Weighs the memories against a step, and chooses which go with it, and in what form."""
 
 from collections.abc import Mapping, Sequence
+from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.app.hook.given import Given
 from recall_ls.app.hook.rendering import Note, note_of, written_out
 from recall_ls.app.hook.sight import Sight, Unit
-from recall_ls.app.hook.situation import Fired, Steps, fired, guarding, moments
+from recall_ls.app.hook.situation import Fired, Steps, fired, moments
 from recall_ls.app.recall.service import Recall
 from recall_ls.core.assistants.events import Step, StepKind
 from recall_ls.search.values import Judgement, Situation
@@ -65,70 +66,78 @@ def weigh(recall: Recall, sight: Sight, steps: Steps, cwd: Path) -> Evidence:
 
 def select(sight: Sight, evidence: Evidence, given: Given, runners_up: int = 0) -> Selection:
     """What was given before keeps its place among the three, or a repeated step would dig up ever weaker ones."""
-    steps, judgement, triggers, close = evidence
-    step, scores = steps.new[-1], judgement.scores
-    # With neither a conversation nor triggers to go by, topic recall has the last word on a prompt.
-    is_alone = step.kind == "prompt" and not steps.earlier and len(steps.new) == 1
-    sure = {*triggers, *(number for number in close if is_alone and not sight.units[number].triggers)}
-    passed = sure | {number for number, score in enumerate(scores) if score > FAIR}
-    verdicts: list[Verdict] = []
-    places, texts = MOST_MEMORIES, MOST_MEMORIES
-    for number in sorted(passed, key=lambda number: (number not in sure, -scores[number]))[:_MOST_CANDIDATES]:
-        unit, trigger = sight.units[number], triggers.get(number)
-        verdict = Verdict(
-            unit, scores[number], trigger.step if trigger else _cause(steps), trigger, sight.obstacle(unit)
-        )
-        is_full = sum(bool(one.note) for one in verdicts) >= MOST_WITH_TRIGGERS or (places <= 0 and not trigger)
-        if verdict.outcome or is_full:
-            verdicts.append(verdict._replace(outcome=verdict.outcome or f"not among the best {MOST_MEMORIES}"))
-            continue
-        fits = close.get(number) or judgement.passages(number)
-        note = note_of(sight.memories, unit, fits, is_brief=number not in close and step.kind != "error")
-        is_strong = bool(trigger) or number in close or scores[number] > STRONG or unit.entry is not None
-        verdict = _form(
-            verdict, note, given, may_quote=is_strong and texts > 0, is_asked=step.kind in ("prompt", "error")
-        )
-        # A prompt may repeat one that was cancelled with its memory, which no transcript shows yet.
-        is_close = step.kind == "prompt" and (number in close or (trigger and trigger.step == "prompt"))
-        verdicts.append(
-            verdict._replace(note=note._replace(is_pointer=True)) if verdict.is_repeat and is_close else verdict
-        )
-        places, texts = places - 1, texts - bool((chosen := verdicts[-1].note) and not chosen.is_pointer)
-    others = sorted(set(range(len(scores))) - passed, key=lambda number: -scores[number]) if runners_up else []
-    verdicts += (
-        Verdict(sight.units[n], scores[n], step.kind, None, "not clearly relevant") for n in others[:runners_up]
-    )
-    occasion = {"prompt": "prompt", "subagent": "task"}.get(step.kind, "step")
+    kind, scores = evidence.steps.new[-1].kind, evidence.judgement.scores
+    passed, verdicts = _passed(sight, evidence, given), list[Verdict]()
+    places = MOST_MEMORIES
+    for number in passed[:_MOST_CANDIDATES]:
+        trigger, notes = evidence.fired.get(number), [one.note for one in verdicts if one.note]
+        is_full = len(notes) >= MOST_WITH_TRIGGERS or (places <= 0 and not trigger)
+        unit, cause = sight.units[number], trigger.step if trigger else _cause(evidence.steps)
+        obstacle = f"not among the best {MOST_MEMORIES}" if is_full else sight.obstacle(unit)
+        verdicts.append(Verdict(unit, scores[number], cause, trigger, obstacle))
+        if not obstacle:
+            has_room = sum(not note.is_pointer for note in notes) < MOST_MEMORIES
+            verdicts[-1], places = _formed(verdicts[-1], number, sight, evidence, given, has_room=has_room), places - 1
+    others = nlargest(runners_up, set(range(len(scores))) - set(passed), scores.__getitem__) if runners_up else []
+    verdicts += (Verdict(sight.units[number], scores[number], kind, None, "not clearly relevant") for number in others)
+    occasion = {"prompt": "prompt", "subagent": "task"}.get(kind, "step")
     text, notes = written_out([one.note for one in verdicts if one.note], occasion)
     for note in notes:
-        given.add(note, is_prompted=step.kind == "prompt")
+        given.add(note, is_prompted=kind == "prompt")
+    given.add_judged(evidence.steps.new)
     return Selection(text, verdicts, was_weighed=True)
 
 
-def hold(recall: Recall, sight: Sight, step: Step, given: Given) -> Selection:
+def _passed(sight: Sight, evidence: Evidence, given: Given) -> list[int]:
+    """The best first. With neither a conversation nor triggers to go by, topic recall has the last word on a prompt."""
+    steps, judgement, triggers, close = evidence
+    alone = (number for number in close if not (steps.earlier or sight.units[number].triggers))
+    again = (number for number in close if given.has_name(sight.units[number]))
+    sure, scores = {*triggers, *alone}, judgement.scores
+    passed = {*sure, *again, *(number for number, score in enumerate(scores) if score > FAIR)}
+    return sorted(passed, key=lambda number: (number not in sure, -scores[number]))
+
+
+def _formed(
+    verdict: Verdict, number: int, sight: Sight, evidence: Evidence, given: Given, *, has_room: bool
+) -> Verdict:
+    """With its text, a line or nothing. Only a prompt or an error brings further passages of a memory."""
+    kind, is_close = evidence.steps.new[-1].kind, number in evidence.close
+    fits = evidence.close.get(number) or evidence.judgement.passages(number)
+    note = note_of(sight.memories, verdict.unit, fits, is_brief=not is_close and kind != "error")
+    is_strong = verdict.fired or is_close or verdict.score > STRONG or verdict.unit.entry is not None
+    if (
+        is_strong
+        and has_room
+        and (kind in ("prompt", "error") or not given.has_text(note))
+        and (news := given.news(note))
+    ):
+        return verdict._replace(note=news, outcome="clearly relevant, so it is added")
+    pointer = note._replace(is_pointer=True)
+    if not (given.has_name(note.unit) or given.has_text(note)):
+        return verdict._replace(note=pointer, outcome="may be relevant, so its path is added")
+    # A prompt may repeat one that was cancelled with its memory, which no transcript shows yet.
+    is_due = kind == "prompt" and (is_close or (verdict.fired and verdict.step == "prompt"))
+    return verdict._replace(
+        note=pointer if is_due else None, outcome="already given in this conversation", is_repeat=True
+    )
+
+
+def hold(recall: Recall, sight: Sight, guards: Mapping[int, Fired], given: Given) -> Selection:
     """The memories for which a command is refused. All of them come at once, so that it is refused only once."""
     verdicts: list[Verdict] = []
-    for number, guard in guarding(sight, step.command).items():
+    for number, guard in guards.items():
         unit, query = sight.units[number], Steps([Step("command", command=guard.trigger.text)])
         judgement = recall.judge(sight.groups, sight.subjects, Situation(moments(sight, query, sight.top), [number]))
         note = note_of(sight.memories, unit, judgement.passages(number))
         if not sight.obstacle(unit) and not given.was_warned(note):
             note = note._replace(is_pointer=len(verdicts) >= MOST_MEMORIES)
-            verdicts.append(Verdict(unit, judgement.scores[number], step.kind, guard, "holds the command once", note))
+            verdicts.append(Verdict(unit, judgement.scores[number], guard.step, guard, "holds the command once", note))
     notes = [one.note for one in verdicts if one.note]
     text, shown = written_out(notes[:MOST_WITH_TRIGGERS], "command", _HELD)
     for note in [*shown, *notes[MOST_WITH_TRIGGERS:]]:
         given.add(note, is_held=True)
     return Selection(text, verdicts, bool(text))
-
-
-def _form(verdict: Verdict, note: Note, given: Given, *, may_quote: bool, is_asked: bool) -> Verdict:
-    """Only a prompt or an error brings further passages of a memory."""
-    if may_quote and (is_asked or not given.has_text(note)) and (news := given.news(note)):
-        return verdict._replace(note=news, outcome="clearly relevant, so it is added")
-    if given.has_name(note) or given.has_text(note):
-        return verdict._replace(outcome="already given in this conversation", is_repeat=True)
-    return verdict._replace(note=note._replace(is_pointer=True), outcome="may be relevant, so its path is added")
 
 
 def _cause(steps: Steps) -> StepKind:

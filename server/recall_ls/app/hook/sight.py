@@ -5,12 +5,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_ls.app.hook.quoting import inert
 from recall_ls.app.recall.candidates import Candidate, Candidates
 from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.core.files.file import Role
 from recall_ls.core.hosts.checkouts import main_checkout
 from recall_ls.core.markdown.header.triggers import Kind, Trigger
 from recall_ls.core.memory.triggers import triggers_of
+from recall_ls.core.secrets import mask_secrets
 from recall_ls.disk.paths import real
 from recall_ls.disk.system import LocalSystem
 from recall_ls.search.values import Groups, Passage, Subject
@@ -35,6 +37,11 @@ class Unit(NamedTuple):
     @property
     def id(self) -> str | None:
         return None if self.entry is None else self.memory.content.origins[self.entry].id
+
+    @property
+    def place(self) -> str:
+        """As a model is told it."""
+        return inert(mask_secrets(f"{self.memory.file.path}{f':{self.line}' if self.line else ''}"))
 
     @property
     def passages(self) -> tuple[Passage, ...]:
@@ -72,10 +79,6 @@ class Sight:
     @cached_property
     def subjects(self) -> list[Subject]:
         return [unit.subject for unit in self.units]
-
-    @cached_property
-    def has_guards(self) -> bool:
-        return any(one.kind is Kind.GUARDS for unit in self.topics for one in unit.triggers)
 
     def memory_files(self, files: Iterable[Path]) -> set[Path]:
         """Which of some files are memory, by our names for them."""

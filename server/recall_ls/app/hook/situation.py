@@ -1,7 +1,7 @@
 """Makes the query for a step: what is new in the conversation, what came before, and the triggers that fire."""
 
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -15,9 +15,7 @@ from recall_ls.disk.paths import absolute
 from recall_ls.search.lexical.prompts import ends
 from recall_ls.search.values import Moment
 
-_RECENT_STEPS = 2
-"""No hook fires for a reply or a summary, so it is judged with the steps after it. The transcript can lag by one."""
-_MOST_REPLAYED = 12
+_MOST_NEW = 12
 _MOST_SAID = 12
 _LONGEST_MATCHED = 100_000
 _MOST_PATHS = 20
@@ -36,19 +34,20 @@ class Steps(NamedTuple):
     earlier: Sequence[Step] = ()
 
 
-def steps_for(step: Step, history: Sequence[Step], *, has_lost_memory: bool = False) -> Steps:
-    """After a compaction or a rewind, the turn that was under way is judged again."""
-    if not step.is_talk and history and history[-1][1:-1] == step[1:-1]:
-        history = history[:-1]
-    recent = range(max(len(history) - _RECENT_STEPS, 0), len(history))
-    new = {at for at in recent if history[at].kind in ("reply", "compaction")}
-    summary = next((at for at in new if history[at].kind == "compaction"), None)
-    if summary is not None or has_lost_memory:
-        end = len(history) if summary is None else summary
-        start = next((at for at in reversed(range(end)) if history[at].kind == "prompt"), 0)
-        new |= {start, *range(max(start, end - _MOST_REPLAYED), end)} & set(range(end))
-    earlier = [one for at, one in enumerate(history) if at not in new and one.is_talk]
-    return Steps([*(history[at] for at in sorted(new)), step], earlier[-_MOST_SAID:])
+def steps_for(
+    step: Step, history: Sequence[Step], is_judged: Callable[[Step], bool], *, has_lost_memory: bool = False
+) -> Steps:
+    """No hook fires for a reply or a summary, so each is judged with the next step that finds it in the transcript.
+
+    After a compaction or a rewind, the whole turn that was under way is judged again.
+    """
+    start = next((at for at in reversed(range(len(history))) if history[at].kind == "prompt"), 0)
+    turn = history[start:]
+    new = [one for one in turn if one.kind in ("reply", "compaction") and not is_judged(one)][-_MOST_NEW:]
+    if has_lost_memory or any(one.kind == "compaction" for one in new):
+        new = [*turn[:1], *turn[1:][-_MOST_NEW:]]
+    earlier = [*history[:start], *(one for one in turn if one not in new)]
+    return Steps([*new, step], [one for one in earlier if one.is_talk][-_MOST_SAID:])
 
 
 def moments(sight: Sight, steps: Steps, cwd: Path) -> list[Moment]:

@@ -9,10 +9,14 @@ from recall_ls.core.assistants.events import Step, StepKind
 _LONGEST_WRITTEN = 400
 _SUBAGENT_TOOLS = ("agent", "task")
 
-_HOSTS_TAG = r"(?:task|system|ide|command|local|bash|teammate|agent|user|hook)[-_][a-z_-]++"
+_HOSTS_TAG = (
+    r"task-notification|system-reminder|ide_[a-z_]++|(?:local-)?command-(?:name|message|args|caveat|stdout|stderr)"
+    r"|bash-(?:input|stdout|stderr)|(?:teammate|agent|cross-session)-message|user-prompt-submit-hook|hook_context"
+)
 _HOSTS_TEXT = re.compile(
-    rf"<({_HOSTS_TAG})(?: [^<>]*+)?>(?s:.*?)(?:</\1>|\Z)|</?pasted_content\b[^<>]*+>"
-    r"|\[(?:Image|Audio|Pasted|Request interrupted|\.\.\.Truncated)\b[^\[\]]*+\]"
+    rf"<({_HOSTS_TAG})(?: [^<>]*+)?>(?s:.*?)(?:</\1>|(?P<unclosed>\Z))|</?pasted_content\b[^<>]*+>"
+    r"|\[(?:(?:Image|Audio)(?: #\d|: source:)|Pasted (?:text|Content)|Request interrupted|\.\.\.Truncated)[^\[\]]*+\]"
+    r"|(?m:^(?:Read the output file to retrieve the result|Full transcript available at): .*)"
 )
 """Elements that a host wrote go whole. Of a paste, only the tags go."""
 _COMMAND = re.compile(r"/(?:[\w-]++:)?([\w-]++)(?:\s++(.*))?", re.DOTALL)
@@ -25,7 +29,10 @@ output-style permissions plugin rename resume rewind status theme usage
 
 def prompt_step(prompt: str) -> Step | None:
     """What the user typed or pasted. None if the host wrote all of it, or it is one of the host's own commands."""
-    typed = _HOSTS_TEXT.sub(" ", prompt).strip()
+    # A tag in mid-sentence that never closes is one that the user speaks of.
+    typed = _HOSTS_TEXT.sub(
+        lambda found: found[0] if found["unclosed"] == "" and found.start() else " ", prompt
+    ).strip()
     command = _COMMAND.fullmatch(typed)
     if not typed or (command and command[1] in _HOSTS_COMMANDS.split()):
         return None

@@ -33,7 +33,7 @@ class Context(NamedTuple):
     read: Sequence[str] = ()
     """Those of them after which the model has had a turn."""
     dropped: Sequence[Line] = ()
-    """The lines with a text of the hook's that were cancelled or rewound."""
+    """The lines with a text of the hook's that were cancelled, rewound or compacted."""
 
 
 def transcript_of(session: Path, subagent: str) -> Path:
@@ -70,8 +70,9 @@ def context_of(lines: Sequence[Line]) -> Context:
     steps, kept, read, dropped = list[Step](), list[str](), list[str](), list[Line]()
     awaited, is_read, is_compacted = None, False, False
     for line in reversed(lines):
-        if awaited is not None and (awaited != line.id or not awaited):
-            dropped += [line] if line.added and not is_compacted else []
+        is_rewound = awaited is not None and (awaited != line.id or not awaited)
+        dropped += [line] if line.added and (is_rewound or is_compacted) else []
+        if is_rewound:
             continue
         awaited, is_read = line.follows, is_read or line.is_the_models
         if line.added and not is_compacted:

@@ -25,8 +25,8 @@ from recall_ls.search.values import Moment, Situation, Subject
 _LONGEST_READ = 600
 _LONGEST_EMBEDDED = 200
 """The model's time grows with the text, and a conversation has hundreds of steps."""
-MOST_MEANING = 0.4
-"""That signal is seldom higher. The model is not run for a call of a tool at which no memory would pass with so much."""
+MOST_MEANING = 0.5
+"""That signal is seldom higher. The model is not run for a tool's call if nothing would pass with so much."""
 _FEWEST_MEMORIES = 12
 """In a smaller folder, a memory is no likelier to matter for that."""
 _MOST_TEXTS = 64
