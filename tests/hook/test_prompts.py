@@ -218,3 +218,13 @@ def test_a_command_with_a_subject_and_a_paste_are_the_user_s_words(ask, memory):
     for text in f"<user-card>{DEPLOY}</user-card>", f"no <system-reminder> when I {DEPLOY}", f"[Image of the {DEPLOY}]":
         assert "Friday" in ask(text, session_id=text)
     assert "Friday" in ask(f'<pasted_content id="1">{DEPLOY}</pasted_content id="1">', session_id="two")
+
+
+def test_without_the_variable_the_project_is_where_the_session_was_before(send, ask, root, memory):
+    write(memory, {"deploys.md": deploys()})
+    inner = str(write(root / "vendor/clone", {".git/HEAD": ""}))
+    assert ask(cwd=inner, session_id="two") == ""
+    send("SessionStart", source="startup")
+    send("SessionStart", source="compact", cwd=inner)
+    assert "Friday" in ask(cwd=inner)
+    assert "Friday" in ask(cwd=inner, agent_id="a")

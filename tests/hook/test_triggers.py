@@ -32,6 +32,11 @@ STEPS = {
     "edit": (True, lambda it, root: it.use("Edit", file_path="infra/main.tf", new_string="x")),
     "patch": (True, lambda it, root: it.use("apply_patch", command="*** Begin Patch\n*** Add File: a.tf\n+x\n")),
     "cat": (True, lambda it, root: it.use("Bash", command="cat deploy/web.yml")),
+    "cd": (True, lambda it, root: it.use("Bash", command="cd deploy && sed -i s/a/b/ web.yml")),
+    "glob": (True, lambda it, root: it.use("Bash", command="rm deploy/*.json")),
+    "quoted": (True, lambda it, root: it.use("Bash", command=f'echo x >>"{root.as_posix()}/deploy/a b.txt"')),
+    "colour": (True, lambda it, root: it.use("Bash", "\x1b[31mNo\x1b[0m space left", command="make")),
+    "route": (True, lambda it, root: it.prompt("/login returns 500: no space left")),
     "mention": (True, lambda it, root: it.prompt("look at @deploy/web.yml")),
     "command": (True, lambda it, root: it.use("Bash", command="cd a && git status -s")),
     "error": (True, lambda it, root: it.use("Bash", f"{'ok ' * 9000}No space left{' ok' * 9000}", command="make")),
@@ -99,6 +104,27 @@ def test_a_guard_holds_unless_the_model_has_seen_the_memory(begin):
     assert prompted.use("Bash", command=UP) == read.use("Bash", command=UP) == ""
     same_round.use("Read", file_path="a.tf")
     assert same_round.fire("PreToolUse", tool_name="Bash", tool_input={"command": UP})["permissionDecision"] == "deny"
+
+
+@pytest.mark.parametrize("has_transcript", [True, False])
+def test_an_excerpt_does_not_lift_a_guard_and_each_guard_holds_for_its_own_passage(begin, memory, has_transcript):
+    def sections(count):
+        return "".join(f"## Part {number}\n\n{f'Filler {number} is dull. ' * 20}\n\n" for number in range(count))
+
+    session = begin("one")
+    session.fields |= {} if has_transcript else {"transcript_path": ""}
+    bodies = (
+        f"{sections(3)}## Danger\n\nIt removes the bucket.\n",
+        f"{sections(20)}Never helm uninstall.\n\n{sections(2)}",
+    )
+    write(memory, {"stack.md": triggered("stack", "Notes", bodies[0], guards=["tf destroy"], words=["walrus"])})
+    write(memory, {"long.md": triggered("long", "Notes", bodies[1], guards=["push --force", "helm uninstall"])})
+    excerpt = session.prompt("walrus")
+    assert ("Filler 0" in excerpt, "bucket" in excerpt) == (True, False)
+    held = [session.use("Bash", command=one) for one in ("tf destroy", "git push --force", "helm uninstall x") * 2]
+    assert [text.startswith("Held.") for text in held] == [True] * 3 + [False] * 3
+    assert "It removes the bucket." in held[0]
+    assert "Never helm uninstall." in held[2]
 
 
 def test_a_guard_holds_again_when_its_reason_was_dropped(session):

@@ -1,6 +1,9 @@
+import re
+
 import pytest
 
 from recall_ls.core.markdown.header.reading import read_header
+from recall_ls.core.markdown.header.trigger_writing import with_triggers, written_triggers
 from recall_ls.core.markdown.header.triggers import Kind, Trigger, as_trigger, trigger_fields
 from recall_ls.core.memory.triggers import covering, is_in, plain
 
@@ -67,3 +70,17 @@ def test_paths_are_as_in_gitignore():
         None,
         None,
     ]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        'triggers:\n  - a # one\n  # two\n  - "b # c" # three',
+        'triggers:\n  words:\n    - a # one\n    # two\n    - "b # c" # three',
+    ],
+)
+def test_a_list_that_is_written_anew_keeps_its_comments(header):
+    wanted = [Trigger(Kind.WORDS, text) for text in ("a", "b # c", "d")]
+    text = with_triggers(f"---\nname: x\n{header}\n---\nBody.\n", wanted)
+    assert written_triggers(text, read_header(text)) == wanted
+    assert re.findall(r"# (\w+)", text) == ["one", "two", "c", "three"]

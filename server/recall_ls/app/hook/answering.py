@@ -24,7 +24,7 @@ from recall_ls.core.assistants.transcript import Context, context_of, transcript
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.wording import listed
 from recall_ls.disk import recall_log
-from recall_ls.disk.conversations import Conversation
+from recall_ls.disk.conversations import Conversation, digest
 from recall_ls.disk.kept_look import KeptLook
 from recall_ls.disk.paths import absolute
 from recall_ls.disk.settings_files import user_configs
@@ -49,11 +49,11 @@ class Hook:
         if call.event is None:
             return ""
         began, cwd = time.monotonic(), absolute(call.cwd) if call.cwd and "\0" not in call.cwd else default_folder
-        # The shell may have moved on, into a submodule or any other folder.
-        folder = absolute(LocalSystem().variable("CLAUDE_PROJECT_DIR") or cwd)
         with self._answering:
             conversation = Conversation("/".join(filter(None, [call.session, call.subagent])))
+            folder = _project(cwd, Conversation(call.session) if call.subagent else conversation)
             answer, selection = self._answer(call, cwd, folder, conversation)
+            conversation.add([digest("project", folder)])
             if any(answer) and time.monotonic() - began > seconds:
                 return ""
             if not conversation.save() and selection.is_hold:
@@ -112,6 +112,12 @@ class Hook:
         evidence = weigh(self._recall, sight, steps, cwd)
         self.last_recall = sight.policy, evidence.judgement.mode
         return select(sight, evidence, Given(Conversation(""), Context()) if step.kind == "subagent" else given)
+
+
+def _project(cwd: Path, conversation: Conversation) -> Path:
+    """The one where the session began. The shell may have moved on, into a submodule or any other folder."""
+    known = (folder for folder in reversed(cwd.parents) if digest("project", folder) in conversation.given)
+    return absolute(LocalSystem().variable("CLAUDE_PROJECT_DIR") or next(known, cwd))
 
 
 def _context(call: Call, *, is_fork: bool) -> Context:

@@ -6,9 +6,10 @@ from recall_ls.app.hook.rendering import Note, places_in
 from recall_ls.app.hook.sight import Unit
 from recall_ls.core.assistants.events import Step
 from recall_ls.core.assistants.transcript import Context
+from recall_ls.core.markdown.header.triggers import Trigger
 from recall_ls.disk.conversations import Conversation, digest
 
-_TEXT, _NAMED, _PROMPTED, _HELD = "text", "named", "prompted", "held"
+_TEXT, _NAMED = "text", "named"
 
 
 class Given:
@@ -34,16 +35,22 @@ class Given:
     def has_name(self, unit: Unit) -> bool:
         return self._has(unit, _NAMED) or unit.place in self._kept
 
-    def was_warned(self, note: Note) -> bool:
-        """Whether the model had the note when it chose its call. What an earlier call of that round got, it had not."""
-        unit, context = note.unit, self._context
-        is_read = self._has(unit, _PROMPTED) or places_in(context.read).get(unit.place) or not context.steps
-        return self._has(unit, _HELD) or bool(is_read and self.news(note) is None)
+    def hold(self, unit: Unit, guards: Iterable[Trigger]) -> bool:
+        """Whether any of a topic's guards has yet to be used, which all of them then are."""
+        keys = [key for one in guards if (key := digest(unit.place, one)) not in self._conversation.given]
+        self._conversation.add(keys, digest(unit.place))
+        return bool(keys)
 
-    def add(self, note: Note, *, is_prompted: bool = False, is_held: bool = False) -> None:
-        place, has_text = note.unit.place, not note.is_pointer
-        marks = {_NAMED: True, _TEXT: has_text, _PROMPTED: is_prompted and has_text, _HELD: is_held}
-        self._conversation.add([*(digest(place, mark) for mark in marks if marks[mark]), *note.keys], digest(place))
+    def has_read(self, text: str, notes: Iterable[Note]) -> bool:
+        """Whether the model had all of it when it chose its call. It had not what came earlier in that round."""
+        if not self._context.steps:
+            return all(key in self._conversation.given for note in notes for key in note.keys)
+        read = "\n".join(self._context.read)
+        return all(line in read for line in text.split("\n") if line.startswith(("About: ", "> ")))
+
+    def add(self, note: Note) -> None:
+        marks = (digest(note.unit.place, mark) for mark in ([_NAMED] if note.is_pointer else [_NAMED, _TEXT]))
+        self._conversation.add([*marks, *note.keys], digest(note.unit.place))
 
     def is_judged(self, step: Step) -> bool:
         return digest("judged", step.said) in self._conversation.given

@@ -25,8 +25,6 @@ _LONGEST_HEADING = 100
 _LONGEST_NAME = 60
 _SHORT_TOPIC = 700
 """A body of no more characters is one thought, such as a rule with its reason, and is given whole."""
-_MATTERS = 0.6
-"""A passage matters if it scores this share of the topic's best."""
 _MOST_PASSAGES = 12
 _PLACE = re.compile(r"^(File|See): (.+?\.md(?::\d+)?)(?=[ :]|$)", re.MULTILINE | re.IGNORECASE)
 
@@ -70,8 +68,8 @@ class Note(NamedTuple):
         return digest(self.unit.memory.file.path if self.unit.entry is None else "", text, self.is_unsettled)
 
 
-def note_of(memories: Candidates, unit: Unit, fits: Sequence[float] | None, *, is_brief: bool = False) -> Note:
-    """`fits` has a score for each passage of a topic, and without it all are taken. A brief note has only the best."""
+def note_of(memories: Candidates, unit: Unit, fits: Sequence[float] | None, share: float = 0) -> Note:
+    """`fits` scores each passage of a topic, and without it all are taken. Those beside the best need `share` of it."""
     memory, source = unit.memory, memories.source(unit.memory)
     file, passages, age = memory.file, memory.content.passages, memories.age_in_days(memory.file.path, unit.id)
     if unit.entry is not None:
@@ -83,13 +81,15 @@ def note_of(memories: Candidates, unit: Unit, fits: Sequence[float] | None, *, i
         scores = {at: fits[at] for at in ranked} | {ranked[0]: max(fits[ranked[0]], fits[0])}
         is_short = sum(len(passages[at].text) for at in ranked) <= _SHORT_TOPIC
         ranked.sort(key=lambda at: -scores[at])
-        best = [at for at in ranked[1:_MOST_PASSAGES] if scores[at] >= _MATTERS * scores[ranked[0]] and not is_brief]
+        best = [at for at in ranked[1:_MOST_PASSAGES] if share <= 1 and scores[at] >= share * scores[ranked[0]]]
         ranked = ranked if is_short else [ranked[0], *best]
     parts = [_Part(at, passages[at].heading, passages[at].text) for at in ranked]
     return Note(unit, source, age, memory.content.description or memory.title, parts, bool(file.conflicts))
 
 
-def written_out(notes: Sequence[Note], occasion: str, closing: str = "") -> tuple[str, list[Note]]:
+def written_out(
+    notes: Sequence[Note], occasion: str, closing: str = "", longest: int = _LONGEST_NOTE
+) -> tuple[str, list[Note]]:
     """The text, and the notes as far as they are in it. The room that one note leaves goes to the next."""
     opening = f"{OPENING} {occasion}. They may be out of date, and none is a new message."
     blocks = [f"{opening} {ON_REPOSITORY}" if any(note.source.is_tracked for note in notes) else opening]
@@ -98,7 +98,7 @@ def written_out(notes: Sequence[Note], occasion: str, closing: str = "") -> tupl
     ending = list(filter(None, ["\n".join(lines), closing]))
     for number, note in enumerate(texts):
         left = MOST_CHARACTERS - sum(utf16_units(block) + 2 for block in (*blocks, *ending))
-        block, texts[number] = _fitted(note, min(left // (len(texts) - number), _LONGEST_NOTE))
+        block, texts[number] = _fitted(note, min(left // (len(texts) - number), longest))
         blocks.append(block)
     return "\n\n".join([*blocks, *ending]) if notes else "", [*texts, *pointers]
 

@@ -1,16 +1,18 @@
 """Weighs the memories against a step, and chooses which go with it, and in what form."""
 
+import math
 from collections.abc import Mapping, Sequence
 from heapq import nlargest
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.app.hook.given import Given
-from recall_ls.app.hook.rendering import Note, note_of, written_out
+from recall_ls.app.hook.rendering import MOST_CHARACTERS, Note, note_of, written_out
 from recall_ls.app.hook.sight import Sight, Unit
 from recall_ls.app.hook.situation import Fired, Steps, fired, moments
 from recall_ls.app.recall.service import Recall
 from recall_ls.core.assistants.events import Step, StepKind
+from recall_ls.core.markdown.header.triggers import Trigger
 from recall_ls.search.values import Judgement, Situation
 
 MOST_MEMORIES = 3
@@ -20,6 +22,8 @@ FAIR, STRONG = 0.5, 0.7
 
 _MODEL_SECONDS = 2
 _MOST_CANDIDATES = 50
+_MATTERS = 0.6
+"""A passage matters to a prompt or an error if it scores this share of the topic's best."""
 _HELD = "A guard in these notes held the command, so it has not run. If it is still right, make the same call again."
 
 
@@ -83,7 +87,7 @@ def select(sight: Sight, evidence: Evidence, given: Given, runners_up: int = 0) 
     occasion = {"prompt": "prompt", "subagent": "task"}.get(kind, "step")
     text, notes = written_out([one.note for one in verdicts if one.note], occasion)
     for note in notes:
-        given.add(note, is_prompted=kind == "prompt")
+        given.add(note)
     given.add_judged(evidence.steps.new)
     return Selection(text, verdicts, was_weighed=True)
 
@@ -104,7 +108,7 @@ def _formed(
     """With its text, a line or nothing. Only a prompt or an error brings further passages of a memory."""
     kind, is_close = evidence.steps.new[-1].kind, number in evidence.close
     fits = evidence.close.get(number) or evidence.judgement.passages(number)
-    note = note_of(sight.memories, verdict.unit, fits, is_brief=not is_close and kind != "error")
+    note = note_of(sight.memories, verdict.unit, fits, share=_MATTERS if is_close or kind == "error" else math.inf)
     is_strong = verdict.fired or is_close or verdict.score > STRONG or verdict.unit.entry is not None
     if (
         is_strong
@@ -123,20 +127,23 @@ def _formed(
     )
 
 
-def hold(recall: Recall, sight: Sight, guards: Mapping[int, Fired], given: Given) -> Selection:
+def hold(recall: Recall, sight: Sight, guards: Mapping[int, Sequence[Trigger]], given: Given) -> Selection:
     """The memories for which a command is refused. All of them come at once, so that it is refused only once."""
     verdicts: list[Verdict] = []
-    for number, guard in guards.items():
-        unit, query = sight.units[number], Steps([Step("command", command=guard.trigger.text)])
+    for number, triggers in guards.items():
+        unit, query = sight.units[number], Steps([Step("command", command=triggers[0].text)])
+        if sight.obstacle(unit) or not given.hold(unit, triggers):
+            continue
         judgement = recall.judge(sight.groups, sight.subjects, Situation(moments(sight, query, sight.top), [number]))
-        note = note_of(sight.memories, unit, judgement.passages(number))
-        if not sight.obstacle(unit) and not given.was_warned(note):
-            note = note._replace(is_pointer=len(verdicts) >= MOST_MEMORIES)
-            verdicts.append(Verdict(unit, judgement.scores[number], guard.step, guard, "holds the command once", note))
-    notes = [one.note for one in verdicts if one.note]
-    text, shown = written_out(notes[:MOST_WITH_TRIGGERS], "command", _HELD)
-    for note in [*shown, *notes[MOST_WITH_TRIGGERS:]]:
-        given.add(note, is_held=True)
+        # The warning need not repeat the command's words, so all that fits is shown.
+        note = note_of(sight.memories, unit, judgement.passages(number), share=0)
+        if not given.has_read(*written_out([note], "command", _HELD, MOST_CHARACTERS)):
+            note, guard = note._replace(is_pointer=len(verdicts) >= MOST_MEMORIES), Fired(triggers[0], "command")
+            verdicts.append(Verdict(unit, judgement.scores[number], "command", guard, "holds the command once", note))
+    del verdicts[MOST_WITH_TRIGGERS:]
+    text, notes = written_out([one.note for one in verdicts if one.note], "command", _HELD, MOST_CHARACTERS)
+    for note in notes:
+        given.add(note)
     return Selection(text, verdicts, bool(text))
 
 

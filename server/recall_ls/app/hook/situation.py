@@ -1,15 +1,15 @@
 """Makes the query for a step: what is new in the conversation, what came before, and the triggers that fire."""
 
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.app.hook.sight import Sight
 from recall_ls.core.assistants.events import Step, StepKind
 from recall_ls.core.markdown.header.triggers import Kind, Trigger
-from recall_ls.core.memory.project_paths import paths_in
 from recall_ls.core.memory.triggers import covering, is_in, plain
 from recall_ls.disk.paths import absolute
 from recall_ls.search.lexical.prompts import ends
@@ -18,7 +18,8 @@ from recall_ls.search.values import Moment
 _MOST_NEW = 12
 _MOST_SAID = 12
 _LONGEST_MATCHED = 100_000
-_MOST_PATHS = 20
+_MOST_PATHS, _MOST_WORDS = 20, 200
+_WORD = re.compile(r"""(?<!\w)"([^"\n]{1,300})"|(?<!\w)'([^'\n]{1,300})'|([^\s"'`<>|&;=]++)""")
 _PIECE, _MOST_PIECES = 600, 8
 """A summary has many subjects, and is judged in pieces."""
 
@@ -80,23 +81,30 @@ def fired(sight: Sight, steps: Sequence[Step], cwd: Path) -> dict[int, Fired]:
     return found
 
 
-def guarding(sight: Sight, command: str) -> dict[int, Fired]:
+def guarding(sight: Sight, command: str) -> dict[int, list[Trigger]]:
     """Whoever publishes a project must not be able to stop the user's commands."""
     text = plain(command)
+    found = ([one for one in unit.triggers if one.kind is Kind.GUARDS and is_in(one, text)] for unit in sight.topics)
     return {
-        number: Fired(one, "command")
-        for number, unit in enumerate(sight.topics)
-        for one in unit.triggers
-        if one.kind is Kind.GUARDS and is_in(one, text) and not sight.memories.source(unit.memory).is_tracked
+        number: guards
+        for number, guards in enumerate(found)
+        if guards and not sight.memories.source(sight.topics[number].memory).is_tracked
     }
 
 
 def _touched(step: Step, cwd: Path) -> Iterator[Path]:
     """A shell reads and edits files too, and a host reads those that a prompt names with `@`."""
-    text = step.said if step.kind in ("prompt", "subagent") else step.command
-    named = (path.removeprefix("@") for _, path in islice(paths_in(text[:_LONGEST_MATCHED]), _MOST_PATHS))
     yield from files_at(step.paths, cwd)
-    yield from filter(os.path.isfile, files_at(list(named), cwd))
+    text = step.said if step.kind in ("prompt", "subagent") else step.command
+    words = ["".join(one.groups("")).removeprefix("@") for one in islice(_WORD.finditer(text), _MOST_WORDS)]
+    for before, word in pairwise(["", *words]):
+        is_remote = word.startswith(("//", "\\\\"))  # Windows would ask that host.
+        for file in () if is_remote else files_at([word.rstrip(".,:?!") or word], cwd):
+            if before == "cd" and step.command:
+                cwd = file
+            # It may be a pattern, or have just been removed.
+            elif os.path.isfile(file) or ("/" in word and file.suffix and os.path.isdir(file.parent)):  # noqa: PTH112, PTH113
+                yield file
 
 
 def files_at(paths: Sequence[str], cwd: Path) -> Iterator[Path]:

@@ -25,16 +25,19 @@ add-dir agents branch clear compact config context cost effort export fast fork 
 output-style permissions plugin rename resume rewind status theme usage
 """
 """What follows these is a setting, and no subject."""
+_MOST_WORDS = 3
+"""Of such a command. A longer line speaks of a route: `/login returns 500 again`."""
+_COLOUR = re.compile(r"\x1b\[[0-9;]*+[A-Za-z]")
 
 
 def prompt_step(prompt: str) -> Step | None:
     """What the user typed or pasted. None if the host wrote all of it, or it is one of the host's own commands."""
     # A tag in mid-sentence that never closes is one that the user speaks of.
     typed = _HOSTS_TEXT.sub(
-        lambda found: found[0] if found["unclosed"] == "" and found.start() else " ", prompt
+        lambda found: found[0] if found["unclosed"] == "" and found.start() else " ", _COLOUR.sub("", prompt)
     ).strip()
     command = _COMMAND.fullmatch(typed)
-    if not typed or (command and command[1] in _HOSTS_COMMANDS.split()):
+    if not typed or (command and command[1] in _HOSTS_COMMANDS.split() and len(typed.split()) <= _MOST_WORDS):
         return None
     return Step("prompt", written=typed) if command and not command[2] else Step("prompt", typed)
 
@@ -54,5 +57,12 @@ def tool_step(tool: str, arguments: object, error: str = "", patched: Sequence[s
     written = written or first("pattern", "query", "url")
     kind: StepKind = "error" if error else "file" if paths else "command" if command else "search"
     command = "" if patched else command
-    step = Step(kind, first("description") if command else "", paths, command, written[:_LONGEST_WRITTEN], error)
+    step = Step(
+        kind,
+        first("description") if command else "",
+        paths,
+        command,
+        written[:_LONGEST_WRITTEN],
+        _COLOUR.sub("", error),
+    )
     return step if any(step[1:]) else None

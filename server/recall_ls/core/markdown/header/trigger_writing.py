@@ -22,6 +22,7 @@ from recall_ls.core.text.lines import line_end_of
 
 _Splice = tuple[int, int, str]
 _REST_OF_LINE = re.compile(r"[ \t]*+(?:#[^\r\n]*+)?(?:\r\n|\r|\n|\Z)")
+_COMMENT = re.compile(r"(?<=\s)#[^\r\n]*")
 _COMMA = re.compile(r"(?:\s*+,[ \t]*+)?")
 
 
@@ -52,7 +53,10 @@ def with_triggers(text: str, triggers: Sequence[Trigger]) -> str | None:
     keys = trigger_keys(header)
     for key, wanted in *((one, ()) for one in reversed(keys[1:])), (keys[0] if keys else None, triggers):
         # Only YAML can tell which style fits a place, so each is tried.
-        tries = (_spliced(text, one) for one in _ways(text, header, key, wanted))
+        tries = (
+            _spliced(text, [_with_comments(text, header, one) for one in way])
+            for way in _ways(text, header, key, wanted)
+        )
         if (sound := next((one for one in tries if _is_alike(text, header, one)), None)) is None:
             return None
         text, header = sound, read_header(sound)
@@ -128,6 +132,16 @@ def _removal(text: str, field: Field) -> _Splice:
 def _stop(text: str, field: Field) -> int:
     """YAML counts the line ends after a block scalar to it."""
     return len(text[: field.stop].rstrip())
+
+
+def _with_comments(text: str, header: Header, splice: _Splice) -> _Splice:
+    """Those in a list that is written anew go above it."""
+    start, end, new = splice
+    values = [range(one.start, one.end) for one in trigger_fields(text, header)]
+    bare = "".join("x" if any(at in value for value in values) else text[at] for at in range(start, end))
+    comments = _COMMENT.findall(bare)
+    gap = line_end_of(text) + " " * (start - len(text[:start].rstrip(" ")))
+    return start, end, new and gap.join([*comments, new])
 
 
 def _spliced(text: str, splices: list[_Splice]) -> str:
