@@ -25,7 +25,7 @@ from recall_ls.search.values import Moment, Situation, Subject
 _LONGEST_READ = 600
 _LONGEST_EMBEDDED = 200
 """The model's time grows with the text, and a conversation has hundreds of steps."""
-MOST_MEANING = 0.5
+MOST_MEANING = 0.45
 """That signal is seldom higher. The model is not run for a tool's call if nothing would pass with so much."""
 _FEWEST_MEMORIES = 12
 """In a smaller folder, a memory is no likelier to matter for that."""
