@@ -1,1 +1,1 @@
-"""What a host is told at its hooks: memory for a prompt, the faults of a write, and losses at the start."""
+"""What a host is told at its hooks: memory for a step, the faults of a write, and losses at the start."""

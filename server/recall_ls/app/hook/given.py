@@ -42,7 +42,7 @@ class Given:
         return bool(keys)
 
     def has_read(self, text: str, notes: Iterable[Note]) -> bool:
-        """Whether the model had all of it when it chose its call. It had not what came earlier in that round."""
+        """Whether the model had all of it when it chose its call. A result of that same round came too late."""
         if not self._context.steps:
             return all(key in self._conversation.given for note in notes for key in note.keys)
         read = "\n".join(self._context.read)

@@ -57,12 +57,6 @@ def tool_step(tool: str, arguments: object, error: str = "", patched: Sequence[s
     written = written or first("pattern", "query", "url")
     kind: StepKind = "error" if error else "file" if paths else "command" if command else "search"
     command = "" if patched else command
-    step = Step(
-        kind,
-        first("description") if command else "",
-        paths,
-        command,
-        written[:_LONGEST_WRITTEN],
-        _COLOUR.sub("", error),
-    )
+    said = first("description") if command else ""
+    step = Step(kind, said, paths, command, written[:_LONGEST_WRITTEN], _COLOUR.sub("", error))
     return step if any(step[1:]) else None

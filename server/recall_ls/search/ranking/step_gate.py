@@ -122,7 +122,7 @@ def _near_triggers(subjects: Sequence[Subject], moments: Sequence[Moment]) -> Fl
         shared = [
             (number, len(both) / len(phrase), both)
             for number, subject in enumerate(subjects)
-            for phrase in map(_terms, subject.phrases)
+            for phrase in map(_phrase_terms, subject.phrases)
             if (both := phrase & found)
         ]
         holders = Counter(term for _, term in {(number, term) for number, _, both in shared for term in both})
@@ -132,6 +132,8 @@ def _near_triggers(subjects: Sequence[Subject], moments: Sequence[Moment]) -> Fl
     return best
 
 
-@lru_cache(maxsize=16_384)
 def _terms(text: str) -> frozenset[str]:
     return frozenset(term.text for term in terms(text) if term.kind in (TermKind.WORD, TermKind.PAIR))
+
+
+_phrase_terms = lru_cache(maxsize=16_384)(_terms)
