@@ -33,6 +33,7 @@ STEPS = {
     "patch": (True, lambda it, root: it.use("apply_patch", command="*** Begin Patch\n*** Add File: a.tf\n+x\n")),
     "cat": (True, lambda it, root: it.use("Bash", command="cat deploy/web.yml")),
     "cd": (True, lambda it, root: it.use("Bash", command="cd deploy && sed -i s/a/b/ web.yml")),
+    "cd up": (True, lambda it, root: it.use("Bash", command="cd a/b && cd ../.. && cat deploy/web.yml")),
     "glob": (True, lambda it, root: it.use("Bash", command="rm deploy/*.json")),
     "quoted": (True, lambda it, root: it.use("Bash", command=f'echo x >>"{root.as_posix()}/deploy/a b.txt"')),
     "colour": (True, lambda it, root: it.use("Bash", "\x1b[31mNo\x1b[0m space left", command="make")),

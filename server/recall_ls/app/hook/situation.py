@@ -99,7 +99,8 @@ def _touched(step: Step, cwd: Path) -> Iterator[Path]:
     words = ["".join(one.groups("")).removeprefix("@") for one in islice(_WORD.finditer(text), _MOST_WORDS)]
     for before, word in pairwise(["", *words]):
         is_remote = word.startswith(("//", "\\\\"))  # Windows would ask that host.
-        for file in () if is_remote else files_at([word.rstrip(".,:?!") or word], cwd):
+        name = word if before == "cd" else word.rstrip(".,:?!") or word
+        for file in () if is_remote else files_at([name], cwd):
             if before == "cd" and step.command:
                 cwd = file
             # It may be a pattern, or have just been removed.
