@@ -32,8 +32,6 @@ from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.assistants.claude_code import ASSISTANT
 from recall_ls.core.assistants.events import Step
 from recall_ls.core.assistants.steps import prompt_step, tool_step
-from recall_ls.core.assistants.transcript import Context
-from recall_ls.disk.conversations import Conversation
 from recall_ls.disk.user_folders import cache_folder
 from recall_ls.search.arrays import Flags, Floats
 from recall_ls.search.embedding.files import hub_cache
@@ -129,10 +127,10 @@ def _pooled(values: Floats, in_time: Flags, weights: Floats) -> Floats:
 
 def replayed(one: Played, weights: Weights) -> Case:
     """The conversation, with the first event that each file was given for, and the characters that it took."""
-    given, first, size = Given(Conversation(""), Context()), dict[str, int](), 0
+    given, first, size = Given.nothing(), dict[str, int](), 0
     for evidence, bears_on in zip(one.evidence, one.bears_on, strict=True):
         scores = step_gate.probabilities(weights, evidence.judgement.signals).tolist()
-        own = Given(Conversation(""), Context()) if evidence.steps.new[-1].kind == "subagent" else given
+        own = Given.nothing() if evidence.steps.new[-1].kind == "subagent" else given
         selection = select(one.sight, evidence._replace(judgement=evidence.judgement._replace(scores=scores)), own)
         size += len(selection.text)
         for file in (one.files[one.sight.units.index(verdict.unit)] for verdict, _ in selection.added):

@@ -16,10 +16,8 @@ from recall_ls.cli.terminal import say, short, styled
 from recall_ls.core.assistants.assistant import Assistant
 from recall_ls.core.assistants.events import Step
 from recall_ls.core.assistants.steps import prompt_step
-from recall_ls.core.assistants.transcript import Context
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.wording import one_line
-from recall_ls.disk.conversations import Conversation
 from recall_ls.disk.paths import absolute
 
 _MOST_VERDICTS = 12
@@ -35,7 +33,7 @@ def explain(text: str, kind: str, assistant: Assistant, root: Path, memories: tu
     }[kind]
     workspace, selection, by = Workspace(), Selection(), "keywords"
     with closing(TerminalReporter()) as reporter, closing(Recall(workspace, reporter, wait=True)) as recall:
-        sight, given = Hook(workspace, recall, memories).sight(assistant, root), Given(Conversation(""), Context())
+        sight, given = Hook(workspace, recall, memories).sight(assistant, root), Given.nothing()
         if step and sight.units:
             evidence, selection = (
                 weigh(recall, sight, Steps([step]), root),

@@ -7,6 +7,7 @@ from stat import S_ISDIR
 from typing import Generic, TypeVar
 
 from recall_ls.disk.footprint import ANY_MARKDOWN, ANY_NAME, recording
+from recall_ls.disk.listing import is_markdown
 from recall_ls.disk.reader import signature_of
 
 _T = TypeVar("_T")
@@ -40,7 +41,7 @@ def _status(path: Path) -> object:
         if path.name == ANY_NAME:
             return os.listdir(path.parent)  # noqa: PTH208
         if path.name == ANY_MARKDOWN:
-            return [(one.name, _of_file(one)) for one in os.scandir(path.parent) if one.name[-3:].lower() == ".md"]
+            return [(one.name, _of_file(one)) for one in os.scandir(path.parent) if is_markdown(one.name)]
         status = path.stat()
     except (OSError, ValueError):
         return None

@@ -180,11 +180,12 @@ def _topics(corpus: _Indexed, prompt: str, mode: Mode) -> tuple[list[TopicMatch]
         return [], []
     (signals, passages), request = corpus.evidence(prompt, mode)
     order, scores, passed = judge(corpus.tables_in(mode)[mode], signals, request)
+    chances = probability(scores).tolist()
     fits = (corpus.max_by_topic(passages) > 0) & bool(request.subject)
 
     def match(number: int) -> TopicMatch:
         own = passages[corpus.starts[number] : corpus.starts[number + 1]]
-        return TopicMatch(number, float(probability(scores)[number]), own.tolist())
+        return TopicMatch(number, chances[number], own.tolist())
 
     best, next_best = order[passed[order]], order[(fits & ~passed)[order]][:_RUNNERS_UP]
     return list(map(match, best.tolist())), list(map(match, next_best.tolist()))

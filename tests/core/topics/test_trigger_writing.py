@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 
 from recall_ls.core.hosts import qwen_code
 from recall_ls.core.markdown.header.reading import read_header
-from recall_ls.core.markdown.header.trigger_writing import with_triggers, written_triggers
-from recall_ls.core.markdown.header.triggers import Kind, Trigger
+from recall_ls.core.markdown.header.trigger_writing import with_triggers
+from recall_ls.core.markdown.header.triggers import Kind, Trigger, written_triggers
 from recall_ls.core.text.patterns import escaped, matching
 from tests.core.topics.folders import CLACKY, CLAUDE_CODE, check
 

@@ -3,8 +3,8 @@ import re
 import pytest
 
 from recall_ls.core.markdown.header.reading import read_header
-from recall_ls.core.markdown.header.trigger_writing import with_triggers, written_triggers
-from recall_ls.core.markdown.header.triggers import Kind, Trigger, as_trigger, trigger_fields
+from recall_ls.core.markdown.header.trigger_writing import with_triggers
+from recall_ls.core.markdown.header.triggers import Kind, Trigger, as_trigger, trigger_fields, written_triggers
 from recall_ls.core.memory.triggers import covering, is_in, plain
 
 BOTH = ["paths: deploy/**", "paths: *.tf", "words: ship"]

@@ -16,8 +16,8 @@ from recall_ls.core.advice import joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.markdown.header.quoting import excerpt
-from recall_ls.core.markdown.header.trigger_writing import by_kind, written_triggers
-from recall_ls.core.markdown.header.triggers import Trigger
+from recall_ls.core.markdown.header.trigger_writing import by_kind
+from recall_ls.core.markdown.header.triggers import Trigger, written_triggers
 from recall_ls.core.operations import Plan
 from recall_ls.core.plans.triggers import given_triggers, plan_triggers
 from recall_ls.core.rules.triggers.broad_trigger import broad_trigger

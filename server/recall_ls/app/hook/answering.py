@@ -111,7 +111,7 @@ class Hook:
         steps = steps_for(step, context.steps, given.is_judged, has_lost_memory=given.has_lost_memory)
         evidence = weigh(self._recall, sight, steps, cwd)
         self.last_recall = sight.policy, evidence.judgement.mode
-        return select(sight, evidence, Given(Conversation(""), Context()) if step.kind == "subagent" else given)
+        return select(sight, evidence, Given.nothing() if step.kind == "subagent" else given)
 
 
 def _project(cwd: Path, conversation: Conversation) -> Path:

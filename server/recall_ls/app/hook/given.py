@@ -1,6 +1,7 @@
 """What a conversation has of memory: what the hook gave it, as far as its transcript bears that out."""
 
 from collections.abc import Iterable
+from typing import Self
 
 from recall_ls.app.hook.rendering import Note, places_in
 from recall_ls.app.hook.sight import Unit
@@ -23,6 +24,11 @@ class Given:
         conversation.add(drops)
         self.has_lost_memory = bool(lost)
         self._kept = places_in(context.kept)
+
+    @classmethod
+    def nothing(cls) -> Self:
+        """For a conversation that has yet to begin. What is added to it is not kept."""
+        return cls(Conversation(""), Context())
 
     def news(self, note: Note) -> Note | None:
         """What is left of a note. None if what matters most in it has been given."""

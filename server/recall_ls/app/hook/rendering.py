@@ -68,8 +68,11 @@ class Note(NamedTuple):
         return digest(self.unit.memory.file.path if self.unit.entry is None else "", text, self.is_unsettled)
 
 
-def note_of(memories: Candidates, unit: Unit, fits: Sequence[float] | None, share: float = 0) -> Note:
-    """`fits` scores each passage of a topic, and without it all are taken. Those beside the best need `share` of it."""
+def note_of(memories: Candidates, unit: Unit, fits: Sequence[float] | None, share: float | None = 0) -> Note:
+    """`fits` scores each passage of a topic, and without it all are taken.
+
+    Beside the best come those that score `share` of it, or none if that is None.
+    """
     memory, source = unit.memory, memories.source(unit.memory)
     file, passages, age = memory.file, memory.content.passages, memories.age_in_days(memory.file.path, unit.id)
     if unit.entry is not None:
@@ -81,8 +84,10 @@ def note_of(memories: Candidates, unit: Unit, fits: Sequence[float] | None, shar
         scores = {at: fits[at] for at in ranked} | {ranked[0]: max(fits[ranked[0]], fits[0])}
         is_short = sum(len(passages[at].text) for at in ranked) <= _SHORT_TOPIC
         ranked.sort(key=lambda at: -scores[at])
-        best = [at for at in ranked[1:_MOST_PASSAGES] if share <= 1 and scores[at] >= share * scores[ranked[0]]]
-        ranked = ranked if is_short else [ranked[0], *best]
+        more = (
+            [] if share is None else [at for at in ranked[1:_MOST_PASSAGES] if scores[at] >= share * scores[ranked[0]]]
+        )
+        ranked = ranked if is_short else [ranked[0], *more]
     parts = [_Part(at, passages[at].heading, passages[at].text) for at in ranked]
     return Note(unit, source, age, memory.content.description or memory.title, parts, bool(file.conflicts))
 

@@ -1,6 +1,5 @@
 """Weighs the memories against a step, and chooses which go with it, and in what form."""
 
-import math
 from collections.abc import Mapping, Sequence
 from heapq import nlargest
 from pathlib import Path
@@ -72,16 +71,17 @@ def select(sight: Sight, evidence: Evidence, given: Given, runners_up: int = 0) 
     """What was given before keeps its place among the three, or a repeated step would dig up ever weaker ones."""
     kind, scores = evidence.steps.new[-1].kind, evidence.judgement.scores
     passed, verdicts = _passed(sight, evidence, given), list[Verdict]()
-    places = MOST_MEMORIES
+    taken = 0
     for number in passed[:_MOST_CANDIDATES]:
         trigger, notes = evidence.fired.get(number), [one.note for one in verdicts if one.note]
-        is_full = len(notes) >= MOST_WITH_TRIGGERS or (places <= 0 and not trigger)
+        is_full = len(notes) >= MOST_WITH_TRIGGERS or (taken >= MOST_MEMORIES and not trigger)
         unit, cause = sight.units[number], trigger.step if trigger else _cause(evidence.steps)
         obstacle = f"not among the best {MOST_MEMORIES}" if is_full else sight.obstacle(unit)
         verdicts.append(Verdict(unit, scores[number], cause, trigger, obstacle))
         if not obstacle:
             has_room = sum(not note.is_pointer for note in notes) < MOST_MEMORIES
-            verdicts[-1], places = _formed(verdicts[-1], number, sight, evidence, given, has_room=has_room), places - 1
+            verdicts[-1] = _formed(verdicts[-1], number, sight, evidence, given, has_room=has_room)
+            taken += 1
     others = nlargest(runners_up, set(range(len(scores))) - set(passed), scores.__getitem__) if runners_up else []
     verdicts += (Verdict(sight.units[number], scores[number], kind, None, "not clearly relevant") for number in others)
     occasion = {"prompt": "prompt", "subagent": "task"}.get(kind, "step")
@@ -108,7 +108,7 @@ def _formed(
     """With its text, a line or nothing. Only a prompt or an error brings further passages of a memory."""
     kind, is_close = evidence.steps.new[-1].kind, number in evidence.close
     fits = evidence.close.get(number) or evidence.judgement.passages(number)
-    note = note_of(sight.memories, verdict.unit, fits, share=_MATTERS if is_close or kind == "error" else math.inf)
+    note = note_of(sight.memories, verdict.unit, fits, share=_MATTERS if is_close or kind == "error" else None)
     is_strong = verdict.fired or is_close or verdict.score > STRONG or verdict.unit.entry is not None
     if (
         is_strong

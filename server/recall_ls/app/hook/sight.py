@@ -50,7 +50,7 @@ class Unit(NamedTuple):
 
     @property
     def subject(self) -> Subject:
-        is_rule = self.entry is None and self.memory.file.header.type in _RULES
+        is_rule = self.entry is None and self.memory.file.header.type.lower() in _RULES
         phrases = tuple(one.text for one in self.triggers if one.kind is not Kind.PATHS)
         return Subject(self.entry is not None, is_rule, bool(self.triggers), phrases)
 

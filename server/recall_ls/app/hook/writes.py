@@ -78,7 +78,7 @@ def _lacks_triggers(collection: Collection, path: Path) -> bool:
     if not (file and collection.host.header and file.role is Role.TOPIC and file.body.strip()):
         return False
     is_live = topic_status(collection, file) is Status.ACTIVE
-    return is_live and file.header.type != "user" and not trigger_keys(file.header)
+    return is_live and file.header.type.lower() != "user" and not trigger_keys(file.header)
 
 
 def _placed(workspace: Workspace, path: Path, start: Path, memories: Sequence[Path]) -> tuple[Location, Path] | None:

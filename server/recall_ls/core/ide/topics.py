@@ -18,10 +18,9 @@ _MOST_NAMED = 3
 
 def topic_facts(folder: Collection, topic: MemoryFile, now: datetime, usage: Usage | None) -> list[str]:
     """Clauses of plain text."""
-    kinds = (field.text for field in topic.header.fields if field.path in (("type",), ("metadata", "type")))
     seconds = now.timestamp() - topic.content.modified
     facts = [
-        f"type {excerpt(kind, 30)}" if (kind := next(kinds, "")) else "",
+        f"type {excerpt(kind, 30)}" if (kind := topic.header.type) else "",
         *topic_states(folder, topic, now),
         "calls itself superseded" if calls_itself_superseded(topic) else "",
         "the index says so" if topic.path in folder.called_superseded else "",

@@ -7,7 +7,7 @@ from unicodedata import normalize
 
 from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.markdown.document import memoized
-from recall_ls.core.markdown.header.triggers import Kind, Trigger, as_trigger, trigger_fields
+from recall_ls.core.markdown.header.triggers import Kind, Trigger, written_triggers
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.text.patterns import matching, path_matcher
 
@@ -30,8 +30,7 @@ def triggers_of(collection: Collection, file: MemoryFile) -> tuple[Trigger, ...]
 
 @memoized
 def _usable(file: MemoryFile) -> tuple[Trigger, ...]:
-    written = filter(None, map(as_trigger, trigger_fields(file.text, file.header)))
-    return tuple(dict.fromkeys(one for one in written if not flaw(one)))[:MOST_TRIGGERS]
+    return tuple(one for one in written_triggers(file.text, file.header) if not flaw(one))[:MOST_TRIGGERS]
 
 
 def flaw(trigger: Trigger) -> str:

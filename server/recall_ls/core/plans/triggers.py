@@ -5,8 +5,8 @@ from pathlib import Path
 
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Host
-from recall_ls.core.markdown.header.trigger_writing import is_all_read, with_triggers, written_triggers
-from recall_ls.core.markdown.header.triggers import Kind, Trigger
+from recall_ls.core.markdown.header.trigger_writing import is_all_read, with_triggers
+from recall_ls.core.markdown.header.triggers import Kind, Trigger, written_triggers
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.trigger_faults import fault, unknown_kind
 from recall_ls.core.memory.triggers import MOST_TRIGGERS

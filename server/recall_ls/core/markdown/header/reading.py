@@ -50,9 +50,9 @@ class Header(NamedTuple):
 
     @property
     def type(self) -> str:
-        """In lower case. Claude Code moves it under `metadata`."""
+        """Claude Code moves it under `metadata`."""
         found = (field.text for field in self.fields if field.path in (("type",), ("metadata", "type")))
-        return next(found, "").lower()
+        return next(found, "")
 
     def value(self, text: str, key: str) -> str | None:
         """What that field says, on one line. `text` is what the header was read from."""

@@ -17,6 +17,7 @@ from recall_ls.core.markdown.header.triggers import (
     trigger_fields,
     trigger_keys,
     unread_keys,
+    written_triggers,
 )
 from recall_ls.core.text.lines import line_end_of
 
@@ -24,11 +25,6 @@ _Splice = tuple[int, int, str]
 _REST_OF_LINE = re.compile(r"[ \t]*+(?:#[^\r\n]*+)?(?:\r\n|\r|\n|\Z)")
 _COMMENT = re.compile(r"(?<=\s)#[^\r\n]*")
 _COMMA = re.compile(r"(?:\s*+,[ \t]*+)?")
-
-
-def written_triggers(text: str, header: Header) -> list[Trigger]:
-    """Also those that do not count."""
-    return list(dict.fromkeys(filter(None, map(as_trigger, trigger_fields(text, header)))))
 
 
 def by_kind(triggers: Sequence[Trigger]) -> dict[str, list[str]]:

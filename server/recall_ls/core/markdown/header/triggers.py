@@ -56,6 +56,11 @@ def as_trigger(field: Field) -> Trigger | None:
     return Trigger(Kind(name), text) if is_value and name in tuple(Kind) else None
 
 
+def written_triggers(text: str, header: Header) -> list[Trigger]:
+    """Also those that do not count."""
+    return list(dict.fromkeys(filter(None, map(as_trigger, trigger_fields(text, header)))))
+
+
 def stray_fields(fields: Iterable[Field]) -> Iterator[Field]:
     """Those of `trigger_fields` that are no trigger and no list of them, without what is below each."""
     for field in fields:
