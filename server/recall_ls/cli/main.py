@@ -21,6 +21,7 @@ _MODULES = {
     "projects": ("projects",),
     "maintain": ("maintain",),
     "memories": ("remember", "rename", "forget", "adopt"),
+    "reshaping": ("merge", "extract"),
     "upkeep": ("keep", "pin", "unpin", "snooze", "demote", "promote", "trim", "archive", "supersede", "mute", "unmute"),
     "triggers": ("triggers",),
     "history": ("undo", "history"),
@@ -30,6 +31,7 @@ _MODULES = {
 _HEADINGS = {
     "Everyday commands": ("status", "search", "remember", "check", "maintain", "undo"),
     "Change a memory": ("triggers", "rename", "forget", "trim", "demote", "promote", "archive", "supersede"),
+    "Join and split topics": ("merge", "extract"),
     "Decide what comes up for review": ("keep", "snooze", "pin", "unpin"),
     "See and steer what an assistant is given": ("log", "mute", "unmute"),
     "Look things up": ("topic", "history", "projects", "rules"),

@@ -21,7 +21,15 @@ from recall_ls.core.memory.review import Status, topic_status, working_words
 from recall_ls.core.memory.trigger_faults import fault
 from recall_ls.core.operations import CreateFile, Plan
 from recall_ls.core.plans.moves import destination
-from recall_ls.core.plans.remembering import NewMemory, find_copy, plan_completing, plan_entry, plan_note, plan_topic
+from recall_ls.core.plans.remembering import (
+    NewMemory,
+    find_copy,
+    plan_completing,
+    plan_entry,
+    plan_note,
+    plan_topic,
+    topic_folder,
+)
 from recall_ls.core.plans.tagging import id_source
 from recall_ls.core.plans.topic_draft import Full
 from recall_ls.core.secrets import find_secrets
@@ -132,7 +140,7 @@ class _Saving:
         first = home.host.layout[0]
         if first.role is Role.NOTES and not self._wants_topic:
             return home.root / first.glob
-        return home.root / next(part.glob for part in home.host.layout if part.role is Role.TOPIC).partition("*")[0]
+        return topic_folder(home)
 
 
 def _outside(home: Collection) -> str:
@@ -159,7 +167,12 @@ def _naming(home: Location, text: str, name: str) -> str:
 def _check(new: NewMemory) -> None:
     if not new.text.strip().removeprefix("-").strip():
         raise RecallError("There is no text to remember.")
-    for text in filter(None, (new.text, new.name, new.description, new.type)):
+    require_text(new.text, new.name, new.description, new.type)
+
+
+def require_text(*given: str | None) -> None:
+    """Of what the user gives to be written in a memory."""
+    for text in filter(None, given):
         if not is_unicode(text) or "\0" in text:
             raise RecallError("That is not text: it holds a NUL or half of a character.")
         if found := find_secrets(text):

@@ -1,7 +1,7 @@
 """What else names a topic that moves."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from pathlib import Path
 
@@ -15,9 +15,11 @@ from recall_ls.core.plans.relinking import plan_backlinks
 from recall_ls.core.text.lines import split_lines
 
 
-def with_backlinks(request: Request, intents: dict[Location, Intent], home: Location) -> dict[Location, Intent]:
+def with_backlinks(
+    request: Request, intents: dict[Location, Intent], home: Location, merged: Mapping[Path, Path] | None = None
+) -> dict[Location, Intent]:
     """Adds the project's other collections that link to what moves in `home`. They come first, as a file moves last."""
-    moves = {step.path: step.to for step in intents[home]().changes if isinstance(step, RenameFile)}
+    moves = merged or {step.path: step.to for step in intents[home]().changes if isinstance(step, RenameFile)}
     folder = request.workspace.collection(home, Look.NOTHING)
 
     def plan(location: Location) -> Plan:

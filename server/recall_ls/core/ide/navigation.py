@@ -1,6 +1,5 @@
 """Where links and mentions of IDs lead. `exists` answers for targets that are not among a collection's files."""
 
-import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -9,15 +8,13 @@ from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.findings import Place
 from recall_ls.core.ide.topics import places_linking_to, topic_at
 from recall_ls.core.markdown.document import Document
+from recall_ls.core.markdown.headings import anchor_key, anchor_lines
 from recall_ls.core.markdown.links import Link
-from recall_ls.core.markdown.nodes import Heading, Prose
+from recall_ls.core.markdown.nodes import Prose
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.names import folded
 from recall_ls.core.memory.project_paths import ProjectPaths, path_mentions
 from recall_ls.core.text.edits import Span
 from recall_ls.core.text.ids import MENTION, respelled
-
-_NOT_IN_ANCHOR = re.compile(r"[\W_]+")
 
 
 class LinkTarget(NamedTuple):
@@ -62,8 +59,9 @@ def follow_links(folder: Collection, file: MemoryFile, exists: Callable[[Path], 
     for link in folder.links(file):
         if path := folder.names.existing_target(file, link, exists):
             if link.fragment and path in folder.files and path not in anchors:
-                anchors[path] = _anchors(folder.files[path])
-            yield LinkTarget(link, path, anchors.get(path, {}).get(_anchor(link.fragment), 0) if link.fragment else 0)
+                anchors[path] = anchor_lines(folder.files[path].document)
+            line = anchors.get(path, {}).get(anchor_key(link.fragment), 0) if link.fragment else 0
+            yield LinkTarget(link, path, line)
 
 
 def follow_paths(collection: Collection, file: MemoryFile, paths: ProjectPaths) -> Iterator[tuple[Span, Path]]:
@@ -92,14 +90,3 @@ def _mentions(number: int, line: str) -> Iterator[Mention]:
     for found in MENTION.finditer(line):
         if id_ := respelled(found[1]):
             yield Mention(id_, Span(number, *found.span()))
-
-
-def _anchors(file: MemoryFile) -> dict[str, int]:
-    """The line of each heading; of the first, where two read alike."""
-    headings = [(line, node) for line, node, _ in file.document.nodes() if isinstance(node, Heading)]
-    return {_anchor(heading.text): line for line, heading in reversed(headings)}
-
-
-def _anchor(text: str) -> str:
-    """Equal for a heading and for the ways in which links spell it: `Roll back`, `roll-back`."""
-    return _NOT_IN_ANCHOR.sub("", folded(text))

@@ -34,6 +34,7 @@ _MENTION = re.compile(
     r"(?<![\w./(\[*}>~$\\:-])(?:[\w.-]+/){0,20}+\w[\w.-]{0,200}\.(?i:md)(?![\w-]|\.\w)|(?<=`)\w[\w-]*+(?=`)"
 )
 _HTML_LINK = re.compile(r"""\s(?:src|href)=["']([^"'#?\0]+)""")
+_OWN_LINK = re.compile(r"(?:(?P<wiki>\[\[)|\]\(|^ {0,3}\[[^\[\]]+\]: *)#(?P<rest>(?(wiki)[^\[\]|]+|[^\s()]+))")
 _SHORT_RUN = 500
 
 
@@ -100,6 +101,17 @@ def read_all_links(text: str, start: int) -> list[Link]:
         return []
     runs = [*enumerate(split_lines(text[:start])), *prose_runs(text, start)]
     return [link for line, run in runs if "[" in run for link in _links_in(line, run, is_loose=True)]
+
+
+def read_own_links(text: str, start: int) -> list[Link]:
+    """The links to a heading of the text itself. Their targets are empty."""
+    found: list[Link] = []
+    for first, run in prose_runs(text, start) if "#" in text and "]" in text else ():
+        for row, line in enumerate(mask_literals(run).split("\n"), first):
+            for one in _OWN_LINK.finditer(line):
+                syntax, at = Syntax.WIKI if one["wiki"] else Syntax.PATH, one.start("rest") - 1
+                found.append(Link(Span(row, at, at), "", unquote(one["rest"]), one.span(), syntax))
+    return found
 
 
 def read_html_links(text: str, start: int) -> list[Link]:

@@ -8,6 +8,7 @@ from zlib import crc32
 from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.markdown.blocks import BlockScanner, frontmatter_end
 from recall_ls.core.markdown.header.quoting import excerpt
+from recall_ls.core.memory.names import relative_link
 from recall_ls.core.text.edits import Edit, insert
 from recall_ls.core.text.lines import count_line_ends, line_end_of, split_lines
 
@@ -20,12 +21,19 @@ _OPENS_LINK = re.compile(r"\\(?=\[)|\[")
 _UNSAFE_IN_PATH = re.compile(r"[\s()<>\[\]#%?`\\:\0-\x1f]|^[~$]|(?<=^www)\.")
 
 
-def index_line(folder: Path, file: MemoryFile, path: Path | None = None) -> str:
+def index_line(folder: Path, file: MemoryFile, path: Path | None = None, title: str = "") -> str:
     """`path` is where the file will be, if it moves."""
-    title = _MARKUP.sub(r"\\\g<0>", excerpt(file.header.title or file.path.stem, 80)).replace("`", "")
     description = _OPENS_LINK.sub(r"\\\g<0>", excerpt(file.header.description or "", 150))
-    link = f"- [{title}]({as_destination((path or file.path).relative_to(folder).as_posix())})"
-    return (f"{link} — {description}" if description else link).replace("<!--", "&lt;!--")
+    link = link_to(folder / "index", path or file.path, title or file.header.title or file.path.stem)
+    return f"- {link} — {description.replace('<!--', '&lt;!--')}" if description else f"- {link}"
+
+
+def link_to(source: Path, target: Path, title: str) -> str:
+    return f"[{as_label(title)}]({as_destination(relative_link(source, target))})"
+
+
+def as_label(title: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", excerpt(title, 80)).replace("`", "").replace("<!--", "&lt;!--")
 
 
 def trimmed_line(line: str) -> tuple[str, str] | None:

@@ -8,10 +8,10 @@ from unicodedata import category, normalize
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.markdown.header.quoting import as_value
-from recall_ls.core.markdown.links import has_md_suffix, is_wiki_name
+from recall_ls.core.markdown.links import has_md_suffix
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.operations import Plan
-from recall_ls.core.plans.relinking import relink
+from recall_ls.core.plans.relinking import relink, wiki_name
 from recall_ls.core.plans.topic_draft import TopicDraft
 from recall_ls.core.plans.topics import readable
 from recall_ls.core.secrets import find_secrets
@@ -69,7 +69,6 @@ def plan_renames(folder: Collection, moves: Mapping[MemoryFile, Path]) -> Plan:
         if field and field.text != to.stem:
             value = " " * (field.start == field.end) + as_value(to.stem)
             draft.edit(file, file.offsets.edit(field.start, field.end, value))
-        is_clear = other in (None, file.path) and is_wiki_name(to.stem)
-        wiki_names[file.path] = to.stem if is_clear else folder.key(to)[:-3]
+        wiki_names[file.path] = wiki_name(folder, to, file.path)
     relink(draft, wiki_names)
     return draft.plan()

@@ -1,14 +1,15 @@
 """Keeps links working when topics move."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from urllib.parse import unquote
 
 from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.hosts.host import ARCHIVE
+from recall_ls.core.markdown.headings import anchor_key
 from recall_ls.core.markdown.inline import mask_literals
-from recall_ls.core.markdown.links import Link, Syntax, read_all_links, read_html_links
+from recall_ls.core.markdown.links import Link, Syntax, is_wiki_name, read_all_links, read_html_links, read_own_links
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.index import as_destination
 from recall_ls.core.memory.listings import links_from, links_to, target_in
@@ -20,6 +21,10 @@ from recall_ls.core.text.lines import split_lines
 from recall_ls.core.text.paths import joined
 
 _LABEL = re.compile(r"\[[`*]*([^\[\]`*]+)[`*]*\]\(\s*<?")
+_FRAGMENT = {Syntax.PATH: re.compile(r"#[^<>()]*(?=>)|#[^\s()\"']*|"), Syntax.WIKI: re.compile(r"#[^\[\]|\\]*|")}
+
+Lead = Callable[[Path, str], tuple[Path, str]]
+"""From the file and the fragment that a link names, to those that it must name."""
 
 
 def relink(draft: TopicDraft, names: Mapping[Path, str]) -> None:
@@ -40,11 +45,56 @@ def relink(draft: TopicDraft, names: Mapping[Path, str]) -> None:
         if (mended := _relinked(folder, line, moves, names)) != line:
             draft.record(folder.root / key, index_line=mended)
     draft.index_lines = [(_relinked(folder, line, moves, names), place) for line, place in draft.index_lines]
-    if (index := folder.index) and names:
+    if names:
+        rename_mentions(draft, moves)
+
+
+def rename_mentions(draft: TopicDraft, moves: Mapping[Path, Path]) -> None:
+    """An index may list a topic by its file's name alone."""
+    if index := draft.folder.index:
         for name in (name for name in index.mentions if name.syntax is Syntax.FILE_NAME):
             is_prose = mask_literals(index.document.line(name.span.line))[name.span.start] != "\0"
             if is_prose and (moved := moves.get(joined(index.folder, name.target))):
                 _set(draft, index, name, relative_link(index.path, moved))
+
+
+def wiki_name(folder: Collection, path: Path, was: Path | None = None) -> str:
+    """The shortest name that leads to a file, which may be new or have been at another path."""
+    is_clear = folder.names.wiki_target(path.stem) in (None, was or path) and is_wiki_name(path.stem)
+    return path.stem if is_clear else folder.key(path)[:-3]
+
+
+def redirected(folder: Collection, file: MemoryFile, home: Path, lead: Lead) -> Iterator[Edit]:
+    """Mends the links of a text that will stand in `home`, when text moves between files."""
+    text, start = file.text, file.header.body_start
+    for link in *folder.all_links(file), *read_html_links(text, start), *read_own_links(text, start):
+        line, target = file.document.line(link.span.line), target_in(folder, file, link) if link.target else file.path
+        to, fragment = lead(target, link.fragment) if target else (None, link.fragment)
+        written = None
+        if to is None:
+            is_moved = link.syntax is Syntax.PATH and home.parent != file.folder
+            written = _from_new_place(folder, file, link, home) if is_moved else None
+        elif link.target or to != home:
+            is_relative = link.syntax is Syntax.PATH or link.target.startswith(".")
+            if to != target or not link.target or (is_relative and home.parent != file.folder):
+                written = _leading(folder, link.syntax, home, to)
+        if written and written != line[link.span.start : link.span.end]:
+            yield from retargeted(line, link, written)
+        if anchor_key(fragment) != anchor_key(link.fragment) and link.syntax is not Syntax.REFERENCE:
+            old = _FRAGMENT[link.syntax].match(line, link.span.end)
+            yield from [replace(Span(link.span.line, *old.span()), fragment and f"#{fragment}")] if old else []
+
+
+def carried(folder: Collection, origin: Path, text: str, home: Path, lead: Lead) -> str:
+    """A part of the file at `origin`, as it must read in `home`."""
+    part = MemoryFile(origin, Tier.TOPIC, Role.TOPIC, Content(text))
+    return apply_edits(text, redirected(folder, part, home, lead))
+
+
+def _leading(folder: Collection, syntax: Syntax, source: Path, to: Path) -> str:
+    if syntax is Syntax.PATH:
+        return as_destination(relative_link(source, to))
+    return wiki_name(folder, to) if syntax is Syntax.WIKI else folder.reference_to(to)
 
 
 def plan_backlinks(other: Collection, folder: Collection, moves: Mapping[Path, Path]) -> Plan:

@@ -1,7 +1,8 @@
 """Saves a new memory in its host's form: an entry with its ID and record, or a topic with its header and index line."""
 
 import re
-from collections.abc import Container
+from collections.abc import Callable, Container, Iterator, Sequence, Set
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,7 @@ from recall_ls.core.markdown.header.triggers import Trigger
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.index import append_line, index_line
+from recall_ls.core.memory.names import folded
 from recall_ls.core.operations import CreateFile, EditFile, Plan
 from recall_ls.core.plans.moves import append_entries
 from recall_ls.core.plans.naming import is_portable, slug, topic_path
@@ -51,7 +53,7 @@ def plan_completing(collection: Collection, file: MemoryFile, entry: Entry | Non
         missing = [] if entry.id in collection.records else [RecordChange(entry.id, file.tier)]
         return Plan().recording(collection.location.records, missing)
     is_due = file.role is Role.TOPIC and not collection.is_demoted(file) and file.path not in collection.indexed
-    return _listing(collection, file) if is_due else Plan()
+    return plan_listing(TopicDraft(collection), [file]) if is_due else Plan()
 
 
 def plan_entry(store: Collection, path: Path, text: str, id_: str) -> Plan:
@@ -88,29 +90,57 @@ def plan_note(collection: Collection, path: Path, text: str) -> Plan:
 
 
 def plan_topic(folder: Collection, beside: Path, new: NewMemory) -> Plan:
-    path = topic_path(folder, beside, new.name) if new.name else _free_path(folder, beside, new)
-    if folder.names.path_like(path) or path in folder.excluded or (new.name and _is_named(folder, path.stem)):
-        raise RecallError(f"The name {path.stem} is taken in {folder.root}. Give another, or edit that topic.")
+    path, draft = new_path(folder, beside, new), TopicDraft(folder)
     line_end = line_end_of(folder.index.text if folder.index else "")
-    text = line_end.join([*_header(folder, path, new), *split_lines(new.text.strip()), ""])
-    return _listing(folder, MemoryFile(path, Tier.TOPIC, Role.TOPIC, Content(text)), CreateFile(path, text))
+    text = line_end.join([*header_lines(folder, path, new), *split_lines(new.text.strip()), ""])
+    draft.created.append(CreateFile(path, text))
+    return plan_listing(draft, [MemoryFile(path, Tier.TOPIC, Role.TOPIC, Content(text))])
 
 
-def _listing(folder: Collection, topic: MemoryFile, *created: CreateFile) -> Plan:
-    """Gives a topic its line. If the index is full, the topic is kept out of it, as a demoted one is."""
-    draft = TopicDraft(folder)
-    draft.created += created
-    if folder.host.index:
-        draft.add_to_index(index_line(folder.root, topic))
+def plan_listing(draft: TopicDraft, topics: Sequence[MemoryFile]) -> Plan:
+    """Gives topics their lines. If the index is full, they are kept out of it, as demoted ones are."""
+    for topic in topics if draft.folder.host.index else ():
+        draft.add_to_index(index_line(draft.folder.root, topic))
     try:
         return draft.plan()
     except Full:
         draft.index_lines.clear()
-        draft.record(topic.path, demoted=True)
+        for topic in topics:
+            draft.record(topic.path, demoted=True)
         return draft.plan()
 
 
-def _header(folder: Collection, path: Path, new: NewMemory) -> list[str]:
+def topic_folder(folder: Collection) -> Path:
+    """Where its host keeps topics."""
+    return folder.root / next(part.glob for part in folder.host.layout if part.role is Role.TOPIC).partition("*")[0]
+
+
+def first_sentence(text: str) -> str:
+    opening = _SENTENCE.match(" ".join(text.split()))
+    return opening[0] if opening else ""
+
+
+def new_path(
+    folder: Collection,
+    beside: Path,
+    new: NewMemory,
+    taken: Set[Path] = frozenset(),
+    is_made: Callable[[Path], bool] = lambda path: False,
+) -> Path:
+    """`taken` are other new topics. `is_made` tells a file that a run which was cut short has left for this one."""
+    others = {folded(path.stem) for path in taken}
+    if not new.name:
+        names = (name for name in _default_names(folder, beside, new) if folded(name) not in others)
+        paths = (topic_path(folder, beside, name) for name in names)
+        return next(path for path in paths if not folder.names.wiki_target(path.stem) or is_made(path))
+    path = topic_path(folder, beside, new.name)
+    is_there = folder.names.path_like(path) or path in folder.excluded or _is_named(folder, path.stem)
+    if folded(path.stem) in others or (is_there and not is_made(path)):
+        raise RecallError(f"The name {path.stem} is taken in {folder.root}. Give another, or edit that topic.")
+    return path
+
+
+def header_lines(folder: Collection, path: Path, new: NewMemory) -> list[str]:
     form, title = folder.host.header, " ".join((new.name or path.stem.replace("-", " ")).split())
     if new.type and not (form and new.type in form.types):
         kinds = f"are {', '.join(form.types)}" if form and form.types else "have none"
@@ -118,8 +148,7 @@ def _header(folder: Collection, path: Path, new: NewMemory) -> list[str]:
     require_room(folder.host, new.triggers, path)
     if form is None:
         return [f"# {title}", "", *([" ".join(new.description.split()), ""] if new.description else [])]
-    opening = _SENTENCE.match(" ".join(new.text.split()))
-    description = " ".join(new.description.split()) if new.description else clipped(opening[0] if opening else "", 150)
+    description = " ".join(new.description.split()) if new.description else clipped(first_sentence(new.text), 150)
     key = next(iter(form.keys))
     fields = [f"{key}: {as_value(path.stem if key == 'name' else title)}", f"description: {as_value(description)}"]
     kind = f"type: {new.type or 'project'}"
@@ -127,15 +156,12 @@ def _header(folder: Collection, path: Path, new: NewMemory) -> list[str]:
     return ["---", *fields, *trigger_lines(new.triggers), "---", ""]
 
 
-def _free_path(folder: Collection, beside: Path, new: NewMemory) -> Path:
+def _default_names(folder: Collection, beside: Path, new: NewMemory) -> Iterator[str]:
     stem = "-".join(slug((new.description or new.text)[:500]).split("-")[:_NAME_WORDS])[:48].strip("-")
     part = folder.location.part_of(beside / f"{stem}.md")
     if not (stem and is_portable(folder, stem) and part and part.role is Role.TOPIC):
         stem = f"note-{stem}".strip("-")
-    names = (
-        f"{stem}-{number}" if number > 1 else stem for number in range(1, len(folder.files) + len(folder.excluded) + 2)
-    )
-    return topic_path(folder, beside, next(name for name in names if not folder.names.wiki_target(name)))
+    return (f"{stem}-{number}" if number > 1 else stem for number in count(1))
 
 
 def _is_named(folder: Collection, name: str) -> bool:

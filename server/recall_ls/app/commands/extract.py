@@ -1,0 +1,102 @@
+"""`extract`: makes topics of parts of other files, after a preview."""
+
+import re
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+from recall_ls.app.commands.remember import require_text
+from recall_ls.app.recall.policy import Policy
+from recall_ls.app.workspace.request import Request
+from recall_ls.app.write.change import Change, Report
+from recall_ls.app.write.commit import Outcome
+from recall_ls.app.write.sight import require_in_sight
+from recall_ls.core.advice import Advice, Remedy, joined
+from recall_ls.core.errors import RecallError
+from recall_ls.core.hosts.host import Location
+from recall_ls.core.memory.triggers import triggers_of
+from recall_ls.core.operations import Plan
+from recall_ls.core.plans.extracting import Extraction, extract, pinned
+from recall_ls.core.text.wording import clipped, counted, listed
+from recall_ls.core.upkeep.topic import TopicMemory
+from recall_ls.disk.journal.recording import Label
+from recall_ls.disk.paths import real
+
+_PLACE = re.compile(r"(.+):([0-9]{1,9})", re.DOTALL)
+
+
+def at(request: Request, place: str, name: str | None = None, description: str | None = None) -> Extraction:
+    """From `FILE:LINE`, where LINE counts from 1. FILE is a path, a name in a memory folder, or any REF of a topic."""
+    if not (found := _PLACE.fullmatch(place)) or not int(found[2]):
+        raise RecallError(f"`{clipped(place, 60)}` is no FILE:LINE, such as MEMORY.md:12. Lines count from 1.")
+    return Extraction(_file(request, found[1]), int(found[2]) - 1, name, description)
+
+
+def plan(request: Request, extractions: Sequence[Extraction], policy: Policy | None = None) -> Change:
+    """Its results are the new topics' `paths`, and the first one's `path`.
+
+    With a policy, only what its model may be sent can be named.
+    """
+    if not extractions:
+        raise RecallError("Name a line to extract.")
+    given, made = dict[Location, list[Extraction]](), dict[Location, list[Path]]()
+    for one in extractions:
+        require_text(one.name, one.description)
+        if not (location := request.owner(one.path)) or one.path not in request.read(location).files:
+            raise RecallError(f"{one.path} is no memory file, or is excluded.")
+        require_in_sight(request, request.read(location), [one.path], policy)
+        given.setdefault(location, []).append(pinned(request.writable(location), one))
+    results: dict[str, object] = {}
+
+    def intent(location: Location) -> Plan:
+        planned, made[location] = extract(request.writable(location), given[location])
+        paths = [path for some in made.values() for path in some]
+        results.update(path=paths[0], paths=paths)
+        return planned
+
+    def what() -> str:
+        paths = [path.name for some in made.values() for path in some]
+        sources = listed(one.path.name for one in extractions)
+        return f"{paths[0] if len(paths) == 1 else counted(len(paths), 'topic')} from {sources}"
+
+    def report(_: Outcome) -> Report:
+        folders = {request.workspace.collection(location): paths for location, paths in made.items()}
+        is_full = any(at.is_demoted(at.files[path]) for at, paths in folders.items() for path in paths)
+        full = Advice("The index is full, so it got no line. To make room, run ", Remedy("maintain"), ".")
+        return Report(
+            joined([f"Extracted {what()}.", full if is_full else "", Advice(Remedy("undo"), " takes that back.")])
+        )
+
+    for location in given:
+        intent(location)
+    return Change(
+        request.workspace,
+        Label(f"Extract {what()}"),
+        {location: partial(intent, location) for location in given},
+        report,
+        notes=list(dict.fromkeys(_left_behind(request, given))),
+        results=results,
+    )
+
+
+def _file(request: Request, spelled: str) -> Path:
+    inside = [folder.root / spelled for folder in request.folders if "\0" not in spelled]
+    for paths in request.paths(spelled), inside:
+        found = [path for path in paths if (owner := request.owner(path)) and path in request.read(owner).files]
+        if len(set(map(real, found))) > 1:
+            names = listed(map(str, found))
+            raise RecallError(f"`{clipped(spelled, 60)}` is ambiguous. Give the path of one of these: {names}")
+        if found:
+            return found[0]
+    if existing := next((path for path in request.paths(spelled) if path.is_file()), None):
+        return existing
+    if not isinstance(topic := request.resolve(spelled), TopicMemory):
+        raise RecallError(f"{topic.id} is the ID of an entry. Give a file and a line, such as MEMORY.md:12.")
+    return topic.path
+
+
+def _left_behind(request: Request, given: dict[Location, list[Extraction]]) -> Iterator[str]:
+    for location, some in given.items():
+        folder = request.read(location)
+        for one in (one for one in some if triggers_of(folder, folder.files[one.path])):
+            yield f"The triggers of {folder.name(one.path)} stay with it, and do not bring back what is extracted."

@@ -1,0 +1,71 @@
+"""`merge`: makes one topic of several, after a preview."""
+
+from collections.abc import Sequence
+
+from recall_ls.app.recall.policy import Policy
+from recall_ls.app.workspace.request import Request
+from recall_ls.app.write.backlinks import still_naming, with_backlinks
+from recall_ls.app.write.change import Change, Report
+from recall_ls.app.write.commit import Outcome
+from recall_ls.app.write.leftovers import leftovers
+from recall_ls.app.write.sight import require_in_sight
+from recall_ls.core.advice import Advice, Remedy, joined
+from recall_ls.core.errors import RecallError
+from recall_ls.core.operations import Plan
+from recall_ls.core.plans.merging import plan_merge
+from recall_ls.core.text.wording import counted, listed
+from recall_ls.core.upkeep.memory import named
+from recall_ls.core.upkeep.topic import TopicMemory
+from recall_ls.disk.journal.recording import Label
+
+
+def plan(request: Request, refs: Sequence[str], into: str, policy: Policy | None = None) -> Change:
+    """Its result is the `path` of the topic that stays. With a policy, only what its model may be sent can be named."""
+    target, sources = _topic(request, into), list(dict.fromkeys(_topic(request, ref) for ref in refs))
+    location, paths = target.collection.location, [one.path for one in sources]
+    for one in (one for one in sources if one.collection.location != location):
+        raise RecallError(
+            f"Cannot merge {one.path} into {target.path}: one is in a folder of {one.collection.location.label}, "
+            f"and the other in another of {location.label}. Only the topics of one folder can be merged."
+        )
+    require_in_sight(request, target.collection, [target.path, *paths], policy)
+
+    def intent() -> Plan:
+        return plan_merge(request.writable(location), paths, target.path)
+
+    intent()
+    what = f"{named(sources)} into {target.name}"
+
+    def report(outcome: Outcome) -> Report:
+        folder = request.workspace.collection(location)
+        own = {target.path, *paths, location.topic_records, folder.index and folder.index.path}
+        count = len({step.path for step in outcome.landed} - own)
+        links = f", and changed the links in {counted(count, 'other file')}" if count else ""
+        left = listed(place for path in paths for place in still_naming(folder, path))
+        note = f"What is no link was left as it is, and may still name what is gone: {left}." if left else ""
+        return Report(joined([f"Merged {what}{links}.", note, Advice(Remedy("undo"), " takes that back.")]))
+
+    return Change(
+        request.workspace,
+        Label(f"Merge {named(sources, for_journal=True)} into {target.label}", needs_journal=True),
+        with_backlinks(request, {location: intent}, location, dict.fromkeys(paths, target.path)),
+        report,
+        notes=[*leftovers(request, sources), *_quieter(sources, target)],
+        results={"path": target.path},
+    )
+
+
+def _topic(request: Request, ref: str) -> TopicMemory:
+    if not isinstance(topic := request.resolve(ref), TopicMemory):
+        raise RecallError(f"{topic.id} is the ID of an entry, and only topics can be merged.")
+    return topic
+
+
+def _quieter(sources: Sequence[TopicMemory], target: TopicMemory) -> list[str]:
+    """The topic that stays keeps its state, which then holds for the others' text too."""
+    folder, notes = target.collection, []
+    if target.record.muted and not all(one.record.muted for one in sources):
+        notes.append(f"{target.name} is muted, so none of this is given unasked.")
+    if folder.is_demoted(target.file) and not all(folder.is_demoted(one.file) for one in sources):
+        notes.append(f"{target.name} is demoted, so none of this is in the index.")
+    return notes
