@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from recall_ls.app.commands.remember import require_text
+from recall_ls.app.commands.sight import require_in_sight
 from recall_ls.app.recall.policy import Policy
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.write.change import Change, Report
 from recall_ls.app.write.commit import Outcome
-from recall_ls.app.write.sight import require_in_sight
 from recall_ls.core.advice import Advice, Remedy, joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
