@@ -15,6 +15,7 @@ from pathlib import Path, PurePosixPath
 
 from recall_ls.core.hosts.checkouts import git_folder
 from recall_ls.core.hosts.host import System
+from recall_ls.core.memory.claims.merges import Commit
 from recall_ls.core.memory.names import folded
 from recall_ls.disk.footprint import note
 
@@ -59,6 +60,12 @@ class Git:
             else:
                 commit = field
         return found
+
+    def commits(self, head: str) -> list[Commit]:
+        """Newest first."""
+        form = "--format=%x00%H%x00%cd%x00%B%x00", "--date=short", "--encoding=UTF-8"
+        fields = self._run("rev-list", *form, f"--max-count={_MOST_COMMITS}", head, "--").split("\0")
+        return list(map(Commit, fields[1::4], fields[2::4], fields[3::4]))
 
     def renames(self, commit: str) -> dict[str, str]:
         """A partial clone lacks the contents to compare, but still shows the files that moved unchanged."""

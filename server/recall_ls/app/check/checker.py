@@ -23,7 +23,6 @@ from recall_ls.core.rules.definition import Context
 from recall_ls.core.rules.entries.duplicate_entry import duplicate_entry
 from recall_ls.core.rules.registry import check_file
 from recall_ls.core.rules.topics.duplicate_topic import duplicate_topic
-from recall_ls.core.rules.topics.stale_path import stale_path
 from recall_ls.core.text.wording import counted
 from recall_ls.core.twins.entries import Twin, find_twins
 from recall_ls.core.twins.finder import TwinFinder
@@ -97,7 +96,8 @@ class Checker:
         tree = self._trees.get(collection.location, ProjectTree())
         _, copies = self._copies.get(collection.location, (None, {}))
         files = self._paths.get(collection.location)
-        slow = twins, tree, copies, files.found if files else ProjectPaths(), self._moved.get(collection.location, ())
+        paths, refuted = (files.found, files.refuted) if files else (ProjectPaths(), {})
+        slow = twins, tree, copies, paths, refuted, self._moved.get(collection.location, ())
         return Context(collection, self._workspace.now(), secrets.token_hex, windows, *slow)
 
     def file(self, collection: Collection, file: MemoryFile) -> list[Finding]:
@@ -140,13 +140,13 @@ class Checker:
             self._moved[collection.location] = moved_lately(collection.root)
 
     def find_paths(self, collection: Collection) -> ProjectPaths:
-        """Follows the paths in the text into the project. It may wait for git, and any thread may call it."""
+        """Follows the text's paths and claims into the project. It may wait for git, and any thread may call it."""
         if (project := project_of(collection)) is None:
             return ProjectPaths()
         files = self._paths.get(collection.location)
         if files is None or files.project != project:
             files = self._paths[collection.location] = ProjectFiles(project)
-        files.update(collection, with_history=bool(collection.settings.severity.get(stale_path.code, True)))
+        files.update(collection)
         return files.found
 
     def forget(self, location: Location) -> None:

@@ -1,4 +1,4 @@
-"""Follows the paths that memory names into its project, and into the project's history."""
+"""Follows the paths and the claims in memory into its project, and into the project's history."""
 
 import os
 import time
@@ -7,7 +7,14 @@ from functools import cached_property
 from pathlib import Path
 from threading import Lock
 
+from recall_ls.app.check.project_claims import built, merged, passed
+from recall_ls.core.memory.claims.merges import Commit, merges_in
+from recall_ls.core.memory.claims.reading import claims_of
+from recall_ls.core.memory.claims.values import Claim, Kind, Refuted
 from recall_ls.core.memory.collection import Collection
+from recall_ls.core.rules.definition import Rule
+from recall_ls.core.rules.topics.outdated_claim import outdated_claim
+from recall_ls.core.rules.topics.stale_path import stale_path
 from recall_ls.core.memory.project_paths import Gone, ProjectPaths, written_paths
 from recall_ls.core.text.paths import joined
 from recall_ls.disk.git import Git
@@ -26,6 +33,10 @@ def project_of(collection: Collection) -> Path | None:
     root, host = collection.root, collection.host
     project = collection.location.project or host.project_of(root)
     return None if project is None or (host.is_global(root) and not root.is_relative_to(project)) else project
+
+
+def is_on(rule: Rule, collection: Collection) -> bool:
+    return bool(collection.settings.severity.get(rule.code, True))
 
 
 def name_in_project(collection: Collection, file: Path) -> str | None:
@@ -63,6 +74,10 @@ class _History:
         return _ByEnding(self.git.files(self.head) if self.head else ())
 
     @cached_property
+    def merges(self) -> dict[str, Commit]:
+        return merges_in(self.git.commits(self.head) if self.head else ())
+
+    @cached_property
     def _removals(self) -> tuple[dict[str, str], _ByEnding]:
         commits = self.git.removals(self.head) if self.head else {}
         return commits, _ByEnding(commits)
@@ -96,40 +111,65 @@ class ProjectFiles:
     def __init__(self, project: Path) -> None:
         self.project = project
         self.found = ProjectPaths()
+        self.refuted: Refuted = {}
         self._history: _History | None = None
-        self._asked: set[str] = set()
+        self._asked: set[str | Claim] = set()
         self._until = self._retry = 0.0
         self._lock = Lock()
 
-    def update(self, collection: Collection, *, with_history: bool) -> None:
-        with self._lock:
-            self._update(collection, with_history=with_history)
+    @property
+    def is_late(self) -> bool:
+        """Whether git has missed its deadline, and is left alone for now."""
+        return time.monotonic() < self._retry
 
-    def _update(self, collection: Collection, *, with_history: bool) -> None:
-        written = set[str]().union(*map(written_paths, collection.files.values()))
+    def update(self, collection: Collection) -> None:
+        with self._lock:
+            self._update(collection)
+
+    def _update(self, collection: Collection) -> None:
+        files = collection.files.values()
+        claims = map(claims_of, files) if is_on(outdated_claim, collection) else ()
+        written = set[str | Claim]().union(*map(written_paths, files), *claims)
         is_fresh = time.monotonic() < self._until
         if not (new := written - self._asked if is_fresh else written):
             return
         git_top = LocalSystem().git_top(self.project)
-        top, asks_git = git_top or self.project, git_top and time.monotonic() >= self._retry
+        top, asks_git = git_top or self.project, git_top and not self.is_late
         git = Git(top, GIT_SECONDS if asks_git else 0)
         head = self._history.head if self._history and is_fresh else git.head()
         history = self._history if self._history and self._history.head == head else _History(git, head)
         history.git = git
-        live, gone = self._look_up(collection, top, new, history, with_history=with_history)
+        live, gone = self._look_up(collection, top, {one for one in new if isinstance(one, str)}, history)
+        known = {**self.found.live, **live} if is_fresh else live
+        refuted = self._refute(collection, top, [one for one in new if isinstance(one, Claim)], known, history)
         self._history = history
         if asks_git and git.is_late:  # Half an answer would call a file deleted that has only moved.
             gone, self._history, self._retry = {}, None, time.monotonic() + _RETRY_SECONDS
         if is_fresh:
-            self.found = ProjectPaths(top, {**self.found.live, **live}, {**self.found.gone, **gone})
+            self.found = ProjectPaths(top, known, {**self.found.gone, **gone})
+            self.refuted = {**self.refuted, **refuted}
             self._asked |= new
         else:
-            self.found, self._asked = ProjectPaths(top, live, gone), new
+            self.found, self.refuted, self._asked = ProjectPaths(top, live, gone), refuted, new
             self._until = time.monotonic() + _TRUSTED_SECONDS
 
+    def _refute(
+        self, collection: Collection, top: Path, claims: list[Claim], live: dict[str, Path], history: _History
+    ) -> Refuted:
+        of = {kind: [one for one in claims if one.kind is kind] for kind in Kind}
+        places = {one: live[one.subject] for one in of[Kind.UNBUILT] if one.subject in live}
+        files = {one: at.relative_to(top).as_posix() for one, at in places.items() if at not in collection.files}
+        # What git ignores is made anew on each machine, so a line that says to make it stays true.
+        ignored = history.git.ignored(files.values()) if files and history.head else set()
+        is_known = (history.head and not history.git.is_late) or LocalSystem().git_top(top) is None
+        files = {one: file for one, file in files.items() if is_known and file not in ignored}
+        pulls = merged(of[Kind.OPEN], top, history.merges) if of[Kind.OPEN] else ()
+        return dict([*pulls, *passed(of[Kind.VERSION], self.project, top), *built(files, top)])
+
     def _look_up(
-        self, collection: Collection, top: Path, spellings: set[str], history: _History, *, with_history: bool
+        self, collection: Collection, top: Path, spellings: set[str], history: _History
     ) -> tuple[dict[str, Path], dict[str, Gone]]:
+        with_history = is_on(stale_path, collection)
         live: dict[str, Path] = {}
         gone: dict[str, Gone] = {}
         for written in spellings:

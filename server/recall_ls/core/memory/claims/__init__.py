@@ -1,0 +1,1 @@
+"""What memory says of its project that the project can show to be out of date."""
