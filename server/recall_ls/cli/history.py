@@ -1,17 +1,20 @@
-"""`recall undo` and `recall history`."""
+"""`recall undo`, `recall restore` and `recall history`."""
 
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import click
 
+from recall_ls.app.commands import restore as restoring
 from recall_ls.app.commands.undo import plan
 from recall_ls.app.reports import history as app
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli import options, previews
 from recall_ls.cli.terminal import say_json, styled, warn
+from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.dates import read_date
 from recall_ls.core.text.wording import counted, one_line
 
@@ -32,28 +35,60 @@ def undo(change: str | None, **common: Any) -> None:
     previews.perform(lambda request: plan(request, change), **common)
 
 
-@click.command(short_help="List the changes that can be taken back.")
+@click.command(short_help="Bring back a deleted memory, or an earlier text of one.")
+@click.argument("ref")
+@click.argument("change", required=False)
+@click.option("--since", is_flag=True, help="REF is a change: also bring back what other programs deleted after it.")
+@options.writing
+def restore(ref: str, change: str | None, since: bool, **common: Any) -> None:
+    """Bring back a deleted memory, or an earlier text of one, after a preview, whoever changed it.
+
+    REF is a topic's name, a file's path or an entry's ID. It comes back as it was before CHANGE, an ID from `recall
+    history`, or else before its last change. With the ID of a change for REF, all that this deleted comes back.
+
+    \b
+    Examples:
+      recall restore release-day
+      recall restore 019b7a3c5e1f3
+    """
+    previews.perform(lambda request: restoring.plan(request, ref, change, since=since), **common)
+
+
+@click.command(short_help="List the changes to memory, ours and other programs'.")
+@click.argument("change", required=False)
 @options.root
 @options.memories
 @click.option("--limit", type=click.IntRange(1), default=app.HISTORY_LIMIT, show_default=True, help="The most changes.")
 @options.as_json
-def history(root: Path, memories: tuple[Path, ...], limit: int, as_json: bool) -> None:
-    """List the changes that recall-ls made in this project, the newest first.
+def history(change: str | None, root: Path, memories: tuple[Path, ...], limit: int, as_json: bool) -> None:
+    """List the changes to this project's memory, the newest first: ours, and other programs' with their differences.
+
+    With the ID of a CHANGE, show all of that one's differences.
 
     \b
     Example:
       recall history --json
     """
-    found = app.history(Request(Workspace(), root, memories), limit)
+    found = app.history(Request(Workspace(), root, memories), limit, change)
     if as_json:
         say_json(found._asdict())
     elif found.changes:
-        click.echo("\n".join(map(_as_text, found.changes)))
+        for one in found.changes:
+            click.echo("\n".join([_as_text(one), *(_differences(one) if change or one["by"] != "recall-ls" else ())]))
     elif not found.damaged:
-        warn("recall-ls has changed nothing in this project lately.", "note")
+        warn("No change to this project's memory is on record.", "note")
     for message in found.damaged:
         warn(message, "error")
     sys.exit(2 if found.damaged else 0)
+
+
+def _differences(change: dict[str, Any]) -> Iterator[str]:
+    for one in change["differences"]:
+        to = f" to {Path(one['to']).name}" if one["to"] else ""
+        yield f"  {one_line(mask_secrets(one['name']))} ({one['change']}{one_line(mask_secrets(to))})"
+        yield from (f"    {styled(line, fg='green' if line[0] == '+' else 'red')}" for line in one["lines"])
+        if one["more"] and one["lines"]:
+            yield styled(f"    … and {one['more']} more", dim=True)
 
 
 def _as_text(change: dict[str, Any]) -> str:

@@ -24,12 +24,12 @@ _MODULES = {
     "reshaping": ("merge", "extract"),
     "upkeep": ("keep", "pin", "unpin", "snooze", "demote", "promote", "trim", "archive", "supersede", "mute", "unmute"),
     "triggers": ("triggers",),
-    "history": ("undo", "history"),
+    "history": ("undo", "history", "restore"),
     "log": ("log",),
 }
 """The commands of each module of this package, which is imported only when one of them is called."""
 _HEADINGS = {
-    "Everyday commands": ("status", "search", "remember", "check", "maintain", "undo"),
+    "Everyday commands": ("status", "search", "remember", "check", "maintain", "undo", "restore"),
     "Change a memory": ("triggers", "rename", "forget", "trim", "demote", "promote", "archive", "supersede"),
     "Join and split topics": ("merge", "extract"),
     "Decide what comes up for review": ("keep", "snooze", "pin", "unpin"),

@@ -14,7 +14,8 @@ from pathlib import Path
 from typing import Literal
 
 from recall_ls.app.reports.log import usage
-from recall_ls.app.workspace.workspace import Look
+from recall_ls.app.workspace.workspace import Look, Workspace
+from recall_ls.app.write.versions import keep_versions
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.usage import Usage
 from recall_ls.disk.footprint import recording
@@ -39,8 +40,8 @@ _log = logging.getLogger(__name__)
 
 
 class Follower:
-    def __init__(self, documents: Documents, publisher: Publisher) -> None:
-        self._documents, self._publisher = documents, publisher
+    def __init__(self, workspace: Workspace, documents: Documents, publisher: Publisher) -> None:
+        self._workspace, self._documents, self._publisher = workspace, documents, publisher
         self.usage: dict[Path, Usage] = {}
         """As it was last read, for hovers."""
         self._due: set[Subject] = set()
@@ -113,6 +114,9 @@ class Follower:
                     await self._publisher.check(home, Look.EVERYTHING)
             else:
                 await self._publisher.check(home, Look.NOTHING)
+        for home in (one for one in {*homes, *before} if one in footprints or one not in homes):
+            look = Look.NOTHING if home in homes else Look.EVERYTHING
+            await asyncio.to_thread(keep_versions, self._workspace, home, look, begin=True)
         if "log" in due or before.keys() != set(homes):
             with recording() as footprints["log"]:
                 self.usage = await asyncio.to_thread(usage, homes)

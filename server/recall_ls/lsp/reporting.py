@@ -19,7 +19,7 @@ from recall_ls.lsp.session import Session
 _NEEDS = {
     **dict.fromkeys(("recall.review", "recall.maintain", "recall.topic", "recall.memory"), Need.MEMORY),
     **dict.fromkeys(("recall.initIds", "recall.migrate"), Need.STORE),
-    **dict.fromkeys(("recall.undo", "recall.history"), Need.HISTORY),
+    **dict.fromkeys(("recall.undo", "recall.history", "recall.restore"), Need.HISTORY),
 }
 
 
@@ -41,8 +41,8 @@ class Reporting:
 
     async def history(self, given: Arguments) -> dict[str, Any]:
         request, limit = named_request(self._session, given), given.number("limit", HISTORY_LIMIT)
-        name = self._projects.name(named_start(self._session, given))
-        return await self._session.read(lambda: history(request(), limit)._asdict() | {"project": name})
+        name, change = self._projects.name(named_start(self._session, given)), given.optional("change", str)
+        return await self._session.read(lambda: history(request(), limit, change)._asdict() | {"project": name})
 
     async def file(self, given: Arguments) -> dict[str, Any]:
         path = named_path(self._session, given.required("path", str))

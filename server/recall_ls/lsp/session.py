@@ -42,7 +42,7 @@ class Session:
         self.window = Window(server)
         self.documents = Documents(workspace)
         self.publisher = Publisher(workspace, checker, self.documents, self.protocol.notify_plainly, self.warn)
-        self.follower = Follower(self.documents, self.publisher)
+        self.follower = Follower(workspace, self.documents, self.publisher)
         self.actions = Actions(workspace, checker)
         self.recall = Recall(workspace, self.window, wait=False)
         self._server = server

@@ -7,6 +7,7 @@ from recall_ls.app.workspace.request import Request, Unknown
 from recall_ls.app.write.change import Change, Report
 from recall_ls.app.write.leftovers import leftovers
 from recall_ls.app.write.preview import Paragraphs, changed_files
+from recall_ls.app.write.versions import catch_up
 from recall_ls.core.advice import Advice, Remedy, joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
@@ -22,9 +23,11 @@ from recall_ls.disk.user_folders import cache_folder
 
 _WAY_BACK = Advice(Remedy("undo"), " takes that back.")
 _PURGING_LATE = Advice(
-    "If you forgot it earlier, the journal has a copy: take that back with ",
+    "If it was forgotten or deleted earlier, the journal may have a copy: bring that back with ",
     Remedy("undo"),
-    ", and purge it then. If you deleted the file yourself, put it back first, or delete the journal.",
+    " or ",
+    Remedy("restore"),
+    ", and purge it then.",
 )
 _PURGE_NOTE = (
     "This cannot be undone. This text is taken out of the journal, its name out of the record of recall, "
@@ -50,9 +53,10 @@ def plan(request: Request, refs: Sequence[str], *, for_good: bool = False) -> Ch
 
         for location, some in groups.items():
             with locked(location.path):
+                catch_up(request.workspace, location)
                 erasure = some[0].erasure(request.writable(location), some, partial(moved_lately, location.path))
                 revising.purge(location.path, erasure.topics, erasure.ids)
-                purge(erasure)
+                purge(erasure, {step.path for step in intent(location).changes})
         clear_vectors(cache_folder())
 
     def describe(plans: Mapping[Location, Plan]) -> Paragraphs:

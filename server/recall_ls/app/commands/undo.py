@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from recall_ls.app.reports.history import Past, Titles, past_changes, whole
+from recall_ls.app.reports.history import Past, Titles, look_for_changes, named_change, past_changes, whole
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.write.change import Change, Report
 from recall_ls.app.write.commit import Outcome
@@ -12,7 +12,7 @@ from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.plans.undoing import plan_undo
 from recall_ls.core.text.wording import clipped
-from recall_ls.disk.journal.files import JournalKind, journal_files
+from recall_ls.disk.journal.files import OURS, journal_files
 from recall_ls.disk.journal.reading import mark_undone, read_header, read_steps
 from recall_ls.disk.journal.recording import Label
 from recall_ls.disk.removal import remove_empty
@@ -46,10 +46,10 @@ def plan(request: Request, id_: str | None = None) -> Change:
 
 
 def _named(request: Request, id_: str) -> Past:
-    found = next((one for one in past_changes(request) if isinstance(one, Past) and one.id == id_), None)
-    if found is None:
-        message = f"No change in this project has the ID {clipped(id_, 40)}. "
-        raise RecallError(Advice(message, Remedy("history"), " lists them."))
+    found = named_change(request, id_, look_for_changes(request))
+    if not found.is_ours:
+        message = f"{id_} is another program's change, and only our own can be undone. "
+        raise RecallError(Advice(message, Remedy("restore", (id_,)), " brings back what it deleted or rewrote."))
     if found.is_undone:
         raise RecallError(f"“{found.header.title}” has been taken back already.")
     return found
@@ -67,7 +67,7 @@ def _location(request: Request, folder: Path) -> Location:
 
 def _mark(id_: str, *, is_undone: bool) -> None:
     """With an undo taken back, the change that it took back stands again."""
-    files = [file for file in journal_files() if file.id == id_ and file.kind in (JournalKind.OPEN, JournalKind.DONE)]
+    files = [file for file in journal_files() if file.id == id_ and file.kind in OURS]
     for file in files:
         mark_undone(file, is_undone=is_undone)
     if files and (header := read_header(files[0])) and header.undoes and header.undoes < id_:

@@ -17,6 +17,7 @@ from recall_ls.app.recall.candidates import candidates_in
 from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.app.write.versions import keep_versions
 from recall_ls.core.assistants.assistant import Answer, Assistant, Call
 from recall_ls.core.assistants.events import Compaction, Prompt, Start, Step, ToolCall, ToolResult
 from recall_ls.core.assistants.registry import ASSISTANTS
@@ -26,7 +27,7 @@ from recall_ls.core.text.wording import listed
 from recall_ls.disk import recall_log
 from recall_ls.disk.conversations import Conversation, digest
 from recall_ls.disk.kept_look import KeptLook
-from recall_ls.disk.paths import absolute
+from recall_ls.disk.paths import absolute, real
 from recall_ls.disk.settings_files import user_configs
 from recall_ls.disk.system import LocalSystem
 from recall_ls.disk.transcripts import last_lines, newest_beside
@@ -82,6 +83,8 @@ class Hook:
             written = event.writes if isinstance(event, ToolResult) else ()
             placed = [one._replace(path=absolute(cwd / one.path)) for one in written]
             report = writes.report(self._workspace, placed, folder, self._memories, conversation)
+            for location in {at for one in placed for at in self._workspace.names_of(real(one.path))}:
+                keep_versions(self._workspace, location, begin=True)
             selection = self._selection(call, event, cwd, folder, conversation)
             return Answer("\n\n".join(filter(None, [report, selection.text]))), selection
         if isinstance(event, Compaction) or (event and event.source not in ("resume", _FORK)):

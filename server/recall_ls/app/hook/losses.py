@@ -1,18 +1,26 @@
 """The one line that tells a user, at the start of a session, that memory is being lost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from pathlib import Path
 
 from recall_ls.app.check.checker import Checker
 from recall_ls.app.recall.policy import AssistantPolicy
-from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.core.files.file import Role
-from recall_ls.core.hosts.host import Choice
+from recall_ls.app.workspace.workspace import Look, Workspace
+from recall_ls.app.write.versions import keep_versions, take_vanished, vanished_folders
+from recall_ls.core.advice import Remedy
+from recall_ls.core.errors import RecallError
+from recall_ls.core.files.file import Content, MemoryFile, Role
+from recall_ls.core.hosts.host import Choice, Location
 from recall_ls.core.markdown.conflicts import may_hold_conflict
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.secrets import mask_secrets
-from recall_ls.core.text.wording import one_line
+from recall_ls.core.text.wording import clipped, counted, listed, one_line
+from recall_ls.disk.journal.files import journal_files, key_of
+from recall_ls.disk.journal.reading import read_steps_in
 
 _MOST_NAMED = 2
+_MOST_VANISHED, _LONGEST_NAME = 5, 80
 _OVERFLOW = "index-overflow"
 _LOSSES = {
     _OVERFLOW: "is not loaded from line {line} on",
@@ -30,8 +38,37 @@ def warning(workspace: Workspace, policy: AssistantPolicy) -> str:
     if len(losses) > _MOST_NAMED:
         losses[_MOST_NAMED:] = [f"and {len(losses) - _MOST_NAMED} more"]
     sentences = [f"{'; '.join(losses)}. Run `recall check`."] if losses else []
+    sentences += _vanished(workspace, policy)
     sentences += [note for note in policy.scope.notes if not isinstance(note, Choice)]
     return one_line(mask_secrets(" ".join(["recall:", *sentences]))) if sentences else ""
+
+
+def _vanished(workspace: Workspace, policy: AssistantPolicy) -> list[str]:
+    """Keeps the versions that the session starts with, and names the topics that others have deleted since the last."""
+    names: list[str] = []
+    changes: set[str] = set()
+    for location in [*policy.scope.locations, *filter(policy.admits, vanished_folders(policy.discovery, policy.scope))]:
+        folder = workspace.collection(location, Look.NOTHING if location in policy.scope.locations else Look.EVERYTHING)
+        keep_versions(workspace, location, Look.NOTHING, begin=True)
+        for file, change in () if folder.blocker else _deleted(location, take_vanished(location)):
+            if file.is_topic and not policy.obstacle(folder, file):
+                names.append(clipped(mask_secrets(folder.name(file.path)), _LONGEST_NAME))
+                changes.add(change)
+    if not names:
+        return []
+    command = Remedy("restore --since" if len(changes) > 1 else "restore", (min(changes),))
+    subject = f"{counted(len(names), 'topic')} {'has' if len(names) == 1 else 'have'} vanished since the last session"
+    return [f"{subject}: {listed(names, _MOST_VANISHED)}. {command} brings {'it' if len(names) == 1 else 'them'} back."]
+
+
+def _deleted(location: Location, vanished: Mapping[Path, str]) -> Iterator[tuple[MemoryFile, str]]:
+    """Each as it last was, if the journal still has it."""
+    with suppress(RecallError):
+        key, ids = key_of(location.path), set(vanished.values())
+        for file in (one for one in (journal_files() if ids else ()) if one.id in ids and one.key == key):
+            for step in read_steps_in(file, location.path):
+                if vanished.get(step.path) == file.id and (part := location.part_of(step.path)):
+                    yield MemoryFile(step.path, part.tier, part.role, Content(step.texts[1] or "")), file.id
 
 
 def _losses(checker: Checker, collection: Collection) -> Iterator[str]:

@@ -38,11 +38,11 @@ class AssistantPolicy(Policy):
 
     def __init__(self, workspace: Workspace, assistant: Assistant, start: Path, memories: Sequence[Path]) -> None:
         self.assistant, self.start = assistant, real(start)
-        self._discovery = workspace.discovery(memories)
-        found, own = self._discovery.scope(start), assistant.own
-        notes = tuple(own.notes(self._discovery.system, self.start)) if own and found.notes else ()
+        self.discovery = workspace.discovery(memories)
+        found, own = self.discovery.scope(start), assistant.own
+        notes = tuple(own.notes(self.discovery.system, self.start)) if own and found.notes else ()
         self._own = None if any(isinstance(note, SwitchedOff) for note in notes) else own
-        self.scope = found._replace(locations=list(filter(self._admits, found.locations)), notes=notes)
+        self.scope = found._replace(locations=list(filter(self.admits, found.locations)), notes=notes)
         self.withheld = [one for one in found.locations if one not in self.scope.locations and one.path.is_dir()]
 
     def obstacle(self, collection: Collection, file: MemoryFile) -> str:
@@ -58,29 +58,29 @@ class AssistantPolicy(Policy):
 
     @cached_property
     def _loaded(self) -> set[Path]:
-        system, assistant, start = self._discovery.system, self.assistant, self.start
+        system, assistant, start = self.discovery.system, self.assistant, self.start
         files = [*with_imports(system, assistant.instructions(system, start)), *assistant.indexes(system, start)]
         return {real(path) for path in set(files) if system.exists(path)}
 
     def _leaves(self, collection: Collection, path: Path) -> bool:
-        if (target := collection.linked.get(path)) is None or collection.location in self._discovery.given:
+        if (target := collection.linked.get(path)) is None or collection.location in self.discovery.given:
             return False
-        owner = self._discovery.owner(target)
+        owner = self.discovery.owner(target)
         return owner is not None and real(owner.path) not in {real(one.path) for one in self.scope.locations}
 
-    def _admits(self, location: Location) -> bool:
+    def admits(self, location: Location) -> bool:
         host, target = location.host, real(location.path)
-        if location in self._discovery.given or host.records:
+        if location in self.discovery.given or host.records:
             return True
         if not self._is_the_project_s(host, location.path):
             return host is self._own or self._is_the_project_s(host, target)
         # A link must not pass another assistant's memory off as the project's.
-        owner = self._discovery.owner(target / "any.md") if target != location.path else None
+        owner = self.discovery.owner(target / "any.md") if target != location.path else None
         return owner is None or self._is_the_project_s(owner.host, owner.path)
 
     def _is_the_project_s(self, host: Host, folder: Path) -> bool:
         """The user's home is no project."""
-        project, system = host.project_of(folder), self._discovery.system
+        project, system = host.project_of(folder), self.discovery.system
         if project is None or host.is_private or system.is_same(project, system.home):
             return False
         return self.start.is_relative_to(real(project))

@@ -3,17 +3,21 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from recall_ls.app.check.checker import Checker, Reported
 from recall_ls.app.recall.candidates import age_in_days
+from recall_ls.app.reports.history import others_changes
 from recall_ls.app.reports.loads import loads
 from recall_ls.app.reports.log import usage
 from recall_ls.app.reports.status import folder_notes
 from recall_ls.app.workspace.projects import Project
+from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import MemoryFile, Role, Tier
 from recall_ls.core.findings import Finding, Severity
 from recall_ls.core.hosts.host import NEAR_LIMIT, Stranded
@@ -29,6 +33,8 @@ from recall_ls.disk.paths import from_home
 
 MOST_FINDINGS = 5
 """Of one file. The rest are only counted."""
+MOST_CHANGES = 10
+"""Of other programs, in one project."""
 
 _LONGEST_DESCRIPTION = 300
 _TIERS = (Tier.WORKING, Tier.TOPIC, Tier.REGISTER, Tier.DAILY, Tier.ARCHIVE)
@@ -51,6 +57,7 @@ def overview(
                 "root": str(one.root),
                 "name": name(one.root),
                 "stranded": one.stranded and {"folder": str(one.stranded.folder), "name": from_home(one.stranded.was)},
+                "changes": _changes(workspace, one),
             }
             for one in projects
         ],
@@ -63,6 +70,13 @@ def overview(
         "stranded": [{"folder": str(one.stranded.folder), "root": str(one.root)} for one in projects if one.stranded],
         "notes": [*notes, *folder_notes(shown)],
     }
+
+
+def _changes(workspace: Workspace, project: Project) -> list[dict[str, Any]]:
+    """A journal that cannot be read must not empty the view."""
+    with suppress(RecallError):
+        return others_changes(Request(workspace, project.root, scope=project.scope), MOST_CHANGES)
+    return []
 
 
 def tally(findings: Iterable[Iterable[Finding]]) -> dict[str, int]:

@@ -5,7 +5,7 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.app.reports.history import past_changes
+from recall_ls.app.reports.history import look_for_changes, past_changes
 from recall_ls.app.workspace.projects import Project
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
@@ -37,7 +37,8 @@ def choose_project(
 
     def fits(project: Project) -> bool:
         if need is Need.HISTORY:
-            return any(past_changes(Request(workspace, project.root)))
+            request = Request(workspace, project.root)
+            return any(past_changes(request, look_for_changes(request)))
         if need is Need.MEMORY:
             return project.holds_memory(workspace.discovery())
         return need is Need.NOTHING or project.scope.store is not None

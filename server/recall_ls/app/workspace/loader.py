@@ -137,6 +137,12 @@ class Loader:
                 self.paths[target], self._on_disk[path] = path, content
                 buffer.seen(content)
 
+    def saved(self) -> dict[Path, Content]:
+        """The files and the records, as last read from the disk."""
+        location = self.location
+        records = {location.records: self.metadata.content, location.topic_records: self._topic_records.content}
+        return {path: content for path, content in (*self._on_disk.items(), *records.items()) if path and content}
+
     def _behind(self, target: Path, buffer: Buffer, scan: Scan | None) -> _OnDisk:
         looks, (listing, paths) = buffer.looks, (scan or self._scan)[:2]
         path = paths.get(target)

@@ -41,6 +41,7 @@ class Request:
         self.start = start if workspace.sync(real(start)) else require_existing(start)  # It may not be saved yet.
         self.discovery = workspace.discovery([require_existing(folder) for folder in memories])
         self.scope = scope or self.discovery.scope(start)
+        self.is_narrowed = scope is not None
         self._seen: dict[Location, Collection] = {}
 
     @cached_property

@@ -22,16 +22,16 @@ class SideFile(Generic[_T]):
 
     def __init__(self, parse: Callable[[str], _T], unusable: Callable[[str], _T], empty: _T) -> None:
         self.value = self._empty = empty
-        self._content: Content | None = None
+        self.content: Content | None = None
         self._parse, self._unusable, self._cache = parse, unusable, FileCache()
         self._reading = Lock()
 
     def read(self, location: Location, path: Path | None) -> tuple[Content | None, _T]:
         with self._reading:
             content = read_side_file(location, path, self._cache, METADATA_LIMIT) if path else None
-            if content != self._content:
-                self._content, self.value = content, self._value_of(content) if content else self._empty
-            return self._content, self.value
+            if content != self.content:
+                self.content, self.value = content, self._value_of(content) if content else self._empty
+            return self.content, self.value
 
     def _value_of(self, content: Content) -> _T:
         return self._unusable(content.problem) if content.problem else self._parse(content.text)

@@ -136,6 +136,12 @@ class Workspace:
         with self._lock:
             return loader.snapshot(overrides)
 
+    def on_disk(self, location: Location, look: Look) -> tuple[Collection, dict[Path, Content]]:
+        """With its files and records as they are saved, whatever an editor holds."""
+        collection = self.collection(location, look)
+        with self._lock:
+            return collection, self._loader(location, False).saved()
+
     def writable(self, location: Location, seen: Collection | None = None, *, every_bullet: bool = False) -> Collection:
         """`seen` is what a preview showed. A file that has become unreadable since would seem to need no change."""
         collection = self.collection(location, every_bullet=every_bullet)

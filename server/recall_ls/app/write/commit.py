@@ -1,13 +1,14 @@
 """Carries out a plan. Every write of every front end goes through `commit`."""
 
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.app.write.move_guard import MoveGuard
 from recall_ls.app.write.steps import ATTEMPTS, Editor, StepWriter, check_step, kept_changing, left_to_editor
+from recall_ls.app.write.versions import catch_up
 from recall_ls.core.advice import joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import Tier
@@ -55,7 +56,7 @@ def commit(
     writer = StepWriter(workspace, location, editor, journal)
     earlier = len(outcome.landed)
     try:
-        with locked(location.path, on_wait=editor.check_cancelled if editor else None), closing(journal):
+        with _our_turn(workspace, location, label, editor), closing(journal):
             for attempts_left in reversed(range(ATTEMPTS)):
                 plan = intent()
                 if editor:
@@ -82,7 +83,7 @@ def check_plan(workspace: Workspace, location: Location, plan: Plan) -> None:
 
 def record(workspace: Workspace, location: Location, label: Label, changes: Sequence[Operation]) -> None:
     """Puts in the journal, and follows in the record of recall, what an editor is about to write for us."""
-    with closing(_recorder(workspace, location, label)) as journal:
+    with _our_turn(workspace, location, label, None), closing(_recorder(workspace, location, label)) as journal:
         for change in changes:
             journal.before(left_to_editor(change))
     follow(changes)
@@ -92,6 +93,17 @@ def project_at(path: Path) -> Path:
     """What the journal files a change under."""
     folder = real(path.parent if path.is_file() else path)
     return LocalSystem().git_top(folder) or folder
+
+
+@contextmanager
+def _our_turn(workspace: Workspace, location: Location, label: Label, editor: Editor | None) -> Iterator[None]:
+    """Holds the lock, and keeps what others did before apart from what we do."""
+    with locked(location.path, on_wait=editor.check_cancelled if editor else None):
+        catch_up(workspace, location, before=label.id)
+        try:
+            yield
+        finally:
+            catch_up(workspace, location)
 
 
 def _check_allowed(location: Location, paths: Iterable[Path]) -> None:

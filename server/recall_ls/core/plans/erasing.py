@@ -44,6 +44,8 @@ class Erasure:
     """Their texts, by which they are known from before they had IDs."""
     _other_paths: set[Path] = field(default_factory=set)
     """The topics' later names and their copies, by which lines and records may know them."""
+    _is_anywhere: bool = False
+    """Whether any file of the folder may have the topics' lines, as after another program's merge or split."""
 
     def __post_init__(self) -> None:
         self._file_names = {path.name for path in self.topics}
@@ -54,8 +56,9 @@ class Erasure:
         lines = [*self.listed, *self.entries, *self.lines]
         return {*self.ids, *map(str, self.topics), *(line for line in lines if len(line) >= DISTINCT_LENGTH)}
 
-    def change(self, inverses: Sequence[Operation]) -> list[Operation | None]:
+    def change(self, inverses: Sequence[Operation], *, is_ours: bool = True) -> list[Operation | None]:
         """What is left of each step, the newest first. Any of them may tell a name that the others use."""
+        self._is_anywhere = not is_ours
         trial = deepcopy(self)
         for inverse in inverses:
             trial._step(inverse)
@@ -129,7 +132,8 @@ class Erasure:
 
     def _without_shared_lines(self, path: Path, text: str) -> str:
         """A namesake may be an earlier version, or another project's copy. It keeps the words that are its own."""
-        lines = body_lines(text) if path.name in self._file_names else frozenset()
+        is_suspect = path.name in self._file_names or (self._is_anywhere and path.is_relative_to(self.folder))
+        lines = body_lines(text) if is_suspect and self.lines else frozenset()
         shared = [line for line in lines & self.lines if len(line) >= DISTINCT_LENGTH and line[0] != "#"]
         if not path.is_relative_to(self.folder) and 2 * len("".join(shared)) <= len("".join(lines)):
             return text

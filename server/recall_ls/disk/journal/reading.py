@@ -5,15 +5,16 @@ import json
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from recall_ls.core.errors import RecallError
 from recall_ls.core.memory.moved import MovedEntry, moved_entry
-from recall_ls.core.operations import Operation
+from recall_ls.core.operations import Operation, RenameFile
 from recall_ls.disk.footprint import ANY_NAME, note
-from recall_ls.disk.journal.files import FORMAT, JournalFile, JournalKind, journal_files, key_of
+from recall_ls.disk.journal.files import FORMAT, OTHERS, SEALED, JournalFile, JournalKind, journal_files, key_of
 from recall_ls.disk.journal.operations import from_json
 from recall_ls.disk.reader import cause_of
 
@@ -62,7 +63,7 @@ def read_records(file: JournalFile) -> list[dict[str, Any]]:
     """
     with reading(file):
         *lines, torn = file.path.read_bytes().split(b"\n")
-        if file.kind is JournalKind.DONE:
+        if file.kind in SEALED:
             end = json.loads(lines.pop())["end"]
             if torn or end != hashlib.sha256(b"\n".join([*lines, b""])).hexdigest():
                 raise ValueError
@@ -81,6 +82,21 @@ def read_steps(file: JournalFile) -> RecordedSteps:
         return RecordedSteps(
             [from_json(one["undo"]) for one in steps], [Path(name) for one in steps for name in one["made"]]
         )
+
+
+def read_steps_in(file: JournalFile, folder: Path) -> list[Operation]:
+    """The inverses, with paths that start from this name of their folder. Links can give it several."""
+    header, inverses = read_header(file), read_steps(file).inverses
+    if header is None or header.folder == folder:
+        return inverses
+
+    def here(path: Path) -> Path:
+        return folder / path.relative_to(header.folder) if path.is_relative_to(header.folder) else path
+
+    return [
+        RenameFile(here(one.path), here(one.to)) if isinstance(one, RenameFile) else replace(one, path=here(one.path))
+        for one in inverses
+    ]
 
 
 def mark_undone(file: JournalFile, *, is_undone: bool) -> None:
@@ -125,6 +141,8 @@ def reading(file: JournalFile) -> Iterator[None]:
     except OSError as error:
         raise Damaged(f"The journal's file {file.path} cannot be read: {cause_of(error)}.") from error
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        if file.kind in OTHERS:
+            raise Damaged(f"The journal's file {file.path} is damaged, so nothing in it can be restored.") from None
         raise Damaged(
             f"The journal's file {file.path} is damaged, so that change cannot be taken back. "
             "Delete that file to reach the changes before it."

@@ -4,7 +4,7 @@ import hashlib
 import json
 import logging
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -12,10 +12,20 @@ from pathlib import Path
 from typing import Any
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.operations import Operation, RenameFile
+from recall_ls.core.operations import CreateFile, Operation, RenameFile
 from recall_ls.core.text.dates import timestamp
 from recall_ls.disk.drafts import sync
-from recall_ls.disk.journal.files import FORMAT, JournalFile, JournalKind, journal_folder, key_of, new_id, prune
+from recall_ls.disk.journal.files import (
+    FORMAT,
+    JournalFile,
+    JournalKind,
+    journal_folder,
+    key_of,
+    make_journal,
+    new_id,
+    prune,
+    write_whole,
+)
 from recall_ls.disk.journal.operations import to_json
 from recall_ls.disk.journal.reading import moved_lately
 from recall_ls.disk.reader import cause_of
@@ -41,15 +51,7 @@ class Recorder:
 
     def __init__(self, label: Label, folder: Path, project: Path | None, now: datetime) -> None:
         self._label, self._folder = label, folder
-        self._header = {
-            "format": FORMAT,
-            "title": label.title,
-            "at": timestamp(now),
-            "folder": str(folder),
-            "project": project and str(project),
-            "undoes": label.undoes,
-            "final": label.is_final,
-        }
+        self._header = _header(label, folder, project, now)
         self._file: JournalFile | None = None
         self._is_off = False
         self._is_torn = False
@@ -104,8 +106,7 @@ class Recorder:
         if journal:
             file = JournalFile(self._label.id, key_of(self._folder), JournalKind.OPEN, journal)
             try:
-                journal.parent.mkdir(0o700, parents=True, exist_ok=True)
-                journal.mkdir(0o700, exist_ok=True)
+                make_journal(journal)
                 file.path.touch(0o600, exist_ok=False)
             except OSError as error:
                 cause = _unwritable(journal, error)
@@ -132,6 +133,29 @@ class Recorder:
         if file.kind is JournalKind.OPEN:
             self._digest.update(line)
         self._is_torn = False
+
+
+def record_others(id_: str, folder: Path, inverses: Sequence[Operation], now: datetime) -> Path:
+    """Writes down what other programs have done, and gives the file."""
+    kind = JournalKind.LOST if any(isinstance(one, CreateFile) for one in inverses) else JournalKind.OTHER
+    journal = journal_folder()
+    assert journal
+    path = JournalFile(id_, key_of(folder), kind, journal).path
+    header = _header(Label("Another program's change", id=id_), folder, None, now)
+    write_whole(path, [header, *({"undo": to_json(one), "made": []} for one in inverses)])
+    return path
+
+
+def _header(label: Label, folder: Path, project: Path | None, now: datetime) -> dict[str, Any]:
+    return {
+        "format": FORMAT,
+        "title": label.title,
+        "at": timestamp(now),
+        "folder": str(folder),
+        "project": project and str(project),
+        "undoes": label.undoes,
+        "final": label.is_final,
+    }
 
 
 def _unwritable(journal: Path, error: OSError) -> str:
