@@ -7,7 +7,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from threading import Lock
 
-from recall_ls.app.hook import losses, writes
+from recall_ls.app.hook import losses, neighbours, writes
 from recall_ls.app.hook.given import Given
 from recall_ls.app.hook.rendering import note_of
 from recall_ls.app.hook.selection import Selection, hold, select, weigh
@@ -85,8 +85,9 @@ class Hook:
             report = writes.report(self._workspace, placed, folder, self._memories, conversation)
             for location in {at for one in placed for at in self._workspace.names_of(real(one.path))}:
                 keep_versions(self._workspace, location, begin=True)
+            close = placed and neighbours.report(self.sight(call.assistant, folder, afresh=False), placed, conversation)
             selection = self._selection(call, event, cwd, folder, conversation)
-            return Answer("\n\n".join(filter(None, [report, selection.text]))), selection
+            return Answer("\n\n".join(filter(None, [report, close or "", selection.text]))), selection
         if isinstance(event, Compaction) or (event and event.source not in ("resume", _FORK)):
             conversation.given.clear()
         if not isinstance(event, Start):

@@ -44,6 +44,12 @@ class Unit(NamedTuple):
         return inert(mask_secrets(f"{self.memory.file.path}{f':{self.line}' if self.line else ''}"))
 
     @property
+    def is_muted(self) -> bool:
+        collection, file, _ = self.memory
+        record = collection.record_of(file) if self.entry is None else collection.records.get(self.id)
+        return bool(record and record.muted)
+
+    @property
     def passages(self) -> tuple[Passage, ...]:
         passages = self.memory.content.passages
         return passages if self.entry is None else (passages[self.entry]._replace(purpose="header", continues=False),)
@@ -99,8 +105,7 @@ class Sight:
     def obstacle(self, unit: Unit) -> str:
         """Why a memory is not added, however well it fits."""
         collection, file, content = unit.memory
-        record = collection.record_of(file) if unit.entry is None else collection.records.get(unit.id)
-        if record and record.muted:
+        if unit.is_muted:
             return "it is muted"
         if self.policy.is_loaded(file.path):
             load = collection.load(file) if file.role is Role.INDEX else None
