@@ -251,9 +251,9 @@ def test_maintain_proposes_copies_and_stale_paths_until_they_are_reviewed(projec
     files = {"a.md": memory("a", body), "b.md": memory("b", body), "tea.md": TEA + "Boil with `src/kettle.py`.\n"}
     write(project.folder, files)
     due = project.json("maintain")["topics"]
-    assert [one["reason"] for one in due] == ["near-copy", "stale-path"]
-    project.do("keep", due[0]["id"])
-    project.do("snooze", due[1]["id"])
+    assert [one["reason"] for one in due] == ["stale-path", "near-copy"]
+    project.do("snooze", due[0]["id"])
+    project.do("keep", due[1]["id"])
     assert project.json("maintain")["topics"] == []
 
 

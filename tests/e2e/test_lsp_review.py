@@ -91,3 +91,35 @@ async def test_entries_and_topics_are_one_type_of_item(client, recall, root, ful
     await review.press("d")
     assert review.step["loads"] == ["CLAUDE.local.md: 3 of 2 words (1 over) now, 1 after these decisions"]
     assert review.step["prompt"] == "Apply 1 decision?"
+
+
+@pytest.fixture
+def untidy(home, root):
+    notes = "".join(f"- Shelf {n} holds jar {n}\n" for n in range(180))
+    files = {
+        "a.md": topic("a", "Schemas", "Use zod/mini everywhere.\n"),
+        "b.md": topic("b", "Forms", "Never use zod/mini.\n"),
+    }
+    index = f"- [A](a.md)\n- [B](b.md)\n- [Gone](gone.md)\n\n## House\n{notes}"
+    return write(claude_folder(home, root), files | {"MEMORY.md": index})
+
+
+async def test_lines_are_removed_notes_extracted_and_topics_merged_in_an_open_index(client, untidy):
+    client.open(untidy / "MEMORY.md")
+    review = await Review(client).start()
+    for key in "vem":
+        await review.press(key)
+    assert review.step["loads"] == ["MEMORY.md: 185 of 200 lines now, 3 after these decisions"]
+    await review.press("y")
+    assert sorted(path.name for path in untidy.glob("*.md")) == ["MEMORY.md", "a.md", "house.md"]
+    assert (await client.command("recall.maintain", {}))["topics"] == []
+
+
+async def test_opening_an_item_ends_the_review_at_both_passages_and_keeps_the_decisions(client, untidy):
+    review = await Review(client).start()
+    for key in "vno":
+        await review.press(key)
+    assert (review.step["prompt"], client.client.shown_documents) == ("Apply 1 decision?", [])
+    await review.press("y")
+    shown = [(one.uri, one.selection.start.line) for one in client.client.shown_documents]
+    assert (review.keys, shown) == ("", [((untidy / name).as_uri(), 5) for name in ("a.md", "b.md")])

@@ -22,7 +22,10 @@ _MODULES = {
     "maintain": ("maintain",),
     "memories": ("remember", "rename", "forget", "adopt"),
     "reshaping": ("merge", "extract"),
-    "upkeep": ("keep", "pin", "unpin", "snooze", "demote", "promote", "trim", "archive", "supersede", "mute", "unmute"),
+    "upkeep": (
+        *("keep", "pin", "unpin", "snooze", "demote", "promote", "trim", "archive", "supersede", "mute", "unmute"),
+        *("remove", "open"),
+    ),
     "triggers": ("triggers",),
     "history": ("undo", "history", "restore"),
     "log": ("log",),
@@ -30,11 +33,11 @@ _MODULES = {
 """The commands of each module of this package, which is imported only when one of them is called."""
 _HEADINGS = {
     "Everyday commands": ("status", "search", "remember", "check", "maintain", "undo", "restore"),
-    "Change a memory": ("triggers", "rename", "forget", "trim", "demote", "promote", "archive", "supersede"),
+    "Change a memory": ("triggers", "rename", "forget", "remove", "trim", "demote", "promote", "archive", "supersede"),
     "Join and split topics": ("merge", "extract"),
     "Decide what comes up for review": ("keep", "snooze", "pin", "unpin"),
     "See and steer what an assistant is given": ("log", "mute", "unmute"),
-    "Look things up": ("topic", "history", "projects", "rules"),
+    "Look things up": ("topic", "open", "history", "projects", "rules"),
     "Bring in existing memory": ("adopt", "init-ids", "migrate"),
     "Run by editors and assistants": ("lsp", "mcp", "hook"),
 }

@@ -6,15 +6,15 @@ from pathlib import Path
 
 import click
 
-from recall_ls.app.commands import init_ids, upkeep
+from recall_ls.app.commands import decisions, init_ids
 from recall_ls.app.commands.maintain import review
-from recall_ls.app.commands.review_walk import QUIT, Choice, Walk
+from recall_ls.app.commands.review_walk import OPEN, QUIT, Choice, Walk
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.app.write.preview import shown
 from recall_ls.cli import options, previews
 from recall_ls.cli.status import load_bar
-from recall_ls.cli.terminal import confirm, has_keyboard, read_answer, say, say_json, short, styled
+from recall_ls.cli.terminal import confirm, has_keyboard, open_files, read_answer, say, say_json, short, styled
 from recall_ls.core.text.wording import counted
 
 _MOST_LINES = 8
@@ -28,8 +28,9 @@ _MOST_LINES = 8
 def maintain(path: Path, root: Path | None, memories: tuple[Path, ...], as_json: bool) -> None:
     """Go through what is due for review, with one key for each.
 
-    First come the entries that are over budget, superseded or stale. Then come the topics that would bring a full
-    index well under its limit, and those that are superseded, are near-copies or name a file that is gone.
+    First come the entries that are over budget, superseded or stale. Then come dead lines and loose notes in an index,
+    and topics that are finished, outdated, close to another text, oversized or unused. Last comes what else it takes to
+    bring a full index well under its limit.
 
     No decision is written before a last confirmation, and Ctrl-C writes nothing.
 
@@ -54,7 +55,11 @@ def maintain(path: Path, root: Path | None, memories: tuple[Path, ...], as_json:
         click.echo(f"{styled(short(gauge.path))}  {load_bar(gauge.now)}")
     while walk.open:
         _show(walk)
-        walk.answer(_ask(list(walk.choices())))
+        if (key := _ask(list(walk.choices()))) == OPEN:
+            open_files(walk.open[0].places)
+            walk.go_on_with(review(request()))
+        else:
+            walk.answer(key)
     if not walk.decisions:
         say("\nNo decisions. Nothing was written." if found.items else "Nothing to review.")
         return
@@ -64,7 +69,7 @@ def maintain(path: Path, root: Path | None, memories: tuple[Path, ...], as_json:
     if not confirm():
         say("Cancelled. Nothing was written.")
         sys.exit(1)
-    say(upkeep.plan(request(), walk.decisions).make().message)
+    say(decisions.plan(request(), walk.decisions).make().message)
 
 
 def _show(walk: Walk) -> None:

@@ -3,6 +3,7 @@
 import io
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -54,3 +55,14 @@ def confirm() -> bool:
     if answer is None or not sys.stdin.isatty():
         click.echo()
     return answer in ("y", "yes")
+
+
+def open_files(places: Sequence[tuple[Path, int]]) -> None:
+    """Names each file with its line, counted from 0, and in a terminal opens them in the user's editor."""
+    for path, line in places:
+        say(f"{path}:{line + 1}")
+    if has_keyboard():
+        try:
+            click.edit(filename=[str(path) for path, _ in places])
+        except click.ClickException as error:  # A review must not lose its decisions to it.
+            warn(error.message)

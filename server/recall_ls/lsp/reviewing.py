@@ -26,10 +26,12 @@ class Reviewing:
         dialogue, place = self._dialogues.get(given.command, name)
         if given.optional("review", str):
             await self._session.read(lambda: dialogue.answer(given.required("key", str)))
+        for path, line in reversed(dialogue.opened):
+            self._session.window.open(path, line)
 
         def run(choice: Choice) -> dict[str, Any] | None:
             if choice.key == APPLY:
-                decisions = [one._asdict() for one in dialogue.decisions]
+                decisions = [one.to_json() for one in dialogue.decisions]
                 return {"command": "recall.upkeep", "arguments": place | {"decisions": decisions}}
             return {"command": "recall.initIds", "arguments": place} if choice is TAG else None
 

@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import suppress
 from itertools import count
+from pathlib import Path
 
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
@@ -26,6 +27,14 @@ class Window:
 
     def show(self, message: str, kind: types.MessageType = types.MessageType.Info) -> None:
         self._server.window_show_message(types.ShowMessageParams(kind, _inert(message)))
+
+    def open(self, path: Path, line: int) -> None:
+        """A client that cannot do this has the place from the step before."""
+        window = self._server.client_capabilities.window
+        if window and window.show_document and window.show_document.support:
+            at = types.Position(line, 0)
+            params = types.ShowDocumentParams(path.as_uri(), take_focus=True, selection=types.Range(at, at))
+            self._server.window_show_document(params)
 
     async def ask_to_apply(self, message: str) -> bool:
         choices = [types.MessageActionItem(_APPLY), types.MessageActionItem(_CANCEL)]

@@ -12,10 +12,10 @@ from recall_ls.core.memory.claims.merges import Commit, merges_in
 from recall_ls.core.memory.claims.reading import claims_of
 from recall_ls.core.memory.claims.values import Claim, Kind, Refuted
 from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.project_paths import Gone, ProjectPaths, written_paths
 from recall_ls.core.rules.definition import Rule
 from recall_ls.core.rules.topics.outdated_claim import outdated_claim
 from recall_ls.core.rules.topics.stale_path import stale_path
-from recall_ls.core.memory.project_paths import Gone, ProjectPaths, written_paths
 from recall_ls.core.text.paths import joined
 from recall_ls.disk.git import Git
 from recall_ls.disk.paths import real

@@ -1,10 +1,10 @@
 """`extract`: makes topics of parts of other files, after a preview."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
+from recall_ls.app.commands.places import part_at
 from recall_ls.app.commands.remember import require_text
 from recall_ls.app.commands.sight import require_in_sight
 from recall_ls.app.recall.policy import Policy
@@ -17,19 +17,13 @@ from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.triggers import triggers_of
 from recall_ls.core.operations import Plan
 from recall_ls.core.plans.extracting import Extraction, extract, pinned
-from recall_ls.core.text.wording import clipped, counted, listed
-from recall_ls.core.upkeep.topic import TopicMemory
+from recall_ls.core.text.wording import counted, listed
 from recall_ls.disk.journal.recording import Label
-from recall_ls.disk.paths import real
-
-_PLACE = re.compile(r"(.+):([0-9]{1,9})", re.DOTALL)
 
 
 def at(request: Request, place: str, name: str | None = None, description: str | None = None) -> Extraction:
-    """From `FILE:LINE`, where LINE counts from 1. FILE is a path, a name in a memory folder, or any REF of a topic."""
-    if not (found := _PLACE.fullmatch(place)) or not int(found[2]):
-        raise RecallError(f"`{clipped(place, 60)}` is no FILE:LINE, such as MEMORY.md:12. Lines count from 1.")
-    return Extraction(_file(request, found[1]), int(found[2]) - 1, name, description)
+    part = part_at(request, place)
+    return Extraction(part.file.path, part.line, name, description, len(part.rows) - 1)
 
 
 def plan(request: Request, extractions: Sequence[Extraction], policy: Policy | None = None) -> Change:
@@ -77,22 +71,6 @@ def plan(request: Request, extractions: Sequence[Extraction], policy: Policy | N
         notes=list(dict.fromkeys(_left_behind(request, given))),
         results=results,
     )
-
-
-def _file(request: Request, spelled: str) -> Path:
-    inside = [folder.root / spelled for folder in request.folders if "\0" not in spelled]
-    for paths in request.paths(spelled), inside:
-        found = [path for path in paths if (owner := request.owner(path)) and path in request.read(owner).files]
-        if len(set(map(real, found))) > 1:
-            names = listed(map(str, found))
-            raise RecallError(f"`{clipped(spelled, 60)}` is ambiguous. Give the path of one of these: {names}")
-        if found:
-            return found[0]
-    if existing := next((path for path in request.paths(spelled) if path.is_file()), None):
-        return existing
-    if not isinstance(topic := request.resolve(spelled), TopicMemory):
-        raise RecallError(f"{topic.id} is the ID of an entry. Give a file and a line, such as MEMORY.md:12.")
-    return topic.path
 
 
 def _left_behind(request: Request, given: dict[Location, list[Extraction]]) -> Iterator[str]:

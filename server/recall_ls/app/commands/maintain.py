@@ -1,10 +1,10 @@
 """What `maintain` proposes: entries and topics, each with the actions that are worth offering."""
 
-from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from recall_ls.app.check.checker import Checker
+from recall_ls.app.recall.policy import Policy
+from recall_ls.app.reports.review_facts import facts_of
 from recall_ls.app.workspace.request import Request
 from recall_ls.core.advice import Advice, Remedy, joined
 from recall_ls.core.errors import RecallError
@@ -20,11 +20,11 @@ from recall_ls.core.upkeep.review import Item, due_entries
 
 
 class Review(NamedTuple):
+    request: Request
     store: Collection | None
     folders: list[Collection]
     items: list[Item]
     """The entries come first."""
-    now: datetime
 
     @property
     def untagged(self) -> int:
@@ -45,10 +45,9 @@ class Review(NamedTuple):
         }
 
 
-def review(request: Request, within: Path | None = None) -> Review:
-    """With `within`, only of the collection in that folder."""
+def review(request: Request, within: Path | None = None, policy: Policy | None = None) -> Review:
+    """With `within`, only of the collection in that folder. A policy bounds what topics are compared with."""
     workspace = request.workspace
-    checker, now = Checker(workspace), workspace.now()
     # A closed folder does not hold up the review of other memory. Where it is all there is, the error names it.
     locations = [folder.location for folder in request.folders if not folder.is_closed]
     if not (locations or request.scope.store):
@@ -58,11 +57,10 @@ def review(request: Request, within: Path | None = None) -> Review:
     store = _reviewable(workspace.writable(home)) if home and within in (None, home.path) else None
     if not (store or folders):
         raise RecallError(request.no_memory)
-    items = due_entries(store, now) if store else []
+    items = due_entries(store, workspace.now()) if store else []
     for folder in folders:
-        checker.update(folder)
-        items += due_topics(folder, checker.all_files(folder), now)
-    return Review(store, folders, items, now)
+        items += due_topics(folder, facts_of(request, folder, policy))
+    return Review(request, store, folders, items)
 
 
 def _reviewable(store: Collection) -> Collection:

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.app.commands.maintain import review
-from recall_ls.app.commands.review_walk import BACK, NEXT, QUIT, Choice, Gauge, Walk
+from recall_ls.app.commands.review_walk import BACK, NEXT, OPEN, QUIT, Choice, Walk
 from recall_ls.app.workspace.request import Request
 from recall_ls.core.errors import RecallError
 from recall_ls.core.plans.actions import Decision
@@ -39,6 +39,8 @@ class Step(NamedTuple):
 class Dialogue:
     def __init__(self, request: Callable[[], Request], within: Path | None, project: str) -> None:
         self.decisions: list[Decision] = []
+        self.opened: Sequence[tuple[Path, int]] = ()
+        """The places to show once it is over. A review ends at an item that the user opens, to let them edit it."""
         self._steps = self._run(request, within, project)
         self.step = next(self._steps)
 
@@ -58,11 +60,14 @@ class Dialogue:
             if key == QUIT:
                 return
             found = review(request(), within)
-        walk = Walk(found)
+        walk, opened = Walk(found), None
         while walk.open or walk.decisions:
-            step = Step(title, loads=list(map(_as_sentence, walk.gauges())), total=len(found.items))
+            step = Step(title, loads=[one.sentence for one in walk.gauges()], total=len(found.items))
             if walk.open:
-                walk.answer((yield _about_item(step, walk)))
+                item = walk.open[0]
+                key = yield _about_item(step, walk)
+                opened = item if key == OPEN else None
+                walk.answer(QUIT if opened else key)
                 continue
             self.decisions, decisions = walk.decisions, counted(len(walk.decisions), "decision")
             discard = Choice(_DISCARD, "Discard", "write nothing")
@@ -74,8 +79,11 @@ class Dialogue:
                 choices = [Choice(BACK, "Keep them", "go back"), discard]
                 key = yield step._replace(prompt=f"Discard your {decisions}?", choices=choices, escape=BACK)
             if key != BACK:
-                return
-        nothing = [f"Nothing needs a review in {project}.", *(f"{_as_sentence(one)}." for one in walk.gauges())]
+                break
+        self.opened = opened.places if opened else []
+        if walk.decisions or opened:
+            return
+        nothing = [f"Nothing needs a review in {project}.", *(f"{one.sentence}." for one in walk.gauges())]
         yield Step(title, message="No decisions. Nothing was written." if found.items else " ".join(nothing))
 
 
@@ -88,14 +96,6 @@ def _about_item(step: Step, walk: Walk) -> Step:
         escape=QUIT,
         text=item.detail,
         path=str(item.memory.file.path),
-        line=item.memory.line + 1,
+        line=item.line + 1,
         number=walk.number,
     )
-
-
-def _as_sentence(gauge: Gauge) -> str:
-    collection, path, now, after = gauge
-    sentence = f"{collection.name(path)}: {now.used:,} of {now.limit:,} {now.unit}"
-    sentence += f" ({now.used - now.limit:,} over)" if now.share > 1 else ""
-    later = f"{after.used:,}" if after.unit == now.unit else f"{after.used:,} of {after.limit:,} {after.unit}"
-    return sentence if after[:3] == now[:3] else f"{sentence} now, {later} after these decisions"

@@ -1,4 +1,4 @@
-"""The actions of upkeep: `keep`, `pin`, `archive` and the rest, and the decisions of a review."""
+"""The actions of upkeep: `keep`, `pin`, `archive` and the rest, on whole memories."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -11,22 +11,22 @@ from recall_ls.app.write.leftovers import leftovers
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.operations import Plan
-from recall_ls.core.plans.actions import SNOOZE_DAYS, Action, Decision, Wording
+from recall_ls.core.plans.actions import Action, Decision, Wording
 from recall_ls.core.text.wording import clipped, counted
-from recall_ls.core.upkeep.memory import Memory, by_collection, named
+from recall_ls.core.upkeep.memory import Memory, Settled, by_collection, named
 from recall_ls.disk.journal.reading import moved_lately
 from recall_ls.disk.journal.recording import Label
 
 
-def plan(request: Request, decisions: Sequence[Decision], days: int = SNOOZE_DAYS) -> Change:
+def plan(request: Request, decisions: Sequence[Decision], days: int, settled: Settled) -> Change:
     actions = dict[Memory, Action]()
-    for ref, action in decisions:
+    for ref, action, *_ in decisions:
         if actions.setdefault(request.resolve(ref), action) is not action:
             raise RecallError(f"{clipped(ref, 40)} is given two different actions.")
 
     def intent(location: Location, some: list[Memory]) -> Plan:
         here, moved = {one: actions[one] for one in some}, partial(moved_lately, location.path)
-        return some[0].plan_upkeep(request.writable(location), here, request.workspace.now(), days, moved)
+        return some[0].plan_upkeep(request.writable(location), here, request.workspace.now(), days, moved, settled)
 
     intents: dict[Location, Intent] = {at: partial(intent, at, some) for at, some in by_collection(actions).items()}
     moving = (one for one, action in actions.items() if one.whole_files and action in (Action.ARCHIVE, Action.PROMOTE))

@@ -1,8 +1,9 @@
 """The memory that one request is about, and what a user's word for a memory means there."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
 from pathlib import Path
 
 from recall_ls.app.workspace.workspace import Workspace
@@ -14,6 +15,8 @@ from recall_ls.core.hosts.host import ARCHIVE, Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.copies import overruled, topic_key, topics_by_key
 from recall_ls.core.memory.names import folded
+from recall_ls.core.operations import Plan
+from recall_ls.core.plans.supposing import after
 from recall_ls.core.text.ids import is_id, respelled
 from recall_ls.core.text.wording import clipped, listed
 from recall_ls.core.upkeep.entry import EntryMemory
@@ -43,6 +46,7 @@ class Request:
         self.scope = scope or self.discovery.scope(start)
         self.is_narrowed = scope is not None
         self._seen: dict[Location, Collection] = {}
+        self._supposed: Sequence[Plan] = ()
 
     @cached_property
     def folders(self) -> list[Collection]:
@@ -66,7 +70,19 @@ class Request:
         others = () if location.original else self.relatives(location)
         copied = frozenset(key for other in others for key in topics_by_key(other))
         copied |= {topic_key(collection, original) for original in collection.numbered_copies.values()}
-        return replace(collection, copied=copied) if copied else collection
+        return self.supposed(replace(collection, copied=copied) if copied else collection)
+
+    @contextmanager
+    def supposing(self, plans: Sequence[Plan]) -> Iterator[None]:
+        """Within it, what is planned for the collection of these plans comes on top of them."""
+        self._supposed = plans
+        try:
+            yield
+        finally:
+            self._supposed = ()
+
+    def supposed(self, collection: Collection) -> Collection:
+        return reduce(after, self._supposed, collection)
 
     def read(self, location: Location) -> Collection:
         """As it was when this request first looked."""

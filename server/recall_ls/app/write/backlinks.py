@@ -23,7 +23,7 @@ def with_backlinks(
     folder = request.workspace.collection(home, Look.NOTHING)
 
     def plan(location: Location) -> Plan:
-        return plan_backlinks(request.workspace.collection(location), folder, moves)
+        return plan_backlinks(request.supposed(request.workspace.collection(location)), folder, moves)
 
     others = (one for one in request.scope.locations if moves and one not in intents)
     return {one: partial(plan, one) for one in others if plan(one).changes} | intents

@@ -37,7 +37,7 @@ class Outline:
             is_entry = item == first and isinstance(node, Entry)  # Its attributes are items beside it.
             return range(item, max(rows.stop, first + len(node.lines))) if is_entry else rows
         end = first + len(node.lines)
-        while (below := self._next(end)) is not None and below not in self.headings:
+        while (below := self.next_text(end)) is not None and below not in self.headings:
             is_led_to = below == end or _LEADS_IN.fullmatch(self.lines[end - 1])
             if self.is_item(below) and (is_led_to or self.item_at(end - 1) is not None):
                 end = self.item(below).stop
@@ -46,12 +46,12 @@ class Outline:
                 end = start + len(node.lines)
             else:
                 break
-        return self._filled(max(first, self.top), end)
+        return self.filled(max(first, self.top), end)
 
     def section(self, first: int) -> range:
         level = self.headings[first].level
         ends = (line for line, heading in self.headings.items() if line > first and heading.level <= level)
-        return self._filled(first, next(ends, len(self.lines)))
+        return self.filled(first, next(ends, len(self.lines)))
 
     def is_item(self, row: int) -> bool:
         is_text = self.kinds[row] is LineKind.TEXT or (row in self._fresh and self.kinds[row] is not LineKind.RULE)
@@ -68,7 +68,7 @@ class Outline:
 
     def item(self, first: int) -> range:
         depth, end = indent(self.lines[first]), first + 1
-        while (below := self._next(end)) is not None:
+        while (below := self.next_text(end)) is not None:
             line, is_plain = self.lines[below], self.kinds[below] is LineKind.TEXT and not self.is_item(below)
             is_lazy = below == end and is_plain and below not in self._fresh and line.lstrip()[0] not in "|<"
             if not (indent(line) > depth or is_lazy):
@@ -79,15 +79,15 @@ class Outline:
     def own_lines(self, first: int) -> range:
         """Those of an item that stand above its children."""
         item = self.item(first)
-        return self._filled(first, next((row for row in item[1:] if self.is_item(row)), item.stop))
+        return self.filled(first, next((row for row in item[1:] if self.is_item(row)), item.stop))
 
     def is_heading(self, row: int) -> bool:
         return row in self._heading_rows
 
-    def _next(self, row: int) -> int | None:
+    def next_text(self, row: int) -> int | None:
         return next((below for below in range(row, len(self.lines)) if self.lines[below].strip()), None)
 
-    def _filled(self, first: int, end: int) -> range:
+    def filled(self, first: int, end: int) -> range:
         while end > first + 1 and not self.lines[end - 1].strip():
             end -= 1
         return range(first, end)

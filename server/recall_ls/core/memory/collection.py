@@ -158,6 +158,11 @@ class Collection:
         """Whether it is out of the index on purpose."""
         return self.fields_of(topic).get("demoted") is True
 
+    def kept(self, file: MemoryFile) -> list[str]:
+        """The digests of the candidates in a topic or an index that the user has kept."""
+        found = self.fields_of(file).get("kept")
+        return [one for one in found if isinstance(one, str)] if isinstance(found, list) else []
+
     def kept_line(self, topic: MemoryFile) -> str:
         """The line that it had in the index before it was demoted, superseded or archived."""
         return line if isinstance(line := self.fields_of(topic).get("index_line"), str) else ""

@@ -45,8 +45,8 @@ def outline_of(file: MemoryFile) -> Outline:
     return Outline(file.document, len(list(iter_lines(header))))
 
 
-def extract_at(folder: Collection, file: MemoryFile, line: int) -> Extract:
-    """`line` counts from 0. Raises `RecallError` if there is nothing to extract at it."""
+def extract_at(folder: Collection, file: MemoryFile, line: int, below: int = 0) -> Extract:
+    """`line` counts from 0, and so many lines `below` it go too. Raises `RecallError` if nothing can go."""
     if not (folder.host.has_topics and (file.is_topic or file.role in (Role.INDEX, Role.NOTES))):
         why = (
             "it is no topic, index or file of notes" if folder.host.has_topics else f"{folder.host.label} has no topics"
@@ -54,13 +54,15 @@ def extract_at(folder: Collection, file: MemoryFile, line: int) -> Extract:
         raise RecallError(f"Cannot extract from {folder.name(file.path)}: {why}.")
     outline, where = outline_of(file), f"{folder.name(file.path)}:{line + 1}"
     lines = outline.lines
-    if not 0 <= line < (height := len(lines) - (not lines[-1])):
+    if not 0 <= line <= line + below < (height := len(lines) - (not lines[-1])):
         raise RecallError(f"{where} is past the end: the file has {height} {'line' if height == 1 else 'lines'}.")
     if any(first <= line <= last for first, last in file.conflicts):
         raise RecallError(f"{where} is in a merge conflict. Settle that first.")
     if cause := "is in the header" if line < outline.top else _NO_TEXT.get(outline.kinds[line]):
         raise RecallError(f"{where} {cause}. Give the line of a heading, a list item or a paragraph.")
     rows = outline.passage(line)
+    while rows.stop <= line + below and (row := outline.next_text(rows.stop)) is not None and row <= line + below:
+        rows = range(rows.start, max(row + 1, outline.passage(row).stop))
     _require_current(folder, file, rows)
     listed = _index_rows(folder, file) if file.role is Role.INDEX else set()
     if line in listed and rows.start in listed:

@@ -65,14 +65,18 @@ def _listings(folder: Collection) -> dict[Path, list[Listing]]:
         is_alone = all(needs_no_line(path) for path, _ in links) and items.keys().isdisjoint(rows[1:])
         if _ITEM.match(runs[first]) and is_alone:
             text = "\n".join(runs[row] for row in rows)
-            before = index.document.line(lead.span.line)[: lead.columns[0]]
-            is_note = (words(before) > _NOTE_WORDS or lead.span.line > first) and not _END_OF_TITLE.search(before)
             removal = remove_lines(index.text, first, first + text.count("\n"))
-            found[own].append(Listing(first, text, removal, is_note=is_note))
+            found[own].append(Listing(first, text, removal, is_note=only_cites(index, lead, first)))
         elif first in linked:
             for path, link in (one for one in links if one[0] == own or not needs_no_line(one[0])):
                 found[path].append(_within(index, link, [other for _, other in links]))
     return dict(found)
+
+
+def only_cites(index: MemoryFile, link: Link, first: int) -> bool:
+    """Whether the item that starts at that line states something before it comes to the link."""
+    before = index.document.line(link.span.line)[: link.columns[0]]
+    return (words(before) > _NOTE_WORDS or link.span.line > first) and not _END_OF_TITLE.search(before)
 
 
 def opens_item(index: MemoryFile, link: Link) -> bool:

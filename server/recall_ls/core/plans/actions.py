@@ -24,12 +24,24 @@ class Action(StrEnum):
     TRIM = "trim"
     MUTE = "mute"
     UNMUTE = "unmute"
+    REMOVE = "remove"
+    EXTRACT = "extract"
+    MERGE = "merge"
+    OPEN = "open"
 
 
 class Decision(NamedTuple):
     id: str
-    """An entry's ID, or what names a topic."""
+    """An entry's ID, what names a topic, or a place in a file."""
     action: Action
+    into: str | None = None
+    """For `merge`."""
+    name: str | None = None
+    description: str | None = None
+    """Both are for `extract`."""
+
+    def to_json(self) -> dict[str, str]:
+        return {key: value for key, value in self._asdict().items() if value is not None}
 
 
 class Wording(NamedTuple):
@@ -48,7 +60,7 @@ class Row(NamedTuple):
     key: str
     """In a review. An action without one is not offered there, and does not count as one."""
     help: str
-    """Of its command."""
+    """Of its command, unless that is declared by itself."""
     wording: Wording
     for_topics: Wording | None = None
     """Where it differs."""
@@ -112,6 +124,12 @@ ACTIONS = {
     Action.UNMUTE: Row(
         "", "Let muted memories be added again.", Wording("Unmute {some} (add it when it fits)", "", "Unmuted {some}.")
     ),
+    Action.REMOVE: Row(
+        "v", "Remove index lines whose topics are gone.", Wording("", "take it out of the index", "Removed {some}.")
+    ),
+    Action.EXTRACT: Row("e", "", Wording("", "make it a topic, and leave a link", "")),
+    Action.MERGE: Row("m", "", Wording("", "add it to the other topic; no word is lost", "")),
+    Action.OPEN: Row("o", "Open memories in your editor.", Wording("", "read it, and mend it by hand", "")),
 }
 REVIVING = Wording("Promote {some} (no longer superseded)", "clear its mark", "Promoted {some}: no longer superseded.")
 """`promote`, for an entry that is marked as superseded."""

@@ -62,6 +62,8 @@ class Extraction(NamedTuple):
     """Counted from 0."""
     name: str | None = None
     description: str | None = None
+    below: int = 0
+    """How many lines below it are taken in too."""
     text: str | None = None
     """What it must move, once `pinned`. If the file changes, that is looked for."""
 
@@ -125,12 +127,12 @@ def _find(folder: Collection, extraction: Extraction) -> Extract:
     file = readable(folder, extraction.path)
     require_live(folder, file, "extract from")
     if extraction.text is None:
-        return extract_at(folder, file, extraction.line)
+        return extract_at(folder, file, extraction.line, extraction.below)
     first, lines = split_lines(extraction.text)[0], outline_of(file).lines
     found: dict[range, Extract] = {}
     for row in extraction.line, *(row for row, line in enumerate(lines) if line == first):
         with suppress(RecallError):
-            if (one := extract_at(folder, file, row)).text == extraction.text:
+            if (one := extract_at(folder, file, row, extraction.below)).text == extraction.text:
                 found[one.rows] = one
                 if row == extraction.line:
                     return one

@@ -43,7 +43,7 @@ _OWN_LINK = re.compile(r"\[\[[^\[\]]*\]\]|\[(?:\\.|[^\[\]])*\]\([^()]*\)")
 def plan_merge(folder: Collection, sources: Sequence[Path], into: Path) -> Plan:
     """The topic that stays is written first and the others go last, so a second run finishes one that was cut short."""
     target, files = readable(folder, into), [readable(folder, path) for path in dict.fromkeys(sources)]
-    _check(folder, files, target)
+    require_mergeable(folder, files, target)
     merge, draft = _Merge(folder, files, target), TopicDraft(folder)
     _unlist(draft, files, target)
     for file in files:
@@ -66,7 +66,7 @@ def plan_merge(folder: Collection, sources: Sequence[Path], into: Path) -> Plan:
     return plan
 
 
-def _check(folder: Collection, files: Sequence[MemoryFile], target: MemoryFile) -> None:
+def require_mergeable(folder: Collection, files: Sequence[MemoryFile], target: MemoryFile) -> None:
     name = folder.name(target.path)
     if not files:
         raise RecallError(f"Name a topic to merge into {name}.")

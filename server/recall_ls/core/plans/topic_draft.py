@@ -1,6 +1,7 @@
 """Gathers the changes to a topic folder, and orders them so that a second run finishes one that was cut short."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace as changed
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,8 @@ from recall_ls.core.memory.index import append_line, places
 from recall_ls.core.operations import CreateFile, DeleteFile, EditFile, Operation, Plan, RenameFile, writing
 from recall_ls.core.text.edits import Edit, apply_edits, insert
 from recall_ls.core.text.lines import line_end_of
+
+_MOST_KEPT = 500
 
 
 class Full(RecallError):
@@ -51,6 +54,11 @@ class TopicDraft:
     def record(self, path: Path, **fields: object) -> None:
         key = self.folder.key(path)
         self._records[key] = (self._records.get(key) or {}) | fields
+
+    def keep(self, file: MemoryFile, digests: Iterable[str], to: Path | None = None) -> None:
+        """Settles candidates of a review. `to` is where the file will be, if it moves."""
+        kept = dict.fromkeys([*self.folder.kept(file), *digests])
+        self.record(to or file.path, kept=list(kept)[-_MOST_KEPT:])
 
     def rename(self, file: MemoryFile, to: Path) -> None:
         """Its record goes with it."""

@@ -1,6 +1,6 @@
 """The actions of upkeep on topics, and forgetting them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 
@@ -20,10 +20,16 @@ from recall_ls.core.text.edits import Edit, last_paragraph
 from recall_ls.core.text.lines import line_end_of
 
 _IN_ARCHIVE = (Action.PROMOTE, Action.KEEP, Action.PIN, Action.UNPIN, Action.MUTE, Action.UNMUTE)
+_LETS_STAY = (Action.KEEP, Action.DEMOTE, Action.PROMOTE)
+"""After these, a review does not propose the topic again for the same text."""
 
 
 def plan_topic_upkeep(
-    folder: Collection, actions: Mapping[Path, Action], now: datetime, days: int = SNOOZE_DAYS
+    folder: Collection,
+    actions: Mapping[Path, Action],
+    now: datetime,
+    days: int = SNOOZE_DAYS,
+    settled: Mapping[Path, Sequence[str]] | None = None,
 ) -> Plan:
     """Plans all of the actions, or refuses all of them."""
     draft, listed = TopicDraft(folder), listings(folder)
@@ -42,6 +48,8 @@ def plan_topic_upkeep(
             draft.rename(file, to := (folder.root / path.relative_to(folder.root / ARCHIVE)).with_suffix(".md"))
         lapsed = folder.topic_records.fields(folder.key(path)).keys() - folder.fields_of(file).keys()
         draft.record(to, **dict.fromkeys(lapsed) | reviewed(action, now, days))
+        if action in _LETS_STAY:
+            draft.keep(file, [folder.fingerprint(file), *(settled or {}).get(path, ())], to)
         if action is Action.SUPERSEDE:
             draft.record(to, superseded_text=folder.fingerprint(file))
         if action is Action.DEMOTE:

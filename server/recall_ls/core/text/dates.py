@@ -1,12 +1,17 @@
 """Dates in records: one spelling is written, and every unambiguous one is read."""
 
 import re
+from collections.abc import Iterator
 from datetime import UTC, datetime
 from functools import lru_cache
 
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)日?(?!\d)")
 _WITH_MONTH_NAME = ("%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 _EPOCH = re.compile(r"(\d{10})(?:\d{3}|\.\d+)?")
+_IN_PROSE = re.compile(
+    r"(?<![\w/.-])(?:\d{4}-\d\d-\d\d|[A-Z][a-z]{2,8} \d\d?,? \d{4}|\d\d? [A-Z][a-z]{2,8},? \d{4})(?![\w/-])"
+    r"|\d{4}年\d\d?月\d\d?日"
+)
 
 
 def timestamp(moment: datetime) -> str:
@@ -26,6 +31,11 @@ def read_date(text: str) -> datetime | None:
     except ValueError:
         return _read_with_month_name(text)
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+
+
+def dates_in(text: str) -> Iterator[tuple[int, datetime]]:
+    """The days that a text names in full, each with its offset. One in a file's name does not count."""
+    return ((found.start(), date) for found in _IN_PROSE.finditer(text) if (date := read_date(found[0])))
 
 
 def _read_with_month_name(text: str) -> datetime | None:

@@ -1,110 +1,219 @@
-"""The topics that `recall maintain` proposes."""
+"""What `recall maintain` proposes in a folder of topics."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence, Set
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import NamedTuple
 
 from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.findings import Finding
 from recall_ls.core.hosts.host import NEAR_LIMIT
 from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.extracts import outline_of
 from recall_ls.core.memory.index import trimmed_line
-from recall_ls.core.memory.listings import Listing, listings
+from recall_ls.core.memory.listings import listings
 from recall_ls.core.memory.review import Status, topic_status
-from recall_ls.core.text.edits import Edit, apply_edits
+from recall_ls.core.secrets import mask_quote
+from recall_ls.core.text.edits import Edit, apply_edits, insert, remove_lines
 from recall_ls.core.text.lines import line_end_of
+from recall_ls.core.text.wording import clipped, counted
+from recall_ls.core.upkeep.due_parts import dead_lines, loose_notes, size, subjects_of
+from recall_ls.core.upkeep.finished import finished_label, is_lasting, passed_plan
+from recall_ls.core.upkeep.part import Part, digest
 from recall_ls.core.upkeep.review import Item, Reason
+from recall_ls.core.upkeep.statements import Overlap, Statement, statements
 from recall_ls.core.upkeep.topic import TopicMemory
 
 WELL_UNDER = 0.7
 """The share of its limit that an index near it is brought down to."""
+MANY_CONVERSATIONS = 20
 
-_FINISHED = re.compile(
-    r"(?i)\b(?:complete[d]?|finished|done|shipped|merged|closed|resolved|concluíd[oa]|finalizad[oa]|завершен[оа]?|erledigt)\b|已完成|完了|✅"
-)
-_STILL_OPEN = re.compile(r"(?i)\b(?:not|next|todo|pending|remaining|open|until|when|before|after|never|always)\b")
-_LASTING = ("user", "feedback")
-
-_SLIMMING = (Reason.LONG_LINE, Reason.FINISHED, Reason.OLDEST)
-"""The reasons that make room in the index."""
-
-
-def due_topics(folder: Collection, findings: Mapping[Path, Sequence[Finding]], now: datetime) -> list[Item]:
-    """First what brings the index well under its limit, then what is superseded, copied or out of date."""
-    due = {}
-    for file in folder.with_role(Role.TOPIC):
-        record = folder.record_of(file)
-        if not (record.pinned or record.is_snoozed(now) or file.problem):
-            changed = datetime.fromtimestamp(min(file.content.modified, now.timestamp()), UTC)
-            due[file] = max(0, (now - max(changed, record.last_reviewed_at or changed)).days)
-    chosen = {file: (reason, line) for file, reason, line in _slimming(folder, due)}
-    for file in due:
-        if topic_status(folder, file) is Status.SUPERSEDED:
-            chosen.setdefault(file, (Reason.SUPERSEDED, ""))
-        for code, reason in ("duplicate-topic", Reason.NEAR_COPY), ("stale-path", Reason.STALE_PATH):
-            if finding := next((one for one in findings.get(file.path, ()) if one.code == code), None):
-                chosen.setdefault(file, (reason, finding.message))
-    proposed = (
-        Item(TopicMemory(folder, str(file.path)), reason, due[file], evidence)
-        for file, (reason, evidence) in chosen.items()
-        if reason in _SLIMMING or not _is_fresh(folder, file, now)  # The index may need the room even so.
-    )
-    order = list(Reason)
-    return sorted(proposed, key=lambda one: order.index(one.reason))
+_BY_FINDING = {"outdated-claim": Reason.OUTDATED, "stale-path": Reason.STALE_PATH, "duplicate-topic": Reason.NEAR_COPY}
+_LEAVING = (Reason.FINISHED, Reason.SUPERSEDED, Reason.NEAR_COPY)
+_MOST_PAIRS = 2
+"""For one topic. An overview is close to many."""
+_LINK_LEFT = f"- {'.' * 200}"
+"""As long as the line that an extraction leaves."""
 
 
-def index_share(folder: Collection, edits: Sequence[Edit] = ()) -> float:
+class Facts(NamedTuple):
+    """What a review knows beside the folder's text."""
+
+    findings: Mapping[Path, Sequence[Finding]]
+    overlaps: Sequence[Overlap]
+    passed_over: Mapping[Path, int]
+    """For each topic that was never given, how many conversations there have been since it last changed."""
+    now: datetime
+
+
+def due_topics(folder: Collection, facts: Facts) -> list[Item]:
+    """A topic comes once for itself, and beside that in pairs, unless it is proposed for the archive."""
+    kept = {one for file in folder.files.values() for one in folder.kept(file)}
+    is_full, review = _index_share(folder) >= NEAR_LIMIT, _Review(folder, facts)
+    found = sorted(review.candidates(), key=_order)
+    found = [one for one in found if one.digest not in kept and review.is_open(one)]
+    leaving = {item.memory.file.path for item in found if item.reason in _LEAVING}
+    chosen, alone, pairs = list[Item](), set[Path](), Counter[Path]()
+    for item in found:
+        file = item.memory.file
+        if item.reason is Reason.OVERLAP:
+            topics = {path for path in item.paths if path in review.days}
+            is_due = leaving.isdisjoint(topics) and all(pairs[path] < _MOST_PAIRS for path in topics)
+            pairs.update(topics if is_due else ())
+        elif file is folder.index:
+            is_due = is_full or item.reason is Reason.DEAD_LINE
+        else:
+            is_due = file.path not in alone
+            alone.add(file.path)
+        chosen += [item] * is_due
+    slimming = review.slimming(chosen, alone, kept) if is_full else ()
+    return sorted([*chosen, *slimming], key=_order)
+
+
+def settled_by_keeping(folder: Collection, facts: Facts, topics: Set[Path]) -> dict[Path, list[str]]:
+    """For each of these topics, the digests of all candidates that it is part of."""
+    found = list(_Review(folder, facts).candidates())
+    return {path: [item.digest for item in found if path in item.paths] for path in topics}
+
+
+def settled_in_index(part: Part) -> list[str]:
+    """The digests of the dead line or the loose notes that start at a part's line."""
+    folder = part.collection
+    notes = (digest(found.text) for one, found in loose_notes(folder) if one.line == part.line)
+    return [*(one.digest for one in dead_lines(folder) if one.line == part.line), *notes]
+
+
+def _order(item: Item) -> int:
+    return list(Reason).index(item.reason)
+
+
+def _index_share(folder: Collection, edits: Sequence[Edit] = ()) -> float:
     """How much of its limit the index would take after these edits."""
     index = folder.index
     load = index and folder.host.load(index.path.name, apply_edits(index.text, edits), folder.tuning)
     return load.share if load else 0
 
 
-def _slimming(folder: Collection, due: dict[MemoryFile, int]) -> Iterator[tuple[MemoryFile, Reason, str]]:
-    if index_share(folder) < NEAR_LIMIT:
-        return
-    listed = listings(folder)
-    lines = {file: own[0] for file in due if (own := [one for one in listed.get(file.path, ()) if one.text])}
-    edits: dict[MemoryFile, Edit] = {}
-    for file, reason, edit in _savings(folder, lines, due):
-        if index_share(folder, list(edits.values())) <= WELL_UNDER:
+class _Review:
+    def __init__(self, folder: Collection, facts: Facts) -> None:
+        self._folder, self._facts, self._savings = folder, facts, dict[Part, list[Edit]]()
+        self.days: dict[Path, int] = {}
+        """Since each topic was changed or reviewed."""
+        for file in (file for file in folder.with_role(Role.TOPIC) if not file.problem):
+            changed = datetime.fromtimestamp(min(file.content.modified, facts.now.timestamp()), UTC)
+            reviewed = folder.record_of(file).last_reviewed_at or changed
+            self.days[file.path] = max(0, (facts.now - max(changed, reviewed)).days)
+
+    def is_open(self, item: Item) -> bool:
+        records = (self._folder.record_of(self._folder.files[path]) for path in item.paths if path in self.days)
+        return not any(record.pinned or record.is_snoozed(self._facts.now) for record in records)
+
+    def candidates(self) -> Iterator[Item]:
+        """All but those that would only make room, the weightiest of each reason first."""
+        yield from self._in_index()
+        for path in sorted(self.days, key=lambda path: (-self.days[path], path)):
+            yield from self._of_topic(self._folder.files[path])
+        pairs = (self._pair(one) for one in sorted(self._facts.overlaps, reverse=True) if one.own.path in self.days)
+        seen: set[frozenset[Path]] = set()
+        for item in (item for item in pairs if item.paths not in seen):
+            seen.add(item.paths)
+            yield item
+
+    def slimming(self, chosen: Sequence[Item], taken: Set[Path], kept: Set[str]) -> Iterator[Item]:
+        """What it takes, beyond the first offers of the chosen, to bring the index well under its limit."""
+        folder, listed = self._folder, listings(self._folder)
+        parts = (item.memory for item in chosen if isinstance(item.memory, Part))
+        freed = [edit for part in parts for edit in self._savings.get(part, ())]
+        gone = {row for edit in freed for row in range(edit.line, edit[2] + bool(edit.end_column))}
+        own = ((path, one) for path in self.days for one in reversed(listed.get(path, ())))
+        lines = {path: one for path, one in own if one.text and one.line not in gone}
+        going = (item.memory.file.path for item in chosen if item.reason in (*_LEAVING, Reason.UNUSED))
+        edits = {path: lines[path].removal for path in going if path in lines and not lines[path].is_note}
+        free = {path: self._item(folder.files[path], Reason.OLDEST, lines[path].text) for path in lines.keys() - taken}
+        free = {path: item for path, item in free.items() if item.digest not in kept and self.is_open(item)}
+
+        def share() -> float:
+            return _index_share(folder, [*freed, *edits.values()])
+
+        line_end, found = line_end_of(folder.index.text if folder.index else ""), dict[Path, Item]()
+        for path in sorted(free, key=lambda path: (-len(lines[path].text), path)):
+            if (before := share()) > WELL_UNDER and (trimmed := trimmed_line(lines[path].text)):
+                edits[path] = Edit(*lines[path].removal[:4], trimmed[0] + line_end)
+                if share() < before:  # That saves no line, so it may be of no help.
+                    found[path] = free[path]._replace(reason=Reason.LONG_LINE)
+        for path in sorted(free, key=lambda path: (-self.days[path], lines[path].line)):
+            if share() > WELL_UNDER and not is_lasting(folder.files[path]):
+                found.pop(path, None)
+                edits[path], found[path] = lines[path].removal, free[path]
+        yield from found.values()
+
+    def _in_index(self) -> Iterator[Item]:
+        gone: set[int] = set()
+        for part in dead_lines(self._folder):
+            gone.update(part.rows)
+            self._savings[part] = [remove_lines(part.file.text, part.line, part.rows[-1])]
+            yield Item(part, Reason.DEAD_LINE, None, digest=part.digest)
+        for part, found in sorted(loose_notes(self._folder), key=lambda pair: -len(pair[1].moved)):
+            if gone.issuperset(row for row in found.moved if not outline_of(part.file).is_heading(row)):
+                continue
+            removals = (remove_lines(part.file.text, row, row) for row in found.moved if row not in gone)
+            self._savings[part] = [insert(part.line, 0, f"{_LINK_LEFT}\n"), *removals]
+            yield Item(part, Reason.LOOSE_NOTE, None, mask_quote(found.text, part.file.text), digest=digest(found.text))
+
+    def _of_topic(self, file: MemoryFile) -> Iterator[Item]:
+        folder, facts = self._folder, self._facts
+        if topic_status(folder, file) is Status.SUPERSEDED:
+            yield self._item(file, Reason.SUPERSEDED, about=Reason.SUPERSEDED)
             return
-        if file not in edits or reason is Reason.OLDEST:
-            edits[file] = edit
-            yield file, reason, lines[file].text
+        if label := finished_label(folder, file):
+            yield self._item(file, Reason.FINISHED, label)
+        for code, reason in _BY_FINDING.items():
+            if found := [one for one in facts.findings.get(file.path, ()) if one.code == code]:
+                yield self._for_findings(file, reason, found)
+        if plan := passed_plan(folder, file, facts.now):
+            evidence = f"The date of this plan has passed: {clipped(mask_quote(plan[1], file.text), 300)}"
+            yield self._item(file, Reason.OUTDATED, evidence, plan[1])._replace(at=plan[0])
+        if parts := subjects_of(folder, file):
+            yield self._item(file, Reason.OVERSIZED, _outline(file, parts))._replace(memory=parts[0])
+        is_listed = any(one.text for one in listings(folder).get(file.path, ()))
+        if (count := facts.passed_over.get(file.path, 0)) >= MANY_CONVERSATIONS and is_listed and not is_lasting(file):
+            evidence = f"It was given in none of the {counted(count, 'conversation')} since it last changed."
+            yield self._item(file, Reason.UNUSED, evidence)
+
+    def _for_findings(self, file: MemoryFile, reason: Reason, found: Sequence[Finding]) -> Item:
+        """The messages may change as the project goes on, so it is by their lines that they are settled."""
+        messages = dict.fromkeys(one.message for one in found)
+        lines = "\n".join(file.document.line(one.span.line) for one in found)
+        item = self._item(file, reason, "\n".join(messages), f"{reason} {lines}")._replace(at=found[0].span.line)
+        originals = (self._folder.files[place.path] for place in found[0].related if reason is Reason.NEAR_COPY)
+        return item._replace(other=next((one for original in originals for one in statements(original)), None))
+
+    def _pair(self, overlap: Overlap) -> Item:
+        """Of two topics, the shorter is the one that would be merged into the other."""
+        folder, (_, own, other) = self._folder, overlap
+        files = [folder.files[one.path] for one in (own, other) if one.path in self.days]
+        if len(files) == 2 and min(files, key=lambda file: (len(file.body), file.path)) is files[1]:
+            own, other = other, own
+        texts = sorted(map(folder.fingerprint, files)) + [other.text] * (len(files) == 1)
+        evidence = "\n".join(self._quote(one) for one in (own, other))
+        item = self._item(folder.files[own.path], Reason.OVERLAP, evidence)
+        return item._replace(digest=digest(*texts), at=own.line, other=other)
+
+    def _quote(self, one: Statement) -> str:
+        name = self._folder.name(one.path) if one.path in self._folder.files else one.path.name
+        return f"{name}:{one.line + 1}: {clipped(one.text, 400)}"
+
+    def _item(self, file: MemoryFile, reason: Reason, evidence: str = "", about: str = "") -> Item:
+        """`about` is what it is proposed for, beside the topic's text."""
+        folder = self._folder
+        text = digest(folder.fingerprint(file), about) if about else folder.fingerprint(file)
+        return Item(TopicMemory(folder, str(file.path)), reason, self.days[file.path], evidence, text)
 
 
-def _savings(
-    folder: Collection, lines: dict[MemoryFile, Listing], days: dict[MemoryFile, int]
-) -> Iterator[tuple[MemoryFile, Reason, Edit]]:
-    """Each way to shorten the index, the least harmful first."""
-    finished = [file for file, listing in lines.items() if _is_finished(folder, file, listing)]
-    line_end = line_end_of(folder.index.text if folder.index else "")
-    for file in sorted(lines.keys() - finished, key=lambda file: (-len(lines[file].text), file.path)):
-        if trimmed := trimmed_line(lines[file].text):  # That saves no line, so it may be of no help.
-            edit = Edit(*lines[file].removal[:4], trimmed[0] + line_end)
-            if index_share(folder, [edit]) < index_share(folder):
-                yield file, Reason.LONG_LINE, edit
-    yield from ((file, Reason.FINISHED, lines[file].removal) for file in sorted(finished, key=lambda file: -days[file]))
-    rest = sorted(lines.keys() - finished, key=lambda file: (_is_lasting(file), -days[file], lines[file].line))
-    yield from ((file, Reason.OLDEST, lines[file].removal) for file in rest)
-
-
-def _is_finished(folder: Collection, file: MemoryFile, listing: Listing) -> bool:
-    if topic_status(folder, file) is Status.SUPERSEDED:
-        return True
-    said = f"{listing.text} {file.header.description or ''}".replace("_", " ")
-    return not _is_lasting(file) and bool(_FINISHED.search(said)) and not _STILL_OPEN.search(said)
-
-
-def _is_lasting(file: MemoryFile) -> bool:
-    """Who the user is and how they want the work done does not end with a task."""
-    return any(field.path[-1] == "type" and field.text in _LASTING for field in file.header.fields)
-
-
-def _is_fresh(folder: Collection, file: MemoryFile, now: datetime) -> bool:
-    """Superseding a topic counts as a review, and is the very reason to propose it for the archive."""
-    record = folder.record_of(file)
-    reviewed = record.last_reviewed_at if record.status != Status.SUPERSEDED else None
-    return reviewed is not None and (now - reviewed).days <= folder.settings.stale_days
+def _outline(file: MemoryFile, parts: Sequence[Part]) -> str:
+    sections = (
+        f"lines {one.line + 1}-{one.rows.stop}, {size(one.text) / 1000:.1f} kB: {clipped(one.text.splitlines()[0], 80)}"
+        for one in parts[:6]
+    )
+    return "\n".join([f"It has {size(file.text) / 1000:.0f} kB. Its largest sections are:", *sections])

@@ -22,7 +22,7 @@ from recall_ls.core.secrets import mask_quote
 from recall_ls.core.text.ids import mentioned_ids
 from recall_ls.core.text.lines import split_lines
 from recall_ls.core.text.wording import clipped
-from recall_ls.core.upkeep.memory import Memory, Moved
+from recall_ls.core.upkeep.memory import Memory, Moved, Settled
 
 
 @dataclass(frozen=True)
@@ -100,7 +100,13 @@ class EntryMemory(Memory):
 
     @classmethod
     def plan_upkeep(
-        cls, collection: Collection, actions: Mapping[Self, Action], now: datetime, days: int, moved: Moved
+        cls,
+        collection: Collection,
+        actions: Mapping[Self, Action],
+        now: datetime,
+        days: int,
+        moved: Moved,
+        settled: Settled,
     ) -> Plan:
         return plan_upkeep(collection, {one.id: action for one, action in actions.items()}, now, days)
 

@@ -20,6 +20,8 @@ from recall_ls.core.text.wording import counted
 
 Moved = Callable[[], Sequence[MovedEntry]]
 """Reads from the journal what we moved lately."""
+Settled = Mapping[Path, Sequence[str]]
+"""For each topic that is kept, the digests of the candidates that it is part of."""
 
 
 @dataclass(frozen=True)
@@ -103,7 +105,13 @@ class Memory(ABC):
     @classmethod
     @abstractmethod
     def plan_upkeep(
-        cls, collection: Collection, actions: Mapping[Self, Action], now: datetime, days: int, moved: Moved
+        cls,
+        collection: Collection,
+        actions: Mapping[Self, Action],
+        now: datetime,
+        days: int,
+        moved: Moved,
+        settled: Settled,
     ) -> Plan: ...
 
     @classmethod

@@ -25,7 +25,7 @@ from recall_ls.core.plans.erasing import DISTINCT_LENGTH, Erasure, body_lines
 from recall_ls.core.plans.topics import plan_forgetting_topics, plan_topic_upkeep, readable
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.measure import words
-from recall_ls.core.upkeep.memory import Memory, Moved
+from recall_ls.core.upkeep.memory import Memory, Moved, Settled
 
 
 @dataclass(frozen=True)
@@ -96,7 +96,13 @@ class TopicMemory(Memory):
 
     @classmethod
     def plan_upkeep(
-        cls, collection: Collection, actions: Mapping[Self, Action], now: datetime, days: int, moved: Moved
+        cls,
+        collection: Collection,
+        actions: Mapping[Self, Action],
+        now: datetime,
+        days: int,
+        moved: Moved,
+        settled: Settled,
     ) -> Plan:
         """To keep a topic as it is lets go of the words that it has lost."""
         by_path = {one.path: action for one, action in actions.items()}
@@ -104,7 +110,7 @@ class TopicMemory(Memory):
             [one for one in moved() if by_path.get(one.path) is Action.KEEP] if Action.KEEP in by_path.values() else []
         )
         releases = tuple(one.key for one in lost_entries(collection, kept))
-        return plan_topic_upkeep(collection, by_path, now, days)._replace(releases=releases)
+        return plan_topic_upkeep(collection, by_path, now, days, settled)._replace(releases=releases)
 
     @classmethod
     def plan_forgetting(cls, collection: Collection, memories: Sequence[Self], moved: Moved) -> Plan:

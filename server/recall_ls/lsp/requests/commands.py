@@ -8,7 +8,7 @@ from typing import Any
 
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.app.commands import adopt, forget, init_ids, migrate, remember, rename, triggers, undo, upkeep
+from recall_ls.app.commands import adopt, decisions, forget, init_ids, migrate, remember, rename, triggers, undo
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.write.change import Change
 from recall_ls.core.plans.actions import SNOOZE_DAYS, Action, Decision
@@ -73,7 +73,7 @@ def _writes(session: Session) -> dict[str, Write]:
         "upkeep": Write(
             "Upkeep",
             ("decisions", "days"),
-            lambda request, given: upkeep.plan(request, _decisions(given), given.number("days", SNOOZE_DAYS)),
+            lambda request, given: decisions.plan(request, _decisions(given), given.number("days", SNOOZE_DAYS)),
             asks=False,
         ),
         "rename": Write(
@@ -142,7 +142,11 @@ def _decisions(given: Arguments) -> list[Decision]:
     items: list[dict[str, Any]] = given.some("decisions", dict)
     if not all(isinstance(item.get("id"), str) and item.get("action") in tuple(Action) for item in items):
         raise given.wrong(f"needs an `id` and an `action` ({', '.join(Action)}) in each of `decisions`")
-    return [Decision(_ref(item["id"]), Action(item["action"])) for item in items]
+    more = Decision._fields[2:]
+    if not all(isinstance(item.get(key), str | None) for item in items for key in more):
+        raise given.wrong(f"needs text for {', '.join(more)} in `decisions`")
+    found = (Decision(_ref(item["id"]), Action(item["action"]), *map(item.get, more)) for item in items)
+    return [one._replace(into=one.into and _ref(one.into)) for one in found]
 
 
 def _ref(spelled: str) -> str:
