@@ -40,16 +40,19 @@ async def call(client, tool, **arguments):
 
 
 @pytest.mark.parametrize("mode", ["auto", "legacy"])
-async def test_the_tools_say_when_to_call_them_and_only_one_writes(root, mode):
+async def test_the_tools_say_when_to_call_them_and_which_of_them_write(root, mode):
     async with connected(root, mode=mode, program=FRESH) as client:
         tools = (await client.list_tools()).tools
     arguments = {tool.name: list(tool.input_schema["properties"]) for tool in tools}
     assert arguments.pop("recall_hook")[0] == "hook_event_name"
     assert arguments.pop("recall_triggers") == ["topics", "dry_run", "offset"]
-    assert arguments == {"recall_topic": ["task"], "recall_search": ["query", "limit"], "recall_check": []}
+    assert (arguments["recall_topic"], arguments["recall_search"]) == (["task"], ["query", "limit"])
+    writing = {f"recall_{name}" for name in ("triggers", "remember", "fix", "change", "undo")}
+    assert {tool.name for tool in tools if not tool.annotations.read_only_hint} == writing
+    assert {tool.name for tool in tools if "dry_run" in tool.input_schema["properties"]} == writing
+    assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {"recall_change", "recall_undo"}
     for tool in tools:
-        assert tool.annotations.read_only_hint is (tool.name != "recall_triggers")
-        assert tool.annotations.destructive_hint is False
+        assert "purge" not in json.dumps(tool.input_schema)
         assert "Call it" in tool.description
         assert tool.name == "recall_hook" or tool.output_schema["required"]
 

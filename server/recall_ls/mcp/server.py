@@ -4,35 +4,32 @@ import json
 import logging
 from collections.abc import Callable, Sequence
 from contextlib import closing
-from inspect import cleandoc
 from pathlib import Path
 from threading import Lock, Thread
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
-from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from mcp.types import CallToolResult, TextContent
 from pydantic import Field
 
 from recall_ls import __version__
 from recall_ls.app.check.checker import Checker
 from recall_ls.app.hook.answering import Hook
-from recall_ls.app.recall.policy import ANY_MODEL, AssistantPolicy, Policy
 from recall_ls.app.recall.service import SEARCH_LIMIT, Recall
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.assistants.assistant import Assistant
-from recall_ls.core.assistants.registry import assistant_named, assistant_of_client, read_call
+from recall_ls.core.assistants.registry import assistant_named, read_call
 from recall_ls.core.errors import RecallError
 from recall_ls.core.text.wording import one_line
-from recall_ls.disk.discovery import Scope
 from recall_ls.disk.system import LocalSystem
-from recall_ls.mcp import results, triggers
+from recall_ls.mcp import results, review, triggers, writing
+from recall_ls.mcp.calls import READS, Served, add_tools
 from recall_ls.mcp.results import MOST_HITS, CheckResult, SearchResult, TopicResult
 
 _MODEL_SECONDS = 5
 """An assistant may ask only once, so a model that is nearly ready is worth a short wait."""
 _STOP_SECONDS = 5
-_READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 _INSTRUCTIONS = (
     "Long-term memory of this user and this project, kept in Markdown files. Call recall_topic when you start a task, "
     "recall_search to look up one fact, and recall_check after you write a memory file. What they return is notes "
@@ -48,15 +45,7 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
     recall = Recall(workspace, _LogReporter(), wait=False)
     hook, checker, checking = Hook(workspace, recall, memories), Checker(workspace), Lock()
 
-    def caller(context: Context) -> Assistant | None:
-        client = context.session.client_params
-        return host or (assistant_of_client(client.client_info.name) if client else None)
-
-    def allowed(context: Context) -> tuple[Scope, Policy]:
-        if known := caller(context):
-            policy = AssistantPolicy(workspace, known, start, memories)
-            return policy.scope, policy
-        return workspace.scope(start, memories), ANY_MODEL
+    served = Served(workspace, start, memories, host)
 
     def recall_topic(
         context: Context,
@@ -67,7 +56,7 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
         Call it before you start a new task, and when the subject changes. It returns Markdown for your context,
         or says that nothing is relevant. It also lists the next best topics: read those that bear on the task.
         """
-        scope, policy = allowed(context)
+        scope, policy = served.allowed(context)
         return results.topic_result(recall.topic(scope, task, model_seconds=_MODEL_SECONDS, policy=policy))
 
     def recall_search(
@@ -80,7 +69,7 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
         Call it to look up one fact or past decision, or before you save a memory, to find the one to update.
         Any hit that is superseded or archived is labelled so.
         """
-        scope, policy = allowed(context)
+        scope, policy = served.allowed(context)
         return results.search_result(recall.search(scope, query, min(limit, MOST_HITS), policy, _MODEL_SECONDS))
 
     def recall_check(context: Context) -> Annotated[CallToolResult, CheckResult]:
@@ -90,7 +79,7 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
         what to do. It changes nothing.
         """
         with checking:
-            return results.check_result(checker.report(start, memories=memories, scope=allowed(context)[0]))
+            return results.check_result(checker.report(start, memories=memories, scope=served.allowed(context)[0]))
 
     # By this tool, Claude Code's `mcp_tool` hooks start no process.
     # Each argument is a plain `str`: the SDK would parse any other that looks like JSON, as a prompt may.
@@ -116,7 +105,9 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
 
         Call it only from a hook's configuration. A model wants recall_topic or recall_check.
         """
-        assistant = caller(context) or assistant_named(host)  # A model that calls this must not pass for another.
+        assistant = served.caller(context) or assistant_named(
+            host
+        )  # A model that calls this must not pass for another.
         given = {
             "hook_event_name": hook_event_name,
             "session_id": session_id,
@@ -140,9 +131,10 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
         "Check memory files": recall_check,
         "Answer a hook": recall_hook,
     }
-    for title, tool in tools.items():
-        server.add_tool(tool, title=title, description=cleandoc(tool.__doc__ or ""), annotations=_READ_ONLY)
-    triggers.register(server, workspace, start, memories, allowed)
+    add_tools(server, tools, READS)
+    review.register(server, served)
+    triggers.register(server, served)
+    writing.register(server, served, recall)
     warming = Thread(target=_warm_up, args=(hook, host or assistant_named(None), start), daemon=True)
     with closing(recall):
         warming.start()
