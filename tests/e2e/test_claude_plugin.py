@@ -228,3 +228,17 @@ def test_a_saved_rule_is_asked_for_triggers_and_they_work_where_the_client_puts_
     saved, later = claude(run("-p", "hello", "--permission-mode", "acceptEdits", calls=calls), run("-p", "bisque next"))
     assert [shown.count("this memory has no `triggers`") for shown in saved.shown] == [0, 1, 1]
     assert minded(later.shown[0]) == ["kiln"]
+
+
+def test_the_tidy_skill_reviews_unasked_and_writes_only_with_a_permission(claude, memory):
+    index = "- [Deploys](deploys.md)\n- [Tea](tea.md)\n"
+    write(memory, {"MEMORY.md": f"{index}- [Old](old.md)\n"})
+    review, change = (f"mcp__plugin_recall_recall__recall_{name}" for name in ("review", "change"))
+    calls = [(review, {}), (change, {"changes": [{"id": "MEMORY.md:3", "action": "remove"}]})]
+    asked, allowed = claude(
+        run("-p", "/recall:tidy-memory", calls=calls),
+        run("-p", "/recall:tidy-memory", "--allowedTools", change, calls=calls),
+    )
+    assert "its topic is gone" in asked.shown[1]
+    assert ["Removed 1 dead index line" in one.shown[2] for one in (asked, allowed)] == [False, True]
+    assert (memory / "MEMORY.md").read_text() == index
