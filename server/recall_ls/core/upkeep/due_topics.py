@@ -1,8 +1,10 @@
 """What `recall maintain` proposes in a folder of topics."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
 from datetime import UTC, datetime
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -133,20 +135,25 @@ class _Review:
         free = {path: self._item(folder.files[path], Reason.OLDEST, lines[path].text) for path in lines.keys() - taken}
         free = {path: item for path, item in free.items() if item.digest not in kept and self.is_open(item)}
 
-        def share() -> float:
-            return _index_share(folder, [*freed, *edits.values()])
+        def needed(savings: dict[Path, Edit]) -> dict[Path, Edit]:
+            """The first ones, until the index is well under its limit or the rest would be of no help."""
 
-        line_end, found = line_end_of(folder.index.text if folder.index else ""), dict[Path, Item]()
-        for path in sorted(free, key=lambda path: (-len(lines[path].text), path)):
-            if (before := share()) > WELL_UNDER and (trimmed := trimmed_line(lines[path].text)):
-                edits[path] = Edit(*lines[path].removal[:4], trimmed[0] + line_end)
-                if share() < before:  # That saves no line, so it may be of no help.
-                    found[path] = free[path]._replace(reason=Reason.LONG_LINE)
-        for path in sorted(free, key=lambda path: (-self.days[path], lines[path].line)):
-            if share() > WELL_UNDER and not is_lasting(folder.files[path]):
-                found.pop(path, None)
-                edits[path], found[path] = lines[path].removal, free[path]
-        yield from found.values()
+            def share(count: int) -> float:
+                return _index_share(folder, [*freed, *(edits | dict(islice(savings.items(), count))).values()])
+
+            goal = max(WELL_UNDER, share(len(savings)))
+            enough = bisect_left(range(len(savings)), True, key=lambda count: share(count) <= goal)
+            return dict(islice(savings.items(), enough))
+
+        line_end = line_end_of(folder.index.text if folder.index else "")
+        longest = sorted(free, key=lambda path: (-len(lines[path].text), path))
+        shorter = ((path, trimmed[0]) for path in longest if (trimmed := trimmed_line(lines[path].text)))
+        trims = needed({path: lines[path].removal._replace(text=text + line_end) for path, text in shorter})
+        edits |= trims
+        oldest = sorted(free, key=lambda path: (-self.days[path], lines[path].line))
+        demoted = needed({path: lines[path].removal for path in oldest if not is_lasting(folder.files[path])})
+        yield from (free[path]._replace(reason=Reason.LONG_LINE) for path in trims if path not in demoted)
+        yield from map(free.__getitem__, demoted)
 
     def _in_index(self) -> Iterator[Item]:
         gone: set[int] = set()

@@ -10,7 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from heapq import nlargest
-from math import log, sqrt
+from math import fsum, log, sqrt
 from typing import NamedTuple
 
 from recall_ls.search.lexical.terms import TermKind, terms
@@ -89,7 +89,7 @@ class Resemblances:
 
 def _cosine(one: _Weights, other: _Weights) -> float:
     shared = one.keys() & other.keys()
-    return sum(one[term] * other[term] for term in sorted(shared)) if len(shared) >= _FEWEST_SHARED else 0
+    return fsum(one[term] * other[term] for term in shared) if len(shared) >= _FEWEST_SHARED else 0
 
 
 def _counted(passages: Iterable[str]) -> Counter[str]:
