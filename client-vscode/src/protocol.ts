@@ -74,7 +74,9 @@ export interface Change {
   id: string;
   at: string;
   title: string;
+  by: "recall-ls" | "another program";
   files: string[];
+  differences: { path: string; name: string; change: "deleted" | "edited" | "renamed" | "created" }[];
   undone: boolean;
 }
 
@@ -133,7 +135,7 @@ export interface Stranded {
 }
 
 export interface Overview {
-  projects: { root: string; name: string; stranded: Stranded | null }[];
+  projects: { root: string; name: string; stranded: Stranded | null; changes: Change[] }[];
   folders: Folder[];
   looked: { path: string; label: string }[];
   notes: string[];
@@ -165,7 +167,7 @@ export interface Results {
   "recall.about": { hits: Hit[] };
   "recall.memory": Overview;
   "recall.stranded": { choices: (Stranded & { detail: string })[] };
-  "recall.history": { project: string; changes: Change[] };
+  "recall.history": { project: string; changes: Change[]; page: string | null };
   "recall.review": Step;
 }
 

@@ -16,6 +16,7 @@ export const REMEDIES: Record<string, Command> = {
   projects: { id: "recall-ls.adopt", title: "Adopt Stranded Memory" },
   undo: { id: "recall-ls.undo", title: "Undo Last Change" },
   history: { id: "recall-ls.history", title: "Undo an Earlier Change" },
+  restore: { id: "recall-ls.restore", title: "Restore from History" },
   status: { id: "recall-ls.show", title: "Show Memory" },
   check: { id: "workbench.actions.view.problems", title: "Problems", inPalette: false },
   forget: { id: "recall-ls.forget", title: "Forget", inPalette: false },

@@ -11,6 +11,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.app.write.versions import keep_versions
 from tests.support.files import tree, write
 from tests.support.folder import Project, memory
 
@@ -34,6 +36,13 @@ class Topics(RuleBasedStateMachine):
         saved = {name: text.replace("\n", end).encode(encoding) for name, text in files.items()}
         index = "".join(f"- [T](t{n}.md) — cue{end}" for n in range(3))
         self.project, self.end = Project(Path.home(), self.root, saved | {"MEMORY.md": f"# Index{end}{index}"}), end
+        workspace = Workspace()
+        for location in workspace.scope(self.root).locations:
+            keep_versions(workspace, location, begin=True)
+        self.others_changes = 0
+
+    def others(self):
+        return sum(one["by"] != "recall-ls" for one in self.project.json("history", "--limit", 1000)["changes"])
 
     def teardown(self):
         shutil.rmtree(self.root)
@@ -86,6 +95,20 @@ class Topics(RuleBasedStateMachine):
     def another_program_adds_a_note(self):
         self.notes.append(f"- note {len(self.notes)}{self.end}")
         write(self.project.folder, {"MEMORY.md": self.project.text("MEMORY.md") + self.notes[-1]})
+        self.others_changes += 1
+
+    @rule(data=st.data(), by_us=st.booleans())
+    def lose_and_restore(self, data, by_us):
+        if topic := self.pick(data, "indexed", "demoted")[1]:
+            before = tree(self.project.folder)
+            if by_us:
+                self.project.do("forget", topic.name, "--yes")
+            else:
+                (self.project.folder / f"{topic.name}.md").unlink()
+                self.others_changes += 1
+            self.project.do("restore", topic.name, "--yes")
+            assert tree(self.project.folder) == before
+            self.past.clear()  # The next undo would lose it again.
 
     @precondition(lambda self: self.past)
     @rule()
@@ -108,6 +131,7 @@ class Topics(RuleBasedStateMachine):
             folder = ".recall/archive/" if topic.place == "archived" else ""
             assert [name for name, data in files.items() if fact.encode() in data] == [f"{folder}{topic.name}.md"]
             assert index.count(f"{topic.name}.md)") == (topic.place == "indexed")
+        assert self.others() == self.others_changes
         assert all(note in index for note in self.notes)
         assert not {"broken-link", "not-in-index"} & set(self.project.codes())
 

@@ -90,6 +90,9 @@ JOBS = {
     "forget a topic": Job("forget tea --yes", _TOPICS),
     "purge a topic": Job("forget tea --purge --yes", _TOPICS),
     "adopt": Job(f"adopt old --yes --memories {FOLDER}", _TOPICS | _STRANDED),
+    "restore a topic": Job("restore tea --yes", _TOPICS, first="forget tea --yes"),
+    "restore a text": Job("restore tea --yes", _TOPICS | _LONG, first="trim tea"),
+    "restore an entry": Job(f"restore {B} --yes", _TAGGED, first=f"forget {B} --yes"),
     "undo a rename": Job("undo --yes", _TOPICS, first="rename tea chai"),
 }
 

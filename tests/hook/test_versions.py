@@ -9,6 +9,12 @@ from pathlib import Path
 
 import pytest
 
+from recall_ls.app.commands import restore
+from recall_ls.app.recall.policy import AssistantPolicy
+from recall_ls.app.workspace.request import Request
+from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.assistants.registry import ASSISTANTS
+from recall_ls.core.errors import RecallError
 from recall_ls.disk.journal import files as journal
 from recall_ls.disk.lock import locked
 from tests.support.files import CONFIG, METADATA, WORKING, A, B, C, read, records, tree, write, write_records
@@ -155,6 +161,7 @@ def test_what_another_program_renames_has_not_vanished(project, start):
     assert start() == ""
     assert titles(project) == ["Another program edited chai.md and renamed tea.md"]
     assert "it is now chai.md" in project.refuses("restore", "tea", "--yes")
+    assert "deleted nothing" in project.refuses("restore", changes(project)[0]["id"], "--yes")
 
 
 def test_an_unreadable_file_has_not_vanished_and_keeps_its_version(project, start):
@@ -296,6 +303,7 @@ def test_a_purge_reaches_the_versions_of_a_copy(project, start):
     assert kept("Sencha") == []
     (copies / "tea.md").unlink()
     assert (start(), kept("Sencha")) == ("", [])
+    assert titles(project) == ["Forget 1 memory for good"]
 
 
 def test_a_purged_entry_leaves_no_version(project, start, root):
@@ -322,6 +330,22 @@ def test_an_assistant_is_not_told_of_memory_that_it_may_not_see(project, start):
     delete(project, "tea.md")
     assert start(host="codex") == ""
     assert "tea.md" in start()
+
+
+def test_an_assistant_restores_only_what_it_may_be_sent(project, start):
+    project.do("archive", "sugar")
+    shutil.rmtree(project.folder / ".recall/archive")
+    delete(project, "tea.md")
+    change, workspace = changes(project)[0]["id"], Workspace()
+
+    def restore_as(assistant):
+        policy = AssistantPolicy(workspace, ASSISTANTS[assistant], project.root, [])
+        return restore.plan(Request(workspace, project.root, scope=policy.scope), change, policy=policy)
+
+    with pytest.raises(RecallError, match="No change in this project"):
+        restore_as("codex")
+    assert "sugar.md is withheld" in restore_as("claude-code").make().message
+    assert [name for name in tree(project.folder) if name.endswith(".md")] == ["MEMORY.md", "tea.md"]
 
 
 def test_the_hook_does_not_wait_for_a_writer_or_fail_for_the_journal(project, start, monkeypatch):

@@ -27,6 +27,7 @@ M.NAMES = {
   keep = ':Recall keep {}',
   maintain = ':Recall maintain',
   migrate = ':Recall migrate',
+  restore = ':Recall restore {}',
   status = ':Recall status',
   undo = ':Recall undo',
   ['--memories'] = '{} to the setting `memories`',

@@ -15,6 +15,7 @@ import { undoEarlier } from "./history";
 import { openFolder } from "./openFolder";
 import { remember } from "./remember";
 import { rename } from "./rename";
+import { restore } from "./restore";
 import { review } from "./review";
 import { search } from "./search";
 import { type Context, folderFor, projectFor, topicsFor } from "./targets";
@@ -48,6 +49,7 @@ export function registerCommands(server: Server, view: MemoryView): vscode.Dispo
     adopt,
     undo: inProject("recall.undo"),
     history: undoEarlier,
+    restore,
     tagAll: inProject("recall.initIds"),
     tagEveryBullet: inProject("recall.initIds", { everyBullet: true }),
     migrate: inProject("recall.migrate"),

@@ -17,7 +17,15 @@ export interface Context {
   server: Server;
   preview: Page;
   /** The arguments of a key binding, a code action or a button. */
-  given: { root?: string; refs?: string[]; folder?: string; query?: string; file?: string; line?: number };
+  given: {
+    root?: string;
+    refs?: string[];
+    folder?: string;
+    query?: string;
+    change?: string;
+    file?: string;
+    line?: number;
+  };
   /** The rows that a menu or a title button of the view was used on. */
   rows: Row[];
   /** The file whose menu was used. */

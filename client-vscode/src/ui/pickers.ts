@@ -13,6 +13,10 @@ export function titled(title: string, project: string | undefined): string {
   return inertLine(project ? `${title} in ${project}` : title);
 }
 
+export function timeOf(at: string): string {
+  return new Date(at).toLocaleString(vscode.env.language, { dateStyle: "medium", timeStyle: "short" });
+}
+
 /** Cancels the command if the user picks nothing. */
 export async function pick<T extends vscode.QuickPickItem>(items: T[], options: vscode.QuickPickOptions): Promise<T> {
   const item = await vscode.window.showQuickPick(items, { matchOnDescription: true, matchOnDetail: true, ...options });

@@ -2,8 +2,9 @@
 
 import * as path from "node:path";
 import * as vscode from "vscode";
-import type { Counts, File, Finding, Folder, Load, Overview, Stranded } from "../protocol";
+import type { Change, Counts, File, Finding, Folder, Load, Overview, Stranded } from "../protocol";
 import { age, count, inert, inertLine, joined, meter } from "../text";
+import { timeOf } from "../ui/pickers";
 import { displayPath, workspaceFolders } from "../ui/places";
 
 const { Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
@@ -79,6 +80,7 @@ export function rowsOf(overview: Overview): Row[] {
     ...bare.map(({ root, name }) => firstMemoryRow(root, name)),
     ...(isEmpty(overview) ? [lookedRow(overview)] : []),
     ...shared.map(folderRow),
+    ...projects.flatMap(({ root, name, changes }) => (changes.length > 0 ? changesRow(root, name, changes) : [])),
   ];
 }
 
@@ -172,6 +174,20 @@ function strandedRow(root: string, project: string, { folder, name }: Stranded):
     iconPath: icon("repo-pull", COLOURS.warning),
     command: run("recall-ls.adopt", { root, folder }),
   });
+}
+
+function changesRow(root: string, project: string, changes: Change[]): Row {
+  const children = changes.map(({ id, title, at, differences }) => {
+    const hasDeleted = differences.some(({ change }) => change === "deleted");
+    return new Row(title, {
+      description: timeOf(at),
+      tooltip: lines(...differences.slice(0, 20).map(({ name, change }) => `${name} (${change})`)),
+      iconPath: hasDeleted ? icon("diff-removed", COLOURS.warning) : icon("diff-modified"),
+      command: run("recall-ls.restore", { root, change: id }),
+    });
+  });
+  const fields = { id: `changes ${root}`, place: root, iconPath: icon("history"), collapsibleState: Collapsed };
+  return new Row(`${project} · Other programs' changes`, { ...fields, children });
 }
 
 function firstMemoryRow(root: string, project: string): Row {

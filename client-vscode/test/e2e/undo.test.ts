@@ -1,11 +1,13 @@
 /** Recall's undo meets the editor's own, which knows one file at a time and can discard what was never saved. */
 
 import assert from "node:assert/strict";
+import * as fs from "node:fs";
+import * as path from "node:path";
 import { describe } from "node:test";
-import { CLAUDE, METADATA, record, topic } from "../support/files";
+import { CLAUDE, eventually, fileIn, METADATA, record, topic } from "../support/files";
 import { useEditor } from "../support/suite";
 import { needsEditor } from "../support/tools";
-import { TITLE, TOAST, type Window } from "../support/window";
+import { TITLE, TOAST, VIEW_ROW, type Window } from "../support/window";
 
 const WORKING = "CLAUDE.local.md";
 const INBOX = "memory/registers/_inbox.md";
@@ -19,7 +21,7 @@ async function undoLastChange(window: Window): Promise<void> {
 }
 
 describe("undo", needsEditor(), () => {
-  const { test } = useEditor();
+  const { editor, test } = useEditor();
 
   const [tabs, jenkins] = ["- Prefers tabs ^tr00000000a1\n", "- Builds with Jenkins ^tr00000000a2\n"];
   const store = {
@@ -54,6 +56,33 @@ describe("undo", needsEditor(), () => {
       assert.deepEqual(holders(), [WORKING]);
     },
   );
+
+  const tea = topic("Tea", "Which tea the user drinks", "Sencha, in the morning.");
+  const twoTopics = {
+    [INDEX]: "- [Tea](tea.md)\n- [Cups](cups.md)\n",
+    [`${CLAUDE}/tea.md`]: tea,
+    [`${CLAUDE}/cups.md`]: topic("Cups", "Where the cups are kept", "Upstairs."),
+  };
+  test("what another program deletes is in the view, and can be restored", { files: twoTopics }, async (window) => {
+    await window.run("Recall: Show Memory");
+    await window.see(VIEW_ROW, "Which tea");
+    const isKept = () => fs.readdirSync(path.join(editor.state, "journal")).some((name) => name.endsWith(".seen"));
+    await eventually(() => assert.ok(isKept()));
+    fs.rmSync(fileIn(window.root, `${CLAUDE}/tea.md`));
+    await window.find(VIEW_ROW, "Other programs' changes").click();
+    await window.find(VIEW_ROW, "Another program deleted tea.md").click();
+    await window.seeText(/- Sencha, in the morning/);
+    await window.seePrompt("Bring back what?");
+    await window.press("Escape");
+
+    await window.run("Recall: Restore from History");
+    await window.choose("Another program deleted tea.md");
+    await window.choose("Restore All");
+    await window.seeText(/tea\.md \(new\)/);
+    await window.choose("Apply");
+    await window.see(TOAST, "Restored tea.md");
+    assert.equal(window.read(`${CLAUDE}/tea.md`), tea);
+  });
 
   const names = Array.from({ length: 180 }, (_, n) => `note-${n}`);
   const index = names.map((name) => `- [${name}](${name}.md)\n`).join("");

@@ -1,7 +1,6 @@
 """`recall undo`, `recall restore` and `recall history`."""
 
 import sys
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,6 @@ from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli import options, previews
 from recall_ls.cli.terminal import say_json, styled, warn
-from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.dates import read_date
 from recall_ls.core.text.wording import counted, one_line
 
@@ -74,21 +72,14 @@ def history(change: str | None, root: Path, memories: tuple[Path, ...], limit: i
         say_json(found._asdict())
     elif found.changes:
         for one in found.changes:
-            click.echo("\n".join([_as_text(one), *(_differences(one) if change or one["by"] != "recall-ls" else ())]))
+            click.echo(_as_text(one))
+            for line in app.described(one) if change or one["by"] != "recall-ls" else ():
+                click.echo(styled(line, fg={"    + ": "green", "    - ": "red"}.get(line[:6])))
     elif not found.damaged:
         warn("No change to this project's memory is on record.", "note")
     for message in found.damaged:
         warn(message, "error")
     sys.exit(2 if found.damaged else 0)
-
-
-def _differences(change: dict[str, Any]) -> Iterator[str]:
-    for one in change["differences"]:
-        to = f" to {Path(one['to']).name}" if one["to"] else ""
-        yield f"  {one_line(mask_secrets(one['name']))} ({one['change']}{one_line(mask_secrets(to))})"
-        yield from (f"    {styled(line, fg='green' if line[0] == '+' else 'red')}" for line in one["lines"])
-        if one["more"] and one["lines"]:
-            yield styled(f"    … and {one['more']} more", dim=True)
 
 
 def _as_text(change: dict[str, Any]) -> str:

@@ -3,12 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from recall_ls.app.reports.history import HISTORY_LIMIT, history
+from recall_ls.app.reports.history import HISTORY_LIMIT, described, history
 from recall_ls.app.reports.overview import overview
 from recall_ls.app.reports.project_choice import Need, ProjectChoice, choose_project
 from recall_ls.app.reports.projects import adoptable, projects
 from recall_ls.app.reports.status import status
 from recall_ls.app.workspace.projects import Project
+from recall_ls.app.write.preview import page
 from recall_ls.core.files.file import Role
 from recall_ls.core.hosts.host import Location
 from recall_ls.disk.paths import from_home, real
@@ -42,7 +43,9 @@ class Reporting:
     async def history(self, given: Arguments) -> dict[str, Any]:
         request, limit = named_request(self._session, given), given.number("limit", HISTORY_LIMIT)
         name, change = self._projects.name(named_start(self._session, given)), given.optional("change", str)
-        return await self._session.read(lambda: history(request(), limit, change)._asdict() | {"project": name})
+        found = await self._session.read(lambda: history(request(), limit, change))
+        pages = (page([[*described(one)]], one["title"]) for one in found.changes if change)
+        return found._asdict() | {"project": name, "page": next(pages, None)}
 
     async def file(self, given: Arguments) -> dict[str, Any]:
         path = named_path(self._session, given.required("path", str))

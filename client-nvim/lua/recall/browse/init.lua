@@ -50,7 +50,7 @@ local function follow_cursor()
   vim.b[view.buf].recall_path = row.folder and row.folder.path or row.root or view.call.path
   local offered = keys.of(row)
   if #offered == 0 then
-    local label = row.stranded and 'adopt' or row.place and 'open' or row.folder and 'fold'
+    local label = row.stranded and 'adopt' or (row.place or row.change) and 'open' or row.folder and 'fold'
     offered = { { key = 'q', label = 'close' } }
     table.insert(offered, 1, label and { key = '<CR>', label = label } or { key = 'R', label = 'refresh' })
   end
@@ -110,6 +110,8 @@ local function enter()
   local row = row_at_cursor() or {}
   if row.stranded then
     require('recall.commands.memories').adopt({ root = row.root, refs = { row.stranded } })
+  elseif row.change then
+    require('recall.commands.history').show(row.root, row.change)
   elseif row.place then
     page.open_file(row.place.path, row.place.line)
     if vim.api.nvim_win_get_height(0) < 2 * LINES_LEFT then

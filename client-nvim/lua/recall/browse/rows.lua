@@ -19,6 +19,7 @@ local SEVERITIES = {
 ---@field place? { path: string, line: integer? } What Enter opens.
 ---@field root? string The project of a row that has no folder.
 ---@field stranded? string The folder that Enter adopts.
+---@field change? string The ID of the change that Enter shows.
 
 local words = text.one_line
 
@@ -167,6 +168,20 @@ local function add_project_notice(rows, project, folders)
   end
 end
 
+---@param rows recall.Row[]
+---@param project table
+local function add_changes(rows, project)
+  for number, change in ipairs(project.changes) do
+    if number == 1 then
+      local head = { { words(project.name) .. " · Other programs' changes", 'RecallTitle' } }
+      add_paragraph(rows, { line = head, root = project.root })
+    end
+    local time = ('  %s  '):format(require('recall.commands.history').time(change))
+    local line = { { time, 'RecallMuted' }, { words(change.title) } }
+    table.insert(rows, { line = line, root = project.root, change = change.id })
+  end
+end
+
 ---@param memory table The answer of `recall.memory`.
 ---@param first? string The root of the project whose folders come first.
 ---@param closed table<string, boolean> The folders whose files are hidden.
@@ -186,6 +201,9 @@ function M.of(memory, first, closed, width)
   end
   if #memory.folders == 0 then
     M.add_looked(rows, memory.looked, width)
+  end
+  for _, project in ipairs(memory.projects) do
+    add_changes(rows, project)
   end
   for _, note in ipairs(memory.notes) do
     add_paragraph(rows, { line = { { words(note), 'RecallWarning' } } })

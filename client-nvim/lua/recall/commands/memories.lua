@@ -109,21 +109,6 @@ end
 
 ---@async
 ---@param call recall.Call
-function M.history(call)
-  local history = request.execute('recall.history', { root = call.root })
-  if not history or #history.changes == 0 then
-    return history and say.info(('No change to the memory%s is on record.'):format(call.where))
-  end
-  local prompt = ('Undo which change%s?'):format(call.where)
-  local change = async.select(history.changes, prompt, 'recall.history', function(change)
-    local time, title = change.at:sub(1, 16):gsub('T', ' '), ('%s: %s'):format(history.project, change.title)
-    return ('%s UTC  %s%s'):format(time, text.one_line(title), change.undone and ' (undone)' or '')
-  end)
-  return change and write.run('recall.undo', { root = call.root, change = change.id })
-end
-
----@async
----@param call recall.Call
 function M.tag(call)
   write.run('recall.initIds', { root = call.root, everyBullet = call.bang or nil })
 end

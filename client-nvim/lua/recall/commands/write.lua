@@ -22,7 +22,7 @@ end
 ---@param report string
 ---@param keys? recall.Key[]
 ---@return string? key
-local function show(title, report, keys)
+function M.show(title, report, keys)
   return panel.show({ title = title, lines = vim.tbl_map(coloured, text.lines(report)), keys = keys })
 end
 
@@ -37,14 +37,14 @@ function M.run(command, arguments, tell)
   end
   local result = send({ dryRun = not AT_ONCE[command] or nil })
   if result and result.pending then
-    result = show(result.title, result.preview, QUESTION) == 'y' and send({ yes = true, plan = result.plan }) or nil
+    result = M.show(result.title, result.preview, QUESTION) == 'y' and send({ yes = true, plan = result.plan }) or nil
   end
   if not result then
     return nil
   elseif tell then
     tell(result)
   elseif result.summary ~= '' and result.summary ~= result.message then
-    show(result.title, result.summary)
+    M.show(result.title, result.summary)
   else
     remedies.show(result)
   end

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from recall_ls.app.recall.policy import Policy
 from recall_ls.app.reports.history import look_for_changes, unknown_change
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.write.change import Change, Report
@@ -19,7 +20,7 @@ from recall_ls.core.markdown.header.reading import read_header
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.names import folded
 from recall_ls.core.operations import CreateFile, Plan, RenameFile
-from recall_ls.core.plans.restoring import Step, Wanted, plan_restore, present_text, removed_entries
+from recall_ls.core.plans.restoring import Step, Wanted, memory_file, plan_restore, present_text, removed_entries
 from recall_ls.core.text.ids import is_id
 from recall_ls.core.text.lines import same_lines
 from recall_ls.core.text.wording import clipped, counted, listed
@@ -32,12 +33,16 @@ _CHANGE_ID = re.compile(r"[0-9a-f]{13}")
 _TITLE = "Restore "
 _SHOWN_LINES = 200
 _HISTORY = Advice(Remedy("history"), " lists the changes.")
+_EARLIER = "For one file's earlier text, name the file and then the change."
 
 
-def plan(request: Request, ref: str, change: str | None = None, *, since: bool = False) -> Change:
+def plan(
+    request: Request, ref: str, change: str | None = None, *, since: bool = False, policy: Policy | None = None
+) -> Change:
     """`ref` names a memory, which comes back as it was before `change`, or else before its last one.
 
     Or it is the ID of a change, and all that this deleted comes back. `since` adds what other programs deleted later.
+    What `policy` withholds is left out.
     """
     past = _Past(request)
     notes: list[str] = []
@@ -48,6 +53,8 @@ def plan(request: Request, ref: str, change: str | None = None, *, since: bool =
     else:
         choose = _entry if is_id(ref.removeprefix("^")) and any(at.records for at in past.steps) else _file
         wanted = choose(request, past, ref, change and past.known(change))
+    if policy:
+        wanted = {at: _without_withheld(request.read(at), some, policy, notes) for at, some in wanted.items()}
 
     def intent(location: Location) -> Plan:
         return plan_restore(request.writable(location), wanted[location], past.steps[location])
@@ -120,16 +127,13 @@ def _whole(request: Request, past: _Past, id_: str, notes: list[str], *, since: 
             free = [one for one in files.values() if _is_free(folder, one, steps, notes)]
             deleted[at] = Wanted(free, entries, is_whole=True)
         edits = {one.path: one for one in own if None not in one.inverse.texts and one.path.suffix != ".json"}
-        moved = {one.inverse.to for one in own if isinstance(one.inverse, RenameFile)}
-        edited[at] = Wanted([one for one in edits.values() if one.path not in moved])
+        is_move = any(isinstance(one.inverse, RenameFile) for one in own)  # Its edits mend the links to the new name.
+        edited[at] = Wanted([] if is_move else [*edits.values()])
         stays += (folder.name(path) for path in edits if path in folder.files and folder.files[path].is_topic)
     if not (deleted or any(one.files for one in edited.values())) or (since and not deleted):
-        raise RecallError(
-            f"Nothing to restore: the change {id_} deleted {'nothing' if since else 'and rewrote nothing'}."
-        )
+        raise RecallError(f"Nothing to restore: the change {id_} deleted nothing. {_EARLIER}")
     if deleted and stays:
-        advice = Advice(Remedy("restore", ("REF", "CHANGE")), " brings back an earlier text.")
-        notes.append(joined([f"What was only edited stays as it is: {listed(stays)}.", advice]))
+        notes.append(joined([f"What was only edited stays as it is: {listed(stays)}.", _EARLIER]))
     return deleted or edited
 
 
@@ -154,15 +158,36 @@ def _file(request: Request, past: _Past, ref: str, change: str | None) -> dict[L
         raise RecallError(Advice(f"{name} was not deleted: it is now {folder.name(to)}.", advice))
     if change:
         step = next((one for one in reversed(own) if one.change == change and one.before is not None), None)
-    elif now is None:  # We may have missed its deletion.
-        texts = (one if one.after is None else one._replace(inverse=CreateFile(path, one.after)) for one in own)
-        step = next(texts, None)
+    elif now is None:
+        step = _last_seen(path, own)
     else:
         step = next((one for one in own if one.before is not None and not same_lines(one.before, now)), None)
         _require_unrestored(past, name, own, now)
     if step is None:
         raise past.nothing(name, change)
     return {location: Wanted([step])}
+
+
+def _last_seen(path: Path, own: Sequence[Step]) -> Step | None:
+    """The deletion of a file's last text. We may have missed it, if we have only seen our own writes."""
+    if not own or (text := own[0].after) is None:
+        return next(iter(own), None)
+    deletions = (one for one in own if one.is_deletion and one.before == text)
+    return next(deletions, own[0]._replace(inverse=CreateFile(path, text)))
+
+
+def _without_withheld(folder: Collection, wanted: Wanted, policy: Policy, notes: list[str]) -> Wanted:
+    """A preview quotes both the text that comes back and the one that it replaces."""
+
+    def is_given(step: Step) -> bool:
+        files = (memory_file(folder, step.path, step.before or ""), folder.files.get(step.path))
+        obstacle = next(filter(None, (policy.obstacle(folder, file) for file in files if file)), "")
+        notes.extend([f"{folder.name(step.path)} is withheld from this assistant: {obstacle}."] if obstacle else [])
+        return not obstacle
+
+    return wanted._replace(
+        files=list(filter(is_given, wanted.files)), entries=[one for one in wanted.entries if is_given(one[0])]
+    )
 
 
 def _require_unrestored(past: _Past, name: str, own: Sequence[Step], now: str) -> None:

@@ -1,6 +1,6 @@
 """`history`: the changes to one project's memory, ours and other programs'."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby, islice
 from pathlib import Path
@@ -146,6 +146,16 @@ def whole(past: Past | Damaged) -> Past:
     if isinstance(past, Damaged):
         raise past
     return past
+
+
+def described(change: Mapping[str, Any]) -> Iterator[str]:
+    """The differences of one of the history's changes, laid out as a preview's are."""
+    for one in change["differences"]:
+        to = f" to {Path(one['to']).name}" if one["to"] else ""
+        yield one_line(mask_secrets(f"  {one['name']} ({one['change']}{to})"))
+        yield from (f"    {one_line(line)}" for line in one["lines"])
+        if one["more"] and one["lines"]:
+            yield f"    … and {one['more']} more"
 
 
 def _summary(inverses: Sequence[Operation]) -> str:

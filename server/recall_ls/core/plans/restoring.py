@@ -117,10 +117,10 @@ def _index(
     path = folder.index.path if folder.index else folder.root / (folder.host.index or "")
     if not (topics and folder.host.index) or path in made or path in folder.excluded:
         return []
-    returning = {at: _memory_file(folder, at, step.before or "") for at, step in topics.items()}
+    returning = {at: memory_file(folder, at, step.before or "") for at, step in topics.items()}
 
     def listed_in(text: str) -> Mapping[Path, list[Listing]]:
-        return listings(replace(folder, files={**folder.files, **returning, path: _memory_file(folder, path, text)}))
+        return listings(replace(folder, files={**folder.files, **returning, path: memory_file(folder, path, text)}))
 
     text = (now := present_text(folder, path)) or ""
     pending = returning.keys() - listed_in(text).keys()
@@ -218,7 +218,7 @@ def _entry(store: Collection, step: Step, placed: Placed[Entry], *, may_replace:
     text = _put_back(without, old, now)
     before, after = (Counter(one.node.lines for one in parse(some, labels).entries()) for some in (now, text))
     if after != before + Counter([entry.lines]):
-        heading = store.host.destinations.get(_memory_file(store, step.path, "").tier, (None, "# Restored"))[1]
+        heading = store.host.destinations.get(memory_file(store, step.path, "").tier, (None, "# Restored"))[1]
         text = append_entries(store, step.path, [entry], heading, line_end_of(old))[1].text
     yield step.path, text
 
@@ -232,10 +232,10 @@ def _records(store: Collection, ids: Mapping[str, Tier], past: Sequence[Step]) -
 
 
 def _revised(store: Collection, path: Path, text: str) -> Collection:
-    return replace(store, files={**store.files, path: _memory_file(store, path, text)})
+    return replace(store, files={**store.files, path: memory_file(store, path, text)})
 
 
-def _memory_file(folder: Collection, path: Path, text: str) -> MemoryFile:
+def memory_file(folder: Collection, path: Path, text: str) -> MemoryFile:
     part = folder.location.part_of(path) or folder.host.layout[0]
     return MemoryFile(path, part.tier, part.role, Content(text), folder.settings.attribute_labels)
 

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from recall_ls.core.errors import RecallError
+from recall_ls.core.memory.versions import Version
 from recall_ls.core.operations import CreateFile
 from recall_ls.core.plans.erasing import Erasure
 from recall_ls.disk.drafts import remove_drafts
@@ -61,6 +62,7 @@ def _purge_versions(file: Path, erasure: Erasure, changing: Set[Path]) -> None:
         rest = step.texts[1] if step and path not in topics else None
         if rest != text or path in changing:
             versions[path] = versions[path].purged(rest)
+    versions |= {path: Version() for path in changing if is_own and path not in versions}
     if versions != seen.versions:
         write_seen(file, seen._replace(versions=versions))
 

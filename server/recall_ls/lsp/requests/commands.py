@@ -8,7 +8,18 @@ from typing import Any
 
 from pygls.lsp.server import LanguageServer
 
-from recall_ls.app.commands import adopt, decisions, forget, init_ids, migrate, remember, rename, triggers, undo
+from recall_ls.app.commands import (
+    adopt,
+    decisions,
+    forget,
+    init_ids,
+    migrate,
+    remember,
+    rename,
+    restore,
+    triggers,
+    undo,
+)
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.write.change import Change
 from recall_ls.core.plans.actions import SNOOZE_DAYS, Action, Decision
@@ -46,7 +57,7 @@ def register(server: LanguageServer, session: Session) -> None:
         "status": (reporting.status, ("memories",)),
         "projects": (reporting.projects, ()),
         "stranded": (reporting.stranded, ()),
-        "history": (reporting.history, ("limit", "memories")),
+        "history": (reporting.history, ("limit", "change", "memories")),
         "maintain": (reviewing.maintain, ("skipUntagged", "memories")),
         "review": (reviewing.step, ("within", "memories", "review", "key")),
         "fix": (fix, ("path", "key", "decisions", *Anchor._fields)),
@@ -100,6 +111,13 @@ def _writes(session: Session) -> dict[str, Write]:
         ),
         "adopt": Write("Adopt memory", ("folder",), lambda request, given: adopt.plan(request, path(given, "folder"))),
         "undo": Write("Undo", ("change",), lambda request, given: undo.plan(request, given.optional("change", str))),
+        "restore": Write(
+            "Restore",
+            ("ref", "change", "since"),
+            lambda request, given: restore.plan(
+                request, _ref(given.required("ref", str)), given.optional("change", str), since=given.flag("since")
+            ),
+        ),
         "initIds": Write(
             "Tag entries",
             ("everyBullet",),
