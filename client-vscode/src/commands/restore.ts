@@ -25,7 +25,11 @@ export async function restore(context: Context): Promise<void> {
       args: { ref: path, change },
     }));
   if (files.length === 0) return;
-  const all = { label: "$(history) Restore All", description: "what it deleted, or else rewrote", args: { ref: change } };
+  const all = {
+    label: "$(history) Restore All",
+    description: "what it deleted, or else rewrote",
+    args: { ref: change },
+  };
   const options = { title: titled("Restore", project), placeHolder: "Bring back what?", ignoreFocusOut: true };
   const { args } = await pick<{ label: string; args: object }>([all, ...files], options);
   await write(context, "recall.restore", { root, ...args });

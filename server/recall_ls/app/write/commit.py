@@ -99,7 +99,8 @@ def project_at(path: Path) -> Path:
 def _our_turn(workspace: Workspace, location: Location, label: Label, editor: Editor | None) -> Iterator[None]:
     """Holds the lock, and keeps what others did before apart from what we do."""
     with locked(location.path, on_wait=editor.check_cancelled if editor else None):
-        catch_up(workspace, location, before=label.id)
+        if not label.is_final:  # A purge has just looked, and has marked the versions that it is about to change.
+            catch_up(workspace, location, before=label.id)
         try:
             yield
         finally:
