@@ -55,7 +55,7 @@ def test_the_resolver_sees_the_one_name_that_a_download_asks_for(root, home):
     assert {name[: len("huggingface.co")] for name in outcome.names} == {"huggingface.co"}  # A domain may follow.
 
 
-def test_with_the_model_on_disk_no_name_is_asked_for_and_only_our_cache_is_written(root, tmp_path, models):
+def test_with_the_model_on_disk_no_name_is_asked_for_and_only_our_folders_are_written(root, tmp_path, models):
     home, temporary = tmp_path / "home", tmp_path / "tmp"
     model = f"models--{DEFAULT_MODEL.replace('/', '--')}"
     shutil.copytree(models / model, home / ".cache/huggingface/hub" / model)
@@ -68,7 +68,9 @@ def test_with_the_model_on_disk_no_name_is_asked_for_and_only_our_cache_is_writt
 
     changed = {path for path, _ in before.items() ^ stamps(tmp_path).items()}
     ours = {path for path in changed if path.is_relative_to(home / ".cache/recall-ls")}
-    assert (outcome.names, sorted(changed - ours)) == ([], [])
+    journal = home / ".local/state/recall-ls/journal"  # The editor's server keeps the versions that it sees.
+    versions = {*journal.glob("*.seen"), journal, *journal.parents[:4]}
+    assert (outcome.names, sorted(changed - ours - versions)) == ([], [])
     assert ours
 
 
