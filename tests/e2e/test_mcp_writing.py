@@ -1,6 +1,7 @@
 """The review and the tools that write, as an assistant calls them."""
 
 import json
+import shutil
 
 import pytest
 
@@ -15,15 +16,15 @@ NOTES = "".join(f"- Shelf {n} holds jar {n}\n" for n in range(180))
 
 class Assistant:
     def __init__(self, server):
-        self._server = server
+        self.server = server
 
     def __call__(self, tool, **arguments):
-        result = self._server.call(f"recall_{tool}", **arguments)
+        result = self.server.call(f"recall_{tool}", **arguments)
         assert not result.get("isError"), result
         return result["structuredContent"]
 
     def refused(self, tool, **arguments):
-        result = self._server.call(f"recall_{tool}", **arguments)
+        result = self.server.call(f"recall_{tool}", **arguments)
         assert result["isError"]
         return result["content"][0]["text"]
 
@@ -131,3 +132,11 @@ def test_another_assistant_neither_sees_nor_changes_memory_that_it_is_not_sent(p
     call.refused("undo")
     call.refused("undo", ref="sugar")
     assert tree(project.folder) == before
+
+
+def test_a_folder_that_another_program_deleted_is_restored(project, call):
+    folder = write(project.root / ".serena/memories", {"brew.md": "Slowly.\n"})
+    call.server.call("recall_hook", hook_event_name="SessionStart", source="startup")
+    shutil.rmtree(folder.parent)
+    call("undo", ref="brew")
+    assert (folder / "brew.md").read_text() == "Slowly.\n"

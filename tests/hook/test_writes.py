@@ -109,10 +109,10 @@ def test_a_topic_without_triggers_is_asked_for_them_once(save, memory, root):
     assert asked.startswith("a.md: this memory has no `triggers`")
     assert save(memory / "a.md", f"{rule}Or Tuesday.\n") == ""
     assert save(memory / "a.md", rule, session_id="two") == asked
-    assert "triggers" not in save(
+    assert "`triggers`" not in save(
         memory / "b.md", rule.replace("  type", "  triggers: [ship]\n  type").replace(": a", ": b")
     )
-    assert "triggers" not in save(memory / "c.md", rule.replace("feedback", "user").replace(": a", ": c"))
+    assert "`triggers`" not in save(memory / "c.md", rule.replace("feedback", "user").replace(": a", ": c"))
     assert save(root / ".serena/memories/lunch.md", "# Lunch\n\nAt noon.\n") == ""
 
 

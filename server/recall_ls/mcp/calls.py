@@ -16,6 +16,7 @@ from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.app.write.change import Change
 from recall_ls.app.write.preview import page
+from recall_ls.app.write.versions import vanished_folders
 from recall_ls.core.assistants.assistant import Assistant
 from recall_ls.core.assistants.registry import assistant_of_client
 from recall_ls.core.secrets import mask_secrets
@@ -50,8 +51,12 @@ class Served(NamedTuple):
             return policy.scope, policy
         return self.workspace.scope(self.start, self.memories), ANY_MODEL
 
-    def request(self, context: Context) -> tuple[Request, Policy]:
+    def request(self, context: Context, *, with_vanished: bool = False) -> tuple[Request, Policy]:
         scope, policy = self.allowed(context)
+        if with_vanished:
+            gone = vanished_folders(self.workspace.discovery(self.memories), scope)
+            gone = list(filter(policy.admits, gone)) if isinstance(policy, AssistantPolicy) else gone
+            scope = scope._replace(locations=[*scope.locations, *gone])
         return Request(self.workspace, self.start, self.memories, scope), policy
 
 

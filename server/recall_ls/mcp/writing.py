@@ -75,7 +75,7 @@ def register(server: MCPServer[None], served: Served, recall: Recall) -> None:
     ) -> _Written:
         """Saves a memory in the host's own format, with its index line. It adds no second copy of what is there.
 
-        Call recall_search first, and prefer to add to the topic that has the subject.
+        Call it after recall_search, and prefer to add to the topic that has the subject.
         """
         request, policy = served.request(context)
         new = NewMemory(text, name, description, type, given_triggers(triggers or {}, "The new memory"))
@@ -106,8 +106,8 @@ def register(server: MCPServer[None], served: Served, recall: Recall) -> None:
 
         Call it with `ref` to restore a memory that any program deleted, or the text that it had before `change`.
         """
-        request, policy = served.request(context)
-        planned = restore.plan(request, ref, change) if ref else undo.plan(request, change)
+        request, policy = served.request(context, with_vanished=True)
+        planned = restore.plan(request, ref, change, policy=policy) if ref else undo.plan(request, change)
         # What was deleted is not sent to a model until it is back.
         planned = replace(planned, title=planned.label.title, describe=partial(changed_files, most=0))
         return _carried_out(request, policy, planned, dry_run=dry_run)
