@@ -40,6 +40,7 @@ return {
   commands = {
     ['recall.fix'] = run_action,
     ['recall.forget'] = run_action,
+    ['recall.extract'] = run_action,
     ['recall.maintain'] = run_action,
     ['recall.initIds'] = run_action,
     ['recall.migrate'] = run_action,

@@ -18,6 +18,7 @@ const INTERACTIVE: Partial<Record<string, string>> = {
   "recall.initIds": "recall-ls.tagAll",
   "recall.migrate": "recall-ls.migrate",
   "recall.forget": "recall-ls.forget",
+  "recall.extract": "recall-ls.extract",
   "recall.maintain": "recall-ls.review",
 };
 

@@ -21,6 +21,9 @@ from tests.support.folder import Project, memory
 class Modelled:
     name: str
     place: str = "indexed"
+    merged: tuple = ()
+    """The facts that it has taken in."""
+    is_linked: bool = False
 
 
 class Topics(RuleBasedStateMachine):
@@ -31,7 +34,7 @@ class Topics(RuleBasedStateMachine):
 
     @initialize(end=st.sampled_from(["\n", "\r\n"]), encoding=st.sampled_from(["utf-8", "utf-8-sig", "utf-16"]))
     def start(self, end, encoding):
-        self.topics = {f"<{n}>": Modelled(f"t{n}") for n in range(3)}
+        self.topics = {f"<{n}>": Modelled(f"t{n}", is_linked=True) for n in range(3)}
         files = {f"t{n}.md": memory(f"t{n}", f"<{n}> [[t{(n + 1) % 3}]] [x](t{(n + 2) % 3}.md)\n") for n in range(3)}
         saved = {name: text.replace("\n", end).encode(encoding) for name, text in files.items()}
         index = "".join(f"- [T](t{n}.md) — cue{end}" for n in range(3))
@@ -84,7 +87,26 @@ class Topics(RuleBasedStateMachine):
             self.change("rename", topic.name, name := self.new_name())
             topic.name = name
 
-    @precondition(lambda self: len(self.topics) > 3)
+    @rule(data=st.data())
+    def merge(self, data):
+        (fact, source), (_, into) = (self.pick(data, "indexed", "demoted") for _ in range(2))
+        if source is not into:
+            self.change("merge", source.name, "--into", into.name)
+            into.merged += (fact, *source.merged)
+            into.is_linked |= source.is_linked
+            del self.topics[fact]
+
+    @rule(data=st.data())
+    def extract_a_fact_that_was_merged(self, data):
+        source = self.pick(data, "indexed", "demoted")[1]
+        if source and source.merged:
+            fact = source.merged[0]
+            saved = (self.project.folder / f"{source.name}.md").read_bytes().replace(b"\0", b"")
+            line = saved[: saved.index(fact.encode())].count(b"\n") + 1
+            self.change("extract", f"{source.name}:{line}", "--name", name := self.new_name(), "--description", "Part")
+            source.merged, self.topics[fact] = source.merged[1:], Modelled(name, is_linked=True)
+
+    @precondition(lambda self: self.topics and not list(self.topics.values())[-1].is_linked)
     @rule()
     def forget_one_that_nothing_links_to(self):
         fact = list(self.topics)[-1]
@@ -129,7 +151,8 @@ class Topics(RuleBasedStateMachine):
         index = files.pop("MEMORY.md").decode()
         for fact, topic in self.topics.items():
             folder = ".recall/archive/" if topic.place == "archived" else ""
-            assert [name for name, data in files.items() if fact.encode() in data] == [f"{folder}{topic.name}.md"]
+            for one in fact, *topic.merged:
+                assert [name for name, data in files.items() if one.encode() in data] == [f"{folder}{topic.name}.md"]
             assert index.count(f"{topic.name}.md)") == (topic.place == "indexed")
         assert self.others() == self.others_changes
         assert all(note in index for note in self.notes)

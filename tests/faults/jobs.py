@@ -40,6 +40,12 @@ _TAGGED = {
 FOLDER = ".claude/memory"
 _TOPICS = {f"{FOLDER}/{name}": text for name, text in FILES.items()}
 _LONG = {f"{FOLDER}/MEMORY.md": INDEX.replace("how to brew it", "brewing. " + "Slowly. " * 40)}
+_SECTIONS = {
+    f"{FOLDER}/MEMORY.md": f"{INDEX}- Cups are upstairs\n",
+    f"{FOLDER}/tea.md": FILES["tea.md"] + "\n## Water\nSoft, as [said](#water)[^1].\n\n[^1]: By Ann.\n",
+    f"{FOLDER}/sugar.md": FILES["sugar.md"] + "\n## Water\nNone[^1].\n\n[^1]: By Bob.\n",
+    f"{FOLDER}/milk.md": "Not in [tea](tea.md#water).\n",
+}
 _STRANDED = {
     "old/MEMORY.md": "- [Cups](cups.md)\n- [Tea](tea.md)\n",
     "old/cups.md": "Upstairs.\n",
@@ -79,6 +85,10 @@ JOBS = {
     "undo a move": Job("undo --yes", _TAGGED, first=f"archive {A}"),
     "remember a topic": Job(f"remember 'Cups are upstairs' --to {FOLDER}", _TOPICS),
     "rename": Job(f"rename {FOLDER}/tea.md chai", _TOPICS),
+    "merge": Job("merge tea --into sugar --yes", _TOPICS | _SECTIONS),
+    "extract": Job("extract tea.md:8 --yes", _TOPICS | _SECTIONS),
+    "extract from an index": Job("extract MEMORY.md:4 --yes", _TOPICS | _SECTIONS),
+    "undo a merge": Job("undo --yes", _TOPICS | _SECTIONS, first="merge tea --into sugar --yes"),
     "triggers": Job(
         "triggers --from - --yes", _TOPICS, stdin='{"tea": {"paths": ["pots/**"]}, "sugar": {"words": ["guests"]}}'
     ),

@@ -15,6 +15,7 @@ import { undoEarlier } from "./history";
 import { openFolder } from "./openFolder";
 import { remember } from "./remember";
 import { rename } from "./rename";
+import { extract, merge } from "./reshape";
 import { restore } from "./restore";
 import { review } from "./review";
 import { search } from "./search";
@@ -44,6 +45,8 @@ export function registerCommands(server: Server, view: MemoryView): vscode.Dispo
     reviewHere: inFolder("Review which folder?", review),
     ...Object.fromEntries(DECISIONS.map((action) => [action, decide(action)])),
     rename,
+    merge,
+    extract,
     forget: forget(false),
     purge: forget(true),
     adopt,

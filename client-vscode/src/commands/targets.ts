@@ -24,6 +24,7 @@ export interface Context {
     query?: string;
     change?: string;
     file?: string;
+    path?: string;
     line?: number;
   };
   /** The rows that a menu or a title button of the view was used on. */

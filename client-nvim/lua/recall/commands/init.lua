@@ -11,6 +11,7 @@ local M = {}
 ---@field mods? table Command modifiers, such as `:vertical`.
 ---@field path? string What the user has in hand, from which the server tells the project.
 ---@field file? string The current file.
+---@field line? integer The cursor's line in it, or the first of a range.
 ---@field from? string The file that `text` was selected in.
 ---@field refs? string[] The memories to act on, where a remedy or a row has named them.
 ---@field to? string The folder to remember in.
@@ -32,6 +33,8 @@ local SUBCOMMANDS = {
   topic = { 'Recall what is relevant to a task', 'commands.topic', command = 'topic', takes_text = true },
   remember = { 'Save a memory', 'commands.memories', command = 'remember', takes_text = true },
   rename = { 'Rename this topic', 'commands.memories', command = 'rename', takes_text = true },
+  merge = { 'Merge this topic into another', 'commands.reshape', command = 'merge', takes_text = true },
+  extract = { 'Make a topic of the text here', 'commands.reshape', command = 'extract', takes_text = true },
   forget = { 'Delete a memory, after a preview', 'commands.memories', command = 'forget', takes_text = true },
   keep = { 'Mark a memory as reviewed', 'commands.memories', command = 'upkeep', takes_text = true },
   demote = { 'Stop loading a memory at start', 'commands.memories', command = 'upkeep', takes_text = true },
@@ -114,6 +117,7 @@ function M.run(command)
     mods = command.smods,
     path = vim.b.recall_path or file or vim.fn.getcwd(),
     file = file,
+    line = command.line1,
     from = typed == '' and text ~= '' and file or nil,
   }
   async.run(function()

@@ -13,7 +13,7 @@ local draft
 
 ---@param call recall.Call
 ---@return string? path
-local function current_topic(call)
+function M.current_topic(call)
   local buf = call.file and require('recall.buffers').find(call.file)
   if buf and #vim.lsp.get_clients({ name = 'recall', bufnr = buf }) > 0 then
     return call.file
@@ -26,7 +26,7 @@ end
 local function refs(call)
   -- Advice quotes a path for a shell.
   local typed = call.text and (call.text:match("^'(.*)'$") or call.text:match('^"(.*)"$') or call.text)
-  local ref = not call.refs and (typed or current_topic(call))
+  local ref = not call.refs and (typed or M.current_topic(call))
   return call.refs or ref and { ref } or nil
 end
 
@@ -57,7 +57,7 @@ end
 ---@async
 ---@param call recall.Call
 function M.rename(call)
-  local path = call.refs and call.refs[1] or current_topic(call)
+  local path = call.refs and call.refs[1] or M.current_topic(call)
   local prompt = path and ('New name for %s%s: '):format(text.name(path), call.where)
   local name = path and (call.text or async.input(prompt, vim.fn.fnamemodify(path, ':t:r')))
   return name and write.run('recall.rename', { root = call.root, ref = path, name = name })

@@ -19,12 +19,14 @@ from recall_ls.core.hosts.host import Location
 from recall_ls.core.markdown.document import Placed
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
+from recall_ls.core.memory.extracts import extract_at, outline_of
 from recall_ls.core.memory.index import trimmed_line
 from recall_ls.core.memory.listings import listings
 from recall_ls.core.operations import Plan
 from recall_ls.core.plans.actions import SNOOZE_DAYS, Action
 from recall_ls.core.plans.anchor import Anchor, anchor, find
 from recall_ls.core.plans.tagging import untagged_in
+from recall_ls.core.plans.withholding import require_live
 from recall_ls.core.rules.definition import Context
 from recall_ls.core.rules.entries.untagged_entry import TAG_FILE, untagged_entry
 from recall_ls.core.rules.registry import check_file, fixes_of
@@ -92,6 +94,17 @@ class Actions:
         if topics := [one for one in actions if one.whole_files]:
             offers.append(Offer(f"Forget {name(topics)}…", root | {"refs": [one.id for one in topics]}, "forget"))
         return offers
+
+    def extraction(self, collection: Collection, file: MemoryFile, line: int) -> list[Offer]:
+        try:
+            require_live(collection, file, "extract from")
+            first = extract_at(collection, file, line).rows.start
+        except RecallError:
+            return []
+        outline = outline_of(file)
+        part = "section" if first in outline.headings else "list item" if outline.is_item(first) else "paragraph"
+        place = {"path": str(file.path), "line": first + 1, **anchor(file.text, first)._asdict()}
+        return [Offer(f"Extract this {part} to a topic…", _root(collection) | place, "extract")]
 
     def tag_file(self, file: MemoryFile) -> list[Offer]:
         arguments = {"path": str(file.path), "key": f"{untagged_entry.code}: {TAG_FILE}"}

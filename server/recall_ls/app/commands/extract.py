@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from recall_ls.app.commands.places import part_at
+from recall_ls.app.commands.places import folder_of, part_at
 from recall_ls.app.commands.remember import require_text
 from recall_ls.app.commands.sight import require_in_sight
 from recall_ls.app.recall.policy import Policy
@@ -16,6 +16,7 @@ from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.triggers import triggers_of
 from recall_ls.core.operations import Plan
+from recall_ls.core.plans.anchor import Anchor, find
 from recall_ls.core.plans.extracting import Extraction, extract, pinned
 from recall_ls.core.text.wording import counted, listed
 from recall_ls.disk.journal.recording import Label
@@ -24,6 +25,13 @@ from recall_ls.disk.journal.recording import Label
 def at(request: Request, place: str, name: str | None = None, description: str | None = None) -> Extraction:
     part = part_at(request, place)
     return Extraction(part.file.path, part.line, name, description, len(part.rows) - 1)
+
+
+def followed(request: Request, extraction: Extraction, anchor: Anchor) -> Extraction:
+    """For one that was offered earlier: at the line where its text is now."""
+    if (line := find(folder_of(request, extraction.path).files[extraction.path].text, anchor)) is None:
+        raise RecallError(f"That line of {extraction.path.name} has changed since the action was offered.")
+    return extraction._replace(line=line)
 
 
 def plan(request: Request, extractions: Sequence[Extraction], policy: Policy | None = None) -> Change:
@@ -36,10 +44,9 @@ def plan(request: Request, extractions: Sequence[Extraction], policy: Policy | N
     given, made = dict[Location, list[Extraction]](), dict[Location, list[Path]]()
     for one in extractions:
         require_text(one.name, one.description)
-        if not (location := request.owner(one.path)) or one.path not in request.read(location).files:
-            raise RecallError(f"{one.path} is no memory file, or is excluded.")
-        require_in_sight(request, request.read(location), [one.path], policy)
-        given.setdefault(location, []).append(pinned(request.writable(location), one))
+        folder = folder_of(request, one.path)
+        require_in_sight(request, folder, [one.path], policy)
+        given.setdefault(folder.location, []).append(pinned(folder, one))
     results: dict[str, object] = {}
 
     def intent(location: Location) -> Plan:
@@ -55,7 +62,9 @@ def plan(request: Request, extractions: Sequence[Extraction], policy: Policy | N
 
     def report(_: Outcome) -> Report:
         folders = {request.workspace.collection(location): paths for location, paths in made.items()}
-        is_full = any(at.is_demoted(at.files[path]) for at, paths in folders.items() for path in paths)
+        is_full = any(
+            at.topic_records.fields(at.key(path)).get("demoted") for at, paths in folders.items() for path in paths
+        )
         full = Advice("The index is full, so it got no line. To make room, run ", Remedy("maintain"), ".")
         return Report(
             joined([f"Extracted {what()}.", full if is_full else "", Advice(Remedy("undo"), " takes that back.")])

@@ -142,7 +142,7 @@ def _file(
         "age_days": age_in_days(folder, file, now),
         "states": topic_states(folder, file, now) if topic else [],
         "given": _given(used, now) if topic and used else None,
-        "actions": [*map(str, topic.actions), "rename", "forget"] if topic else [],
+        "actions": [*map(str, topic.actions), "rename", *["merge"] * topic.is_active, "forget"] if topic else [],
         "counts": tally([findings]),
         "findings": [Reported(file.path, finding).to_json() for finding in gravest],
     }

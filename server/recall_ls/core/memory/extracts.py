@@ -66,13 +66,13 @@ def extract_at(folder: Collection, file: MemoryFile, line: int, below: int = 0) 
     _require_current(folder, file, rows)
     listed = _index_rows(folder, file) if file.role is Role.INDEX else set()
     if line in listed and rows.start in listed:
-        raise RecallError(f"{where} is a topic's line in the index, and no note.")
+        raise RecallError(f"{where} is a topic's line in the index already.")
     listed = listed.intersection(rows)
     found = _without(file, rows, listed, _needed_definitions(file, rows))
     said = [lines[row] for row in found.moved if not outline.is_heading(row) and any(map(str.isalnum, lines[row]))]
     if not said or (len(said) == 1 and _ONLY_A_LINK.fullmatch(ITEM_MARK.sub("", said[0], 1).strip())):
         raise RecallError(
-            f"{where} has nothing to extract: there {'are only links' if said or listed else 'is no text'}."
+            f"{where} has nothing to extract: there {'are only links already' if said or listed else 'is no text'}."
         )
     if file.is_topic and not any(lines[row].strip() for row in range(outline.top, len(lines)) if row not in rows):
         raise RecallError(f"{where} takes in the whole topic. Give the line of a part, or rename the topic.")

@@ -12,12 +12,14 @@ from recall_ls.lsp.session import Session
 
 QUICK_FIX = types.CodeActionKind.QuickFix.value
 UPKEEP = "refactor.recall"
+EXTRACT = types.CodeActionKind.RefactorExtract.value
 TAG_ALL = "source.recall.tagAll"
 
 
 def register(server: LanguageServer, session: Session) -> None:
     @server.feature(
-        types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(code_action_kinds=[QUICK_FIX, UPKEEP, TAG_ALL])
+        types.TEXT_DOCUMENT_CODE_ACTION,
+        types.CodeActionOptions(code_action_kinds=[QUICK_FIX, UPKEEP, EXTRACT, TAG_ALL]),
     )
     def code_action(params: types.CodeActionParams) -> list[types.Command | types.CodeAction]:
         document = session.documents.get(params.text_document.uri)
@@ -38,6 +40,8 @@ def register(server: LanguageServer, session: Session) -> None:
             offers += ((QUICK_FIX, offer) for offer in session.actions.fixes(collection, file, first, last))
         if _asked_for(UPKEEP, only):
             offers += ((UPKEEP, offer) for offer in session.actions.upkeep(collection, file, first, last))
+        if _asked_for(EXTRACT, only):
+            offers += ((EXTRACT, offer) for offer in session.actions.extraction(collection, file, first))
         # By name only: those who run `source` or `source.fixAll` on every save have not asked for IDs.
         if TAG_ALL in only or "source.recall" in only:
             offers += ((TAG_ALL, offer) for offer in session.actions.tag_file(file))

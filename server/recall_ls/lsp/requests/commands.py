@@ -11,8 +11,10 @@ from pygls.lsp.server import LanguageServer
 from recall_ls.app.commands import (
     adopt,
     decisions,
+    extract,
     forget,
     init_ids,
+    merge,
     migrate,
     remember,
     rename,
@@ -79,6 +81,12 @@ def _writes(session: Session) -> dict[str, Write]:
         to, source = given.optional("to", str), path(given, "from") if given.optional("from", str) else None
         return remember.plan(request, new, to and _ref(to), session.recall, source)
 
+    def plan_extract(request: Request, given: Arguments) -> Change:
+        place = f"{path(given, 'path')}:{given.required('line', int)}"
+        wanted = extract.at(request, place, given.optional("name", str), given.optional("description", str))
+        at = _anchor(given)
+        return extract.plan(request, [extract.followed(request, wanted, at) if at else wanted])
+
     return {
         "remember": Write("Remember", (*NewMemory._fields, "to", "from"), plan_remember, asks=False),
         "upkeep": Write(
@@ -93,6 +101,14 @@ def _writes(session: Session) -> dict[str, Write]:
             lambda request, given: rename.plan(request, _ref(given.required("ref", str)), given.required("name", str)),
             asks=False,
         ),
+        "merge": Write(
+            "Merge",
+            ("refs", "into"),
+            lambda request, given: merge.plan(
+                request, [*map(_ref, given.some("refs", str))], _ref(given.required("into", str))
+            ),
+        ),
+        "extract": Write("Extract", ("path", "line", "name", "description", *Anchor._fields), plan_extract),
         "triggers": Write(
             "Triggers",
             ("topics", "add"),
@@ -149,11 +165,15 @@ def _is_fault(record: logging.LogRecord) -> bool:
 
 def _fix(session: Session, _: Request, given: Arguments) -> Change:
     path, key = named_path(session, given.required("path", str)), given.required("key", str)
-    digest = given.optional("digest", str)
-    at = Anchor(digest, given.required("nth", int), given.required("among", int)) if digest else None
+    at = _anchor(given)
     if (home := session.documents.owner(path)) is None:
         raise given.wrong(f"needs a memory file, and {path} is none")
     return session.actions.plan(home, path, key, at)
+
+
+def _anchor(given: Arguments) -> Anchor | None:
+    digest = given.optional("digest", str)
+    return Anchor(digest, given.required("nth", int), given.required("among", int)) if digest else None
 
 
 def _decisions(given: Arguments) -> list[Decision]:
