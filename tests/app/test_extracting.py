@@ -1,14 +1,21 @@
 """`recall extract`."""
 
+import os
+import sys
+from pathlib import Path
+
 import pytest
 
-from recall_ls.app.commands import extract
+from recall_ls.app.commands import extract, merge
+from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.core.assistants.claude_code import ASSISTANT as CLAUDE_CODE
 from recall_ls.core.errors import RecallError
 from recall_ls.core.plans.extracting import Extraction, extracted_lines
 from tests.support.files import WORKING, A, tree, write
 from tests.support.folder import INDEX, memory
+from tests.support.topics import TOKEN
 
 BODY = """\
 # Tea
@@ -152,6 +159,7 @@ def test_links_and_references_keep_working(project):
             "发布只在周二进行-不要在周五",
             "发布只在周二进行，不要在周五。",
         ),
+        ("**Why:** Pots, e.g. ours, crack. So there.", "pots-e-g-ours", "Pots, e.g. ours, crack."),
         ("## Tea\nAgain.", "tea-2", "Tea: Again."),
         ("## Memory\nIs short.", "note-memory", "Memory: Is short."),
         ("## 🚀\nGo now.", "note", "🚀: Go now."),
@@ -255,3 +263,47 @@ def test_what_is_withheld_stays_so(project):
     assert "would then read as active" in project.refuses("extract", "MEMORY.md:3", "--yes")
     write(project.folder, {"MEMORY.md": "## Password\n\nx7Kq9mZp2Lw4\n"})
     assert "seems to hold a secret" in project.refuses("extract", "MEMORY.md:3", "--yes")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no modes")
+def test_the_topic_is_as_private_and_as_old_as_its_file(project):
+    tea = write(project.folder, {"tea.md": TEA}) / "tea.md"
+    tea.chmod(0o600)
+    os.utime(tea, (1e9, 1e9))
+    do(project, "tea.md", "## Water")
+    status = (project.folder / "water.md").stat()
+    assert (status.st_mode & 0o777, status.st_mtime) == (0o600, 1e9)
+
+
+def test_no_secret_gets_into_a_name_or_the_index(project):
+    write(project.folder, {"MEMORY.md": f"{INDEX}- Key {TOKEN} opens the pantry\n"})
+    project.do("extract", "MEMORY.md:4", "--yes")
+    assert project.text("MEMORY.md").endswith("(key-opens-the-pantry.md) — Key … opens the pantry\n")
+
+
+@pytest.mark.parametrize("name", ["MEMORY.md", "tea.md"])
+def test_a_purge_leaves_no_copy_of_what_was_extracted_and_the_rest_can_be_undone(project, name):
+    text = project.text(name) + "\n## Pots\nOolong.\nOolong in [it](pot.png).\n\n## Cups\nSmall ones.\n"
+    write(project.folder, {name: text})
+    project.do("rename", "sugar", "honey")
+    lines = [line_of(text, words) - 1 for words in ("## Pots", "## Cups")]
+    extract.plan(request_in(project), [Extraction(project.folder / name, line) for line in lines]).make()
+    change = project.json("history")["changes"][0]["id"]
+    project.do("forget", "pots", "--purge", "--yes")
+    assert not [name for name, data in tree(Path(os.environ["RECALL_STATE_DIR"])).items() if b"Oolong" in data]
+    project.do("undo", change, "--yes")
+    assert project.text(name).endswith("## Cups\nSmall ones.\n")
+
+
+def test_with_a_policy_only_what_the_assistant_may_see_can_be_named(project):
+    other = write(
+        project.root / ".claude/agent-memory/x", {"MEMORY.md": "- A private note\n", "a.md": TEA, "b.md": TEA}
+    )
+    workspace = Workspace()
+    policy = AssistantPolicy(workspace, CLAUDE_CODE, project.root, ())
+    request = Request(workspace, project.root, scope=policy.scope)
+    with pytest.raises(RecallError):
+        extract.plan(request, [Extraction(other / "MEMORY.md", 0)], policy)
+    with pytest.raises(RecallError):
+        merge.plan(request, [str(other / "a.md")], str(other / "b.md"), policy)
+    assert extract.plan(request_in(project), [Extraction(other / "MEMORY.md", 0)]).plans()

@@ -1,7 +1,9 @@
 """`recall merge`."""
 
 import json
+import os
 import re
+from pathlib import Path
 
 import pytest
 
@@ -170,3 +172,39 @@ def test_a_line_that_calls_another_topic_superseded_is_not_taken_away(project):
     index = "- [Tea](tea.md) — supersedes [cups](cups.md)\n- [Sugar](sugar.md)\n- [Cups](cups.md)\n"
     write(project.folder, {"MEMORY.md": index, "cups.md": CUPS})
     assert "cups.md is superseded, and would then read as active" in project.refuses(*MERGE)
+
+
+def test_an_index_without_bullets_and_a_line_with_other_links(project):
+    write(project.folder, {"MEMORY.md": '[Tea](tea.md "steep") — hot\n[Sugar](sugar.md) — sweet\n'})
+    project.do(*MERGE)
+    assert project.text("MEMORY.md") == "[Sugar](sugar.md) — sweet\n"
+    assert 'In the index: [Tea](sugar.md#tea "steep") — hot' in body(project)
+    write(project.folder, FILES | {"MEMORY.md": "- [Shop](https://a.test): [Tea](tea.md)\n- [Sugar](sugar.md)\n"})
+    project.do(*MERGE)
+    assert "In the index: [Shop](https://a.test): Tea\n" in body(project)
+
+
+def test_one_topic_s_exception_takes_no_path_from_the_other(project):
+    tea = triggered("tea", "Tea", paths=["pots/**", "!pots/old/**"])
+    write(project.folder, {"tea.md": tea, "sugar.md": triggered("sugar", "Sugar", paths=["pots/old/**"])})
+    project.do(*MERGE)
+    [row] = project.json("triggers", "sugar")["topics"]
+    assert row["triggers"] == {"paths": ["pots/**", "!pots/old/**", "pots/old/**"]}
+
+
+def test_the_preview_says_what_the_text_loses(project):
+    write(project.folder, {"tea.md": memory("tea", "Never boil.\n", "feedback")})
+    project.do("mute", "sugar")
+    project.do("demote", "sugar")
+    preview = project.do(*MERGE, "--dry-run")
+    assert all(words in preview for words in ("is muted", "is demoted", "no longer count as `user` or `feedback`"))
+
+
+def test_a_purge_leaves_no_copy_of_what_was_merged(project):
+    write(
+        project.folder, {"tea.md": memory("tea", "# Oolong\n\nOolong with [sugar](./sugar.md).\n", "user", "Oolongs")}
+    )
+    project.do("triggers", "tea", "--word", "kettle", "--yes")
+    project.do(*MERGE)
+    project.do("forget", "sugar", "--purge", "--yes")
+    assert not [name for name, data in tree(Path(os.environ["RECALL_STATE_DIR"])).items() if b"Oolong" in data]

@@ -1,6 +1,8 @@
 """`extract`: makes topics of parts of other files, after a preview."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -15,7 +17,7 @@ from recall_ls.core.advice import Advice, Remedy, joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.triggers import triggers_of
-from recall_ls.core.operations import Plan
+from recall_ls.core.operations import CreateFile, Plan
 from recall_ls.core.plans.anchor import Anchor, find
 from recall_ls.core.plans.extracting import Extraction, extract, pinned
 from recall_ls.core.text.wording import counted, listed
@@ -53,7 +55,7 @@ def plan(request: Request, extractions: Sequence[Extraction], policy: Policy | N
         planned, made[location] = extract(request.writable(location), given[location])
         paths = [path for some in made.values() for path in some]
         results.update(path=paths[0], paths=paths)
-        return planned
+        return _as_private(planned, given[location])
 
     def what() -> str:
         paths = [path.name for some in made.values() for path in some]
@@ -80,6 +82,19 @@ def plan(request: Request, extractions: Sequence[Extraction], policy: Policy | N
         notes=list(dict.fromkeys(_left_behind(request, given))),
         results=results,
     )
+
+
+def _as_private(planned: Plan, extractions: Sequence[Extraction]) -> Plan:
+    """Nobody can read the new topics who could not read the files that they come from."""
+    mode = 0o666
+    for path in {one.path for one in extractions}:
+        with suppress(FileNotFoundError):  # A buffer may have no file yet.
+            mode &= path.stat().st_mode | 0o600
+    steps = (
+        replace(one, mode=mode) if isinstance(one, CreateFile) and mode & 0o044 != 0o044 else one
+        for one in planned.changes
+    )
+    return planned._replace(changes=tuple(steps))
 
 
 def _left_behind(request: Request, given: dict[Location, list[Extraction]]) -> Iterator[str]:

@@ -18,6 +18,8 @@ from recall_ls.core.upkeep.memory import named
 from recall_ls.core.upkeep.topic import TopicMemory
 from recall_ls.disk.journal.recording import Label
 
+_STANDING = "user", "feedback"
+
 
 def plan(request: Request, refs: Sequence[str], into: str, policy: Policy | None = None) -> Change:
     """Its result is the `path` of the topic that stays. With a policy, only what its model may be sent can be named."""
@@ -68,4 +70,7 @@ def _quieter(sources: Sequence[TopicMemory], target: TopicMemory) -> list[str]:
         notes.append(f"{target.name} is muted, so none of this is given unasked.")
     if folder.is_demoted(target.file) and not all(folder.is_demoted(one.file) for one in sources):
         notes.append(f"{target.name} is demoted, so none of this is in the index.")
+    kept = target.file.header.type
+    if kept not in _STANDING and (rules := [one.name for one in sources if one.file.header.type in _STANDING]):
+        notes.append(f"{target.name} keeps its type, so {listed(rules)} will no longer count as `user` or `feedback`.")
     return notes

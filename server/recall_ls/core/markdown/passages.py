@@ -10,6 +10,7 @@ from recall_ls.core.text.lines import split_lines
 
 ITEM_MARK = re.compile(r"[ \t]*+(?:[-+*]|[0-9]{1,9}[.)])(?:[ \t]+|$)")
 _LEADS_IN = re.compile(r".*[:：][*_\s]*|\*\*[^*]+\*\*\s*")
+_HIDING = LineKind.FENCE, LineKind.COMMENT
 _CODE = LineKind.FENCE, LineKind.INDENTED_CODE
 
 
@@ -42,8 +43,7 @@ class Outline:
             if self.is_item(below) and (is_led_to or self.item_at(end - 1) is not None):
                 end = self.item(below).stop
             elif is_led_to and (self.kinds[below] in _CODE or self.lines[below].lstrip()[0] in "|>"):
-                start, node, _ = next(self._document.nodes_between(below, below))
-                end = start + len(node.lines)
+                end = self.block(below).stop
             else:
                 break
         return self.filled(max(first, self.top), end)
@@ -71,7 +71,8 @@ class Outline:
         while (below := self.next_text(end)) is not None:
             line, is_plain = self.lines[below], self.kinds[below] is LineKind.TEXT and not self.is_item(below)
             is_lazy = below == end and is_plain and below not in self._fresh and line.lstrip()[0] not in "|<"
-            if not (indent(line) > depth or is_lazy):
+            is_open = self.kinds[below] in _HIDING and self.kinds[end - 1] in _HIDING and below not in self._fresh
+            if not (indent(line) > depth or is_lazy or (is_open and self._opens_outside(first, end))):
                 break
             end = below + 1
         return range(first, end)
@@ -83,6 +84,14 @@ class Outline:
 
     def is_heading(self, row: int) -> bool:
         return row in self._heading_rows
+
+    def _opens_outside(self, first: int, end: int) -> bool:
+        """Whether a fence in an item is indented too little to end with it."""
+        return not self._fresh.isdisjoint(range(first + 1, end))
+
+    def block(self, row: int) -> range:
+        first, node, _ = next(self._document.nodes_between(row, row))
+        return range(first, first + len(node.lines))
 
     def next_text(self, row: int) -> int | None:
         return next((below for below in range(row, len(self.lines)) if self.lines[below].strip()), None)

@@ -102,7 +102,11 @@ def _index_rows(folder: Collection, index: MemoryFile) -> set[int]:
         if firsts.isdisjoint(one.line for one in some):
             firsts.add(min(some, key=lambda one: one.is_note).line)
     items = {first: outline.item_at(first) for first in firsts}
-    return {row for first, item in items.items() for row in ([first] if item is None else outline.own_lines(item))}
+    return {
+        row
+        for first, item in items.items()
+        for row in (outline.block(first) if item is None else outline.own_lines(item))
+    }
 
 
 def _needed_definitions(file: MemoryFile, rows: range) -> set[int]:

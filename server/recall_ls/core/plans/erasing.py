@@ -13,6 +13,7 @@ from recall_ls.core.markdown.links import Syntax, read_links
 from recall_ls.core.markdown.nodes import Entry, Node
 from recall_ls.core.memory.names import folded
 from recall_ls.core.operations import CreateFile, DeleteFile, EditFile, Operation, RenameFile, ResaveFile
+from recall_ls.core.plans.merged_text import merge_mark
 from recall_ls.core.text import exact_json
 from recall_ls.core.text.edits import apply_edits, remove_lines, replace_all
 from recall_ls.core.text.lines import line_end_of, split_lines
@@ -24,6 +25,11 @@ DISTINCT_LENGTH = 20
 def body_lines(text: str) -> frozenset[str]:
     lines = map(str.strip, split_lines(text[read_header(text).body_start :]))
     return frozenset(line for line in lines if any(map(str.isalnum, line)))
+
+
+def _gist(line: str) -> str:
+    """What stays the same when a line moves to another file."""
+    return re.sub(r"\]\([^()]*\)|\[\[[^\[\]]*\]\]|\]:.*|^#+", "", line).strip()
 
 
 @dataclass
@@ -47,6 +53,9 @@ class Erasure:
     _is_anywhere: bool = False
     """Whether any file of the folder may have the topics' lines, as after another program's merge or split."""
 
+    _extracted: dict[Path, set[str]] = field(default_factory=dict)
+    """For each file, the lines that left it for one of the topics."""
+
     def __post_init__(self) -> None:
         self._file_names = {path.name for path in self.topics}
 
@@ -59,6 +68,8 @@ class Erasure:
     def change(self, inverses: Sequence[Operation], *, is_ours: bool = True) -> list[Operation | None]:
         """What is left of each step, the newest first. Any of them may tell a name that the others use."""
         self._is_anywhere = not is_ours
+        for own in [one for one in inverses if one.path in self.topics and is_ours]:
+            self._learn_origins(own, inverses)
         trial = deepcopy(self)
         for inverse in inverses:
             trial._step(inverse)
@@ -66,9 +77,29 @@ class Erasure:
         self.names |= trial.names
         return list(map(self._step, inverses))
 
+    def _learn_origins(self, own: Operation, inverses: Sequence[Operation]) -> None:
+        """A topic's text may have come from others that were merged into it, or from the file it was extracted from."""
+        now, was = (text or "" for text in own.texts)
+        for other in (one for one in inverses if one.path not in self.topics and one.path.suffix != ".json"):
+            if isinstance(other, CreateFile) and len((mark := merge_mark(other.path)).findall(now)) > len(
+                mark.findall(was)
+            ):
+                self.topics.add(other.path)
+                self.lines |= body_lines(other.text)
+                self.names.add(folded(other.path.stem))
+            elif isinstance(other, EditFile) and isinstance(own, DeleteFile):
+                left = set(map(_gist, body_lines(now))) - set(map(_gist, body_lines(other.before)))
+                self._extracted.setdefault(other.path, set()).update(
+                    line for line in body_lines(other.after) if _gist(line) in left
+                )
+
     def _step(self, inverse: Operation) -> Operation | None:
         if isinstance(inverse, RenameFile):
+            if inverse.path in self._extracted:
+                self._extracted[inverse.to] = self._extracted.pop(inverse.path)
             return self._rename(inverse)
+        if isinstance(inverse, CreateFile):  # Before that, the name was another file's.
+            self._extracted.pop(inverse.path, None)
         texts = [text for text in inverse.texts if text is not None]
         is_copy = all(self._is_copy(inverse.path, text) for text in texts)
         # A file that was forgotten has its only copy here. It goes whole only if it says nothing else.
@@ -143,6 +174,9 @@ class Erasure:
     def _without(self, path: Path, text: str) -> str:
         if path.suffix == ".json":
             return self._without_records(path, text)
+        if extracted := self._extracted.get(path):
+            moved = (row for row, line in enumerate(split_lines(text)) if line.strip() in extracted)
+            text = apply_edits(text, [remove_lines(text, row, row) for row in moved])
         if not (self.ids or path.name == self.index):
             return self._without_shared_lines(path, text)
         rows = (line + row for line, node, _ in parse(text).nodes() for row in self._rows(path, node))

@@ -1,7 +1,6 @@
 """Makes a topic of a section, a list item or a paragraph, and leaves a link in its place."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
@@ -16,10 +15,8 @@ from recall_ls.core.markdown.headings import (
     anchor_lines,
     anchors,
     trimmed,
-    unlinked,
     with_top_level,
 )
-from recall_ls.core.markdown.nodes import Form, Heading, Prose
 from recall_ls.core.markdown.passages import ITEM_MARK, dedented, indent
 from recall_ls.core.markdown.references import definitions, uses
 from recall_ls.core.memory.collection import Collection
@@ -28,10 +25,10 @@ from recall_ls.core.memory.index import as_label, index_line, link_to
 from recall_ls.core.memory.index_claims import called_superseded
 from recall_ls.core.memory.listings import listings
 from recall_ls.core.operations import CreateFile, Plan
+from recall_ls.core.plans.extract_wording import title_and_description, type_of
 from recall_ls.core.plans.relinking import carried, redirected
 from recall_ls.core.plans.remembering import (
     NewMemory,
-    first_sentence,
     header_lines,
     new_path,
     plan_listing,
@@ -40,20 +37,11 @@ from recall_ls.core.plans.remembering import (
 from recall_ls.core.plans.topic_draft import TopicDraft
 from recall_ls.core.plans.topics import readable
 from recall_ls.core.plans.withholding import require_live, require_masked, require_same_status
-from recall_ls.core.secrets import MASK, mask_quote
 from recall_ls.core.text.edits import remove_lines
 from recall_ls.core.text.lines import line_end_of, split_lines
-from recall_ls.core.text.wording import clipped
 
-_EMPHASIS = re.compile(r"\*\*|__|`|(?<!\S)\*(?=\S)|(?<=\S)\*(?!\S)|^\s*(?:>\s*|\[[ xX]\]\s)", re.MULTILINE)
-_BOLD_LEAD = re.compile(r"\*\*([^*\n]{3,80}?)[:.：]?\*\*")
-_CLAUSE_END = re.compile(r"[:;,.!?](?:\s|$)|\s[—–(-]|[：；，。（、]")
-_TYPE_WORDS = {
-    "feedback": re.compile(r"\b(?:feedback|preferences?|rules)\b", re.IGNORECASE),
-    "user": re.compile(r"^(?:about )?(?:the )?(?:user|me)(?: profile)?$", re.IGNORECASE),
-    "reference": re.compile(r"\b(?:references?|links)\b", re.IGNORECASE),
-}
-_TITLE_WORDS, _DESCRIPTION_WIDTH = 6, 150
+_Moved = Mapping[tuple[Path, str], tuple[Path, str]]
+"""From a file and the key of a heading that leaves it, to its topic and its anchor there."""
 
 
 class Extraction(NamedTuple):
@@ -111,7 +99,7 @@ def extract(folder: Collection, extractions: Sequence[Extraction]) -> Extracted:
             draft.created.append(CreateFile(topic.path, text, modified=source.content.modified or None))
         file = MemoryFile(topic.path, Tier.TOPIC, Role.TOPIC, Content(text))
         topic.leave_link(draft, file)
-        unlisted += [file] if source is not folder.index and not _is_listed(folder, topic.path) else []
+        unlisted += [file] if source is not folder.index and topic.path not in listings(folder) else []
         record = folder.record_of(source)
         draft.record(topic.path, muted=record.muted or None, pinned=record.pinned or None)
     for file in (file for file in folder.files.values() if moved and not file.is_inert):
@@ -141,10 +129,6 @@ def _find(folder: Collection, extraction: Extraction) -> Extract:
     return found.popitem()[1]
 
 
-def _is_listed(folder: Collection, path: Path) -> bool:
-    return path in listings(folder)
-
-
 class _Topic:
     """The topic that one extraction makes."""
 
@@ -153,8 +137,9 @@ class _Topic:
         file, outline = found.file, outline_of(found.file)
         self._heading = outline.headings.get(found.rows.start)
         self._body = self._lines()
-        self.title, description = self._wording()
-        self._new = NewMemory(self.title, given.name, given.description or description, self._type())
+        self.title, description = title_and_description(found, self._body)
+        self._new = NewMemory(self.title, given.name, given.description or description, type_of(folder, found))
+        self._given = given
         part = folder.location.part_of(file.folder / "any.md")
         beside = file.folder if part and part.role is Role.TOPIC else topic_folder(folder)
 
@@ -173,19 +158,20 @@ class _Topic:
 
         self.path = new_path(folder, beside, self._new._replace(description=None), taken, is_made)
 
-    def text(self, path: Path, moved: dict[tuple[Path, str], tuple[Path, str]]) -> str:
+    def text(self, path: Path, moved: _Moved) -> str:
         def lead(target: Path, fragment: str) -> tuple[Path, str]:
             to, anchor = moved.get((target, anchor_key(fragment)), (target, fragment))
             return to, fragment if to == path and not anchor else anchor
 
         folder, file, new = self._folder, self.found.file, self._new
-        body = split_lines(carried(folder, file.path, "\n".join(["", *self._body]), path, lead))[1:]
+        body = split_lines(carried(folder, file.path, "\n".join(self._body), path, lead))
         if folder.host.header:
             top = header_lines(folder, path, new._replace(name=new.name or self.title))
         else:  # Its first lines are all the header that it has.
-            title, body = (body[0], trimmed("\n".join(body[1:]))) if self._has_title else (f"# {self.title}", body)
-            is_given = new.description and new.description != self._wording()[1]
-            top = [title, "", *([" ".join(str(new.description).split()), ""] if is_given else [])]
+            height = 0 if not self._heading else len(self._heading.lines) if self._heading.level == 1 else 1
+            top = [*(body[:height] or [f"# {self.title}"]), ""]
+            top += [" ".join(self._given.description.split()), ""] if self._given.description else []
+            body = trimmed("\n".join(body[height:]))
         return line_end_of(file.text).join([*top, *body, ""])
 
     def leave_link(self, draft: TopicDraft, topic: MemoryFile) -> None:
@@ -196,10 +182,8 @@ class _Topic:
         gone, written = set(moved), [link]
         if self._heading and rows.start in gone:
             above = "\n".join([*lines[: rows.start], link])
-            # In a topic, the heading keeps the link from seeming part of the section above.
-            if file.role is not Role.INDEX or called_superseded(
-                above, lambda name: topic.path if name == topic.path.name else None
-            ):
+            # The heading keeps the link out of the section above. An index needs the room, unless that is retired.
+            if file.role is not Role.INDEX or called_superseded(above, {topic.path.name: topic.path}.get):
                 gone -= set(range(rows.start, rows.start + len(self._heading.lines)))
         new: dict[int, list[str]] = {row: [] for row in gone} | {place: written}
         if not ITEM_MARK.match(link) and place + 1 < len(lines):
@@ -214,10 +198,8 @@ class _Topic:
                 is_after_gap = not shown[-1].strip()
         for _, run in groupby(enumerate(sorted(new)), key=lambda pair: pair[1] - pair[0]):
             some = [row for _, row in run]
-            edit, text = (
-                remove_lines(file.text, some[0], some[-1]),
-                "".join(one + line_end for row in some for one in new[row]),
-            )
+            edit = remove_lines(file.text, some[0], some[-1])
+            text = "".join(one + line_end for row in some for one in new[row])
             draft.edit(file, edit._replace(text=text.removesuffix(line_end) if edit.end_column else text))
 
     def _link(self, topic: MemoryFile) -> str:
@@ -229,10 +211,6 @@ class _Topic:
         if folder.host.reference:
             return f"{mark}{as_label(self.title)}: `{folder.host.reference}{folder.reference_to(topic.path)}`"
         return mark + link_to(file.path, topic.path, self.title)
-
-    @property
-    def _has_title(self) -> bool:
-        return self._heading is not None
 
     def _lines(self) -> list[str]:
         """Its body, with the definitions of the references in it."""
@@ -250,37 +228,3 @@ class _Topic:
                 if key not in present:
                     lines, gap = [*lines, *gap, *definition.lines], []
         return lines
-
-    def _wording(self) -> tuple[str, str]:
-        """A title, and a description that names the subject which the text had from its place."""
-        file, start = self.found.file, self.found.rows.start
-        nodes = [node for _, node, _ in parse("\n".join(["", *self._body])).nodes() if not isinstance(node, Heading)]
-        said = (node.text for node in nodes if not (isinstance(node, Prose) and node.form in (Form.CODE, Form.COMMENT)))
-        text = next((text for text in said if text and not text.startswith("|")), "")
-        sentence = first_sentence(self._plain(re.split(r"\n\s*(?:[-+*]\s|```|~~~|\||\n)", text)[0])).rstrip(":：")
-        above = [
-            self._plain(one.text)
-            for one in next(file.document.nodes_between(start, start)).headings
-            if one is not self._heading
-        ]
-        context = self._plain(file.header.title or file.path.stem) if file.is_topic else ""
-        context = context or next((one for one in above[-1:] if not self._heading and len(above) > 1), "")
-        if self._heading:
-            title = self._plain(self._heading.text)
-            lead = f"{title} ({context})" if title and context else title or context
-        else:
-            bold, lead = _BOLD_LEAD.match(text), context
-            clause = self._plain(bold[1]) if bold else _CLAUSE_END.split(sentence)[0]
-            title = " ".join((clause if bold or len(clause) > 15 else sentence).split()[:_TITLE_WORDS])
-        title = clipped(title.rstrip(" .:,;。：") or sentence or file.path.stem, 80)
-        return title, clipped(": ".join(filter(None, [lead, sentence])) or title, _DESCRIPTION_WIDTH)
-
-    def _plain(self, text: str) -> str:
-        masked = mask_quote(text, self.found.file.text).replace(MASK, "…")
-        return " ".join(_EMPHASIS.sub("", unlinked(masked)).split())
-
-    def _type(self) -> str | None:
-        file, form, start = self.found.file, self._folder.host.header, self.found.rows.start
-        above = [*next(file.document.nodes_between(start, start)).headings, *filter(None, [self._heading])]
-        named = (kind for one in reversed(above) for kind, words in _TYPE_WORDS.items() if words.search(one.text))
-        return next((kind for kind in (file.header.type, *named) if form and kind in form.types), None)

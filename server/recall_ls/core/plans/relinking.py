@@ -87,8 +87,8 @@ def redirected(folder: Collection, file: MemoryFile, home: Path, lead: Lead) -> 
 
 def carried(folder: Collection, origin: Path, text: str, home: Path, lead: Lead) -> str:
     """A part of the file at `origin`, as it must read in `home`."""
-    part = MemoryFile(origin, Tier.TOPIC, Role.TOPIC, Content(text))
-    return apply_edits(text, redirected(folder, part, home, lead))
+    part = MemoryFile(origin, Tier.TOPIC, Role.TOPIC, Content(f".\n\n{text}"))  # No rule at its top opens a header.
+    return apply_edits(part.text, redirected(folder, part, home, lead))[3:]
 
 
 def _leading(folder: Collection, syntax: Syntax, source: Path, to: Path) -> str:

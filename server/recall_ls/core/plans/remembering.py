@@ -29,7 +29,7 @@ from recall_ls.core.twins.finder import TwinFinder
 from recall_ls.core.twins.statements import Statement, statements
 
 _NAME_WORDS = 6
-_SENTENCE = re.compile(r".{12,}?(?:[.!?](?=\s)|[。！？])|.+")
+_SENTENCE = re.compile(r".{12,}?(?:(?<!\b\w\.\w)[.!?](?=\s)|[。！？])|.+")
 
 
 class NewMemory(NamedTuple):
