@@ -106,7 +106,7 @@ def read_all_links(text: str, start: int) -> list[Link]:
 def read_own_links(text: str, start: int) -> list[Link]:
     """The links to a heading of the text itself. Their targets are empty."""
     found: list[Link] = []
-    for first, run in prose_runs(text, start) if "#" in text and "]" in text else ():
+    for first, run in prose_runs(text, start) if "(#" in text or "[#" in text or "]:" in text else ():
         for row, line in enumerate(mask_literals(run).split("\n"), first):
             for one in _OWN_LINK.finditer(line):
                 syntax, at = Syntax.WIKI if one["wiki"] else Syntax.PATH, one.start("rest") - 1

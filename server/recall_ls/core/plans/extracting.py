@@ -9,7 +9,6 @@ from typing import NamedTuple
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
 from recall_ls.core.markdown.blocks import closing_line
-from recall_ls.core.markdown.document import parse
 from recall_ls.core.markdown.headings import (
     anchor_key,
     anchor_lines,

@@ -168,7 +168,7 @@ class _Merge:
                 continue
             cues = (self._carried(self.index, cue) for cue in self._cues(file, f"{top} {body}"))
             section = "\n\n".join(filter(None, [top, *cues, body]))
-            closer = closing_line(self._target.with_text(text).body)
+            closer = closing_line(replace(self._target, content=Content(text), memo={}).body)
             text += line_end * (bool(text) and not text.endswith(("\n", "\r"))) + (closer and closer + line_end)
             text += line_end * bool(text and split_lines(text)[-2].strip()) + line_end.join([*split_lines(section), ""])
         return text

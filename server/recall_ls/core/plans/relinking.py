@@ -66,9 +66,9 @@ def wiki_name(folder: Collection, path: Path, was: Path | None = None) -> str:
 
 def redirected(folder: Collection, file: MemoryFile, home: Path, lead: Lead) -> Iterator[Edit]:
     """Mends the links of a text that will stand in `home`, when text moves between files."""
-    text, start = file.text, file.header.body_start
+    text, start, lines = file.text, file.header.body_start, split_lines(file.text)
     for link in *folder.all_links(file), *read_html_links(text, start), *read_own_links(text, start):
-        line, target = file.document.line(link.span.line), target_in(folder, file, link) if link.target else file.path
+        line, target = lines[link.span.line], target_in(folder, file, link) if link.target else file.path
         to, fragment = lead(target, link.fragment) if target else (None, link.fragment)
         written = None
         if to is None:
