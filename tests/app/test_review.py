@@ -125,6 +125,7 @@ def test_age_never_takes_a_standing_rule_out_of_the_index(project, kind):
         ("The kiln repair", "# Kiln repair (completed)\n", "finished"),
         ("The kiln repair", "**Status:** Fixed in the spring\n", "finished"),
         ("The kiln repair", "## Status\n\nDone.\n", "finished"),
+        ("The kiln", "Hot.\n\n## The lid\n\nStatus: done\n", None),
         ("The kiln repair is not done", "", None),
         ("The kiln repair is 80% done", "", None),
         ("Kiln lid done; the door is next", "", None),
@@ -206,7 +207,7 @@ def test_a_kept_topic_is_paired_with_one_that_is_written_later(project):
     assert due(project, "reason") == [("overlap",)]
 
 
-@pytest.mark.parametrize("opening", ["## {}\n\n", "**{}:** "])
+@pytest.mark.parametrize("opening", ["## {} notes\n\n", "**{} notes:** "])
 def test_an_oversized_topic_offers_its_largest_section(project, opening):
     body = section("kiln", 5000, opening) + section("wheel", 9000, opening) + section("glaze", 3000, opening)
     write(
@@ -214,7 +215,7 @@ def test_an_oversized_topic_offers_its_largest_section(project, opening):
     )
     assert due(project) == [("oversized", "shop.md")]
     project.do("maintain", stdin="e\ny\n")
-    assert "The wheel has part 300." in project.text("wheel.md")
+    assert "The wheel has part 300." in project.text("wheel-notes.md")
     assert ("wheel has" in project.text("shop.md"), "glaze has" in project.text("shop.md")) == (False, True)
     assert due(project) == []
 
@@ -277,3 +278,20 @@ def test_nothing_more_is_asked_of_a_topic_that_is_to_be_merged(project):
     write(project.folder, {"schemas.md": USE, "validation.md": NEVER, "forms.md": third})
     assert len(due(project)) == 3
     assert "Decisions: merge 1" in project.do("maintain", stdin="m\ny\n")
+
+
+def test_a_line_is_not_dead_while_its_topic_cannot_be_looked_for(project, monkeypatch):
+    write(project.folder, {"MEMORY.md": f"{INDEX}- [Cups](house/cups.md)\n", "house/cups.md": memory("cups", "Up.\n")})
+
+    def refusing(real):
+        def call(path=".", *rest, **more):
+            if f"{os.sep}house" in str(path) and (real is not stat or str(path).endswith(".md")):
+                raise PermissionError(13, "Permission denied", str(path))
+            return real(path, *rest, **more)
+
+        return call
+
+    stat = os.stat
+    for name in "scandir", "listdir", "stat":
+        monkeypatch.setattr(os, name, refusing(getattr(os, name)))
+    assert (project.codes()[-1], due(project)) == ("unreadable-file", [])

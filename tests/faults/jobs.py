@@ -26,6 +26,8 @@ class Job(NamedTuple):
     stdin: str = ""
     first: str = ""
     """A command that sets it up."""
+    stages: tuple = ()
+    """The inputs that do only its first parts. A job of several parts may stop after each."""
 
 
 def _metadata(**records):
@@ -50,6 +52,10 @@ _STRANDED = {
     "old/MEMORY.md": "- [Cups](cups.md)\n- [Tea](tea.md)\n",
     "old/cups.md": "Upstairs.\n",
     "old/tea.md": "Assam.\n",
+}
+_UNTIDY = {
+    f"{FOLDER}/MEMORY.md": f"{INDEX}- [Gone](gone.md)\n\n## Jars\n" + "".join(f"- Jar {n}\n" for n in range(180)),
+    f"{FOLDER}/tea.md": FILES["tea.md"].replace("All about tea", "The tasting is finished"),
 }
 _DRIFTED = f"tr-{A[2:]}"
 JOBS = {
@@ -103,6 +109,8 @@ JOBS = {
     "restore a topic": Job("restore tea --yes", _TOPICS, first="forget tea --yes"),
     "restore a text": Job("restore tea --yes", _TOPICS | _LONG, first="trim tea"),
     "restore an entry": Job(f"restore {B} --yes", _TAGGED, first=f"forget {B} --yes"),
+    "remove": Job("remove MEMORY.md:4", _TOPICS | {f"{FOLDER}/MEMORY.md": f"{INDEX}- [Gone](gone.md)\n"}),
+    "review topics": Job("maintain", _TOPICS | _UNTIDY, stdin="v\ne\na\ny\n", stages=("n\ne\nn\ny\n", "v\ne\nn\ny\n")),
     "undo a rename": Job("undo --yes", _TOPICS, first="rename tea chai"),
 }
 

@@ -27,6 +27,11 @@ class Trial:
             assert run(root, job.first).exit_code == 0
         self._start = self._contents()
         self.before = state(root)
+        self._between = []
+        for stdin in job.stages:
+            assert run(root, job.command, stdin).exit_code == 0
+            self._between.append(_parts(state(root)))
+            self.reset()
         self.writes = [one for one in operations(self.folders, self.run) if one.changes_disk]
         self.after = state(root)
         assert self.after != self.before
@@ -55,7 +60,8 @@ class Trial:
         moving = [part for parts in (old, new) for name, part in parts.items() if not (name in old and name in new)]
         for name in old.keys() | new.keys():
             is_moving = name.lower().endswith(".md") and not (name in old and name in new) and found.get(name) in moving
-            assert is_moving or found.get(name) in (old.get(name), new.get(name)), f"{name} is not whole {where}"
+            whole = [parts.get(name) for parts in (old, *self._between, new)]
+            assert is_moving or found.get(name) in whole, f"{name} is not whole {where}"
         assert len(found) >= min(len(old), len(new)), f"a record is lost {where}"
         assert _lines(self.before) & _lines(self.after) <= _lines(now), f"an entry is lost {where}"
         cut_short = self._contents()
@@ -81,13 +87,12 @@ class Trial:
             assert _files(self.root) == self._laid_out, f"undo does not give back every byte {where}"
 
     def _finish(self, where):
-        if self.job.command == "maintain":
+        if self.job.command == "maintain" and not self.job.stages:
             self._finish_review()
         else:
             result = self.run()
-            assert result.exit_code == 0 or re.search("already|not in working|No (topic|entry) in", result.stderr), (
-                result.output
-            )
+            is_done = re.search("already|not in working|No (topic|entry) in|no index line whose", result.stderr)
+            assert result.exit_code == 0 or is_done, result.output
         assert state(self.root) == self.after, f"a second run does not finish the job {where}"
 
     def _finish_review(self):

@@ -61,6 +61,7 @@ def maintain(path: Path, root: Path | None, memories: tuple[Path, ...], as_json:
         else:
             walk.answer(key)
     if not walk.decisions:
+        decisions.plan(request(), []).make()  # A run that was cut short may have left drafts.
         say("\nNo decisions. Nothing was written." if found.items else "Nothing to review.")
         return
     say(f"\nDecisions: {walk.tally}")

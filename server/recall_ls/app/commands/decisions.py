@@ -17,6 +17,7 @@ from recall_ls.core.hosts.host import Location
 from recall_ls.core.operations import Plan
 from recall_ls.core.plans.actions import SNOOZE_DAYS, Action, Decision
 from recall_ls.core.plans.topic_draft import TopicDraft
+from recall_ls.core.plans.topics import readable
 from recall_ls.core.text.edits import remove_lines
 from recall_ls.core.text.wording import clipped, counted
 from recall_ls.core.upkeep.due_parts import dead_lines
@@ -53,7 +54,7 @@ def plan(
         *([upkeep.plan(request, whole, days, _settled(request, whole, policy))] if whole else []),
     ]
     if not changes:
-        return Change.nothing(request.workspace, [], "Nothing was written.")
+        return Change.nothing(request.workspace, request.scope.locations, "Nothing was written.")
     return together(request, changes, f"Carry out {counted(len(decisions), 'decision')} of a review")
 
 
@@ -70,6 +71,7 @@ def _settled(request: Request, decisions: Sequence[Decision], policy: Policy | N
 
 
 def _dead_line(named: Part) -> Part:
+    readable(named.collection, named.file.path)
     found = (one for one in dead_lines(named.collection) if one.file is named.file and one.line == named.line)
     if part := next(found, None):
         return part
@@ -82,6 +84,8 @@ def _removing(request: Request, parts: Sequence[Part]) -> Change:
 
     def intent(location: Location) -> Plan:
         draft = TopicDraft(request.writable(location))
+        if draft.folder.index:
+            readable(draft.folder, draft.folder.index.path)
         found = [one for one in dead_lines(draft.folder) if one.digest in digests]
         for part in found:
             draft.edit(part.file, remove_lines(part.file.text, part.line, part.rows[-1]))

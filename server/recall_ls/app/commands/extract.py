@@ -68,9 +68,7 @@ def plan(request: Request, extractions: Sequence[Extraction], policy: Policy | N
             at.topic_records.fields(at.key(path)).get("demoted") for at, paths in folders.items() for path in paths
         )
         full = Advice("The index is full, so it got no line. To make room, run ", Remedy("maintain"), ".")
-        return Report(
-            joined([f"Extracted {what()}.", full if is_full else "", Advice(Remedy("undo"), " takes that back.")])
-        )
+        return Report(joined([f"Extracted {what()}.", full if is_full else ""]))
 
     for location in given:
         intent(location)

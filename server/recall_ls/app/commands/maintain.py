@@ -13,6 +13,7 @@ from recall_ls.core.memory.review import working_words
 from recall_ls.core.plans.actions import Action
 from recall_ls.core.plans.moves import can_move, destination
 from recall_ls.core.plans.tagging import count_untagged
+from recall_ls.core.plans.topics import readable
 from recall_ls.core.plans.upkeep import MOVES_TO
 from recall_ls.core.text.wording import counted
 from recall_ls.core.upkeep.due_topics import due_topics
@@ -59,6 +60,8 @@ def review(request: Request, within: Path | None = None, policy: Policy | None =
         raise RecallError(request.no_memory)
     items = due_entries(store, workspace.now()) if store else []
     for folder in folders:
+        if folder.index:
+            readable(folder, folder.index.path)
         items += due_topics(folder, facts_of(request, folder, policy))
     return Review(request, store, folders, items)
 

@@ -9,7 +9,7 @@ from recall_ls.app.write.backlinks import still_naming, with_backlinks
 from recall_ls.app.write.change import Change, Report
 from recall_ls.app.write.commit import Outcome
 from recall_ls.app.write.leftovers import leftovers
-from recall_ls.core.advice import Advice, Remedy, joined
+from recall_ls.core.advice import joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.operations import Plan
 from recall_ls.core.plans.merging import plan_merge
@@ -45,7 +45,7 @@ def plan(request: Request, refs: Sequence[str], into: str, policy: Policy | None
         links = f", and changed the links in {counted(count, 'other file')}" if count else ""
         left = listed(place for path in paths for place in still_naming(folder, path))
         note = f"What is no link was left as it is, and may still name what is gone: {left}." if left else ""
-        return Report(joined([f"Merged {what}{links}.", note, Advice(Remedy("undo"), " takes that back.")]))
+        return Report(joined([f"Merged {what}{links}.", note]))
 
     return Change(
         request.workspace,

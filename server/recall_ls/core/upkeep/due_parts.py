@@ -52,14 +52,17 @@ def dead_lines(folder: Collection) -> Iterator[Part]:
 
 
 def _is_gone(folder: Collection, index: MemoryFile, link: Link) -> bool:
-    """What lies outside the folder may exist on another machine, and a misspelled link needs mending."""
+    """What lies outside the folder, or in one that cannot be listed, may well exist, and a misspelled link needs mending."""
     names = folder.names
     if target := target_in(folder, index, link):
         return folder.files[target].is_archived_topic
-    is_outside = any(not path.is_relative_to(folder.root) for path in names.targets(index, link)[:1])
+    is_unknown = any(
+        not path.is_relative_to(folder.root) or not folder.files.keys().isdisjoint(path.parents)
+        for path in names.targets(index, link)[:1]
+    )
     meant = (path for path in names.spelled_like(link.target) if not folder.files[path].is_archived_topic)
     is_misspelled = any(path not in listings(folder) for path in meant)
-    return not (is_outside or is_misspelled or names.existing_target(index, link, folder.exists))
+    return not (is_unknown or is_misspelled or names.existing_target(index, link, folder.exists))
 
 
 def loose_notes(folder: Collection) -> Iterator[tuple[Part, Extract]]:

@@ -104,13 +104,14 @@ def _labels(folder: Collection, file: MemoryFile) -> list[str]:
 
 
 def _own_labels(file: MemoryFile) -> Iterator[str]:
-    """The first heading, a heading that is nothing but a verdict, and what follows the word "status"."""
-    is_status = False
+    """Its title, and its status. That stands above its sections, or has one of its own: any other is of a part."""
+    is_top, is_status = True, False
     for at, (_, node) in enumerate(_body(file)):
-        first = node.text.partition("\n")[0][:_OPENING_LENGTH]
-        if is_status or _STATUS.match(first) or (isinstance(node, Heading) and not at):
+        first, is_heading = node.text.partition("\n")[0][:_OPENING_LENGTH], isinstance(node, Heading)
+        if is_status or (is_top and _STATUS.match(first)) or (is_heading and not at):
             yield f"Status: {first}" if is_status else first
-        is_status = isinstance(node, Heading) and bool(re.fullmatch(r"(?i)\W*status\W*", first))
+        is_status = is_heading and bool(re.fullmatch(r"(?i)\W*status\W*", first))
+        is_top = is_top and not (is_heading and at)
 
 
 def _opening(file: MemoryFile) -> list[tuple[int, str]]:
