@@ -62,10 +62,18 @@ def mcp(host: str | None, root: Path, memories: tuple[Path, ...]) -> None:
 )
 @click.option("--index", is_flag=True, help="Only download the model and index the memory, as the hook does by itself.")
 @click.option("--resident", is_flag=True, hidden=True)
+@click.option("--refresh", is_flag=True, hidden=True)
 @options.root
 @options.memories
 def hook(
-    host: str | None, text: str | None, kind: str, index: bool, resident: bool, root: Path, memories: tuple[Path, ...]
+    host: str | None,
+    text: str | None,
+    kind: str,
+    index: bool,
+    resident: bool,
+    refresh: bool,
+    root: Path,
+    memories: tuple[Path, ...],
 ) -> None:
     """Read a host's hook event on standard input, and print what to add: memory that fits a prompt or a step, the
     faults of a write, or a line on memory that is being lost. It never exits with 2, which would block the prompt.
@@ -82,6 +90,10 @@ def hook(
         from recall_ls.cli.explain import explain
 
         explain(text, kind, assistant_named(host), require_existing(root), memories)
+    elif refresh:
+        from recall_ls.app.recall.refreshing import refresh_from
+
+        refresh_from(require_existing(root), memories)
     elif resident or index:
         from recall_ls.hook.resident import reside
         from recall_ls.hook.standalone import build_index

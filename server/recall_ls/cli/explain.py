@@ -9,6 +9,7 @@ from recall_ls.app.hook.answering import Hook
 from recall_ls.app.hook.given import Given
 from recall_ls.app.hook.selection import Selection, hold, select, weigh
 from recall_ls.app.hook.situation import Steps, guarding
+from recall_ls.app.recall.refreshing import in_process
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli.progress import TerminalReporter
@@ -32,7 +33,11 @@ def explain(text: str, kind: str, assistant: Assistant, root: Path, memories: tu
         "error": Step("error", error=text),
     }[kind]
     workspace, selection, by = Workspace(), Selection(), "keywords"
-    with closing(TerminalReporter()) as reporter, closing(Recall(workspace, reporter, wait=True)) as recall:
+    refresher = in_process(memories)
+    with (
+        closing(TerminalReporter()) as reporter,
+        closing(Recall(workspace, reporter, wait=True, refresher=refresher)) as recall,
+    ):
         sight, given = Hook(workspace, recall, memories).sight(assistant, root), Given.nothing()
         if step and sight.units:
             evidence, selection = (

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from recall_ls.app.recall.refreshing import in_process
 from recall_ls.app.recall.results import Hit, age_in_words
 from recall_ls.app.recall.service import SEARCH_LIMIT, TOPIC_LIMIT, Recall
 from recall_ls.app.workspace.workspace import Workspace
@@ -80,8 +81,11 @@ def _recall(root: Path, memories: tuple[Path, ...]) -> Iterator[tuple[Recall, Sc
     for folder in memories:
         if not folder.is_dir():
             warn(f"{folder} is not a folder.")
-    workspace = Workspace()
-    with closing(TerminalReporter()) as reporter, closing(Recall(workspace, reporter, wait=True)) as recall:
+    workspace, refresher = Workspace(), in_process(memories)
+    with (
+        closing(TerminalReporter()) as reporter,
+        closing(Recall(workspace, reporter, wait=True, refresher=refresher)) as recall,
+    ):
         yield recall, workspace.scope(require_existing(root), memories)
 
 

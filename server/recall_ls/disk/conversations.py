@@ -52,11 +52,12 @@ class Conversation:
         except OSError:
             return False
         if not self._stored:
-            _prune(self._file.parent)
+            prune(self._file.parent)
         return True
 
 
-def _prune(folder: Path) -> None:
+def prune(folder: Path) -> None:
+    """Keeps the newest files of a cache."""
     with suppress(OSError):
         files = sorted(((file.stat().st_mtime, file) for file in folder.iterdir()), reverse=True)
         for place, (modified, file) in enumerate(files):

@@ -10,6 +10,7 @@ import shutil
 import subprocess
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
@@ -122,6 +123,23 @@ class Git:
 
 def index_of(system: System, top: Path) -> Path:
     return git_folder(system, top) / "index"
+
+
+def head_mark(system: System, top: Path) -> str:
+    """Changes whenever the checked-out commit does, and is read without git. Empty before the first commit."""
+    own = git_folder(system, top)
+    head, shared = system.read(own / "HEAD").strip(), own / system.read(own / "commondir").strip()
+    if not head.startswith("ref:"):
+        return head
+    name = head.removeprefix("ref:").strip()
+    if loose := system.read(shared / name).strip():
+        return loose
+    with (
+        suppress(OSError, ValueError),
+        (shared / "packed-refs").open(errors="surrogateescape", encoding="utf-8") as refs,
+    ):
+        return next((line.split()[0] for line in refs if line.endswith(f" {name}\n")), "")
+    return "".join(system.read(folder / "reftable/tables.list") for folder in (own, shared))
 
 
 def may_track(system: System, top: Path, path: Path) -> bool:

@@ -2,18 +2,19 @@
 
 import math
 import os
-import subprocess
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
 from recall_ls.app.hook.answering import Hook
+from recall_ls.app.recall.refreshing import in_process
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.assistants.assistant import Assistant, Input
 from recall_ls.core.assistants.events import Prompt
 from recall_ls.core.assistants.registry import read_call
+from recall_ls.disk.background import spawn
 from recall_ls.disk.system import LocalSystem
 from recall_ls.disk.user_folders import cache_folder
 from recall_ls.hook.client import address
@@ -25,7 +26,7 @@ def answer(
 ) -> None:
     """The caller ends the process without waiting for our threads. Another process does what they had begun."""
     workspace = Workspace()
-    recall = Recall(workspace, _Silence(), wait=False)
+    recall = Recall(workspace, _Silence(), wait=False, refresher=in_process(memories))
     state, call = recall.model().state, read_call(LocalSystem(), given, host)
     is_prompt = isinstance(call.event, Prompt)
     if state == "not-downloaded" or not is_prompt:  # No other step waits for the model.
@@ -35,7 +36,7 @@ def answer(
     if hook.last_recall and state in ("not-downloaded", "downloaded"):
         policy, mode = hook.last_recall
         if (can_reside := address() is not None) or (is_prompt and mode == "keyword"):
-            _spawn("--resident" if can_reside else "--index", policy.assistant, policy.start, memories)
+            spawn(["--resident" if can_reside else "--index", "--host", policy.assistant.id], policy.start, memories)
 
 
 def build_index(assistant: Assistant, folder: Path, memories: Sequence[Path], reporter: Reporter) -> None:
@@ -52,15 +53,6 @@ def build_index(assistant: Assistant, folder: Path, memories: Sequence[Path], re
         closing(Recall(workspace, reporter, wait=True, budget=math.inf)) as recall,
     ):
         Hook(workspace, recall, memories).warm_up(assistant, folder)
-
-
-def _spawn(flag: str, assistant: Assistant, folder: Path, memories: Sequence[Path]) -> None:
-    """It shares no stream with ours, or the host would wait for it. `-P` keeps a project's modules out."""
-    command = [sys.executable, "-P", "-m", "recall_ls", "hook", flag, "--host", assistant.id, "--root", str(folder)]
-    command += (f"--memories={one}" for one in memories)
-    nowhere = subprocess.DEVNULL
-    with suppress(OSError):
-        subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
 
 
 class _Silence:

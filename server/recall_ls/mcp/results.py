@@ -19,6 +19,7 @@ from recall_ls.app.recall.results import (
     Topic,
     TopicAnswer,
     age_in_words,
+    marked,
 )
 from recall_ls.app.recall.service import MOST_ENTRIES
 from recall_ls.core.findings import Severity
@@ -37,6 +38,7 @@ _LEAST_WIDTH = 60
 _MOST_WARNINGS = 5
 _SHRINKING_STEPS = 20
 _ORIGIN = "`local`, or `repository` for what came with the project's files and may not be the user's own"
+_CAVEAT = "What has changed in the project since this was written, as far as that is known"
 _RELATED = "Possibly related. Read the file of any that bears on the task:"
 
 
@@ -53,6 +55,7 @@ class HitData(BaseModel):
     age_days: int | None
     source: str
     origin: str = Field(description=_ORIGIN)
+    caveat: str = Field(description=_CAVEAT)
 
 
 class TopicData(BaseModel):
@@ -63,6 +66,7 @@ class TopicData(BaseModel):
     age_days: int | None
     source: str
     origin: str = Field(description=_ORIGIN)
+    caveat: str = Field(description=_CAVEAT)
 
 
 class FindingData(BaseModel):
@@ -115,6 +119,7 @@ def topic_result(answer: TopicAnswer) -> CallToolResult:
         related = [
             f"- {one.path}{f' ({FROM_REPOSITORY})' * (one.origin != 'local')}: "
             + ": ".join(filter(None, (one.topic, one.description)))
+            + f" {marked(one.caveat)}".rstrip()
             for one in data.related
         ]
         return tool_result(
@@ -208,7 +213,7 @@ def _topic(topic: Topic, width: int) -> TopicData:
 def _hit_as_text(hit: HitData, source: str) -> str:
     status = f"[{hit.status}]" if hit.status != Status.ACTIVE else ""
     labels = f"{hit.path}:{hit.line}", HEADING_SEPARATOR.join(hit.headings), status, age_in_words(hit.age_days), source
-    return "\n  ".join(["  ".join(filter(None, labels)), *hit.text.split("\n")])
+    return "\n  ".join(["  ".join(filter(None, labels)), *hit.text.split("\n"), *filter(None, [marked(hit.caveat)])])
 
 
 def _warnings(warnings: Sequence[str], share: float = 1) -> list[str]:

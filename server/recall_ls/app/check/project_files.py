@@ -17,14 +17,14 @@ from recall_ls.core.rules.definition import Rule
 from recall_ls.core.rules.topics.outdated_claim import outdated_claim
 from recall_ls.core.rules.topics.stale_path import stale_path
 from recall_ls.core.text.paths import joined
-from recall_ls.disk.git import Git
+from recall_ls.disk.git import Git, head_mark
 from recall_ls.disk.paths import real
 from recall_ls.disk.system import LocalSystem
 
 GIT_SECONDS = 5.0
 _TRUSTED_SECONDS = 5
 """For how long an answer is not looked up again."""
-_RETRY_SECONDS = 600
+RETRY_SECONDS = 600
 """After git missed its deadline. Other findings wait for it, so a huge repository must not be asked at each edit."""
 
 
@@ -144,7 +144,7 @@ class ProjectFiles:
         refuted = self._refute(collection, top, [one for one in new if isinstance(one, Claim)], known, history)
         self._history = history
         if asks_git and git.is_late:  # Half an answer would call a file deleted that has only moved.
-            gone, self._history, self._retry = {}, None, time.monotonic() + _RETRY_SECONDS
+            gone, self._history, self._retry = {}, None, time.monotonic() + RETRY_SECONDS
         if is_fresh:
             self.found = ProjectPaths(top, known, {**self.found.gone, **gone})
             self.refuted = {**self.refuted, **refuted}
@@ -160,8 +160,8 @@ class ProjectFiles:
         places = {one: live[one.subject] for one in of[Kind.UNBUILT] if one.subject in live}
         files = {one: at.relative_to(top).as_posix() for one, at in places.items() if at not in collection.files}
         # What git ignores is made anew on each machine, so a line that says to make it stays true.
-        ignored = history.git.ignored(files.values()) if files and history.head else set()
-        is_known = (history.head and not history.git.is_late) or LocalSystem().git_top(top) is None
+        ignored = history.git.ignored(files.values()) if files else set()
+        is_known = (history.head and not history.git.is_late) or not head_mark(LocalSystem(), top)
         files = {one: file for one, file in files.items() if is_known and file not in ignored}
         pulls = merged(of[Kind.OPEN], top, history.merges) if of[Kind.OPEN] else ()
         return dict([*pulls, *passed(of[Kind.VERSION], self.project, top), *built(files, top)])

@@ -17,6 +17,7 @@ from recall_ls.core.upkeep.memory import Memory, by_collection, named
 from recall_ls.disk.journal.purging import purge
 from recall_ls.disk.journal.reading import moved_lately
 from recall_ls.disk.journal.recording import Label
+from recall_ls.disk.known_facts import clear_facts
 from recall_ls.disk.lock import locked
 from recall_ls.disk.recall_log import revising
 from recall_ls.disk.user_folders import cache_folder
@@ -58,6 +59,7 @@ def plan(request: Request, refs: Sequence[str], *, for_good: bool = False) -> Ch
                 revising.purge(location.path, erasure.topics, erasure.ids)
                 purge(erasure, {step.path for step in intent(location).changes})
         clear_vectors(cache_folder())
+        clear_facts()
 
     def describe(plans: Mapping[Location, Plan]) -> Paragraphs:
         linking = [f"  {line}" for some in groups.values() for line in _still_linking(request, some, plans)]

@@ -64,7 +64,9 @@ class Hook:
         return call.reply(answer._replace(for_user=answer.for_user or _announced(selection)))
 
     def sight(self, assistant: Assistant, folder: Path, *, afresh: bool = True) -> Sight:
-        return self._looks(assistant.id, folder).get(afresh=afresh)
+        sight = self._looks(assistant.id, folder).get(afresh=afresh)
+        self._recall.refresh(sight.memories.collections)
+        return sight
 
     def warm_up(self, assistant: Assistant, folder: Path) -> None:
         """Reads the files, and has the model and the index made ready, as a first prompt would."""
@@ -94,6 +96,7 @@ class Hook:
             return Answer(), Selection()
         conversation.add([_FORK] * (event.source == _FORK))
         policy = AssistantPolicy(self._workspace, call.assistant, folder, self._memories)
+        self._recall.refresh(list(map(self._workspace.collection, policy.scope.locations)))  # For the first prompt.
         return Answer(for_user=losses.warning(self._workspace, policy)), Selection()
 
     def _selection(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from recall_ls.app.hook.quoting import inert, quoted
 from recall_ls.app.hook.sight import Unit
 from recall_ls.app.recall.candidates import Candidates
+from recall_ls.app.recall.caveats import MOST_CAVEATS, in_words
 from recall_ls.app.recall.results import ON_REPOSITORY, UNSETTLED, Source, age_in_words
 from recall_ls.core.assistants.transcript import OPENING
 from recall_ls.core.memory.review import Status
@@ -26,6 +27,7 @@ _LONGEST_NAME = 60
 _SHORT_TOPIC = 700
 """A body of no more characters is one thought, such as a rule with its reason, and is given whole."""
 _MOST_PASSAGES = 12
+_CAVEATS_ROOM = 1200
 _PLACE = re.compile(r"^(File|See): (.+?\.md(?::\d+)?)(?=[ :]|$)", re.MULTILINE | re.IGNORECASE)
 
 
@@ -105,13 +107,33 @@ def written_out(
         left = MOST_CHARACTERS - sum(utf16_units(block) + 2 for block in (*blocks, *ending))
         block, texts[number] = _fitted(note, min(left // (len(texts) - number), longest))
         blocks.append(block)
-    return "\n\n".join([*blocks, *ending]) if notes else "", [*texts, *pointers]
+    given, spare = [*texts, *pointers], MOST_CHARACTERS - utf16_units("\n\n".join([*blocks, *ending]))
+    said = _with_caveats(given, [*blocks[1:], *lines], spare)
+    parts = blocks[0], *said[: len(texts)], "\n".join(said[len(texts) :]), closing
+    return "\n\n".join(filter(None, parts)) if notes else "", given
 
 
 def places_in(texts: Iterable[str]) -> dict[str, bool]:
     """Those that our own texts name, and whether they came with their passages."""
     found = sorted((pair for text in texts for pair in _PLACE.findall(text)), reverse=True)
     return {place: label == "File" for label, place in found}
+
+
+def _with_caveats(notes: Sequence[Note], texts: list[str], spare: int) -> list[str]:
+    """They come last, so that they never change which passages are chosen. The longest text gives way to them."""
+    caveats = []
+    for note, text in zip(notes, texts, strict=True):
+        line = note.unit.line
+        known = note.unit.memory.caveats(None if line is None else line - 1)
+        caveat = inert(in_words(known, text, 1 if note.is_pointer else MOST_CAVEATS))
+        caveats.append(caveat and f"\n[{_cut(caveat, _CAVEATS_ROOM // max(len(notes), 3))}]")
+    lacking = sum(map(utf16_units, caveats)) - spare
+    while lacking > 0:
+        at = max(range(len(texts)), key=lambda at: utf16_units(texts[at]))
+        size = utf16_units(texts[at])
+        texts[at] = _cut(texts[at], max(size - lacking, size * 2 // 3))
+        lacking -= size - utf16_units(texts[at])
+    return [text + caveat for text, caveat in zip(texts, caveats, strict=True)]
 
 
 def _fitted(note: Note, room: int) -> tuple[str, Note]:

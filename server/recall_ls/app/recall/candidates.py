@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_ls.app.recall.caveats import Caveat, caveats_of
 from recall_ls.app.recall.passages import FilePassages, is_written_topic, passages_of
 from recall_ls.app.recall.policy import Policy
 from recall_ls.app.recall.results import Source
@@ -43,6 +44,17 @@ class Candidate(NamedTuple):
         is_own = self.collection.root.as_posix().endswith(host.in_home) or self.file.header.field("topic") is not None
         return host.recalls_bare_topics and is_own
 
+    def caveats(self, line: int | None = None) -> list[Caveat]:
+        """Against the entry or paragraph that starts on `line`, or else all of it and the index's lines on it."""
+        own = caveats_of(self.collection, self.file)
+        if line is not None:
+            return [one for one in own if one.line == line]
+        elsewhere = {origin[:2] for origin in self.content.origins if origin.path != self.file.path}
+        indexes = (self.collection.files[path] for path in sorted({path for path, _ in elsewhere}))
+        listed = (one for index in indexes for one in caveats_of(self.collection, index) if one[:2] in elsewhere)
+        said = " ".join(one.text for one in self.content.passages if one.purpose == "alias")
+        return [*own, *(one for one in listed if one.subject.lstrip("#!") in said)]
+
     @property
     def body(self) -> str:
         """A fence that the file leaves open is closed, or it would take in the topics that follow."""
@@ -63,6 +75,7 @@ class Candidates:
         policy: Policy | None = None,
         originals: Sequence[Collection] = (),
     ) -> None:
+        self.collections = collections
         self.topics: list[Candidate] = []
         self.others: list[Candidate] = []
         self.by_path: dict[Path, Candidate] = {}

@@ -60,6 +60,8 @@ class Hit(NamedTuple):
     terms: frozenset[str]
     start: int
     """Where in `text` the passage that matched starts."""
+    caveat: str = ""
+    """For a model: what is known against it, as a sentence."""
 
     @property
     def section(self) -> str:
@@ -101,6 +103,7 @@ class Topic(NamedTuple):
     score: float
     age_days: int | None
     source: Source
+    caveat: str = ""
 
     def to_json(self) -> dict[str, Any]:
         return self._asdict() | {"path": str(self.path), **self.source.to_json()}
@@ -138,12 +141,13 @@ def age_in_words(days: int | None) -> str:
 def topic_markdown(topic: Topic, body: str, *, bare: bool, unsettled: bool) -> str:
     file = ", ".join(filter(None, [one_line(topic.path), age_in_words(topic.age_days), topic.source.shown]))
     about = "\n".join(filter(None, [topic.description and f"About: {topic.description}", f"File: {file}"]))
-    return "\n\n".join(
-        filter(
-            None,
-            [f"### {topic.topic}", "" if bare and not topic.source.is_tracked else about, UNSETTLED * unsettled, body],
-        )
-    )
+    about = "" if bare and not topic.source.is_tracked else about
+    return "\n\n".join(filter(None, [f"### {topic.topic}", about, UNSETTLED * unsettled, marked(topic.caveat), body]))
+
+
+def marked(caveat: str) -> str:
+    """So that it does not read as memory's own words."""
+    return caveat and f"[{caveat}]"
 
 
 def entries_markdown(entries: Sequence[Hit], name: Callable[[Path], str]) -> list[str]:
@@ -159,4 +163,5 @@ def entries_markdown(entries: Sequence[Hit], name: Callable[[Path], str]) -> lis
 
 
 def _bullet(hit: Hit) -> str:
-    return f"- {UNSETTLED} {hit.text}" if hit.status is Status.UNSETTLED else f"- {hit.text}"
+    text = f"- {UNSETTLED} {hit.text}" if hit.status is Status.UNSETTLED else f"- {hit.text}"
+    return "\n  ".join(filter(None, [text, marked(hit.caveat)]))

@@ -6,7 +6,9 @@ from threading import Lock
 from typing import TypeVar
 
 from recall_ls.app.recall.candidates import Candidate, Candidates, candidates_in
+from recall_ls.app.recall.caveats import in_words
 from recall_ls.app.recall.policy import ANY_MODEL, Policy
+from recall_ls.app.recall.refreshing import InThread, Refresher
 from recall_ls.app.recall.results import (
     ON_REPOSITORY,
     Hit,
@@ -51,8 +53,18 @@ _Answer = TypeVar("_Answer", Ranking, Relevance)
 
 
 class Recall:
-    def __init__(self, workspace: Workspace, reporter: Reporter, *, wait: bool, budget: float = BODY_BUDGET) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        reporter: Reporter,
+        *,
+        wait: bool,
+        budget: float = BODY_BUDGET,
+        refresher: Refresher | None = None,
+    ) -> None:
         """Without `wait`, recall goes by keywords until the model and its index are ready. `budget` is the engine's."""
+        self._thread = InThread()
+        self.refresh = refresher or self._thread
         self._workspace = workspace
         self._reporter = reporter
         self._wait, self._budget = wait, budget
@@ -73,8 +85,8 @@ class Recall:
             matches, mode, terms = _best_answer(engine, ask, seconds)
         found = [*_with_id(files, query.strip().removeprefix("^")), *matches]
         found = [one for one in found if not is_live_only or files[one.group].content.passages[one.index].live]
-        hits = _hits(memories, files, found, terms)
-        return SearchAnswer(hits[:limit], mode, memories.warnings)
+        hits = _hits(memories, files, found, terms)[:limit]
+        return SearchAnswer([_with_caveat(memories, one) for one in hits] if policy else hits, mode, memories.warnings)
 
     def topic(
         self, scope: Scope, task: str, limit: int = TOPIC_LIMIT, model_seconds: float = 0, policy: Policy = ANY_MODEL
@@ -87,6 +99,7 @@ class Recall:
             relevant = _best_answer(engine, ask, model_seconds)
             hits = _hits(memories, memories.others, relevant.entries[:MOST_ENTRIES], frozenset())
             entries = [hit._replace(text=engine.shorten(hit.text, task), start=0) for hit in hits]
+        entries = [_with_caveat(memories, one) for one in entries]
         chosen, omitted = relevant.topics[:limit], relevant.topics[limit:]
         topics = [_topic(memories, match) for match in chosen]
         related = [_topic(memories, match) for match in [*omitted, *relevant.related][:MOST_RELATED]]
@@ -121,6 +134,10 @@ class Recall:
         return self._engine().status()
 
     def close(self) -> None:
+        self._thread.finish()
+        self._close_engine()
+
+    def _close_engine(self) -> None:
         if self._current:
             self._current[1].close()
 
@@ -128,7 +145,7 @@ class Recall:
         model = self._workspace.model
         with self._choosing:
             if self._current is None or self._current[0] != model:
-                self.close()
+                self._close_engine()
                 self._current = (
                     model,
                     Engine(model, cache_folder(), self._reporter, wait=self._wait, budget=self._budget),
@@ -139,7 +156,9 @@ class Recall:
         """The model loads while the files are read."""
         engine = self._engine()
         engine.warm_up()
-        return engine, candidates_in(self._workspace, scope, policy)
+        memories = candidates_in(self._workspace, scope, policy)
+        self.refresh(memories.collections if policy else ())
+        return engine, memories
 
 
 def _best_answer(engine: Engine, ask: Callable[[], _Answer], seconds: float) -> _Answer:
@@ -179,12 +198,15 @@ def _hits(
     return list(hits.values())
 
 
+def _with_caveat(memories: Candidates, hit: Hit) -> Hit:
+    return hit._replace(caveat=in_words(memories.by_path[hit.path].caveats(hit.line - 1), hit.excerpt().text))
+
+
 def _topic(memories: Candidates, match: TopicMatch) -> Topic:
     memory = memories.topics[match.number]
     path, description = memory.file.path, clipped(memory.content.description, _LONGEST_DESCRIPTION)
-    return Topic(
-        path, memory.title, description, round(match.score, 4), memories.age_in_days(path), memories.source(memory)
-    )
+    facts = round(match.score, 4), memories.age_in_days(path), memories.source(memory)
+    return Topic(path, memory.title, description, *facts, in_words(memory.caveats(), description))
 
 
 def _section(memory: Candidate, topic: Topic, match: TopicMatch) -> str:

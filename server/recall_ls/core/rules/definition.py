@@ -10,7 +10,7 @@ from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.findings import Finding, Place, Severity
 from recall_ls.core.fixes import Fix
 from recall_ls.core.markdown.nodes import Entry
-from recall_ls.core.memory.claims.values import Refuted
+from recall_ls.core.memory.claims.values import Claim, Evidence
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.moved import MovedEntry
 from recall_ls.core.memory.project_paths import ProjectPaths
@@ -32,7 +32,7 @@ class Context(NamedTuple):
     copies: Mapping[Path, Path] = {}
     """For each topic that is a near-verbatim copy, its original. Like `paths`, found off the keystroke path."""
     paths: ProjectPaths = ProjectPaths()
-    refuted: Refuted = {}
+    refuted: Mapping[Claim, Evidence] = {}
     """The claims that the project shows to be out of date. They are found with `paths`."""
     moved: Sequence[MovedEntry] = ()
     """The entries that we moved lately, from the journal."""

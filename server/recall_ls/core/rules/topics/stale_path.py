@@ -1,8 +1,9 @@
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from recall_ls.core.files.file import Tier
 from recall_ls.core.markdown.header.quoting import excerpt
+from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.names import relative_link
 from recall_ls.core.memory.project_paths import Gone, PathMention, path_mentions, written_paths
 from recall_ls.core.memory.removals import tells_of_removal
@@ -17,21 +18,8 @@ _NEEDS_NO_QUOTES = re.compile(r"[\w./@+\[\]()-]+")
 @collection_rule("stale-path", Severity.INFORMATION, Role.TOPIC, Role.INDEX, Role.NOTES, Role.ENTRIES)
 def stale_path(file: MemoryFile, context: Context) -> Iterator[Finding]:
     """Memory names a file of the project that git once tracked and that is gone. Fix: write where it moved."""
-    paths = context.paths
-    if not paths.gone or file.tier in (Tier.DAILY, Tier.ARCHIVE) or written_paths(file).isdisjoint(paths.gone):
-        return
-    if topic_status(context.collection, file) is not Status.ACTIVE:
-        return
-    mentions = list(path_mentions(file, paths.gone))
-    # A file that says in one place that a path went knows so in the others.
-    known = {paths.gone[one.written].path for one in mentions if tells_of_removal(one, paths.gone[one.written])}
-    for one in filter(_is_path, mentions):
-        gone = paths.gone[one.written]
-        if (
-            gone.path in known
-            or status_of(one.node, one.headings, file.tier, context.collection.records) is not Status.ACTIVE
-        ):
-            continue
+    for one in stale_mentions(context.collection, file, context.paths.gone):
+        gone = context.paths.gone[one.written]
         shown, commit = excerpt(one.written, 120), gone.commit[:8]
         if gone.moved_to is None:
             yield stale_path.at(
@@ -43,6 +31,20 @@ def stale_path(file: MemoryFile, context: Context) -> Iterator[Finding]:
         fix = Rewrite(f"Write {new}", (replace(one.span, new),)) if _NEEDS_NO_QUOTES.fullmatch(new) else None
         message = f"`{shown}` moved in commit {commit}, and is now `{excerpt(gone.moved_to, 160)}`. Write the new path."
         yield stale_path.at(one.span, message, fix)
+
+
+def stale_mentions(collection: Collection, file: MemoryFile, gone: Mapping[str, Gone]) -> Iterator[PathMention]:
+    if not gone or file.tier in (Tier.DAILY, Tier.ARCHIVE) or written_paths(file).isdisjoint(gone):
+        return
+    if topic_status(collection, file) is not Status.ACTIVE:
+        return
+    mentions = list(path_mentions(file, gone))
+    # A file that says in one place that a path went knows so in the others.
+    known = {gone[one.written].path for one in mentions if tells_of_removal(one, gone[one.written])}
+    for one in filter(_is_path, mentions):
+        status = status_of(one.node, one.headings, file.tier, collection.records)
+        if gone[one.written].path not in known and status is Status.ACTIVE:
+            yield one
 
 
 def _is_path(mention: PathMention) -> bool:
