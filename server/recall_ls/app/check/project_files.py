@@ -8,7 +8,7 @@ from pathlib import Path
 from threading import Lock
 
 from recall_ls.app.check.project_claims import built, merged, passed
-from recall_ls.core.memory.claims.merges import Commit, merges_in
+from recall_ls.core.memory.claims.merges import Merge, merges_in
 from recall_ls.core.memory.claims.reading import claims_of
 from recall_ls.core.memory.claims.values import Claim, Kind, Refuted
 from recall_ls.core.memory.collection import Collection
@@ -74,7 +74,7 @@ class _History:
         return _ByEnding(self.git.files(self.head) if self.head else ())
 
     @cached_property
-    def merges(self) -> dict[str, Commit]:
+    def merges(self) -> dict[str, Merge]:
         return merges_in(self.git.commits(self.head) if self.head else ())
 
     @cached_property

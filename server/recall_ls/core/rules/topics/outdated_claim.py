@@ -24,7 +24,7 @@ def outdated_claim(file: MemoryFile, context: Context) -> Iterator[Finding]:
 
 
 def outdated_mentions(collection: Collection, file: MemoryFile, refuted: Refuted) -> list[ClaimMention]:
-    mentions = [one for one in claim_mentions(file) if one.claim in refuted] if refuted else []
+    mentions = list(claim_mentions(file, refuted)) if refuted else []
     if not mentions or topic_status(collection, file) is not Status.ACTIVE:
         return []
     records = collection.records
