@@ -21,9 +21,9 @@ def outdated(root):
     return [one for _, one in check(root) if one.code == "outdated-claim"]
 
 
-def judged(root, texts):
+def judged(root, texts, end="\n"):
     """Those with a finding. Each has a file of its own."""
-    write(root, {f".serena/memories/{at}.md": f"{text}\n" for at, text in enumerate(texts)})
+    write(root, {f".serena/memories/{at}.md": f"{text}\n".replace("\n", end).encode() for at, text in enumerate(texts)})
     names = {path.stem for path, one in check(root) if one.code == "outdated-claim"}
     return [text for at, text in enumerate(texts) if str(at) in names]
 
@@ -66,6 +66,10 @@ OPEN = [
     "PR #141 on `feat/heat` is open",
     "#142 is still open",
     "MR !7 is open",
+    "- PR #141 is not yet\n  merged",
+    "PR #141 (fixes #12) is up, waiting on CI",
+    "PR #141 makes it hotter. It is still open.",
+    "## In flight\n- PR #141 heat",
     "Merge request !7 awaits approval",
     "PR #141 ist noch offen.",
     "PR #141 待合并",
@@ -87,6 +91,11 @@ NOT_OPEN = [
     "PR #141 helped, but issue #900 is open",
     "After PR #141 merged, it cracked.",
     "Issue #142 is open",
+    "PR #141 cracked it; the fix is pending",
+    "See PR #141. The glaze is awaiting review.",
+    "The crack from PR #141 is still open",
+    "Caught in review of PR #141",
+    "## Pending\n- A sequel to PR #141",
     "## Open issues\n- #142 is open",
     "Question #142 is open",
     "#141 is still open",
@@ -130,6 +139,7 @@ NOT_CURRENT = [
     "Wheel is now at v1.2.0",
     "## Wheel\n- Version: 1.2.0",
     "## Dependencies\n- Current version: 1.2.0",
+    "Uses wheel, currently at v1.2.0",
     "Minimum version: 1.2.0",
     "Version: 1.2.0 or later",
     "Version: >=1.2.0",
@@ -153,6 +163,7 @@ PLANNED = [
     "`ops/undo.sh` still needs to be created",
     "There is no `ops/undo.sh` yet.",
     "## Files to create\n- `ops/undo.sh`: rollbacks",
+    "Haven't written `ops/undo.sh` yet",
     "Criar `ops/undo.sh`",
 ]
 NOT_PLANNED = [
@@ -172,6 +183,10 @@ NOT_PLANNED = [
     "If it is missing, create `ops/undo.sh`.",
     "The first run will create `ops/undo.sh`.",
     "Add `ops/undo.sh` to the archive.",
+    "Run the generator to create `ops/undo.sh`.",
+    "The generator will create `ops/undo.sh`.",
+    "No need to create `ops/undo.sh`.",
+    "It can read and write `ops/undo.sh`.",
     "Add a flag to `ops/undo.sh`.",
     "Write `ops/undo.sh` comments in English.",
     "Build: `ops/undo.sh`",
@@ -184,8 +199,9 @@ NOT_PLANNED = [
 
 
 @pytest.mark.parametrize(("true", "false"), [(OPEN, NOT_OPEN), (CURRENT, NOT_CURRENT), (PLANNED, NOT_PLANNED)])
-def test_what_is_a_claim(project, true, false):
-    found = judged(project, true + false)
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_what_is_a_claim(project, true, false, end):
+    found = judged(project, true + false, end)
     assert [text for text in true + false if (text in found) != (text in true)] == []
 
 

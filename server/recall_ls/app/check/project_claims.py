@@ -10,6 +10,7 @@ from recall_ls.core.hosts.checkouts import main_checkout
 from recall_ls.core.memory.claims.merges import Merge
 from recall_ls.core.memory.claims.releases import is_later
 from recall_ls.core.memory.claims.values import Claim, Evidence
+from recall_ls.core.memory.settings import DEEP_KEY
 from recall_ls.disk.system import LocalSystem
 
 _MANIFESTS = {
@@ -27,7 +28,7 @@ Found = Iterator[tuple[Claim, Evidence]]
 
 def merged(claims: Sequence[Claim], top: Path, merges: Mapping[str, Merge]) -> Found:
     main = main_checkout(system := LocalSystem(), top)
-    names = _ORIGIN.findall(system.read(main / ".git" / "config")) or [main.name]
+    names = [*_ORIGIN.findall(system.read(main / ".git" / "config")), main.name]
     for claim in claims:
         merge = merges.get(claim.subject)
         if merge and _is_ours(claim, names) and not (merge.is_squash and claim.may_be_issue):
@@ -63,6 +64,8 @@ def _manifests(folder: Path) -> Iterator[tuple[str, str, str]]:
 
     for file, tables in _MANIFESTS.items():
         text = LocalSystem().read(folder / file)
+        if DEEP_KEY.search(text):
+            continue
         with suppress(ValueError, AttributeError, RecursionError):
             data = json.loads(text) if file.endswith(".json") else tomllib.loads(text)
             for keys in tables:

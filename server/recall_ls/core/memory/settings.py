@@ -48,7 +48,7 @@ class Complaint(NamedTuple):
 
 
 _MOST_COMPLAINTS = 50
-_DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')[ \t]*+){32}""")
+DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')[ \t]*+){32}""")
 """A dotted key of many parts, which `tomllib` parses in quadratic time and memory."""
 _USER_ONLY = ("memories", "model", "follow_links", "show_recalled")
 _VITAL = ("exclude", "attribute_labels", "format")
@@ -92,7 +92,7 @@ def read_config(text: str, codes: Collection[str], source: Source) -> Config:
 
     lines = split_lines(text)
     for number, line in enumerate(lines):
-        if _DEEP_KEY.search(line):
+        if DEEP_KEY.search(line):
             return unusable_config("has a key that is nested past the limit of 32 levels", whole_line(number, line))
     try:
         raw = tomllib.loads("\n".join(lines))

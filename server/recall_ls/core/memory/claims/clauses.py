@@ -1,4 +1,7 @@
-"""The words round a reference, in a plain form that short patterns can read."""
+"""The words round a reference, in a plain form that short patterns can read.
+
+The readers keep their patterns as strings. Compiling them all would slow each start, and most are never needed.
+"""
 
 import re
 from typing import NamedTuple
@@ -42,9 +45,9 @@ def plain(text: str) -> str:
     return " ".join(_MARKUP.sub("", _BULLET.sub("", text.lower())).replace("’", "'").split())
 
 
-def words(pattern: str, then: str = "") -> re.Pattern[str]:
+def words(pattern: str, then: str = "") -> str:
     """Finds them only as whole words, also beside Chinese or Japanese, and not in a path."""
-    return re.compile(rf"(?<![a-zà-ÿа-я0-9_/-])(?:{pattern})(?![a-zà-ÿа-я0-9_/]|[.-][a-z]){then}")
+    return rf"(?<![a-zà-ÿа-я0-9_/-])(?:{pattern})(?![a-zà-ÿа-я0-9_/]|[.-][a-z]){then}"
 
 
 ENDS = r"[\s:：=|(—–-]*$"

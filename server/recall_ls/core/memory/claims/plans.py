@@ -7,24 +7,23 @@ from recall_ls.core.memory.claims.clauses import ENDS, Clause, words
 from recall_ls.core.memory.claims.values import Claim, Kind
 from recall_ls.core.memory.project_paths import paths_in
 
-_SIGN = re.compile(r"\.[a-z]|/\w")
-_CUE = re.compile(
-    r"(?:create|build|write|implement|add|scaffold)\b|\[ \]|todo|yet|planned|to be |not (?:creat|buil|writ|impl)"
-    "|erstelle|noch nicht|créer|pas encore|crear|criar|existe|создать|створити|创建|新建"
-)
-
 _MAKE = "create|build|write|implement|add|scaffold|erstelle|créer|crear|criar|создать|створити|创建|新建"
 _MADE = "created|built|written|implemented|added"
+_NOUN = "file|script|module|component|page|helper|migration|doc"
 _TASK = r"\[ \]|to-?do|to do|next(?: steps?| up)?|planned|remaining|backlog"
-_TOLD_TO_MAKE = re.compile(
-    r"(?:^|[:：,;|—–\]]|\s-|\b(?:todo|then|and|will|should|must|(?:needs?|have|plans?|want|going|is|still|yet) to))"
-    rf"\W*(?P<verb>{_MAKE})(?: (?:a|an|the|new))*(?:(?: [\w-]+){{0,2}} (?:file|script|module|component|page|helper)"
-    r"(?: (?:at|in|called|named))?[\s:(]*)?$"
+_WILL = (
+    r"(?:(?:i|we|we'll|then|and|still|also|next|todo|step is|will|should|must|needs?|have|plan|want|going|yet|to) )*"
 )
+_TOLD_TO_MAKE = (
+    rf"(?:^|[:：,;|—–\]]|\s-)\W*(?!to ){_WILL}(?P<verb>{_MAKE})(?: (?:a|an|the|new))*"
+    rf"(?:(?: [\w-]+){{0,2}} (?:{_NOUN})(?: (?:at|in|called|named))?[\s:(]*)?$"
+)
+_NOT_MADE = rf"(?:not yet|haven't|have not)(?: yet)? (?:{_MADE}):?$"
+_NONE_YET = r"\bno\|(?:exists )?yet"
 _IS_TASK = words(_TASK)
-_BARE_TASK = re.compile(r"(?:\[ \]|todo:?)$")
+_BARE_TASK = r"(?:\[ \]|todo:?)$"
 _TO_MAKE = words(rf"to (?:create|build|write|be (?:{_MADE}))|not yet (?:{_MADE})|planned (?:files|scripts)", r"\W*$")
-_MISSING = re.compile(
+_MISSING = (
     r"^(?:\([^()]*\))?\W*(?:(?:which|still|is|are|has|file|script) )*(?:(?:does not|doesn't) (?:yet exist|exist yet)"
     rf"|(?:not|isn't|hasn't) (?:yet (?:been )?(?:{_MADE})|(?:been )?(?:{_MADE})(?: yet|\)|$))"
     rf"|(?:yet |needs )?to be (?:{_MADE})|(?:todo|planned|to create)(?:$|\s*[^\w\s])|existiert noch nicht"
@@ -33,23 +32,29 @@ _MISSING = re.compile(
 _PART_OF = words("of|in|for|to|from|on|with|by", "$")
 _STANDING = words(
     r"always|never|don't|do not|not to|each|every|whenever|if|unless|copy|cp|usage|set ?up|install\w*|how[ -]to|e\.g"
-    r"|examples?|conventions?|rules?|workflow|checklist|recipe|locally|your|when(?! ready)|adding|getting started|first run"
+    r"|examples?|conventions?|rules?|workflow|recipe|locally|your|when(?! ready)|adding|getting started|first run"
 )
-_PURPOSE = re.compile(r"^(?:to|before|after|for) \w")
-_CHANGE = words(
-    r"fix\w*|updat\w+|refactor\w*|review\w*|migrat\w+|remov\w+|delet\w+|renam\w+|split|modif\w+|change|needs"
-)
-_OBJECT_ENDS = re.compile(r"$|[^\w\s']|(?:that|which|to|for|with|and|so|as|from|next|containing|covering)\b|[^ -~]")
+_PURPOSE = r"^(?:to|before|after|for) \w"
+_CHANGE = words(r"(?:fix|updat|refactor|review|migrat|remov|delet|renam|split|modif|chang|need|convert|audit)\w*")
+_OBJECT_ENDS = r"$|[^\w\s']|(?:that|which|to|for|with|and|so|as|from|when|once|next|containing|covering)\b|[^ -~]"
 _OTHER_SENSE = {"add": ("to ", "as ", "and "), "build": ("with ", "from ", "for ", "and "), "write": ("as ", "from ")}
 """These add a file to something, compile it, or say how it is kept."""
-_PER_MACHINE = re.compile(r"(?:^|/)\.env|\.local\b")
-_SAID_MADE = re.compile(rf"^\W*(?:(?:is|was|has|been|now|already) )*(?:{_MADE}|done|shipped|exists)\b|✅|✓|\(done\b")
-_CALLED_MADE = words(rf"(?<!not )(?<!be )(?<!yet )(?:{_MADE}|wrote|done|completed?|shipped|existing)", ENDS)
-_DONE = re.compile(r"^\W*(?:\[x\]|✅|✓|(?:done|completed|shipped)\b)|\W (?:done|completed?|shipped)\W*(?:[\d-]+\W*)?$")
+_PER_MACHINE = r"(?:^|/)\.env|\.local\b"
+_SAID_MADE = rf"^\W*(?:(?:is|was|has|been|now|already) )*(?:{_MADE}|done|shipped|exists)\b|✅|✓|\(done\b"
+_CALLED_MADE = words(rf"(?<!not )(?<!n't )(?<!be )(?<!yet )(?:{_MADE}|wrote|done|completed?|shipped|existing)", ENDS)
+_DONE = r"^\W*(?:\[x\]|✅|✓|(?:done|completed|shipped)\b)|\W (?:done|completed?|shipped)\W*(?:[\d-]+\W*)?$"
 
-
-def may_claim(item: str, lead: str) -> bool:
-    return bool(_SIGN.search(item) and (_CUE.search(item) or _CUE.search(lead)))
+SIGN = r"\.[a-z]|/\w"
+_PATH_NEXT = (
+    rf"(?![./_-])\W{{0,6}}(?:(?:an?|the|new)\s\W?){{0,2}}(?:[\w/-]{{0,200}}+\.\w|\w+/|(?:\S+\s){{0,2}}(?:{_NOUN}))"
+)
+HINTS = {
+    _MAKE.replace("|", " "): rf"{_PATH_NEXT}|(?<=to .....)\W*$|(?<=to create)(?! \w)",
+    _MADE.replace("|", " "): "|".join(rf"(?<=(?:not|n't|yet|een| be) {word})" for word in _MADE.split("|")),
+    "todo planned": r"\s?[^\w\s.,-]| files| scripts",
+    "yet": r"(?<=exist yet)|(?<=exists yet)|(?<=[`*] yet)|(?<=\.\w\w yet)|(?<=\.\w\w\w yet)| exist",
+    "existiert existe 尚未创建 [": r"(?<!\[)| \]",
+}
 
 
 def references(item: str) -> Iterator[tuple[int, int]]:
@@ -57,31 +62,30 @@ def references(item: str) -> Iterator[tuple[int, int]]:
 
 
 def claim(written: str, clause: Clause) -> Claim | None:
-    is_missing = _MISSING.search(clause.after) and not _PART_OF.search(clause.before)
-    is_planned = is_missing or _is_ordered(clause) or _is_listed(clause)
-    if not is_planned or is_settled(clause) or _PER_MACHINE.search(written):
+    is_missing = re.search(_MISSING, clause.after) and not re.search(_PART_OF, clause.before)
+    is_denied = re.search(_NOT_MADE, clause.before) or re.search(_NONE_YET, f"{clause.before}|{clause.after}")
+    is_planned = is_missing or is_denied or _is_ordered(clause) or _is_listed(clause)
+    if not is_planned or is_settled(clause) or re.search(_PER_MACHINE, written):
         return None
-    is_task = _IS_TASK.search(f"{clause.lead} {clause.before}")
+    is_task = re.search(_IS_TASK, f"{clause.lead} {clause.before}")
     context = clause.before if is_task else " ".join([*clause.leads, clause.earlier, clause.sentence])
-    is_standing = _STANDING.search(context) or "checklist" in clause.lead or _PURPOSE.match(clause.before)
+    is_standing = re.search(_STANDING, context) or "checklist" in clause.lead or re.match(_PURPOSE, clause.before)
     return None if is_standing else Claim(Kind.UNBUILT, written)
 
 
 def is_settled(clause: Clause) -> bool:
-    is_done = any(map(_DONE.search, (clause.earlier, clause.sentence, clause.later, clause.lead)))
-    return bool(is_done or _SAID_MADE.search(clause.after) or _CALLED_MADE.search(clause.before))
+    is_done = any(re.search(_DONE, one) for one in (clause.earlier, clause.sentence, clause.later, clause.lead))
+    return bool(is_done or re.search(_SAID_MADE, clause.after) or re.search(_CALLED_MADE, clause.before))
 
 
 def _is_ordered(clause: Clause) -> bool:
-    if clause.before.endswith("no") and clause.after.startswith(("yet", "exists yet")):
-        return True
-    told = _TOLD_TO_MAKE.search(clause.before)
-    is_object = told and _OBJECT_ENDS.match(clause.after)
+    told = re.search(_TOLD_TO_MAKE, clause.before)
+    is_object = told and re.match(_OBJECT_ENDS, clause.after)
     return bool(told and is_object and not clause.after.startswith(_OTHER_SENSE.get(told["verb"], ())))
 
 
 def _is_listed(clause: Clause) -> bool:
     """It opens a task, or an item of a list of files to make."""
-    is_task = _BARE_TASK.match(clause.before) and not _CHANGE.search(f"{clause.lead} {clause.after}")
-    is_item = _TO_MAKE.search(clause.before.strip("| ") or clause.lead)
+    is_task = re.match(_BARE_TASK, clause.before) and not re.search(_CHANGE, f"{clause.lead} {clause.after}")
+    is_item = re.search(_TO_MAKE, clause.before if clause.before.endswith(":") else clause.lead * (not clause.before))
     return bool((is_task or is_item) and not clause.after[:1].isalpha())

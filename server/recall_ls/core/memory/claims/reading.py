@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Container, Iterator
+from functools import cache, lru_cache
+from itertools import islice
 from typing import NamedTuple, Protocol
 
 from recall_ls.core.files.file import MemoryFile, Tier
-from recall_ls.core.markdown.blocks import frontmatter_end
 from recall_ls.core.markdown.document import Chunk, Headings, memoized
 from recall_ls.core.markdown.header.reading import uncut_end
 from recall_ls.core.markdown.nodes import Form, Node, Prose
@@ -16,8 +17,9 @@ from recall_ls.core.text.edits import Span
 
 
 class _Reader(Protocol):
-    def may_claim(self, item: str, lead: str) -> bool:
-        """The quick test, of text in lower case."""
+    HINTS: dict[str, str]
+    """Words, with a pattern for what stands beside them. Each of its claims has one, within reach of the `SIGN`."""
+    SIGN: str
 
     def references(self, item: str) -> Iterator[tuple[int, int]]: ...
     def claim(self, written: str, clause: Clause) -> Claim | None: ...
@@ -25,10 +27,19 @@ class _Reader(Protocol):
 
 
 _READERS: dict[Kind, _Reader] = {Kind.OPEN: pulls, Kind.VERSION: releases, Kind.UNBUILT: plans}
+_HINTS = [
+    (word, kind, then) for kind, one in _READERS.items() for words, then in one.HINTS.items() for word in words.split()
+]
+_WORDS = frozenset(word.encode() for word, _, _ in _HINTS if word.encode().isalpha())
+_OTHERS = {(max(word.encode()), word.encode()) for word, _, _ in _HINTS if word.encode() not in _WORDS}
+_LETTERS = bytes(byte if bytes([byte]).isalpha() else 32 for byte in range(256))
+_MOST_REFERENCES = 60
+"""Of each kind in one item."""
 _OPENS = r"(?:[-+*] |\d+[.)] |\|)"
 _ITEM = re.compile(
     r"^(?:[ \t]*+(?P<fence>```|~~~)(?s:.*?)(?:^[ \t]*+(?P=fence)|\Z).*|(?P<heading>#{1,6}) .*"
-    rf"|(?P<indent>[ \t>]*+)(?P<bullet>{_OPENS})?[ \t]*+\S.*(?:\n(?![ \t>]*+(?:{_OPENS}|#+ |```|~~~|\*\*[^*\n]+:|$)).*)*+)",
+    rf"|(?P<indent>[ \t>]*+)(?P<bullet>{_OPENS})?[ \t]*+\S.*"
+    rf"(?:\n(?![ \t>]*+(?:{_OPENS}|#+ |```|~~~|\*\*[^*\n]+:|$)).*)*+)",
     re.MULTILINE,
 )
 """A fenced block, a heading, or a paragraph, list item or table row with the lines that it wraps to."""
@@ -70,19 +81,19 @@ def claim_mentions(file: MemoryFile, wanted: Container[Claim]) -> Iterator[Claim
 
 @memoized
 def _found(file: MemoryFile) -> list[_Found]:
-    """A day's log tells how things stood then, and an order in a rule or a reference holds for good."""
+    """A day's log tells how things stood then, and an order in a rule holds for good."""
     if file.tier in (Tier.DAILY, Tier.ARCHIVE):
         return []
-    start, end = _description(file)
-    parts, offset = [(start, _read(file.text[start:end].lstrip(">|").rjust(end - start), ())[0])], 0
-    if file.is_parsed:
+    (start, end), body = _description(file), len(file.text) - len(file.body)
+    parts = [(start, _read(file.text[start:end].lstrip(">|").rjust(end - start), (), True)[0])]
+    if file.is_parsed and len(file.document.sections[0].chunk.text) == body:
         outline: _Outline = ()
-        for _, chunk, _ in file.document.sections:
-            found, outline = _in_chunk(chunk, outline) if chunk is not file.document.sections[0].chunk else ([], ())
-            parts.append((offset, found))
-            offset += len(chunk.text)
+        for _, chunk, _ in file.document.sections[1:]:
+            found, outline = _in_chunk(chunk, outline)
+            parts.append((body, found))
+            body += len(chunk.text)
     else:
-        parts.append((offset := frontmatter_end(file.text), _read(file.text[offset:], ())[0]))
+        parts.append((body, _read(file.body, (), True)[0]))
     claims = [(at + start, at + end, claim) for at, found in parts for start, end, claim in found]
     is_rule = file.is_topic and file.header.type in ("feedback", "user")
     return [one for one in claims if not (is_rule and one[2].kind is Kind.UNBUILT)]
@@ -90,8 +101,7 @@ def _found(file: MemoryFile) -> list[_Found]:
 
 def _description(file: MemoryFile) -> tuple[int, int]:
     field = file.header.field("description") if file.is_topic else None
-    is_in_header = field and field.end <= frontmatter_end(file.text)
-    return (field.start, uncut_end(file.text, field) or field.end) if field and is_in_header else (0, 0)
+    return (field.start, uncut_end(file.text, field) or field.end) if field else (0, 0)
 
 
 @memoized
@@ -99,24 +109,56 @@ def _in_chunk(chunk: Chunk, outline: _Outline) -> tuple[list[_Found], _Outline]:
     return _read(chunk.text, outline)
 
 
-def _read(text: str, outline: _Outline) -> tuple[list[_Found], _Outline]:
-    found = []
-    for offset, item, above, outline in _items(text, outline):  # noqa: B007, B020
-        lower, lead = item.lower(), above[-1][1] if above else ""
-        for reader in _READERS.values():
-            for start, end in reader.references(item) if reader.may_claim(lower, lead) else ():
+def _read(text: str, outline: _Outline, is_whole: bool = False) -> tuple[list[_Found], _Outline]:
+    """A reader sees only the items that have one of its hints, or whose lead has."""
+    found, hints = [], _hints(text)
+    for offset, item, above, outline in _items(text, outline) if hints or not is_whole else ():  # noqa: B007, B020
+        kinds = _hinted(above[-1][1]) if above else set()
+        while hints and hints[-1][0] < offset + len(item):
+            kinds = kinds | {hints.pop()[1]}
+        for reader in (_READERS[kind] for kind in sorted(kinds)) if kinds else ():
+            for start, end in islice(reader.references(item), _MOST_REFERENCES):
                 if claim := reader.claim(item[start:end], _clause(item, start, end, above)):
                     found.append((offset + start, offset + end, claim))
     return found, outline
+
+
+def _hints(text: str, is_lead: bool = False) -> list[tuple[int, Kind]]:
+    """The quick test: the hints, by the words that the text has at all. The last comes first."""
+    lower = text.replace("İ", "I").lower()  # The one letter that would grow longer.
+    raw, found = lower.encode(errors="replace"), []
+    others = [word for rare, word in _OTHERS if rare in raw and word in raw]
+    for word in [*_WORDS.intersection(raw.translate(_LETTERS).split()), *others]:
+        for kind, hint in _patterns(word.decode()):
+            for one in hint.finditer(lower):
+                if is_lead or re.search(_READERS[kind].SIGN, lower[max(0, one.start() - REACH) : one.end() + REACH]):
+                    found.append((one.start(), kind))
+    return sorted(found, reverse=True)
+
+
+@lru_cache(maxsize=256)
+def _hinted(lead: str) -> set[Kind]:
+    return {kind for _, kind in _hints(lead, True)}
+
+
+@cache
+def _patterns(word: str) -> list[tuple[Kind, re.Pattern[str]]]:
+    """The word comes first, which makes the search fast. At the edge of a line it counts whatever stands beside it."""
+    start = re.escape(word)
+    if word.encode() in _WORDS:
+        start = rf"{word}(?<![a-z]{word})(?![a-z])"
+    edge = rf"(?<![^\r\n]{re.escape(word)})|(?<=  {re.escape(word)})|\W{{0,3}}(?![^\r\n])"
+    return [(kind, re.compile(f"{start}(?:{edge}|{then})")) for one, kind, then in _HINTS if one == word]
 
 
 @memoized
 def _settled(file: MemoryFile) -> set[Claim]:
     """Notes grow at their end, so "open" is often followed by "merged"."""
     claims, settled = {(one.kind, one.subject.lstrip("#!")) for one in claims_of(file)}, set()
+    subjects = re.compile("|".join(re.escape(subject) for _, subject in claims))
     for _, item, above, _ in _items(file.text, ()):
-        for kind in {kind for kind, subject in claims if subject in item}:
-            for start, end in _READERS[kind].references(item):
+        for kind in _READERS if subjects.search(item) else ():
+            for start, end in islice(_READERS[kind].references(item), _MOST_REFERENCES):
                 written = item[start:end]
                 subject = re.findall(r"\d+", written)[-1] if kind is Kind.OPEN else written
                 key = kind, subject.removeprefix("v") if kind is Kind.VERSION else subject
