@@ -1,51 +1,45 @@
-"""Which pull requests the messages of some commits show to be merged."""
+"""The pull requests that a history has merged."""
 
 import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-_MERGE = re.compile(
-    r"(?:Merge (?:pull request|PR) #|Merged PR |Pull request #|Auto merge of #|Merge #)(\d+)\b"
-    r"|Merge pull request '.*' \(#(\d+)\) from |Merged in .* \(pull request #(\d+)\)"
-)
-"""GitHub, Azure, Bitbucket and Gitea."""
-_GITLAB = re.compile(r"^See merge request \S*?(!\d+)\s*$", re.MULTILINE)
-_SQUASH = re.compile(r"\((?:PR )?([#!]\d+)\)(?: \[[^\]]*\])?\s*$")
-_ON_THE_BRANCH = re.compile(r"(?i)^(?:fixup!|squash!|wip\b)|\b(?:address|appl)\w* .*\b(?:review|feedback|comments)\b")
-_REVERT = re.compile(r"(?i)revert\b")
-_REVERTED = re.compile(r"This reverts commit ([0-9a-f]{7})")
-_REVERTED_PULL = re.compile(r"^(?:Reverts \S*?|This reverts (?:merge|pull) request )([#!]\d+)", re.MULTILINE)
+_MERGE = re.compile(r"Merged? (?:pull request|PR) #?(\d+)\b")
+_SQUASH = re.compile(r"\(([#!]\d+)\)$")
+_GITLAB = re.compile(r"^See merge request [\w./-]*(!\d+)", re.MULTILINE)
+_REVERTED = re.compile(r"This reverts (?:commit (\w+)|merge request (!\d+))|Reverts [\w./-]*(#\d+)|/revert-(\d+)-")
+_QUOTED = re.compile(r'(?:\(|pull request )([#!]\d+)(?=[^"]{0,200}")')
+_ISSUE = re.compile(r"\b(?:issue|fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?):? (#\d+)", re.IGNORECASE)
 
 
 class Commit(NamedTuple):
     id: str
-    day: str
+    date: str
     message: str
 
-    @property
-    def subject(self) -> str:
-        return self.message.partition("\n")[0]
+
+class Merge(NamedTuple):
+    commit: Commit
+    is_squash: bool
+    """People also end a subject with the number of an issue."""
 
 
-def merges_in(commits: Iterable[Commit]) -> dict[str, Commit]:
-    """By `#141` or `!141`, from commits that come newest first. One that was reverted is left out."""
-    merged: dict[str, Commit] = {}
-    squashed: dict[str, list[Commit]] = {}
-    undone: set[str] = set()
+def merges_in(commits: Iterable[Commit]) -> dict[str, Merge]:
+    """By `#141` or `!141`, without those that were reverted. `commits` are newest first."""
+    merges: dict[str, Merge] = {}
+    reverted, issues = set[str](), set[str]()
     for commit in commits:
-        subject, squash = commit.subject, _SQUASH.search(commit.subject)
-        if commit.id[:7] in undone:
+        subject = commit.message.partition("\n")[0].strip()
+        if commit.id in reverted:
             continue
-        undone.update(_REVERTED.findall(commit.message), _REVERTED_PULL.findall(commit.message))
-        if _REVERT.match(subject):
-            is_own = squash and re.search(r"[#!]\d|\"", subject[: squash.start()])
-            undone.update(re.findall(r"[#!]\d+", subject[: squash.start()] if squash and is_own else subject))
+        if "evert" in commit.message:
+            reverted.update(a or b or c or f"#{d}" for a, b, c, d in _REVERTED.findall(commit.message))
+            reverted.update(_QUOTED.findall(subject) if subject.startswith("Revert") else ())
         if found := _MERGE.match(subject):
-            merged.setdefault(f"#{found[found.lastindex or 0]}", commit)
+            merges[f"#{found[1]}"] = Merge(commit, False)
         elif found := _GITLAB.search(commit.message):
-            merged.setdefault(found[1], commit)
-        elif squash and not _ON_THE_BRANCH.search(subject):
-            squashed.setdefault(squash[1], []).append(commit)
-    # Different commits that end in one number refer to an issue, or are the work on a branch.
-    alone = {name: some[-1] for name, some in squashed.items() if len({one.subject for one in some}) == 1}
-    return {name: commit for name, commit in (alone | merged).items() if name not in undone}
+            merges[found[1]] = Merge(commit, False)
+        elif found := _SQUASH.search(subject):
+            merges.setdefault(found[1], Merge(commit, True))
+            issues.update(number for number in _ISSUE.findall(commit.message) if number == found[1])
+    return {key: one for key, one in merges.items() if key not in reverted and not (one.is_squash and key in issues)}

@@ -1,131 +1,131 @@
-"""Reads which pull requests a text calls open, and which merged."""
+"""Pull requests that memory calls open."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
-from recall_ls.core.memory.claims.values import Claim, Kind, Said, around, words
+from recall_ls.core.memory.claims.clauses import ENDS, Clause, words
+from recall_ls.core.memory.claims.values import Claim, Kind
 
-SIGN = re.compile(r"[#!/]\d|[PM]R[ -]?\d|[Rr]equest \d")
-
-_NAME = r"(?:(?<![a-z])[PM]Rs?|pull[ -]requests?|merge[ -]requests?)"
-_REFERENCE = re.compile(
-    r"(?:https?://[\w.:-]+/(?P<site>[\w./-]{1,200}?)/(?:-/)?(?P<route>pull|pulls|pull-requests|merge_requests)/"
-    rf"|(?P<name>{_NAME})(?:[ :*`(\[]{{0,4}}+\n?[ \t]*+(?P<mark>[#!])|(?(mark)|[ ](?=\d\d)))"
-    r"|(?<![a-z0-9_./&-])(?P<slug>[a-z][a-z0-9_./-]{0,100}+)?(?P<bare>[#!]))"
-    r"(?P<number>[1-9][0-9]{0,6})(?![a-z0-9]|[.-]\d)",
-    re.IGNORECASE,
+_PULL = r"(?:prs?|mrs?|(?:pull|merge)[ -]requests?)"
+_URL = r"https?://[\w.:/-]{1,200}?/(?P<repository>[\w.-]++)(?:/-)?/(?P<page>pull|merge_requests|issues)/"
+_REFERENCE = (
+    rf"(?:{_URL}|[#!]|(?<!\w)(?i:{_PULL}) (?=\d\d))(?P<number>[1-9]\d{{0,6}}+)(?![a-zA-Z_]|[.-]\d)"
+    rf"(?:[^\[\]\n]{{0,80}}\]\({_URL.replace('?P<', '?P<linked_')}(?P=number)[^()\s]{{0,80}}\))?"
 )
-_JOINS = re.compile(r"(?:[\s,/+&*`\[\]()]|and|und|et|и|和)*+", re.IGNORECASE)
-_NAMED = re.compile(_NAME + "(?![a-z])", re.IGNORECASE)
-_NO_PULL = re.compile(r"\b(?:issue|ticket|bug|item|task|step|epic|story|finding|phase|no)s?[\s:(\[]*$", re.IGNORECASE)
-_ELSEWHERE = words(r"upstream|fork|(?<!this )(?<!our )(?<!in the )repo(?:sitory)?|their", "上游")
-_IN_REPOSITORY = re.compile(r"\W*(?:in|on|at|against|to) ([\w.-]+/[\w.-]*\w)")
-_OF_REPOSITORY = re.compile(r"(?<![\w/])([\w.-]+/[\w.-]+)(?:'s)? $")
-_BRANCH = re.compile(r"(?:feat|feature|fix|bugfix|hotfix|chore|docs|refactor|release|test|ci|origin|claude|codex)/")
+"""A plan calls its steps "PR 2" or "PR4", so those are no references."""
 
-_WHO = r"(?:[\w'-]+ ){0,3}?(?:[\w-]+-)?"
-_UNMERGED = words(
-    rf"(?:await(?:s|ing)|wait(?:s|ing) (?:for|on|to)|pending|needs?|ready (?:for|to)|up for) {_WHO}"
-    r"(?:merg(?:e|es|ed|ing)|review(?:s|ed)?|approval|sign-off|land)"
-    r"|(?:in|under) (?:code )?review(?= ?(?:[^\w\s]|$)| (?:by|with|since|and|now|as|on|for)\b)"
-    r"|(?:merge|review|approval) (?:is )?pending|merge-ready|un-?merged|yet to (?:be merged|land|merge)|to be merged"
-    r"|(?:not|\w+n't) (?:yet |been |yet been )?(?:merged|landed)"
-    r"|(?:is|are|remains?|stays?) (?:still |currently |now )?(?:an? )?(?:open|pending|(?:in )?draft|in[ -]flight)"
-    r"|noch nicht (?:gemerg\w+|zusammengeführt)|wartet auf (?:das |den )?(?:review|merge)|(?:ist|sind) (?:noch )?offen"
-    r"|en attente de (?:revue|relecture|merge|fusion)|pas encore (?:merg|fusionn)\w+|est (?:encore |toujours )?ouverte?"
-    r"|(?:aguardando|esperando|pendiente de|pendente de) (?:merge|revis\w+|review|aprova\w+|fusi\w+)"
-    r"|(?:está|sigue|continua) (?:aún |ainda )?abi?ert[oa]|(?:ждёт|ждет|ожидает|чекає(?: на)?) (?:рев|мерж|слия|злит)\w+"
-    r"|не (?:смерж|змердж|влит|слит|злит)\w*",
-    "待合并|未合并|待审|等待(?:合并|审|review)|レビュー待ち|マージ待ち|未マージ|리뷰 대기|머지 대기|병합 대기",
+_WAITS = (
+    r"(?:await(?:ing|s)|waiting (?:for|on)|pending|needs?|(?:ready|up|open) (?:for|to)|in|under|being|(?:yet )?to be)"
+    r" (?:[\w'-]+ ){0,3}?(?:re-?)?(?:review(?:ed)?|merg(?:es?|ed|ing)|approval|ci)"
+    r"|(?:not|\w+n't)(?: yet| been)* (?:merged|landed)|unmerged|(?:review|merge|approval) (?:is )?pending"
+    r"|待合并|未合并|待审核|レビュー待ち|マージ待ち|未マージ"
 )
-_OPEN = r"open|draft|pending|in[ -]flight|in progress|offene?r?|ouverte?s?|abi?ert[oa]s?|открыт\w*|відкрит\w*"
-_STILL = r"still|currently|now|both|all|status|state|noch|encore|ainda|aún|ещё|еще|ще"
-_OPEN_AFTER = re.compile(
-    rf"[\])]*(?: ?\([^()]*\)| \"[^\"]*\")?(?:\W|{_STILL})*+(?:(?:{_OPEN})(?![\w/-])"
-    r"(?= ?(?:[^\w\s]|$|\d)| (?:on|in|at|as|since|and|but|for|with|against|from|to|await\w+|pending|CI)\b))"
-    r"|[^;]*?[,(|—–:] ?(?:(?:still|currently) open|open ?(?:[,)|]|\.?$))",
-    re.IGNORECASE,
+_OPEN = (
+    r"open|pending|(?:a |in )?draft|outstanding|in[ -]flight|in progress"
+    r"|offen|ouverte?|en attente|abiert[oa]|abert[oa]|pendi?ente|открыт|відкритий"
 )
-_OPEN_BEFORE = re.compile(
-    rf"(?:(?<![\w/-])(?<!to )(?:{_OPEN}|unmerged|outstanding)(?: {_NAME})?(?: (?:in|as|is|are))?"
-    rf"|{_NAME} (?:is |are )?(?:still )?(?:{_OPEN})(?: [\d-]+)?"
-    r"|\b(?:wait(?:s|ing)? (?:for|on)|await(?:s|ing)|blocked (?:on|by))(?: (?:the )?(?:review|merge|approval)(?: of| on)?)?"
-    r"|\b(?:in|under|pending|needs|ready for) review(?: (?:in|as))?"
-    r"|(?:^\W*|\d[.)] |: |\b(?:to|then|and|must|should|please) )(?:merge|land))[\s:(\[—–-]*$",
-    re.IGNORECASE,
+_DONE = r"merged|landed|shipped|closed|reverted|abandoned|superseded|gemergt|fusionn?(?:ée?|ad[oa])|mesclad[oa]|已合并"
+_LINK = r"(?:^|[^\w\s'/-]|\s-|\b(?:is|are|remains?|stays?|has|have|and|but|ist|est|está|sigue)\b)\s*"
+_STILL = r"(?:(?:still|currently|now|both|all|also|already|been|noch|encore|toujours|ainda|aún|ещё) )*"
+_ALONE = (
+    r"(?=\s*(?:$|[^\w\s-]|-\s|\d)|\s(?:and|but|as of|since|on|at|in|against|with|for|to|from|until|a?wait|pending))"
 )
-_IF = re.compile(r"\b(?:once|when|until|till|after|before|as soon as)[\s(\[]*$", re.IGNORECASE)
-_MERGES = re.compile(r"[\])]*(?: \([^()]*\))? (?:(?:is|are|gets?) merged|merges|lands)\b", re.IGNORECASE)
-_MERGED = words(
-    r"merged|squash-merged|landed|shipped|closed|reverted|gemerg\w+|fusionn\w+|fusionad[oa]|mergead[oa]|mesclad[oa]"
-    r"|(?:смерж|змердж|влит|слит|злит)\w*",
-    "已合并|已合入|マージ済|머지됨|병합됨",
+_SAID_TO_WAIT = rf"{_LINK}{_STILL}(?:{_WAITS})(?![a-z])"
+_SAID_OPEN = rf"{_LINK}{_STILL}(?:{_OPEN}){_ALONE}"
+_SAID_LATER = rf"\. (?:it is|it's|status:) {_STILL}(?:{_OPEN}){_ALONE}"
+_SAID_DONE = rf"(?:{_LINK}|\b(?:was|were|got|then) ){_STILL}(?:squash-)?(?:{_DONE})(?![a-z])"
+_CALLED_OPEN = words(
+    rf"{_OPEN}|{_WAITS}|awaiting|wait(?:s|ing)? (?:for|on)|blocked (?:on|by)|(?:^|(?<=[:\]] )|(?<=to )|(?<=and ))merge",
+    rf"(?: (?:in|as|for)|(?<!in review) of)?:?(?: {_PULL})?{ENDS}",
 )
-_DONE = words(r"done|complete|completed|deployed|released|fixed|resolved")
-_PAST = words(r"was|were|had|sat|stayed|while|e\.g\.|for example|such as|example")
-_OPEN_HEADING = re.compile(rf"(?:{_OPEN}|unmerged|outstanding|active) {_NAME}|^\W*(?:{_OPEN})\W*$", re.IGNORECASE)
+_CALLED_DONE = words(
+    rf"(?<!not )(?:{_DONE}|fixed|resolved|done)",
+    rf"(?: [\d-]+)?(?: (?:in|via|as|by|with))?(?: draft)?(?: {_PULL})?{ENDS}",
+)
+_ONCE = words("once|after|when|until", rf"(?: {_PULL})?$")
+_MERGES = r"(?:is |are |gets )merged|merges|lands"
+_OPEN_LIST = rf"(?:{_OPEN}) {_PULL}|{_PULL}\W+(?:still )?(?:{_OPEN})"
+
+_ASIDE = r"(?:\([^()]*\) ?)?"
+_OTHERS_AFTER = rf"^(?:{_ASIDE}(?:, ?|(?:,? ?and|[+&/]) ?(?:{_PULL} )?)[#!]\d+ ?)+|\([^()]*#\d[^()]*\)"
+_OTHERS_BEFORE = rf"(?:[#!]\d+ ?{_ASIDE}(?:,|,? ?and|[+&/]) ?)+$"
+_NEW_SUBJECT = (
+    rf"[#!]\d|\b(?:{_PULL}|issues?|when|while|if|because|that|where|so|until|once|after)\b"
+    r"|[,;.:—] (?!(?:it|which|and|but|status)\b)(?:[\w'-]+ ){1,4}(?:is|are)\b"
+)
+_MERE_SOURCE = words("from|since|of|by|to", rf"(?: {_PULL})?$")
+_NAMED = words(_PULL, ENDS)
+_OF_PULLS = words(rf"{_PULL}|\w*merg\w+|review")
+_NUMBERS_ANOTHER = r"\b(?!(?:and|but|on|for|by|in|once|after|when|until|merge|open|pending)$)[a-z]+$"
+_ISSUE = words("issues?|bugs?|tickets?")
+_ELSEWHERE = words("upstream|third-party|their|(?:other|another|separate|sibling) repo(?:sitory)?")
+_OWNER_BEFORE = rf"(?:^|[\s(])(?:in )?(?:[\w.-]+/([\w.-]+)|(?:the )?([\w.-]+) repo(?:sitory)?)\W*{_PULL}$"
+_OWNER_AFTER = r"^\(?in (?!review|draft|progress|flight)(?:the )?(\S+)|(\S+) repo(?:sitory)?\b"
+_BRANCH = r"\b(?:feat|feature|fix|bugfix|chore|docs|refactor|claude)/|\b(?:this|the|our|same|main) repo"
+
+SIGN = r"[#!]\d|[rt] \d\d|(?:pull|requests)/"
+HINTS = {
+    "open pending draft outstanding flight progress": rf"(?<!-open)[*_`]*(?:{_ALONE}|\s\W*{_PULL})",
+    "awaiting awaits unmerged offen ouvert ouverte attente abierto abierta aberto aberta": "",
+    "pendente pendiente открыт відкритий 待合并 未合并 待审核 待ち 未マージ": "",
+    "wait waits waiting blocked": r"\s(?:for|on|by)",
+    "need needs ready pending": r"\s(?:\S+\s+){0,4}(?:re-?)?(?:review|merg|approval|ci)",
+    "review reviewed": r"(?<=(?:\Win|for|der|ode) review)|(?<=^in review)|(?<=(?: be|ing) reviewed)",
+    "merged landed": r"(?<=(?:not|n't|n’t|yet|een| be| is|are|ets)\s......)",
+    "merges lands": r"(?<=[\d)*] merges)|(?<=[\d)*] lands)",
+    "merge": rf"\W*(?:{_PULL}|[#!]\d)",
+}
 
 
-def read(text: str, headings: Sequence[str]) -> Iterator[Said]:
-    """The words between two references belong to both, so each takes only those that stand close to it."""
-    groups: list[list[re.Match[str]]] = []
-    for found in _REFERENCE.finditer(text):
-        if groups and _joins(text[groups[-1][-1].end() : found.start()], found):
-            groups[-1].append(found)
-        else:
-            groups.append([found])
-    heading = headings[-1] if headings else ""
-    for at, group in enumerate(groups):
-        first = groups[at - 1][-1].end() if at else 0
-        last = groups[at + 1][0].start() if at + 1 < len(groups) else len(text)
-        before, after = around(text[first:last], group[0].start() - first, group[-1].end() - first)
-        leading, trailing = around(text, group[0].start(), group[-1].end())
-        if after != trailing:  # The last clause leads up to the next reference.
-            after = re.sub(r"(?:[;,—–]| and | but )(?:(?! and | but )[^;,—–])*$", "", after)
-        is_named = any(one["name"] or one["route"] for one in group)
-        if _NO_PULL.search(before) and not is_named:
-            continue
-        is_open = _is_open(before, after, heading, is_first=not at)
-        is_pull = is_named or _NAMED.search(f"{leading} {heading}") or _speaks_of_merging(f"{before} {after}")
-        if is_open is None or (is_open and (not is_pull or _ELSEWHERE.search(f"{leading} {trailing} {heading}"))):
-            continue
-        owner = _owner(group, before, after)
-        for one in group:
-            is_gitlab = "!" in (one["mark"], one["bare"]) or (one["name"] or one["route"] or "")[:1] in ("m", "M")
-            claim = Claim(Kind.OPEN, f"{'!' if is_gitlab else '#'}{one['number']}", owner)
-            yield Said(claim, one.start(), one.end(), is_denied=not is_open)
+def references(item: str) -> Iterator[tuple[int, int]]:
+    return (found.span() for found in re.finditer(_REFERENCE, item))
 
 
-def _joins(between: str, following: re.Match[str]) -> bool:
-    """A list, or a link's text and its target. A bracket or a line that opens with a reference starts anew."""
-    is_apart = "\n" in between or ("(" in between and not following["route"])
-    return not is_apart and bool(_JOINS.fullmatch(between))
-
-
-def _is_open(before: str, after: str, heading: str, *, is_first: bool) -> bool | None:
-    """False if it is called merged, and None if the text does not say."""
-    if _IF.search(before) and _MERGES.match(after):
-        return True
-    clause, near = after.partition(";")[0], re.split(r"[;,]", before)[-1]
-    if _MERGED.search(_UNMERGED.sub("", after)) and not re.search(r"(?i)\b(?:once|when|until|be) \w* ?merged", after):
-        return False
-    is_past = _PAST.search(near)
-    if (found := _UNMERGED.search(clause) or _OPEN_AFTER.match(after)) and not is_past:
-        said = clause[: found.end()]
-        return None if _PAST.search(said) or re.search(r"(?i)\b(?:no longer|issue|question)\b", said) else True
-    if _MERGED.search(_UNMERGED.sub("", near)):
-        return False
-    if is_past or _DONE.search(f"{near} {clause}"):
+def claim(written: str, clause: Clause) -> Claim | None:
+    found = re.match(_REFERENCE, written)
+    before, after = _own_words(clause)
+    if not found or not _is_open(before, after, clause) or is_settled(clause):
         return None
-    is_listed = is_first and (_OPEN_HEADING.search(heading) or _UNMERGED.search(heading)) and len(before) < 8
-    return True if is_listed or _OPEN_BEFORE.search(before) else None
+    page, context = found["page"] or found["linked_page"], f"{clause.lead} {clause.sentence}"
+    is_named = bool(page or written[0] not in "#!" or re.search(_NAMED, before))
+    is_issue = re.search(_ISSUE, f"{clause.lead} {before}") or (
+        re.search(_NUMBERS_ANOTHER, before) and "/" not in before
+    )
+    if page == "issues" or (is_issue and not is_named) or re.search(_ELSEWHERE, context):
+        return None
+    sign = "!" if page == "merge_requests" or written[0] in "!mM" else "#"
+    owner = (
+        found["repository"] or found["linked_repository"] or _owner(before, re.split(_NEW_SUBJECT, after)[0], is_named)
+    )
+    is_pull = is_named or re.search(_OF_PULLS, context)
+    return Claim(Kind.OPEN, sign + found["number"], owner.lower(), not is_pull)
 
 
-def _speaks_of_merging(text: str) -> bool:
-    return bool(re.search(r"(?i)merg|\bland|review|合并|マージ", text))
+def _is_open(before: str, after: str, clause: Clause) -> bool:
+    """A later sentence may say "Awaiting review" or "It is open", if nothing else has come up by then."""
+    said, further = (re.split(_NEW_SUBJECT, one)[0] for one in (after, f"{after}. {clause.later}"))
+    is_said = re.search(_SAID_OPEN, said) or re.search(_SAID_TO_WAIT, further) or re.search(_SAID_LATER, further)
+    is_listed = re.fullmatch(rf"\W*{_PULL}?", before) and re.fullmatch(rf"\W*(?:{_OPEN}|{_WAITS})\W*", clause.lead)
+    return bool(
+        (is_said and not re.search(_MERE_SOURCE, before))
+        or re.search(_CALLED_OPEN, before)
+        or (re.search(_ONCE, before) and re.match(_MERGES, after))
+        or (is_listed or re.search(_OPEN_LIST, clause.lead))
+    )
 
 
-def _owner(group: Sequence[re.Match[str]], before: str, after: str) -> str:
-    beside = (one[1] for one in (_IN_REPOSITORY.match(after), _OF_REPOSITORY.search(before)) if one)
-    names = [*(one["site"] or one["slug"] for one in group), *(one for one in beside if not _BRANCH.match(one))]
-    return next(filter(None, names), "").lower()
+def is_settled(clause: Clause) -> bool:
+    before, after = _own_words(clause)
+    is_done = re.search(_SAID_DONE, re.split(_NEW_SUBJECT, after)[0]) or re.search(_CALLED_DONE, before)
+    return bool(is_done or re.match(_CALLED_DONE, clause.lead)) and not re.search(_ONCE, before)
+
+
+def _own_words(clause: Clause) -> tuple[str, str]:
+    """What is said of a list of numbers is said of each."""
+    return re.sub(_OTHERS_BEFORE, "", clause.before).rstrip(), re.sub(_OTHERS_AFTER, "", clause.after)
+
+
+def _owner(before: str, after: str, is_named: bool) -> str:
+    found = re.search(_OWNER_BEFORE, before if is_named else f"{before} pr") or re.search(_OWNER_AFTER, after)
+    name = found[found.lastindex or 0] if found and not re.search(_BRANCH, found[0]) else ""
+    return name.rpartition("/")[2].strip("(),:;")
