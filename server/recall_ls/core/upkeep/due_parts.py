@@ -52,7 +52,7 @@ def dead_lines(folder: Collection) -> Iterator[Part]:
 
 
 def _is_gone(folder: Collection, index: MemoryFile, link: Link) -> bool:
-    """What lies outside the folder, or in one that cannot be listed, may well exist, and a misspelled link needs mending."""
+    """What lies outside the folder, or in one that cannot be listed, may exist. A misspelled link needs mending."""
     names = folder.names
     if target := target_in(folder, index, link):
         return folder.files[target].is_archived_topic
