@@ -295,3 +295,9 @@ def test_a_line_is_not_dead_while_its_topic_cannot_be_looked_for(project, monkey
     for name in "scandir", "listdir", "stat":
         monkeypatch.setattr(os, name, refusing(getattr(os, name)))
     assert (project.codes()[-1], due(project)) == ("unreadable-file", [])
+
+
+def test_a_topic_that_cannot_be_read_is_named(project):
+    write(project.folder, {"pots.md": b"\x00\x01\x02"})
+    result = project.run("maintain")
+    assert (result.exit_code, "pots.md" in result.stderr, "so it is not reviewed." in result.stderr) == (0, True, True)

@@ -14,7 +14,7 @@ from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.app.write.preview import shown
 from recall_ls.cli import options, previews
 from recall_ls.cli.status import load_bar
-from recall_ls.cli.terminal import confirm, has_keyboard, open_files, read_answer, say, say_json, short, styled
+from recall_ls.cli.terminal import confirm, has_keyboard, open_files, read_answer, say, say_json, short, styled, warn
 from recall_ls.core.text.wording import counted
 
 _MOST_LINES = 8
@@ -40,6 +40,8 @@ def maintain(path: Path, root: Path | None, memories: tuple[Path, ...], as_json:
     """
     request = partial(Request, Workspace(), root or path, memories)
     found = review(request())
+    for sentence in found.unread:
+        warn(sentence)
     if as_json:
         say_json(found.to_json())
         return

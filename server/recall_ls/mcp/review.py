@@ -20,6 +20,7 @@ from recall_ls.mcp.calls import READS, Offset, Served, add_tools, fitting
 from recall_ls.mcp.results import tool_result
 
 _LONGEST_DETAIL = 900
+_MOST_UNREAD = 3
 
 
 class ReviewItem(BaseModel):
@@ -50,7 +51,8 @@ def register(server: MCPServer[None], served: Served) -> None:
         items = list(_items(found, policy))
         lines = fitting([json.dumps(one.model_dump(exclude_none=True), ensure_ascii=False) for one in items[offset:]])
         end = offset + len(lines)
-        message = " ".join(f"{sentence}." for sentence in _summary(found, len(items), end))
+        summary = (f"{sentence}." for sentence in _summary(found, len(items), end))
+        message = " ".join([*summary, *map(mask_secrets, found.unread[:_MOST_UNREAD])])
         result = ReviewResult(message=message, items=items[offset:end], omitted=len(items[end:]))
         return tool_result(result, message, "\n".join(lines))
 

@@ -71,7 +71,6 @@ def _settled(request: Request, decisions: Sequence[Decision], policy: Policy | N
 
 
 def _dead_line(named: Part) -> Part:
-    readable(named.collection, named.file.path)
     found = (one for one in dead_lines(named.collection) if one.file is named.file and one.line == named.line)
     if part := next(found, None):
         return part

@@ -32,6 +32,12 @@ class Review(NamedTuple):
         """The entries that cannot come up, since they have no ID."""
         return count_untagged(self.store) if self.store else 0
 
+    @property
+    def unread(self) -> list[str]:
+        """A sentence for each file that was left out."""
+        files = (file for folder in self.folders for file in folder.files.values() if file.problem)
+        return [f"{file.path} {file.problem}, so it is not reviewed." for file in files]
+
     def to_json(self, *, skip_untagged: bool = False) -> dict[str, Any]:
         """A program cannot be asked whether to tag. Where entries are all there is, it is told that it must."""
         if self.untagged and not (self.folders or skip_untagged):

@@ -25,7 +25,7 @@ def part_at(request: Request, place: str) -> Part:
         raise RecallError(f"`{clipped(place, 60)}` is no FILE:LINE, such as MEMORY.md:12. Lines count from 1.")
     path = _file(request, found[1])
     folder = folder_of(request, path)
-    named = Part(folder, folder.files[path], range(int(found[2]) - 1, int(found[3] or found[2])))
+    named = Part(folder, readable(folder, path), range(int(found[2]) - 1, int(found[3] or found[2])))
     if part := named.nearest(found[4]) if found[4] else named:
         return part
     raise RecallError(f"{path} no longer has the text that stood at line {found[2]}. Look at the review again.")

@@ -84,7 +84,8 @@ class Dialogue:
         if walk.decisions or opened:
             return
         nothing = [f"Nothing needs a review in {project}.", *(f"{one.sentence}." for one in walk.gauges())]
-        yield Step(title, message="No decisions. Nothing was written." if found.items else " ".join(nothing))
+        said = ["No decisions. Nothing was written."] if found.items else nothing
+        yield Step(title, message=" ".join([*said, *found.unread]))
 
 
 def _about_item(step: Step, walk: Walk) -> Step:
