@@ -1,6 +1,6 @@
 """Carries out any decisions as one change: those of a review, of an editor, of an assistant or of one command."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -46,6 +46,7 @@ def plan(
             whole += [one._replace(id=str(part.file.path))] * (part.file.role is not Role.INDEX)
         else:
             whole.append(one)
+    require_staying(request, decisions, (one.id for one in whole if one.action in (Action.ARCHIVE, Action.SUPERSEDE)))
     changes = [
         *([extract.plan(request, extractions, policy)] if extractions else []),
         *(merge.plan(request, refs, into, policy) for into, refs in merges.items()),
@@ -56,6 +57,14 @@ def plan(
     if not changes:
         return Change.nothing(request.workspace, request.scope.locations, "Nothing was written.")
     return together(request, changes, f"Carry out {counted(len(decisions), 'decision')} of a review")
+
+
+def require_staying(request: Request, decisions: Sequence[Decision], retired: Iterable[str]) -> None:
+    """A live topic must not be retired unseen, as a part of another."""
+    targets = {request.resolve(one.into).id for one in decisions if one.action is Action.MERGE and one.into}
+    for memory in map(request.resolve, retired if targets else ()):
+        if memory.id in targets:
+            raise RecallError(f"Cannot merge into {memory.name}: the same change retires it, with all that it gains.")
 
 
 def _settled(request: Request, decisions: Sequence[Decision], policy: Policy | None) -> Mapping[Path, list[str]]:
