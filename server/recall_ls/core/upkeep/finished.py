@@ -29,9 +29,17 @@ _VERDICT = re.compile(
 )
 _QUALIFIED = re.compile(
     r"(?:\b(?:not|never|no|until|when|once|after|before|if|unless|must|should|be|get|gets|mark\w*|of|to|always|fails?"
-    r"|half|partly|partially|mostly|almost|nearly|não|nicht|не)\b|n't|未|(?<!100)%)(?:[\s*-]+\w+){0,3}[\s*-]*$",
+    r"|counts? as|half|partly|partially|mostly|almost|nearly|não|nicht|не)\b|n't|未|(?<!100)%)"
+    r"(?:[\s*-]+\w+){0,3}[\s*-]*$",
     re.IGNORECASE,
 )
+_ROUTINE = re.compile(
+    r"^\W*(?:how|when|why|whether)\b[^.;:—–(]*|→[^→]*→.*"
+    r"|\b(?:are(?! (?:all|both|now|already)\b)|is(?=.* (?:via|on) (?!PR|#|\d|main|master)))(?: [\w-]+)?[ -]"
+    r"(?-i:merged|resolved|closed|shipped|delivered|landed)\b(?!\W*(?:on |in |as of )?(?:PR|#|v?\d))",
+    re.IGNORECASE,
+)
+"""How things are done, and not that they are: a title that asks, the stages of a process, or a habit."""
 _GOES_ON = re.compile(
     r"\b(?:next|to-?dos?|pending|remain(?:s|ing)?|in progress|ongoing|wip|blocked|awaiting|not yet|owed|deferred"
     r"|still (?:open|to|needs?|missing|broken|fail\w*)|unblocked|planned"
@@ -89,6 +97,7 @@ def _type(file: MemoryFile) -> str:
 
 
 def _has_verdict(label: str) -> bool:
+    label = _ROUTINE.sub("", label)
     return any(not _QUALIFIED.search(label, max(0, one.start() - 80), one.start()) for one in _VERDICT.finditer(label))
 
 
