@@ -133,6 +133,7 @@ NOT_CURRENT = [
     "Current version: 2.1",
     "Current version: 10.0.0",
     "Fixed in version 2.0.0.",
+    "The latest published release is v2.0.0; package.json is bumped ahead of it.",
     "Version 2.0.0 added the lid.",
     "Wheel version: 1.2.0",
     "The current version of wheel is 1.2.0",
@@ -301,3 +302,8 @@ def test_chunks_read_as_the_whole_text_does_and_a_daily_log_is_not_read(root):
     assert len(parsed.document.sections) > 3
     assert (len(claims_of(whole)), claims_of(whole), whole.is_parsed) == (199, claims_of(parsed), False)
     assert not claims_of(MemoryFile(root / "a.md", Tier.DAILY, Role.NOTES, Content(text)))
+
+
+def test_a_pull_request_that_is_named_by_its_number_and_its_url_has_one_finding(project):
+    write(project, {NOTE: "PR #141 (https://example.com/shop/kiln/pull/141) is still open.\n"})
+    assert len(outdated(project)) == 1

@@ -74,8 +74,9 @@ def claim_mentions(file: MemoryFile, wanted: Container[Claim]) -> Iterator[Claim
         span = file.offsets.span(start, end)
         placed = next(file.document.nodes_between(span.line, span.line), None)
         line, node, headings = placed or (file.offsets.span(_description(file)[0]).line, None, ())
-        if (line, claim) not in seen and not (isinstance(node, Prose) and node.form in (Form.CODE, Form.COMMENT)):
-            seen.add((line, claim))
+        key = line, claim.kind, claim.subject
+        if key not in seen and not (isinstance(node, Prose) and node.form in (Form.CODE, Form.COMMENT)):
+            seen.add(key)
             yield ClaimMention(claim, span, line, node, headings)
 
 

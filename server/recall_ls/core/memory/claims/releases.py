@@ -31,6 +31,8 @@ _NOT_NOW = words(
     r"min(?:imum)?|max(?:imum)?|at least|or (?:later|newer|higher|above)|requir\w+|pinned|dependenc\w+|deps|was|were"
     r"|e\.g|example|if|next|previous|upstream|schema|protocol|prod(?:uction)?|staging|installed"
 )
+_RUNS_AHEAD = words("ahead|unreleased|unpublished|not yet (?:released|published)")
+"""The writer knows that the manifest has a later version than the last release."""
 _LOG = r"^\W*(?:\d{4}-\d\d|[a-z]{3,9} \d\d?,? \d{4}|(?:session|change ?log|history|log)\b)|(?:history|log)$"
 
 SIGN = r"\.\d"
@@ -58,6 +60,7 @@ def claim(written: str, clause: Clause) -> Claim | None:
     if (
         not is_version
         or is_history
+        or re.search(_RUNS_AHEAD, f"{clause.earlier} {clause.sentence} {clause.later}")
         or re.search(_NOT_NOW, f"{clause.lead} {own} {re.split('[,;(—]', clause.after)[0]}")
     ):
         return None
