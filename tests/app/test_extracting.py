@@ -307,3 +307,9 @@ def test_with_a_policy_only_what_the_assistant_may_see_can_be_named(project):
     with pytest.raises(RecallError):
         merge.plan(request, [str(other / "a.md")], str(other / "b.md"), policy)
     assert extract.plan(request_in(project), [Extraction(other / "MEMORY.md", 0)]).plans()
+
+
+def test_a_table_is_named_after_the_heading_above_it(project):
+    write(project.folder, {"tea.md": memory("tea", "Green.\n\n## Brewing times\n\n| a | b |\n| - | - |\n| 1 | 2 |\n")})
+    do(project, "tea.md", "| a |")
+    assert "description: Brewing times (tea)\n" in project.text("brewing-times.md")

@@ -47,6 +47,9 @@ def title_and_description(found: Extract, body: Sequence[str]) -> tuple[str, str
     else:
         opening = _BOLD_LEAD.match(text)
         title = " ".join(plain(opening[1] if opening else _CLAUSE.findall(sentence)[0]).split()[:_TITLE_WORDS])
+    if not sentence:  # A table or code is known by the heading above it.
+        title = title or plain("".join(one.text for one in above[-1:]))
+        lead = lead if heading or title in lead else f"{title} ({lead})" if lead else title
     title = clipped(title.rstrip(" .:,;。：") or sentence or file.path.stem, _TITLE_WIDTH)
     return title, clipped(": ".join(filter(None, [lead, sentence])) or title, _DESCRIPTION_WIDTH)
 
