@@ -70,6 +70,25 @@ def test_one_refused_step_refuses_the_call(project, call):
     assert tree(project.folder) == before
 
 
+@pytest.mark.parametrize("action", ["archive", "supersede", "forget"])
+def test_no_topic_is_merged_into_one_that_the_same_call_retires(project, call, action):
+    before, merge = tree(project.folder), {"id": "tea", "action": "merge", "into": "sugar"}
+    assert "the same change retires it" in call.refused("change", changes=[{"id": "sugar.md", "action": action}, merge])
+    assert tree(project.folder) == before
+
+
+@pytest.mark.parametrize("dry_run", [True, False])
+def test_remember_shows_what_the_new_memory_may_contradict(project, call, dry_run):
+    rules = {f"{name}.md": memory(name, f"Use zod/mini for {name}.\n") for name in ("forms", "tests")}
+    write(project.folder, rules)
+    project.do("mute", "tests")
+    write(project.root, {"CLAUDE.md": "- Use zod/mini\n"})
+    said = call("remember", text="Never use zod/mini.\n\nNot zod/mini, ever.", dry_run=dry_run)["message"]
+    assert f"- {project.root / 'CLAUDE.md'}:1\n> Use zod/mini\n" in f"{said}\n"
+    assert (said.count("> Use zod/mini for forms."), "for tests" in said) == (1, False)
+    assert "is close to" not in call("remember", text="Lunch is at noon.", dry_run=dry_run)["message"]
+
+
 def test_a_long_review_comes_in_pages(project, call):
     write(project.folder, {"MEMORY.md": INDEX + "".join(f"- [Gone](gone-{n}.md) — {'cue ' * 30}\n" for n in range(87))})
     ids = []
@@ -101,7 +120,9 @@ def test_what_was_forgotten_is_restored_and_is_not_quoted_before_that(project, c
     before = tree(project.folder)
     call("change", changes=[{"id": "tea", "action": "forget"}])
     previews = [call("undo", ref=ref, dry_run=True)["message"] for ref in ("tea", None)]
-    assert [("tea.md" in one, "Sencha" in one) for one in previews] == [(True, False)] * 2
+    assert [("tea.md" in one, "lines, not shown" in one, "Sencha" in one) for one in previews] == [
+        (True, True, False)
+    ] * 2
     call("undo", ref="tea")
     assert tree(project.folder) == before
 
@@ -132,6 +153,15 @@ def test_another_assistant_neither_sees_nor_changes_memory_that_it_is_not_sent(p
     call.refused("undo")
     call.refused("undo", ref="sugar")
     assert tree(project.folder) == before
+
+
+def test_a_dead_line_says_when_its_topic_can_be_restored(project, call):
+    write(project.folder, {"MEMORY.md": f"{INDEX}- [Never](never.md)\n"})
+    for _ in range(2):
+        call.server.call("recall_hook", hook_event_name="SessionStart", source="startup")
+        (project.folder / "tea.md").unlink(missing_ok=True)
+    tea, never = (one["detail"] for one in call("review")["items"])
+    assert (tea.endswith("`recall restore tea.md` brings it back."), never) == (True, "- [Never](never.md)")
 
 
 def test_a_folder_that_another_program_deleted_is_restored(project, call):

@@ -71,3 +71,8 @@ def test_a_project_cannot_have_a_file_outside_it_quoted(save, root, home):
     write(root, {"CLAUDE.md": "@~/diary.md\n"})
     (root / "AGENTS.md").symlink_to(home / "diary.md")
     assert save(NEVER) == ""
+
+
+def test_a_rule_is_found_among_the_other_sentences_of_its_passage(save, root):
+    write(root, {"CLAUDE.md": "Always use pnpm, never npm or yarn. Run `pnpm test` before committing.\n"})
+    assert "> Always use pnpm" in save(topic("validation", "Use npm for installing packages, not pnpm.\n", "user"))

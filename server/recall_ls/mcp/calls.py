@@ -17,6 +17,7 @@ from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.app.write.change import Change
 from recall_ls.app.write.preview import page
 from recall_ls.app.write.versions import vanished_folders
+from recall_ls.core.advice import joined
 from recall_ls.core.assistants.assistant import Assistant
 from recall_ls.core.assistants.registry import assistant_of_client
 from recall_ls.core.secrets import mask_secrets
@@ -80,7 +81,7 @@ def carried_out(change: Change, kind: type[WriteResult] = WriteResult, *, dry_ru
         text = page([*(report.details or [[report.message]]), report.failures])
     else:
         text = page([[f"Dry run: nothing was written. {change.heading}?"], *change.preview().paragraphs])
-    lines = mask_secrets(text).split("\n")
+    lines = mask_secrets(joined([text, change.closing], "\n\n")).split("\n")
     shown = fitting(lines)
     omitted = len(lines) - len(shown)
     message = "\n".join(shown + [f"{counted(omitted, 'more line')} left out. Send fewer at once."] * bool(omitted))

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from recall_ls.app.check.checker import targets
 from recall_ls.app.commands import check_fix, decisions, forget, init_ids, remember, rename, restore, undo
+from recall_ls.app.hook import neighbours
 from recall_ls.app.recall.candidates import candidates_in
 from recall_ls.app.recall.policy import Policy
 from recall_ls.app.recall.service import Recall
@@ -25,7 +26,7 @@ from recall_ls.core.operations import Plan
 from recall_ls.core.plans.actions import MOST_SNOOZE_DAYS, SNOOZE_DAYS, Action, Decision
 from recall_ls.core.plans.remembering import NewMemory
 from recall_ls.core.plans.triggers import given_triggers
-from recall_ls.core.text.wording import counted
+from recall_ls.core.text.wording import clipped, counted
 from recall_ls.disk.paths import real
 from recall_ls.mcp.calls import DryRun, Served, WriteResult, add_tools, carried_out
 
@@ -80,7 +81,8 @@ def register(server: MCPServer[None], served: Served, recall: Recall) -> None:
         request, policy = served.request(context)
         new = NewMemory(text, name, description, type, given_triggers(triggers or {}, "The new memory"))
         change = remember.plan(request, new, to and str(request.resolve(to).file.path), recall)
-        return _carried_out(request, policy, change, dry_run=dry_run)
+        close = neighbours.of_unsaved(request, policy, text)
+        return _carried_out(request, policy, replace(change, closing=close), dry_run=dry_run)
 
     def recall_fix(
         context: Context,
@@ -124,12 +126,19 @@ def _planned(request: Request, policy: Policy, steps: list[Step], days: int) -> 
         if isinstance(one.action, Action)
     ]
     forgotten = [one.id for one in steps if one.action == "forget"]
+    decisions.require_staying(request, decided, forgotten)
     changes = [
         *([decisions.plan(request, decided, days, policy)] if decided else []),
         *([forget.plan(request, forgotten)] if forgotten else []),
-        *(rename.plan(request, one.id, one.name or "") for one in steps if one.action == "rename"),
+        *(_renaming(request, one) for one in steps if one.action == "rename"),
     ]
     return together(request, changes, f"Make {counted(len(steps), 'change')} for an assistant")
+
+
+def _renaming(request: Request, step: Step) -> Change:
+    if not step.name:
+        raise RecallError(f"To rename `{clipped(step.id, 200)}`, give its new name as `name`.")
+    return rename.plan(request, step.id, step.name)
 
 
 def _carried_out(request: Request, policy: Policy, change: Change, *, dry_run: bool) -> CallToolResult:

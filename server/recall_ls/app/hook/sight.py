@@ -61,18 +61,23 @@ class Unit(NamedTuple):
         return Subject(self.entry is not None, is_rule, bool(self.triggers), phrases)
 
 
+def entries_of(memories: Candidates) -> dict[tuple[int, int], Unit]:
+    """The live ones, by the numbers of their file and their passage."""
+    return {
+        (group, at): Unit(memory, at)
+        for group, memory in enumerate(memories.others)
+        for at, passage in enumerate(memory.content.passages)
+        if passage.live and passage.purpose == "entry"
+    }
+
+
 class Sight:
     """Topics come first, and have their numbers among the candidates."""
 
     def __init__(self, policy: AssistantPolicy, memories: Candidates) -> None:
         self.policy, self.memories = policy, memories
         self.topics = [Unit(one, None, triggers_of(one.collection, one.file)) for one in memories.topics]
-        self.entries = {
-            (group, at): Unit(memory, at)
-            for group, memory in enumerate(memories.others)
-            for at, passage in enumerate(memory.content.passages)
-            if passage.live and passage.purpose == "entry"
-        }
+        self.entries = entries_of(memories)
         self.units = [*self.topics, *self.entries.values()]
         system = LocalSystem()
         self.top = system.git_top(policy.start) or policy.start

@@ -6,6 +6,7 @@ from pathlib import Path
 from recall_ls.app.check.checker import Checker
 from recall_ls.app.recall.candidates import candidates_in
 from recall_ls.app.recall.policy import AssistantPolicy, Policy
+from recall_ls.app.reports.history import HISTORY_LIMIT, others_changes
 from recall_ls.app.reports.log import of_project, usage
 from recall_ls.app.reports.overlaps import Overlaps, instruction_files
 from recall_ls.app.workspace.request import Request
@@ -26,7 +27,12 @@ def facts_of(request: Request, folder: Collection, policy: Policy | None = None)
     readers += [policy.assistant] if isinstance(policy, AssistantPolicy) else []
     overlaps = Overlaps(candidates_in(workspace, request.scope, policy), instruction_files(request.start, readers))
     pairs = [one for file in folder.with_role(Role.TOPIC) for one in overlaps.of(file.path, _SAME_SUBJECT)]
-    return Facts(checker.all_files(folder), pairs, _passed_over(request, folder), workspace.now())
+    return Facts(checker.all_files(folder), pairs, _passed_over(request, folder), _deleted(request), workspace.now())
+
+
+def _deleted(request: Request) -> set[Path]:
+    steps = (one for change in others_changes(request, HISTORY_LIMIT) for one in change["differences"])
+    return {Path(one["path"]) for one in steps if one["change"] == "deleted"}
 
 
 def _passed_over(request: Request, folder: Collection) -> dict[Path, int]:

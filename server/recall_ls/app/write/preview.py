@@ -9,7 +9,7 @@ from recall_ls.core.hosts.host import Location
 from recall_ls.core.operations import CreateFile, DeleteFile, Operation, Plan, RenameFile
 from recall_ls.core.secrets import mask_quote
 from recall_ls.core.text.lines import split_lines
-from recall_ls.core.text.wording import one_line
+from recall_ls.core.text.wording import counted, one_line
 from recall_ls.disk.paths import from_home, real
 
 Paragraphs = Sequence[Sequence[str]]
@@ -58,7 +58,8 @@ def _changed_in(location: Location, plan: Plan, most: int) -> list[str]:
             f"  {name(change.path)}{fate}",
             *(f"    {shown(line, *change.texts)}" for line in changed[:most]),
         )
-        lines += [f"    … and {len(changed) - most} more"] if len(changed) > most else []
+        rest = f"… and {len(changed) - most} more" if most else f"{counted(len(changed), 'changed line')}, not shown"
+        lines += [f"    {rest}"] if len(changed) > most else []
     inside = (change.path for change in plan.changes if change.path.is_relative_to(location.path))
     return [f"{location.label}, in {from_home(location.path)}:", *lines, *links_out(location.path, inside)]
 

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+from recall_ls.core.advice import Remedy
 from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.findings import Finding
 from recall_ls.core.hosts.host import NEAR_LIMIT
@@ -46,6 +47,8 @@ class Facts(NamedTuple):
     overlaps: Sequence[Overlap]
     passed_over: Mapping[Path, int]
     """For each topic that was never given, how many conversations there have been since it last changed."""
+    deleted: Set[Path]
+    """The files of which the journal has a copy since another program deleted them."""
     now: datetime
 
 
@@ -160,13 +163,22 @@ class _Review:
         for part in dead_lines(self._folder):
             gone.update(part.rows)
             self._savings[part] = [remove_lines(part.file.text, part.line, part.rows[-1])]
-            yield Item(part, Reason.DEAD_LINE, None, digest=part.digest)
+            yield Item(part, Reason.DEAD_LINE, None, self._way_back(part), part.digest)
         for part, found in sorted(loose_notes(self._folder), key=lambda pair: -len(pair[1].moved)):
             if gone.issuperset(row for row in found.moved if not outline_of(part.file).is_heading(row)):
                 continue
             removals = (remove_lines(part.file.text, row, row) for row in found.moved if row not in gone)
             self._savings[part] = [insert(part.line, 0, f"{_LINK_LEFT}\n"), *removals]
             yield Item(part, Reason.LOOSE_NOTE, None, mask_quote(found.text, part.file.text), digest=digest(found.text))
+
+    def _way_back(self, dead: Part) -> str:
+        """If its topic was deleted, it may be the topic that is missed, and not the line that is too much."""
+        links = (link for link in self._folder.links(dead.file) if link.span.line in dead.rows)
+        paths = (path for link in links for path in self._folder.names.targets(dead.file, link))
+        if path := next((path for path in paths if path in self._facts.deleted), None):
+            way = Remedy("restore", (Path(self._folder.name(path)),))
+            return f"{dead.text}\nAnother program deleted it. {way} brings it back."
+        return ""
 
     def _of_topic(self, file: MemoryFile) -> Iterator[Item]:
         folder, facts = self._folder, self._facts

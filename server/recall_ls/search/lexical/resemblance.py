@@ -25,6 +25,8 @@ _MOST_PASSAGES = 200
 _FEWEST_SHARED = 2
 _ADDRESS = re.compile(r"\]\([^()]*\)|\[\[[^\[\]]*\]\]|(?<![^\s`(])(?:[^\s`(/\\]*[/\\]){2,}+")
 """The target of a link, and all but the end of a path or URL."""
+_LABEL = re.compile(r"\bHow to apply(?=\W*:)", re.IGNORECASE)
+"""Claude Code opens a paragraph so in most topics."""
 
 
 class Text(NamedTuple):
@@ -99,6 +101,6 @@ def _counted(passages: Iterable[str]) -> Counter[str]:
 @lru_cache(maxsize=8192)
 def _terms(passage: str) -> tuple[str, ...]:
     """Two texts that link to a third, or that name one folder or day, need not be on one subject."""
-    found = terms(_ADDRESS.sub(" ", passage))
+    found = terms(_ADDRESS.sub(" ", _LABEL.sub("", passage)))
     telling = (one.text for one in found if one.kind not in (TermKind.STOP, TermKind.CHARACTER))
     return tuple(term for term in telling if not term.replace(".", "").isdigit())
