@@ -1,7 +1,7 @@
 """The use cases on a store on disk, in this process."""
 
 from recall_ls.app.check.checker import Checker
-from recall_ls.app.commands import init_ids, upkeep
+from recall_ls.app.commands import decisions, init_ids
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.hosts import total_recall
@@ -37,5 +37,5 @@ def act(root, action, *ids, **options):
     return decide(Workspace(), root, [Decision(id_, Action(action)) for id_ in ids], **options)
 
 
-def decide(workspace, root, decisions, editor=None, **options):
-    return upkeep.plan(Request(workspace, root), decisions, **options).make(editor).message
+def decide(workspace, root, decided, editor=None, **options):
+    return decisions.plan(Request(workspace, root), decided, **options).make(editor).message
