@@ -90,13 +90,14 @@ def history(request: Request, limit: int = HISTORY_LIMIT, change: str | None = N
 
 
 def others_changes(request: Request, limit: int) -> list[dict[str, Any]]:
-    """The newest that are on record, for a view."""
-    folders = [*request.scope.locations, *vanished_folders(request.discovery, request.scope)]
-    changes = past_changes(request, folders, with_ours=False)
+    """The newest that are on record. A view or a review goes on without those that cannot be read."""
     found = []
-    for past in islice((one for one in changes if isinstance(one, Past)), limit):
-        with suppress(Damaged):
-            found.append(_as_json(past, Titles(request), (0, 0)))
+    with suppress(RecallError):
+        folders = [*request.scope.locations, *vanished_folders(request.discovery, request.scope)]
+        changes = past_changes(request, folders, with_ours=False)
+        for past in islice((one for one in changes if isinstance(one, Past)), limit):
+            with suppress(Damaged):
+                found.append(_as_json(past, Titles(request), (0, 0)))
     return found
 
 

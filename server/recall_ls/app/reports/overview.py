@@ -3,21 +3,17 @@
 import os
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from recall_ls.app.check.checker import Checker, Reported
 from recall_ls.app.recall.candidates import age_in_days
-from recall_ls.app.reports.history import others_changes
 from recall_ls.app.reports.loads import loads
 from recall_ls.app.reports.log import usage
 from recall_ls.app.reports.status import folder_notes
 from recall_ls.app.workspace.projects import Project
-from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import MemoryFile, Role, Tier
 from recall_ls.core.findings import Finding, Severity
 from recall_ls.core.hosts.host import NEAR_LIMIT, Stranded
@@ -57,7 +53,7 @@ def overview(
                 "root": str(one.root),
                 "name": name(one.root),
                 "stranded": one.stranded and {"folder": str(one.stranded.folder), "name": from_home(one.stranded.was)},
-                "changes": _changes(workspace, one),
+                "changes": others_changes(Request(workspace, one.root, scope=one.scope), MOST_CHANGES),
             }
             for one in projects
         ],
@@ -70,13 +66,6 @@ def overview(
         "stranded": [{"folder": str(one.stranded.folder), "root": str(one.root)} for one in projects if one.stranded],
         "notes": [*notes, *folder_notes(shown)],
     }
-
-
-def _changes(workspace: Workspace, project: Project) -> list[dict[str, Any]]:
-    """A journal that cannot be read must not empty the view."""
-    with suppress(RecallError):
-        return others_changes(Request(workspace, project.root, scope=project.scope), MOST_CHANGES)
-    return []
 
 
 def tally(findings: Iterable[Iterable[Finding]]) -> dict[str, int]:
