@@ -1,6 +1,7 @@
 """Every change to topics, undo and another program's appends in any order, against a model of the folder."""
 
 import copy
+import re
 import shutil
 import tempfile
 from dataclasses import dataclass
@@ -24,6 +25,11 @@ class Modelled:
     merged: tuple = ()
     """The facts that it has taken in."""
     is_linked: bool = False
+
+
+def said(data):
+    """In any of the encodings, and without the labels of links, which may repeat the first words of their topic."""
+    return re.sub(rb"\[[^\]\n]*\]\(", b"[](", data.replace(b"\0", b""))
 
 
 class Topics(RuleBasedStateMachine):
@@ -101,7 +107,7 @@ class Topics(RuleBasedStateMachine):
         source = self.pick(data, "indexed", "demoted")[1]
         if source and source.merged:
             fact = source.merged[0]
-            saved = (self.project.folder / f"{source.name}.md").read_bytes().replace(b"\0", b"")
+            saved = said((self.project.folder / f"{source.name}.md").read_bytes())
             line = saved[: saved.index(fact.encode())].count(b"\n") + 1
             self.change("extract", f"{source.name}:{line}", "--name", name := self.new_name(), "--description", "Part")
             source.merged, self.topics[fact] = source.merged[1:], Modelled(name, is_linked=True)
@@ -147,7 +153,7 @@ class Topics(RuleBasedStateMachine):
     def every_topic_stands_once_in_its_place_and_every_link_works(self):
         if not self.topics:
             return
-        files = {name: data.replace(b"\0", b"") for name, data in tree(self.project.folder).items()}
+        files = {name: said(data) for name, data in tree(self.project.folder).items()}
         index = files.pop("MEMORY.md").decode()
         for fact, topic in self.topics.items():
             folder = ".recall/archive/" if topic.place == "archived" else ""

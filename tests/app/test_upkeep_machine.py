@@ -30,7 +30,8 @@ SHAPES = [
     "- <{}>\n  wraps\n\n  - child",
 ]
 NOT_IN_ARCHIVE = (Action.ARCHIVE, Action.SNOOZE, Action.SUPERSEDE)
-OF_ENTRIES = [action for action in Action if action is not Action.TRIM]
+OF_TOPICS_AND_PARTS = (Action.TRIM, Action.REMOVE, Action.EXTRACT, Action.MERGE, Action.OPEN)
+OF_ENTRIES = [action for action in Action if action not in OF_TOPICS_AND_PARTS]
 MOVES = {Action.DEMOTE: INBOX, Action.ARCHIVE: ARCHIVE, Action.PROMOTE: WORKING}
 EFFECTS = {
     Action.PROMOTE: {"tier": "working"},
