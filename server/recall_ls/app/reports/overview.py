@@ -9,10 +9,12 @@ from typing import Any
 
 from recall_ls.app.check.checker import Checker, Reported
 from recall_ls.app.recall.candidates import age_in_days
+from recall_ls.app.reports.history import others_changes
 from recall_ls.app.reports.loads import loads
 from recall_ls.app.reports.log import usage
 from recall_ls.app.reports.status import folder_notes
 from recall_ls.app.workspace.projects import Project
+from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.files.file import MemoryFile, Role, Tier
 from recall_ls.core.findings import Finding, Severity
