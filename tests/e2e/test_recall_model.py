@@ -129,10 +129,12 @@ def test_without_a_network_keywords_answer_and_one_line_says_why(recall, hub):
     assert "keywords only" in line
 
 
-async def test_the_server_answers_by_keywords_then_by_meaning_and_an_edit_keeps_the_mode(start_editor):
+async def test_the_server_answers_by_keywords_then_by_meaning_and_an_edit_keeps_the_mode(start_editor, hub):
+    hub.fault = "silent"  # A model on disk may have loaded by the time that the files are read.
     editor = await start_editor()
     first = await editor.command("recall.search", {"query": "shellfish"})
     assert (first["mode"], first["hits"][0]["id"]) == ("keyword", B)
+    hub.speaks.set()
     assert (await in_hybrid_mode(editor, QUESTION))["hits"][0]["id"] == A
     editor.open(WORKING, "- Owns a tabby kitten\n")
     answer = await editor.command("recall.search", {"query": "my cat"})

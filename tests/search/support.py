@@ -89,12 +89,12 @@ class Hub(ThreadingHTTPServer):
         self.fault = ""
         self.requests = []
         self.headers = []
-        self.closing = threading.Event()
+        self.speaks = threading.Event()  # Ends its silence.
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def close(self):
-        self.closing.set()
+        self.speaks.set()
         self.shutdown()
         self.server_close()
 
@@ -115,7 +115,7 @@ class _Handler(BaseHTTPRequestHandler):
         hub.requests.append(self.path)
         hub.headers.append(self.headers)
         if hub.fault == "silent":
-            hub.closing.wait()
+            hub.speaks.wait()
         revision, _, name = self.path.partition("/resolve/")[2].partition("/")
         data = hub.files.get(name)
         status = {"error": 500, "missing": 401}.get(hub.fault, 404 if data is None else 200)
