@@ -12,7 +12,8 @@ from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.assistants.claude_code import ASSISTANT as CLAUDE_CODE
 from recall_ls.core.errors import RecallError
-from recall_ls.core.plans.extracting import Extraction, extracted_lines
+from recall_ls.core.memory.extracts import extract_at
+from recall_ls.core.plans.extracting import Extraction
 from tests.support.files import WORKING, A, tree, write
 from tests.support.folder import INDEX, memory
 from tests.support.topics import TOKEN
@@ -100,7 +101,7 @@ def test_a_section_becomes_a_topic_and_undo_gives_the_same_bytes(project):
 def test_what_a_line_takes(project, words, first, last):
     write(project.folder, {"tea.md": TEA})
     [folder] = request_in(project).folders
-    lines = extracted_lines(folder, project.folder / "tea.md", line_of(TEA, words) - 1)
+    lines = extract_at(folder, folder.files[project.folder / "tea.md"], line_of(TEA, words) - 1).moved
     assert (lines[0] + 1, lines[-1] + 1) == (line_of(TEA, first), line_of(TEA, last))
 
 

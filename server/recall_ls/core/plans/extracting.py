@@ -61,11 +61,6 @@ class Extracted(NamedTuple):
     """The new topic of each extraction."""
 
 
-def extracted_lines(folder: Collection, path: Path, line: int) -> list[int]:
-    """The lines with text that would leave a file, counted from 0. Raises `RecallError` if there are none."""
-    return list(_find(folder, Extraction(path, line)).moved)
-
-
 def pinned(folder: Collection, extraction: Extraction) -> Extraction:
     """One that moves the same text or is refused, whatever becomes of its file."""
     return extraction._replace(text=_find(folder, extraction).text)
