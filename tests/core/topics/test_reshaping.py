@@ -11,7 +11,7 @@ from recall_ls.core.hosts.claude_code import HOST
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.markdown.links import prose_runs
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.plans.extracting import Extraction, plan_extract
+from recall_ls.core.plans.extracting import Extraction, extract
 from recall_ls.core.plans.merging import plan_merge
 
 FORMS = [
@@ -73,4 +73,4 @@ def test_no_line_is_lost_or_hidden(tmp_path_factory, a, b, index, end, source):
     folder = folder_of(root, end, a=a, b=b, MEMORY=index)
     check(folder, plan_merge, [root / "a.md"], root / "b.md")
     for line in range(13):
-        check(folder, plan_extract, [Extraction(root / f"{source}.md", line)])
+        check(folder, lambda *given: extract(*given).plan, [Extraction(root / f"{source}.md", line)])

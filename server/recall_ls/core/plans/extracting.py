@@ -66,10 +66,6 @@ def pinned(folder: Collection, extraction: Extraction) -> Extraction:
     return extraction._replace(text=_find(folder, extraction).text)
 
 
-def plan_extract(folder: Collection, extractions: Sequence[Extraction]) -> Plan:
-    return extract(folder, extractions).plan
-
-
 def extract(folder: Collection, extractions: Sequence[Extraction]) -> Extracted:
     """The new topics are written first and their text leaves last, so a second run finishes one that was cut short."""
     topics, draft = list[_Topic](), TopicDraft(folder)
