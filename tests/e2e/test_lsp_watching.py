@@ -67,6 +67,28 @@ async def test_new_folders_are_watched(watching, root):
     await watching.sees(deep)
 
 
+NOTING_TREES = """
+from recall_ls.disk import watcher
+watcher.WATCHES_TREES = True
+def noting(*folders, plain=watchfiles.watch, **options):
+    print("Watching", "trees" if options["recursive"] else "folders", file=sys.stderr, flush=True)
+    return plain(*folders, **options)
+watchfiles.watch = noting
+"""
+
+
+async def test_the_watch_on_a_tree_goes_on_when_a_folder_outside_it_is_added(start, root, home, capfd):
+    write(root, {PEOPLE: "- Two\n"})
+    editor = await start(NOTING_TREES)
+    await editor.sees(PEOPLE, UNTAGGED)
+    assert capfd.readouterr().err.count("Watching trees") == 1
+    write(home, {".recall_config_dir/config.toml": '[severity]\nuntagged-entry = "off"\n'})
+    await editor.sees(PEOPLE)
+    await editor.idle()
+    begun = capfd.readouterr().err
+    assert ("Watching folders" in begun, "Watching trees" in begun) == (True, False)
+
+
 @pytest.mark.parametrize("way", ["deleted", "moved"])
 async def test_a_folder_that_is_replaced_is_watched_again(watching, root, way):
     write(root, {"next/registers/people.md": "\n- Two\n"})

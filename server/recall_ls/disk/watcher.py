@@ -32,6 +32,12 @@ class _Folder(NamedTuple):
     inode: int
 
 
+class _Watch(NamedTuple):
+    folders: set[_Folder]
+    stop: Event
+    thread: Thread
+
+
 _Names = dict[_Folder, set[str]]
 """The names that matter in each folder, in lower case."""
 
@@ -47,10 +53,8 @@ class Watcher(Generic[_Owner]):
         self._wanted: dict[_Owner, _Names] = {}
         self._owners: dict[str, dict[str, set[_Owner]]] = {}
         """By folder, and then by name."""
-        self._watched: dict[_Folder, bool] = {}
-        """With whether the folders below it are watched too."""
-        self._stop = Event()
-        self._threads: list[Thread] = []
+        self._running: dict[bool, _Watch] = {}
+        """By whether the folders below are watched too."""
         self._refused: dict[bool, set[_Folder]] = {}
         """What the system would not watch at the last attempt, by whether as trees."""
         self._has_warned = False
@@ -71,25 +75,29 @@ class Watcher(Generic[_Owner]):
         with self._lock:
             if self._is_closed:
                 return
-            if watched != self._watched or self._stop.is_set():
-                self._restart(watched)
-            elif grown := [owner for owner, names in self._wanted.items() if _has_more(names, before.get(owner, {}))]:
+            grown = [owner for owner, names in self._wanted.items() if _has_more(names, before.get(owner, {}))]
+            if not self._keep_to(watched) and grown:
                 self._on_change(grown)
 
     def close(self) -> None:
         with self._lock:
             self._is_closed = True
-            self._restart({})
+            self._keep_to({})
 
-    def _restart(self, watched: dict[_Folder, bool]) -> None:
-        self._stop.set()
-        for thread in self._threads:
-            thread.join()
-        self._watched, self._stop, self._threads = watched, Event(), []
-        for deep in set(watched.values()):
-            folders = {folder for folder, is_deep in watched.items() if is_deep is deep}
-            self._threads.append(Thread(target=self._watch, args=(folders, deep, self._stop), name="watch"))
-            self._threads[-1].start()
+    def _keep_to(self, watched: dict[bool, set[_Folder]]) -> bool:
+        """Returns whether a watch begins. One whose folders stay the same goes on, so that it misses nothing."""
+        for deep, (folders, stop, thread) in list(self._running.items()):
+            if stop.is_set() or folders != watched.get(deep):
+                stop.set()
+                thread.join()
+                del self._running[deep]
+        missing = watched.keys() - self._running.keys()
+        for deep in missing:
+            stop = Event()
+            thread = Thread(target=self._watch, args=(watched[deep], deep, stop), name="watch")
+            self._running[deep] = _Watch(watched[deep], stop, thread)
+            thread.start()
+        return bool(missing)
 
     def _watch(self, folders: set[_Folder], deep: bool, stop: Event) -> None:
         from watchfiles import Change, watch
@@ -108,9 +116,10 @@ class Watcher(Generic[_Owner]):
         )
         try:
             for batch in batches:
-                # A folder that is deleted or moved takes its watch with it, even if another comes in its place.
+                # A folder that is deleted or moved takes its watches with it, even if another comes in its place.
                 if any(change is not Change.modified and path in self._owners for change, path in batch):
-                    stop.set()
+                    for one in self._running.copy().values():
+                        one.stop.set()
                 concerned = {one for change, path in batch for one in self._of(path, change is Change.modified)}
                 if concerned := set(self._wanted) if stop.is_set() or not has_begun else concerned:
                     self._on_change(concerned)
@@ -147,14 +156,14 @@ def _names(footprint: Iterable[str], folder_at: Callable[[str], _Folder | None])
     return wanted
 
 
-def _watches(folders: set[_Folder], trees: Iterable[_Folder]) -> dict[_Folder, bool]:
-    """For each folder the outermost tree that it lies in, or else the folder by itself."""
+def _watches(folders: set[_Folder], trees: Iterable[_Folder]) -> dict[bool, set[_Folder]]:
+    """For each folder the outermost tree that it lies in (under True), or else the folder by itself."""
     tops = {Path(tree.path): tree for tree in trees}
-    watches: dict[_Folder, bool] = {}
+    watches: dict[bool, set[_Folder]] = {}
     for folder in folders:
         above = (*reversed(Path(folder.path).parents), Path(folder.path)) if tops else ()
         tree = next((tops[path] for path in above if path in tops), None)
-        watches[tree or folder] = tree is not None
+        watches.setdefault(tree is not None, set()).add(tree or folder)
     return watches
 
 
