@@ -142,6 +142,8 @@ NOT_CURRENT = [
     "## Dependencies\n- Current version: 1.2.0",
     "Uses wheel, currently at v1.2.0",
     "Minimum version: 1.2.0",
+    "**Version**: 2.0.0 (hypothetical)",
+    "Version: 2.0.0 (planned)",
     "Version: 1.2.0 or later",
     "Version: >=1.2.0",
     "It is at 1.0.0.13",

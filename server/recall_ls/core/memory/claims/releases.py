@@ -33,6 +33,7 @@ _NOT_NOW = words(
 )
 _RUNS_AHEAD = words("ahead|unreleased|unpublished|not yet (?:released|published)")
 """The writer knows that the manifest has a later version than the last release."""
+_MADE_UP = r"\(?(?:hypothetical|planned|proposed|target|example)\b"
 _LOG = r"^\W*(?:\d{4}-\d\d|[a-z]{3,9} \d\d?,? \d{4}|(?:session|change ?log|history|log)\b)|(?:history|log)$"
 
 SIGN = r"\.\d"
@@ -60,6 +61,7 @@ def claim(written: str, clause: Clause) -> Claim | None:
     if (
         not is_version
         or is_history
+        or re.match(_MADE_UP, clause.after)
         or re.search(_RUNS_AHEAD, f"{clause.earlier} {clause.sentence} {clause.later}")
         or re.search(_NOT_NOW, f"{clause.lead} {own} {re.split('[,;(—]', clause.after)[0]}")
     ):
