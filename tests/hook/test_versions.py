@@ -326,6 +326,16 @@ def test_excluded_files_are_not_kept(project, start):
     assert (start(), changes(project)) == ("", [])
 
 
+def test_a_superseded_topic_goes_without_a_word_and_can_still_come_back(project, start):
+    old = memory("old", "Boil the water.", description="SUPERSEDED by tea.md")
+    write(project.folder, {"old.md": old})
+    start()
+    delete(project, "old.md")
+    assert start() == ""
+    project.do("restore", "old.md", "--yes")
+    assert project.text("old.md") == old
+
+
 def test_an_assistant_is_not_told_of_memory_that_it_may_not_see(project, start):
     delete(project, "tea.md")
     assert start(host="codex") == ""
