@@ -28,9 +28,9 @@ from recall_ls.search.arrays import Flags, Floats, Rows
 from recall_ls.search.embedding.files import DEFAULT_MODEL
 from recall_ls.search.embedding.provider import Provider
 from recall_ls.search.lexical.query import Query
-from recall_ls.search.ranking.signals import Signals
 from recall_ls.search.ranking.table import VERSION, Table, Weights, read_tables, weighted
 from recall_ls.search.ranking.topic_gate import judge, with_standing
+from recall_ls.search.ranking.words import Signals
 from recall_ls.search.values import Passage
 
 _RANK = "file_bm25 passage_words pasted identifiers body_length more_header_words follow_up"

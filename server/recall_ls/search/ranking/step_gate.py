@@ -18,8 +18,9 @@ from recall_ls.search.lexical.prompts import ends
 from recall_ls.search.lexical.query import parse
 from recall_ls.search.lexical.terms import TermKind, terms
 from recall_ls.search.ranking.overlap import lexical_overlap
-from recall_ls.search.ranking.signals import PRIOR_TOPICS, Signals, by_words, centred
+from recall_ls.search.ranking.signals import centred
 from recall_ls.search.ranking.table import Weights, weighted
+from recall_ls.search.ranking.words import PRIOR_TOPICS, Signals, by_words
 from recall_ls.search.values import Moment, Situation, Subject
 
 _LONGEST_READ = 600

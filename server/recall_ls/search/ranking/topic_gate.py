@@ -10,8 +10,8 @@ import numpy as np
 
 from recall_ls.search.arrays import Flags, Floats, Rows
 from recall_ls.search.lexical.query import Query
-from recall_ls.search.ranking.signals import Signals
 from recall_ls.search.ranking.table import Table, weighted
+from recall_ls.search.ranking.words import Signals
 
 _ALL_WORDS = 0.99
 _MUCH_OF_THE_PROMPT, _SOME_OF_THE_PROMPT = 0.3, 0.2

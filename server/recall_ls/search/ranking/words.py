@@ -1,0 +1,77 @@
+"""The signals from words: how well a topic's header, its whole text and its best passage match those of a query."""
+
+import numpy as np
+
+from recall_ls.search.arrays import Floats, idf
+from recall_ls.search.corpus import Corpus
+from recall_ls.search.lexical.query import Query, Word
+from recall_ls.search.ranking.overlap import Overlap, saturated, sizes
+
+Signals = dict[str, Floats]
+
+_HEADER_WEIGHT = 3
+_COMMON_WORD = 0.3
+_PREFIX = 4
+"""Half of a word's weight goes to words that start with the same letters, which covers what stemmers miss."""
+PRIOR_TOPICS = 3
+"""Unrelated topics that are taken to be in every folder, so that a topic can stand out in a folder of one."""
+_FEW_WORDS, _MANY_WORDS = 5, 11
+
+
+def by_words(corpus: Corpus, query: Query, overlap: Overlap) -> tuple[Signals, Floats]:
+    counts, worth = _with_prefixes(corpus, query, overlap)
+    own, lengths = counts[:, : corpus.size], corpus.keywords.lengths[: corpus.size]
+    headings = counts.take(corpus.headings, 1)
+    in_header = corpus.max_by_topic(own * corpus.header)
+    in_file = _HEADER_WEIGHT * in_header + corpus.sum_by_topic(own * corpus.body) + corpus.max_by_topic(headings)
+    body_length = corpus.sum_by_topic(lengths * corpus.body)
+    file_length = body_length + _HEADER_WEIGHT * corpus.sum_by_topic(lengths * corpus.header)
+
+    topics = len(corpus.topics)
+    weights = worth * idf(np.count_nonzero(in_file, axis=1), topics, PRIOR_TOPICS) / idf(1, topics, PRIOR_TOPICS)
+    absent = max(float(_worth(query.words).sum() - worth.sum()), 0)
+    total = float(weights.sum()) + absent
+    # A sum of matches grows with the prompt's length by chance, and a share of its words shrinks. This is in between.
+    scale = np.sqrt(total + 1)
+    held = np.minimum(own + np.maximum(headings, counts.take(corpus.titles, 1)) / 2, 1)
+    passages = weights @ saturated(held, lengths) / scale
+    header_words = weights[:, None] * np.minimum(in_header, 1)
+    in_all, in_best = header_words.sum(0), header_words.max(0, initial=0)
+    share, more = in_all / max(total, 1e-6), np.minimum((in_all - in_best) / scale, 1)
+    return {
+        "file_bm25": np.sqrt(weights @ saturated(in_file, file_length, 0.9) / scale),
+        "passage_bm25": corpus.max_by_topic(passages),
+        "passage_words": corpus.max_by_topic(weights @ held) / scale,
+        "header_words": in_all,
+        "header_share": share,
+        # One shared word is often chance (a driving *test*), and two seldom are.
+        "more_header_words": more,
+        "shared_words": sizes(overlap.present) @ (in_file[: len(overlap.present)] > 0),
+        "second_header_word": np.minimum(in_all - in_best, 1),
+        "single_header_word": np.minimum(in_all - more, 1) * (1 - more) * (1 - share) * np.minimum(4 * share, 1),
+        "named": overlap.named[corpus.starts[corpus.topics]],
+        "identifiers": corpus.max_by_topic(overlap.exact),
+        "body_length": np.log1p(body_length) - np.log1p(body_length).mean(),
+        "prompt_length": np.array(np.log1p(total)),
+        "long_prompt": np.array(np.interp(sizes(query.words).sum(), (_FEW_WORDS, _MANY_WORDS), (0, 1))),
+        # Few words of substance among words of grammar: "no, the other one".
+        "follow_up": np.array(max(1 - sizes(query.subject).sum() / _FEW_WORDS, 0) * query.is_sentence),
+    }, passages
+
+
+def _worth(words: tuple[Word, ...] | list[Word]) -> Floats:
+    return sizes(words) * np.array([_COMMON_WORD if word.common else 1 for word in words], np.float32)
+
+
+def _with_prefixes(corpus: Corpus, query: Query, overlap: Overlap) -> tuple[Floats, Floats]:
+    """A row of counts for each word and prefix of the query that the corpus has, and what each is worth."""
+    words = [word for word in query.subject if word.written.isalpha() and len(word.term) >= _PREFIX][:100]
+    completions = {word: corpus.keywords.completions(word.term[:_PREFIX]) for word in words}
+    postings = corpus.keywords.postings(term for terms in completions.values() for term in terms)
+    rows = [
+        np.bincount(np.concatenate([postings[term] for term in terms]), minlength=len(corpus.texts))
+        for terms in completions.values()
+        if terms
+    ]
+    worth = _worth(overlap.present) / [1 + bool(completions.get(word)) for word in overlap.present]
+    return np.vstack([overlap.counts, *rows], dtype=np.float32), np.append(worth, [0.5] * len(rows)).astype(np.float32)
