@@ -7,6 +7,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+MULTILINGUAL_MODEL = "ibm-granite/granite-embedding-97m-multilingual-r2"
+MULTILINGUAL_MEGABYTES = 124
+"""The whole download: its weights and its tokenizer."""
 REVISIONS = {DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}
 """The commit of each model that we choose, so that a change upstream cannot alter what runs."""
 
