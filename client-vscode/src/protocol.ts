@@ -158,7 +158,7 @@ export interface Outcome extends Message {
   summary: string;
 }
 
-/** The results of the commands that read. */
+/** The results of the commands that write no memory. */
 export interface Results {
   "recall.file": { ids: boolean };
   "recall.project": { project: Project | null; choices: Project[] };
@@ -169,6 +169,7 @@ export interface Results {
   "recall.stranded": { choices: (Stranded & { detail: string })[] };
   "recall.history": { project: string; changes: Change[]; page: string | null };
   "recall.review": Step;
+  "recall.model": Message;
 }
 
 export type Result<C> = C extends keyof Results ? Results[C] : Outcome;

@@ -18,6 +18,7 @@ export const REMEDIES: Record<string, Command> = {
   history: { id: "recall-ls.history", title: "Undo an Earlier Change" },
   restore: { id: "recall-ls.restore", title: "Restore from History" },
   status: { id: "recall-ls.show", title: "Show Memory" },
+  "model multilingual": { id: "recall-ls.useMultilingualModel", title: "Use Multilingual Model" },
   check: { id: "workbench.actions.view.problems", title: "Problems", inPalette: false },
   forget: { id: "recall-ls.forget", title: "Forget", inPalette: false },
   keep: { id: "recall-ls.keep", title: "Keep", inPalette: false },

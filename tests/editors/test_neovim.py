@@ -12,6 +12,8 @@ import pytest
 
 from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
 from tests.support.files import WORKING, write
+from tests.support.hub import stand_in_hub
+from tests.support.languages import PORTUGUESE
 from tests.support.program import PROGRAM
 
 pytestmark = pytest.mark.slow
@@ -86,6 +88,15 @@ def test_with_the_model(run_lua, tmp_path, monkeypatch, name):
     if on_disk(DEFAULT_MODEL) is None:
         subprocess.run([*PROGRAM, "search", "download"], cwd=write(tmp_path / "store", {WORKING: "- a\n"}), check=False)
     run_lua("model_steps.lua", name, PATH=WITH_SERVER, MODEL=DEFAULT_MODEL)
+
+
+def test_the_offer_of_the_multilingual_model(run_lua, tmp_path, monkeypatch):
+    monkeypatch.delenv("RECALL_MODEL")
+    with stand_in_hub(monkeypatch, tmp_path) as hub:
+        hub.fault = "error"
+        run_lua("offer_steps.lua", "is offered, and fails", PATH=WITH_SERVER, TEXT=PORTUGUESE)
+        hub.fault = ""
+        run_lua("offer_steps.lua", "is turned on", PATH=WITH_SERVER)
 
 
 def test_install_survives_interruptions_and_updates(run_lua, tmp_path):

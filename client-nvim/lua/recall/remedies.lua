@@ -27,6 +27,7 @@ M.NAMES = {
   keep = ':Recall keep {}',
   maintain = ':Recall maintain',
   migrate = ':Recall migrate',
+  ['model multilingual'] = ':Recall model multilingual',
   restore = ':Recall restore {}',
   status = ':Recall status',
   undo = ':Recall undo',

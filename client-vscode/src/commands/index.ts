@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import type { Server } from "../server";
 import { messageOf } from "../text";
-import { showError } from "../ui/notices";
+import { notify, showError } from "../ui/notices";
 import { Page } from "../ui/pages";
 import { copy } from "../ui/pickers";
 import { activeFile, goTo } from "../ui/places";
@@ -57,6 +57,8 @@ export function registerCommands(server: Server, view: MemoryView): vscode.Dispo
     tagEveryBullet: inProject("recall.initIds", { everyBullet: true }),
     migrate: inProject("recall.migrate"),
     openFolder,
+    useMultilingualModel: async () =>
+      notify("information", await server.execute("recall.model", { name: "multilingual" })),
     restart: () => server.restart(),
     showLog: () => server.log.show(),
   };

@@ -29,6 +29,7 @@ _MODULES = {
     "triggers": ("triggers",),
     "history": ("undo", "history", "restore"),
     "log": ("log",),
+    "model": ("model",),
 }
 """The commands of each module of this package, which is imported only when one of them is called."""
 _HEADINGS = {
@@ -36,7 +37,7 @@ _HEADINGS = {
     "Change a memory": ("triggers", "rename", "forget", "remove", "trim", "demote", "promote", "archive", "supersede"),
     "Join and split topics": ("merge", "extract"),
     "Decide what comes up for review": ("keep", "snooze", "pin", "unpin"),
-    "See and steer what an assistant is given": ("log", "mute", "unmute"),
+    "See and steer what an assistant is given": ("log", "mute", "unmute", "model"),
     "Look things up": ("topic", "open", "history", "projects", "rules"),
     "Bring in existing memory": ("adopt", "init-ids", "migrate"),
     "Run by editors and assistants": ("lsp", "mcp", "hook"),

@@ -52,6 +52,7 @@ local SUBCOMMANDS = {
   compare = { 'Compare this buffer with its file on disk', 'commands.compare' },
   status = { 'Show what memory there is, and how full it is', 'commands.status', command = 'status' },
   folder = { "Open this project's memory folder", 'commands.status', command = 'memory' },
+  model = { 'Choose the model for search by meaning', 'commands.server', takes_text = true },
   install = { 'Install the server', 'commands.install' },
   restart = { 'Restart the server', 'commands.server' },
   log = { "Open the server's log", 'commands.server' },

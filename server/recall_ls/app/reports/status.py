@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import Any
 
 from recall_ls.app.reports.loads import loads
+from recall_ls.app.reports.model_offer import model_offer
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.files.file import Role, Tier
 from recall_ls.core.memory.collection import Collection
@@ -48,10 +49,11 @@ def status(workspace: Workspace, scope: Scope, model: ModelStatus) -> dict[str, 
         for one in scope.locations
         for folder in discovery.unread(one)
     )
+    offer = model_offer(workspace, model, [store, *collections.values()])
     return {
         "store": store and _store_status(store, workspace.now()),
         "topic_folders": folders,
-        "notes": [*scope.notes, *unread, *folder_notes(list(collections.values()))],
+        "notes": [*scope.notes, *unread, *folder_notes(list(collections.values())), *offer],
         "model": {"name": model.name, "state": model.state, "detail": model.detail},
     }
 

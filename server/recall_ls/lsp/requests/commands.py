@@ -31,6 +31,7 @@ from recall_ls.core.plans.triggers import given_triggers
 from recall_ls.lsp import writing
 from recall_ls.lsp.arguments import Arguments, Refusal
 from recall_ls.lsp.browsing import Browsing
+from recall_ls.lsp.choosing import Choosing
 from recall_ls.lsp.documents import path_of
 from recall_ls.lsp.places import named_path, named_start
 from recall_ls.lsp.reporting import Reporting
@@ -62,6 +63,7 @@ def register(server: LanguageServer, session: Session) -> None:
         "history": (reporting.history, ("limit", "change", "memories")),
         "maintain": (reviewing.maintain, ("skipUntagged", "memories")),
         "review": (reviewing.step, ("within", "memories", "review", "key")),
+        "model": (Choosing(session).model, ("name",)),
         "fix": (fix, ("path", "key", "decisions", *Anchor._fields)),
     }
     table |= {name: (partial(writer.run, one), (*one.arguments, *writing.ARGUMENTS)) for name, one in writes.items()}
