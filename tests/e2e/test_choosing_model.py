@@ -9,6 +9,7 @@ import sys
 from pathlib import Path
 
 import pytest
+from lsprotocol import types
 from pygls.exceptions import JsonRpcException
 
 from recall_ls.search.embedding.files import DEFAULT_MODEL, MULTILINGUAL_MEGABYTES, MULTILINGUAL_MODEL
@@ -220,3 +221,19 @@ async def test_a_server_answers_while_it_downloads_and_others_follow(start, hub,
     for one in editor, other:
         await until(lambda one=one: one.statuses and one.statuses[-1].model == "downloaded")
         assert (await one.command("recall.status"))["model"]["name"] == MULTILINGUAL_MODEL
+
+
+async def test_a_cancelled_download_leaves_the_settings_alone(start, hub, config):
+    editor, hub.fault = await start(), "silent"
+    params = types.ExecuteCommandParams("recall.model", [{"name": "multilingual"}])
+    send = editor.client.protocol.send_request_async
+    choosing = asyncio.create_task(send(types.WORKSPACE_EXECUTE_COMMAND, params, msg_id="choosing"))
+    await until(lambda: hub.requests)
+    editor.client.cancel_request(types.CancelParams("choosing"))
+    with pytest.raises(JsonRpcException):
+        await choosing
+    hub.speaks.set()
+    await editor.command("recall.model", {"name": "off"})
+    await until(lambda: [*Path(os.environ["HF_HOME"]).rglob("*.onnx")])
+    await editor.idle()
+    assert config.read_text() == 'model = "off"\n'

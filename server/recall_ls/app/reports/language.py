@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from recall_ls.core.files.file import MemoryFile, Role
 from recall_ls.core.memory.collection import Collection
@@ -15,7 +15,9 @@ _WORDS_OF_A_VOTE = 200
 _LEAST_WORDS = 40
 """Fewer foreign words than these may be a name or a quotation."""
 _LEAST_COMMON_WORDS = 3
-"""Of its language, in a piece in Latin letters. A list of names has `de` and `la` too."""
+"""So many tell the language of a piece in Latin letters. A list of names has `de` and `la` too."""
+_ONLY_ENGLISH = frozenset(word for word in ENGLISH_STOP_WORDS if len(word) > 2)
+"""Many languages have `a`, `in` or `do`."""
 
 _CODE = re.compile(r"^[ \t]*(```|~~~).*?(?:^[ \t]*\1|\Z)|`[^`\n]*`|<!--.*?(?:-->|\Z)", re.DOTALL | re.MULTILINE)
 _UNSPACED = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u3400-\u9fff"
@@ -29,21 +31,30 @@ _OTHER_SCRIPT = re.compile(r"[^\W\0-\u03ff\u1e00-\u1eff]|[\u0370-\u03ff]{2}")
 _T = TypeVar("_T")
 
 
+class _Piece(NamedTuple):
+    words: list[str]
+    votes: float
+
+
 def is_mostly_foreign(collections: Iterable[Collection]) -> bool:
-    """A topic has one vote however long it is. A file of entries or notes has votes by its length."""
     files = [file for one in collections for file in one.files.values() if not (file.is_inert or file.role is Role.LOG)]
-    margin, foreign_words = 0.0, 0
-    for file in _spread(files, _MOST_FILES):
-        words = _words(file)
-        starts = range(0, len(words), _PIECE_WORDS)
-        is_list = file.role in (Role.ENTRIES, Role.NOTES)
-        sample = _spread(starts, _PIECES_OF_A_LIST if is_list else _PIECES_OF_A_TOPIC)
-        pieces = [words[start : start + _PIECE_WORDS] for start in sample]
-        if total := sum(map(len, pieces)):
-            foreign = sum(len(piece) for piece in pieces if _is_foreign(piece))
-            margin += (2 * foreign / total - 1) * (len(words) / _WORDS_OF_A_VOTE if is_list else 1)
-            foreign_words += foreign
-    return margin > 0 and foreign_words >= _LEAST_WORDS
+    pieces = [piece for file in _spread(files, _MOST_FILES) for piece in _pieces(file)]
+    half = sum(piece.votes for piece in pieces) / 2 + 1e-9  # A tie stays one, however its sums are rounded.
+    # Most English memory ends here, before the words of all languages are loaded.
+    doubtful = [one for one in pieces if len(_ONLY_ENGLISH.intersection(one.words)) < _LEAST_COMMON_WORDS]
+    if sum(piece.votes for piece in doubtful) <= half:
+        return False
+    foreign = [piece for piece in doubtful if _is_foreign(piece.words)]
+    return sum(piece.votes for piece in foreign) > half and sum(len(piece.words) for piece in foreign) >= _LEAST_WORDS
+
+
+def _pieces(file: MemoryFile) -> list[_Piece]:
+    """A topic has one vote however long it is. A file of entries or notes has votes by its length."""
+    words, is_list = _words(file), file.role in (Role.ENTRIES, Role.NOTES)
+    starts = _spread(range(0, len(words), _PIECE_WORDS), _PIECES_OF_A_LIST if is_list else _PIECES_OF_A_TOPIC)
+    sample = [words[start : start + _PIECE_WORDS] for start in starts]
+    votes = len(words) / _WORDS_OF_A_VOTE if is_list else 1
+    return [_Piece(piece, votes * len(piece) / sum(map(len, sample))) for piece in sample]
 
 
 def _spread(items: Sequence[_T], most: int) -> Sequence[_T]:
