@@ -32,11 +32,11 @@ class GateInputs(Library):
     """Gives what the gates go by, in place of their verdicts."""
 
     def evidence(self, topics: Groups, prompt: str) -> tuple[Evidence, Query]:
-        corpus = self._corpus((), topics)
+        corpus = self.indexed((), topics)
         return self._in_best_mode([corpus], prompt, lambda mode: corpus.evidence(prompt, mode))
 
     def comparison(self, groups: Groups, prompt: str) -> Comparison:
-        corpus = self._corpus(groups, ())
+        corpus = self.indexed(groups, ())
         return self._in_best_mode([corpus], prompt, lambda mode: corpus.comparison(prompt, mode))
 
 

@@ -13,7 +13,6 @@ from recall_ls.cli.recall import hit_as_text
 from recall_ls.core.files.file import Tier
 from recall_ls.core.memory.review import Status
 from tests.support.files import WORKING, A, record, write, write_records
-from tests.support.stores import store_at
 
 FOLDER = ".claude/memory"
 FRIDAY = "---\nname: Deploys\ndescription: Never deploy on a Friday\n---\nAsk the team first.\n"
@@ -107,7 +106,18 @@ def test_a_hit_shows_its_match(recall, ask, root, file, text):
 )
 def test_the_match_is_marked_for_a_terminal(root, text, term, marked):
     hit = Hit(
-        root, 1, text, (), None, Tier.TOPIC, Status.ACTIVE, 1, None, Source(store_at(root), False), frozenset([term]), 0
+        root,
+        1,
+        text,
+        (),
+        None,
+        Tier.TOPIC,
+        Status.ACTIVE,
+        1,
+        None,
+        Source(root, "", False, False),
+        frozenset([term]),
+        0,
     )
     assert click.style(marked, fg="red", bold=True) in hit_as_text(hit)
     assert "\x1b" not in click.unstyle(hit_as_text(hit))

@@ -1,23 +1,19 @@
 """`recall search` and `recall topic`."""
 
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from itertools import chain, pairwise
 from pathlib import Path
 
 import click
 
-from recall_ls.app.recall.refreshing import in_process
+from recall_ls.app.recall import kept_search
+from recall_ls.app.recall.hits import SEARCH_LIMIT, TOPIC_LIMIT
 from recall_ls.app.recall.results import Hit, age_in_words
-from recall_ls.app.recall.service import SEARCH_LIMIT, TOPIC_LIMIT, Recall
-from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli import options
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.terminal import say, say_json, short, styled, warn
-from recall_ls.core.memory.review import Status
+from recall_ls.core.files.kinds import Status
 from recall_ls.core.text.wording import counted, plain
-from recall_ls.disk.discovery import Discovery, Scope
-from recall_ls.disk.listing import require_existing
 
 
 @click.command(cls=options.TakesText, short_help="Find entries and paragraphs.")
@@ -38,9 +34,10 @@ def search(
       recall search retry_count --json
       recall search -- --no-verify
     """
-    query = " ".join(words)
-    with _recall(root, memories) as (recall, scope):
-        answer = recall.search(Discovery().with_all_projects(scope) if all_projects else scope, query, limit)
+    _warn_of_missing(memories)
+    with closing(TerminalReporter()) as reporter:
+        where = kept_search.Where(root, memories, all_projects)
+        answer = kept_search.search(where, " ".join(words), limit, reporter)
     for warning in answer.warnings:
         warn(warning)
     if as_json:
@@ -64,8 +61,18 @@ def topic(words: tuple[str, ...], root: Path, memories: tuple[Path, ...], limit:
     Example:
       recall topic "deploy the checkout service to staging"
     """
-    with _recall(root, memories) as (recall, scope):
-        answer = recall.topic(scope, " ".join(words), limit)
+    from recall_ls.app.recall.refreshing import in_process
+    from recall_ls.app.recall.service import Recall
+    from recall_ls.app.workspace.workspace import Workspace
+    from recall_ls.disk.listing import require_existing
+
+    _warn_of_missing(memories)
+    workspace, refresher = Workspace(), in_process(memories)
+    with (
+        closing(TerminalReporter()) as reporter,
+        closing(Recall(workspace, reporter, wait=True, refresher=refresher)) as recall,
+    ):
+        answer = recall.topic(workspace.scope(require_existing(root), memories), " ".join(words), limit)
     for warning in answer.warnings:
         warn(warning)
     if as_json:
@@ -76,17 +83,10 @@ def topic(words: tuple[str, ...], root: Path, memories: tuple[Path, ...], limit:
         warn(f"{counted(answer.omitted, 'more relevant file')} left out by --limit {limit}.", "note")
 
 
-@contextmanager
-def _recall(root: Path, memories: tuple[Path, ...]) -> Iterator[tuple[Recall, Scope]]:
+def _warn_of_missing(memories: tuple[Path, ...]) -> None:
     for folder in memories:
         if not folder.is_dir():
             warn(f"{folder} is not a folder.")
-    workspace, refresher = Workspace(), in_process(memories)
-    with (
-        closing(TerminalReporter()) as reporter,
-        closing(Recall(workspace, reporter, wait=True, refresher=refresher)) as recall,
-    ):
-        yield recall, workspace.scope(require_existing(root), memories)
 
 
 def hit_as_text(hit: Hit) -> str:

@@ -13,6 +13,7 @@ from pathlib import Path
 
 from recall_ls.core.files.file import Content
 from recall_ls.disk.drafts import drafted
+from recall_ls.disk.footprint import depend_on
 from recall_ls.disk.reader import MIB, FileCache
 from recall_ls.disk.user_folders import state_folder
 
@@ -38,7 +39,10 @@ def aged(content: Content | None, ages: _Ages) -> Content | None:
 
 
 def noted_ages() -> _Ages:
-    content = (path := _file()) and _cache.read(path, MIB)
+    if (path := _file()) is None:
+        return {}
+    depend_on(str(path))
+    content = _cache.read(path, MIB)
     return _parsed(content.text) if content else {}
 
 

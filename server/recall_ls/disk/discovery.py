@@ -124,10 +124,10 @@ class Discovery:
         """The subfolders with Markdown files that the layout passes over."""
         host, is_foreign = location.host, Provenance(self.system, location).has_foreign_link
         if host.base or host.part_of("any.md"):
-            for name in self.system.names(location.path / host.base):
-                folder = location.path / host.base / name
-                if name[0] != "." and not (self.owner(folder / "any.md") or is_foreign(folder)):
-                    yield from [folder] if next(folder.rglob("*.md"), None) else []
+            for name in self.system.names(top := location.path / host.base):
+                if name[0] != "." and os.path.isdir(f"{top}/{name}"):  # noqa: PTH112
+                    is_passed_over = not (self.owner((folder := top / name) / "any.md") or is_foreign(folder))
+                    yield from [folder] if is_passed_over and next(folder.rglob("*.md"), None) else []
 
     def listing(self, location: Location) -> FolderListing:
         listing = FolderListing(Provenance(self.system, location).has_foreign_link)

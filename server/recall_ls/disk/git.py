@@ -9,7 +9,7 @@ import re
 import shutil
 import subprocess
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
@@ -18,7 +18,7 @@ from recall_ls.core.hosts.checkouts import git_folder
 from recall_ls.core.hosts.host import System
 from recall_ls.core.memory.claims.merges import Commit
 from recall_ls.core.memory.names import folded
-from recall_ls.disk.footprint import note
+from recall_ls.disk.footprint import UNSURE, depend_on, note
 
 _OPTIONS = ("--no-pager", "-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
 _VARIABLES = {
@@ -143,16 +143,21 @@ def head_mark(system: System, top: Path) -> str:
 
 
 def may_track(system: System, top: Path, path: Path) -> bool:
-    """True also where git cannot tell. A repository without an index tracks nothing yet."""
+    return tracked_by(system, top, path.parent)(path.name)
+
+
+def tracked_by(system: System, top: Path, folder: Path) -> Callable[[str], bool]:
+    """For the names in a folder. True also where git cannot tell. A repository without an index tracks nothing yet."""
     note(index := index_of(system, top))
     try:
         status = index.stat()
-        names = _tracked_names(top, path.parent, (status.st_ino, status.st_size, status.st_mtime_ns))
+        names = _tracked_names(top, folder, (status.st_ino, status.st_size, status.st_mtime_ns))
     except FileNotFoundError:
-        return not os.path.isdir(index.parent)  # noqa: PTH112
+        return lambda _: not os.path.isdir(index.parent)  # noqa: PTH112
     except (OSError, ValueError):
-        return True
-    return folded(path.name) in names
+        depend_on(UNSURE)
+        return lambda _: True
+    return lambda name: folded(name) in names
 
 
 @lru_cache(maxsize=64)

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from recall_ls.core.errors import RecallError
-from recall_ls.disk.footprint import ANY_MARKDOWN, ANY_NAME, note
+from recall_ls.disk.footprint import ANY_MARKDOWN, ANY_NAME, UNSURE, depend_on, note
+from recall_ls.disk.paths import is_markdown as is_markdown
 from recall_ls.disk.paths import real
 from recall_ls.disk.provenance import FOREIGN_LINK
 from recall_ls.disk.reader import cause_of
@@ -16,11 +17,6 @@ from recall_ls.disk.reader import cause_of
 NEVER_SEARCHED = ("node_modules", "__pycache__", "site-packages", ".git")
 _MOST_FOLDERS = 20_000
 _NOT_THERE = (errno.ENOENT, errno.ENOTDIR, errno.ELOOP, errno.EINVAL, errno.ENAMETOOLONG)
-
-
-def is_markdown(name: str) -> bool:
-    """Hidden files are not: editors and macOS keep locks and attributes in `.#notes.md` and `._notes.md`."""
-    return name[-3:].lower() == ".md" and not name.startswith(".")
 
 
 def walked_files(project: Path) -> list[str] | None:
@@ -92,6 +88,7 @@ class FolderListing:
                 return sorted(entries, key=lambda entry: entry.name)
         except OSError as error:
             if error.errno not in _NOT_THERE:
+                depend_on(UNSURE)
                 self.unreadable[folder] = f"is a folder that cannot be listed: {cause_of(error)}"
         return []
 

@@ -23,6 +23,11 @@ def real(path: Path) -> Path:
     return Path(os.path.realpath(path))
 
 
+def is_markdown(name: str) -> bool:
+    """Hidden files are not: editors and macOS keep locks and attributes in `.#notes.md` and `._notes.md`."""
+    return name[-3:].lower() == ".md" and not name.startswith(".")
+
+
 def from_home(path: Path) -> str:
     """As a user would write it: with `~`, if it lies in the home."""
     home = home_folder()

@@ -1,13 +1,13 @@
 """Tells what may have come with a project from what the user made. Whoever publishes a project chooses the first."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 
 from recall_ls.core.hosts.host import Location, System
 from recall_ls.core.hosts.registry import HOSTS
-from recall_ls.disk.git import may_track
+from recall_ls.disk.git import may_track, tracked_by
 from recall_ls.disk.paths import real
 from recall_ls.disk.settings_files import user_folders
 
@@ -23,11 +23,15 @@ class Provenance:
 
     def __init__(self, system: System, location: Location) -> None:
         self._system, self._location = system, location
+        self._tracking: dict[str, Callable[[str], bool] | None] = {}
 
     def is_tracked(self, file: Path) -> bool:
         """Whether the repository of the collection's project has the file."""
-        top = self._checkout(target := real(file))
-        return top is not None and self._is_related(top) and may_track(self._system, top, target)
+        folder, name = os.path.split(os.path.realpath(file) if os.path.islink(file) else file)  # noqa: PTH114
+        if folder not in self._tracking:
+            top = self._checkout((at := real(Path(folder))) / name)
+            self._tracking[folder] = tracked_by(self._system, top, at) if top and self._is_related(top) else None
+        return bool((is_tracked := self._tracking[folder]) and is_tracked(name))
 
     def has_foreign_link(self, path: Path) -> bool:
         """Whether the way to a path leaves a project through a link that may have come with it."""

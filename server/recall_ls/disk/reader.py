@@ -10,6 +10,8 @@ from typing import BinaryIO, NamedTuple
 
 from recall_ls.core.files.file import Content
 from recall_ls.disk.encoding import Undecodable, decode
+from recall_ls.disk.footprint import UNSURE, depend_on
+from recall_ls.disk.status import signature_of as signature_of
 
 if sys.platform == "win32":
     from recall_ls.disk import windows
@@ -18,9 +20,6 @@ MIB = 1024 * 1024
 MARKDOWN_LIMIT = 16 * MIB
 METADATA_LIMIT = 64 * MIB
 CONFIG_LIMIT = MIB
-
-_SETTLED_SECONDS = 2
-"""A file that changed more recently may change again without its times showing it."""
 
 
 def too_large(limit: int) -> str:
@@ -47,6 +46,7 @@ def read(path: Path, limit: int) -> Content | None:
     except (FileNotFoundError, NotADirectoryError):
         return None
     except OSError as error:
+        depend_on(UNSURE)
         return Content(problem=f"cannot be read: {cause_of(error)}")
     try:
         return Content(*decode(data), status.st_mtime)
@@ -88,21 +88,3 @@ class FileCache:
     def retain(self, paths: Collection[Path]) -> None:
         for path in self._known.copy().keys() - paths:  # Another thread may be reading.
             self._known.pop(path, None)
-
-
-def signature_of(path: "Path | os.DirEntry[str]", clock: Callable[[], float] = time.time) -> tuple[int, ...] | None:
-    """What is bound to differ after any write, or None if nothing is.
-
-    Programs can set the time of modification back, but not the time of the last status change.
-    """
-    try:
-        status = path.stat()
-        if sys.platform == "win32":
-            changed = windows.changed_ns(Path(path))
-        else:
-            changed = status.st_ctime_ns
-    except OSError:
-        return None
-    if changed is None or clock() - changed / 1e9 < _SETTLED_SECONDS:
-        return None
-    return status.st_ino, status.st_size, status.st_mtime_ns, changed

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from recall_ls.core.hosts.host import System
-from recall_ls.disk.footprint import ANY_NAME, note, noting
+from recall_ls.disk.footprint import ANY_NAME, VARIABLE, depend_on, note, noting
 from recall_ls.disk.git import index_of, may_track
 from recall_ls.disk.paths import absolute, home_folder, real
 
@@ -23,6 +23,7 @@ class LocalSystem(System):
         self.normal = lambda path: Path(os.path.normpath(path))
 
     def variable(self, name: str) -> str:
+        depend_on(VARIABLE + name)
         return os.environ.get(name, "").strip()
 
     def folder_in(self, variable: str, *in_home: str) -> Path | None:

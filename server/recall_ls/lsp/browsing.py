@@ -29,9 +29,10 @@ class Browsing:
 
     async def search(self, given: Arguments) -> dict[str, Any]:
         scope, request = self._scope(given), (given.required("query", str), given.number("limit", SEARCH_LIMIT))
-        answer = await self._session.read(lambda: self._session.recall.search(scope(), *request))
+        searched = await self._session.read(scope)
+        answer = await self._session.read(lambda: self._session.recall.search(searched, *request))
         self._session.follow_model()
-        hits = await self._session.read(lambda: list(map(self._as_json, answer.hits)))
+        hits = await self._session.read(lambda: [self._as_json(hit, searched) for hit in answer.hits])
         return {"hits": hits, "mode": answer.mode, **self._readiness(answer.mode, {})}
 
     async def topic(self, given: Arguments) -> dict[str, Any]:
@@ -50,7 +51,7 @@ class Browsing:
             scope = with_locations(
                 Scope(None, []), (at for one in (*around, workspace.scope(file)) for at in one.locations)
             )
-            return [self._as_json(hit) for hit in about(workspace, self._session.checker, scope, file)]
+            return [self._as_json(hit, scope) for hit in about(workspace, self._session.checker, scope, file)]
 
         return {"hits": await self._session.read(hits)}
 
@@ -60,8 +61,8 @@ class Browsing:
         is_provisional = bool(state) and state not in _FOR_GOOD
         return {"notice": _FOR_NOW if is_provisional else notices.get(state), "provisional": is_provisional}
 
-    def _as_json(self, hit: Hit) -> dict[str, Any]:
-        home = hit.source.location
+    def _as_json(self, hit: Hit, scope: Scope) -> dict[str, Any]:
+        home = next(one for one in scope.locations if (one.path, one.label) == hit.source[:2])
         root = None if home.is_shared else home.path if home.records else home.project
         if not (root or home.is_shared):
             owner = home.host.project_for(LocalSystem(), home.path)

@@ -10,10 +10,10 @@ from mcp.types import CallToolResult, TextContent
 from pydantic import BaseModel, Field
 
 from recall_ls.app.check.checker import CheckReport
-from recall_ls.app.recall.passages import HEADING_SEPARATOR
 from recall_ls.app.recall.results import (
     EXCERPT_WIDTH,
     FROM_REPOSITORY,
+    HEADING_SEPARATOR,
     Hit,
     SearchAnswer,
     Topic,

@@ -9,8 +9,9 @@ import numpy as np
 
 from recall_ls.search.arrays import Flags, Floats, Rows
 from recall_ls.search.lexical.dates import Date, days_apart, split_dates
-from recall_ls.search.lexical.index import KeywordIndex, Vocabulary
-from recall_ls.search.values import Groups, Match, Passage
+from recall_ls.search.lexical.index import KeywordIndex
+from recall_ls.search.lexical.vocabulary import Vocabulary
+from recall_ls.search.values import FileGroup, Groups, Match, Passage
 
 _NEIGHBOUR_DECAY = 0.8
 """What a match in a neighbouring passage is worth, for each step away."""
@@ -25,7 +26,8 @@ class Corpus:
     def __init__(self, groups: Groups, topics: Groups, vocabulary: Vocabulary) -> None:
         self.topics: Rows = np.arange(len(topics)) + len(groups)
         """The numbers of the groups that are topics, which are the last."""
-        self.groups = groups = (*groups, *topics)
+        self.groups: Groups = (*groups, *topics)
+        groups = self.groups
         passages = [passage for group in groups for passage in group]
         self.size = len(passages)
         self.live: Flags = np.array([passage.live for passage in passages], bool)
@@ -44,11 +46,25 @@ class Corpus:
         headings, titles, lengths = np.array(runs, np.intp).reshape(-1, 3).T
         self.headings: Rows = np.repeat(headings, lengths) + self.size
         self.titles: Rows = np.repeat(titles, lengths) + self.size
-        self.texts = [passage.text for passage in passages] + list(labels)
+        self._labels = list(labels)
+        self.count = self.size + len(labels)
+        """How many texts there are."""
+        for group in groups:
+            if group and isinstance(group, FileGroup):
+                vocabulary.learn(group)
         self.keywords = KeywordIndex(vocabulary, self.texts)
         self._sections = np.repeat(np.arange(len(runs)), lengths)
         self.starts: Rows = np.cumsum([0, *map(len, groups)])
         self.group_of: Rows = np.repeat(np.arange(len(groups)), np.diff(self.starts))
+
+    def __getstate__(self) -> dict[str, object]:
+        """Without the passages, which most queries do not read. Whoever loads it sets `groups` again."""
+        found = {"paragraph_of": self.paragraph_of, "live_copies": self.live_copies}
+        return {name: value for name, value in vars(self).items() if name not in ("groups", "texts")} | found
+
+    @cached_property
+    def texts(self) -> list[str]:
+        return [passage.text for group in self.groups for passage in group] + self._labels
 
     def is_of(self, groups: Groups, topics: Groups) -> bool:
         """Tuples compare by identity first, so unchanged files cost nothing."""
@@ -82,7 +98,7 @@ class Corpus:
 
     def date_match(self, dates: Sequence[Date]) -> Floats:
         """1 for a passage whose text, heading or title names one of the dates, and less the further off it is."""
-        near = np.zeros(len(self.texts), np.float32)
+        near = np.zeros(self.count, np.float32)
         if dates:
             for date, rows in self._dated.items():
                 gap = min(days_apart(date, wanted) for wanted in dates)

@@ -11,11 +11,10 @@ from typing import TYPE_CHECKING
 
 from recall_ls.search.embedding.files import DEFAULT_MODEL
 from recall_ls.search.embedding.provider import Provider
-from recall_ls.search.excerpts.shorten import shorten
 from recall_ls.search.values import Groups, Judgement, ModelStatus, Ranking, Relevance, Reporter, Situation, Subject
 
 if TYPE_CHECKING:
-    from recall_ls.search.library import Library
+    from recall_ls.search.library import Indexed, Library
 
 BODY_BUDGET = 40_000
 _MODEL_LIBRARIES = ("onnxruntime", "tokenizers")
@@ -58,8 +57,15 @@ class Engine:
 
     def search(self, groups: Groups, query: str, limit: int, topics: Groups = ()) -> Ranking:
         """In the matches, the topics are numbered after the other groups."""
+        return self.search_in(self.indexed(groups, topics), query, limit)
+
+    def indexed(self, groups: Groups, topics: Groups) -> Indexed:
+        """It can be pickled, and searched by any engine."""
         self.warm_up()
-        return self._library.search(groups, topics, query, limit)
+        return self._library.indexed(groups, topics)
+
+    def search_in(self, indexed: Indexed, query: str, limit: int) -> Ranking:
+        return self._library.search(indexed, query, limit)
 
     def relevant(self, groups: Groups, topics: Groups, prompt: str) -> Relevance:
         """All entries and topics that are clearly relevant to a prompt of any length, best first."""
@@ -73,6 +79,8 @@ class Engine:
 
     def shorten(self, text: str, task: str) -> str:
         """The text, cut to a topic's budget if it is over, by dropping what has fewest words of the task."""
+        from recall_ls.search.excerpts.shorten import shorten
+
         return shorten(text, lambda pieces: self._library.worth(pieces, task))
 
     def status(self) -> ModelStatus:

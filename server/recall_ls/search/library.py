@@ -11,9 +11,9 @@ from recall_ls.search.corpus import Corpus
 from recall_ls.search.embedding.files import ModelError
 from recall_ls.search.embedding.index import VectorIndex
 from recall_ls.search.embedding.provider import Provider
-from recall_ls.search.lexical.index import Vocabulary
 from recall_ls.search.lexical.prompts import split_prompt
 from recall_ls.search.lexical.query import Query, parse
+from recall_ls.search.lexical.vocabulary import Vocabulary
 from recall_ls.search.ranking.comparison import CANDIDATES, Comparison, compare
 from recall_ls.search.ranking.entry_gate import relevant_entries
 from recall_ls.search.ranking.overlap import lexical_overlap
@@ -44,12 +44,19 @@ _MOST_CANDIDATES = 1000
 _RUNNERS_UP = 5
 
 
-class _Indexed(Corpus):
+class Indexed(Corpus):
     """A corpus, with its vectors once the model has made them."""
 
     _vectors: VectorIndex | None = None
     _steps: StepEvidence | None = None
     _last: tuple[object, tuple[Evidence, Query]] | None = None
+
+    kept_vectors = ""
+
+    def __getstate__(self) -> dict[str, object]:
+        return {
+            name: one for name, one in super().__getstate__().items() if name not in ("_vectors", "_steps", "_last")
+        }
 
     def embed(self, provider: Provider, text: str) -> bool:
         """Entries and headers are always embedded. The bodies of topics may come later, the likeliest first."""
@@ -100,24 +107,23 @@ class Library:
     def __init__(self, provider: Provider | None) -> None:
         self._provider = provider
         self._vocabulary = Vocabulary()
-        self._recent: list[_Indexed] = []
+        self._recent: list[Indexed] = []
 
-    def search(self, groups: Groups, topics: Groups, text: str, limit: int) -> Ranking:
-        corpus = self._corpus(groups, topics)
+    def search(self, corpus: Indexed, text: str, limit: int) -> Ranking:
         query = parse(text, corpus.keywords.languages)
         candidates = min(max(CANDIDATES, limit), _MOST_CANDIDATES)
 
         def answer(mode: Mode) -> Ranking:
             comparison = compare(corpus, corpus.vectors_in(mode), query, np.ones(corpus.size, bool), candidates)
-            topic_scores: Floats = np.zeros(len(topics))
-            if len(topics) > 1 and not query.vague:
+            topic_scores: Floats = np.zeros(len(corpus.topics))
+            if len(corpus.topics) > 1 and not query.vague:
                 topic_scores = weighted(corpus.tables_in(mode)[mode]["rank"], corpus.evidence(text, mode)[0].signals)
             return Ranking(best_matches(comparison, topic_scores, limit), mode, comparison.overlap.terms)
 
         return self._in_best_mode([corpus], text, answer)
 
     def relevant(self, groups: Groups, topics: Groups, prompt: str) -> Relevance:
-        of_entries, of_topics = self._corpus(groups, ()), self._corpus((), topics)
+        of_entries, of_topics = self.indexed(groups, ()), self.indexed((), topics)
 
         def answer(mode: Mode) -> Relevance:
             return Relevance(_entries(of_entries, prompt, mode), *_topics(of_topics, prompt, mode), mode)
@@ -125,7 +131,7 @@ class Library:
         return self._in_best_mode([of_topics, of_entries], prompt, answer)
 
     def judge(self, memories: Groups, subjects: Sequence[Subject], situation: Situation) -> Judgement:
-        corpus = self._corpus((), memories)
+        corpus = self.indexed((), memories)
 
         def answer(mode: Mode) -> Judgement:
             evidence, weights = corpus.steps(mode), corpus.tables_in(mode)[mode]["step"]
@@ -141,7 +147,7 @@ class Library:
         query = parse(split_prompt(task).request, corpus.keywords.languages)
         return list(map(float, by_keywords(compare(corpus, None, query, corpus.live)).values))
 
-    def _in_best_mode(self, corpora: list[_Indexed], text: str, answer: Callable[[Mode], _T]) -> _T:
+    def _in_best_mode(self, corpora: list[Indexed], text: str, answer: Callable[[Mode], _T]) -> _T:
         if provider := self._provider:
             try:
                 ready = [corpus.embed(provider, text) for corpus in corpora]  # A list, so that all start.
@@ -151,7 +157,7 @@ class Library:
                 provider.fail(error)
         return answer("keyword")
 
-    def _corpus(self, groups: Groups, topics: Groups) -> _Indexed:
+    def indexed(self, groups: Groups, topics: Groups) -> Indexed:
         corpus = next((corpus for corpus in self._recent if corpus.is_of(groups, topics)), None)
         others = [other for other in self._recent if other is not corpus][: _MOST_CORPORA - 1]
         size = sum(map(len, (*groups, *topics)))
@@ -161,12 +167,12 @@ class Library:
         if corpus is None:
             if len(self._vocabulary) > _MOST_PASSAGES + 2 * size:
                 self._vocabulary = Vocabulary()
-            corpus = _Indexed(groups, topics, self._vocabulary)
+            corpus = Indexed(groups, topics, self._vocabulary)
         self._recent = [corpus, *others]
         return corpus
 
 
-def _entries(corpus: _Indexed, prompt: str, mode: Mode) -> list[Match]:
+def _entries(corpus: Indexed, prompt: str, mode: Mode) -> list[Match]:
     among = corpus.live & corpus.entry
     if not among.any():
         return []
@@ -174,7 +180,7 @@ def _entries(corpus: _Indexed, prompt: str, mode: Mode) -> list[Match]:
     return [corpus.match(row, score) for row, score in relevant_entries(corpus.tables_in(mode), comparison, among)]
 
 
-def _topics(corpus: _Indexed, prompt: str, mode: Mode) -> tuple[list[TopicMatch], list[TopicMatch]]:
+def _topics(corpus: Indexed, prompt: str, mode: Mode) -> tuple[list[TopicMatch], list[TopicMatch]]:
     """Those that pass the gate, and the next best."""
     if not corpus.size:
         return [], []

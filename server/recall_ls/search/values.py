@@ -1,7 +1,7 @@
 """What goes into the engine and what comes out of it."""
 
 from collections.abc import Callable, Container, Mapping, Sequence
-from typing import Any, Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol, Self
 
 Mode = Literal["keyword", "hybrid"]
 Purpose = Literal["entry", "prose", "header", "alias", "body"]
@@ -23,6 +23,22 @@ class Passage(NamedTuple):
     purpose: Purpose = "entry"
     continues: bool = False
     """It is a further part of the paragraph before it, with which it makes one hit."""
+
+
+Analysed = tuple[str, int]
+"""A text's terms, with spaces between them, and how many words it has besides stop words."""
+Keeper = Callable[[str, Callable[[], list[Analysed]], str], list[Analysed]]
+"""Does some work, unless it still has the result for that name and key."""
+
+
+class FileGroup(tuple[Passage, ...]):
+    """The passages of a file that keeps their terms between runs."""
+
+    worked_out: Keeper
+
+    def kept_by(self, keeper: Keeper) -> Self:
+        self.worked_out = keeper
+        return self
 
 
 Groups = Sequence[tuple[Passage, ...]]

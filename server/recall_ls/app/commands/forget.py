@@ -14,6 +14,7 @@ from recall_ls.core.hosts.host import Location
 from recall_ls.core.operations import Plan
 from recall_ls.core.text.lines import split_lines
 from recall_ls.core.upkeep.memory import Memory, by_collection, named
+from recall_ls.disk.cache import clear_analysis
 from recall_ls.disk.journal.purging import purge
 from recall_ls.disk.journal.reading import moved_lately
 from recall_ls.disk.journal.recording import Label
@@ -50,16 +51,18 @@ def plan(request: Request, refs: Sequence[str], *, for_good: bool = False) -> Ch
 
     def remove_copies() -> None:
         """First, since a run that is cut short can be repeated only while the memory is there."""
-        from recall_ls.search.embedding.cache import clear_vectors  # It loads NumPy.
-
         for location, some in groups.items():
             with locked(location.path):
                 catch_up(request.workspace, location)
                 erasure = some[0].erasure(request.writable(location), some, partial(moved_lately, location.path))
                 revising.purge(location.path, erasure.topics, erasure.ids)
                 purge(erasure, {step.path for step in intent(location).changes})
-        clear_vectors(cache_folder())
-        clear_facts()
+        _clear_caches()
+
+    def report(_: object) -> Report:
+        if for_good:  # Another process may have filled them meanwhile.
+            _clear_caches()
+        return Report(done)
 
     def describe(plans: Mapping[Location, Plan]) -> Paragraphs:
         linking = [f"  {line}" for some in groups.values() for line in _still_linking(request, some, plans)]
@@ -80,12 +83,20 @@ def plan(request: Request, refs: Sequence[str], *, for_good: bool = False) -> Ch
         request.workspace,
         label,
         {location: partial(intent, location) for location in groups},
-        lambda _: Report(done),
+        report,
         title,
         describe,
         begin=remove_copies if for_good else None,
         notes=leftovers(request, chosen, is_purge=for_good),
     )
+
+
+def _clear_caches() -> None:
+    from recall_ls.search.embedding.cache import clear_vectors  # It loads NumPy.
+
+    clear_vectors(cache_folder())
+    clear_facts()
+    clear_analysis()
 
 
 def _still_linking(request: Request, memories: list[Memory], plans: Mapping[Location, Plan]) -> Iterator[str]:

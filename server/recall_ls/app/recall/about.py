@@ -7,16 +7,17 @@ from typing import NamedTuple
 from recall_ls.app.check.checker import Checker
 from recall_ls.app.check.project_files import name_in_project
 from recall_ls.app.recall.candidates import Candidate, Candidates
-from recall_ls.app.recall.passages import Origin
+from recall_ls.app.recall.hits import Origin
 from recall_ls.app.recall.results import Hit
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.project_paths import paths_in, written_paths
+from recall_ls.core.memory.project_paths import written_paths
 from recall_ls.core.memory.review import Status
 from recall_ls.core.memory.triggers import covering, triggers_of
 from recall_ls.core.text.lines import count_line_ends
 from recall_ls.core.text.measure import words
+from recall_ls.core.text.paths import paths_in
 from recall_ls.disk.discovery import Scope
 from recall_ls.disk.paths import real
 

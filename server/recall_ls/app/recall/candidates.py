@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.app.recall.caveats import Caveat, caveats_of
-from recall_ls.app.recall.passages import FilePassages, is_written_topic, passages_of
+from recall_ls.app.recall.hits import FilePassages, days_since
+from recall_ls.app.recall.passages import is_written_topic, passages_of
 from recall_ls.app.recall.policy import Policy
-from recall_ls.app.recall.results import Source
+from recall_ls.app.recall.results import Hit, Source
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.files.file import MemoryFile, Role, Tier
 from recall_ls.core.markdown.blocks import closing_line
@@ -25,6 +26,8 @@ from recall_ls.disk.system import LocalSystem
 from recall_ls.search.excerpts.pieces import without_comments
 
 _DATE_KEYS = ("modified", "updated_at", "updated")
+_LATEST_TIME = 2**34
+"""A file can claim a time that no calendar has."""
 
 
 class Candidate(NamedTuple):
@@ -103,12 +106,21 @@ class Candidates:
         location, path = memory.collection.location, memory.file.path
         if path not in self._sources:
             is_tracked = self._provenance[memory.collection].is_tracked(path)
-            self._sources[path] = Source(location, is_tracked)
+            self._sources[path] = Source(
+                location.path, location.label, bool(location.host.name(location.path)), is_tracked
+            )
         return self._sources[path]
 
     def age_in_days(self, path: Path, id_: str | None = None) -> int | None:
+        return days_since(self.written_at(path, id_), self._now)
+
+    def written_at(self, path: Path, id_: str | None) -> datetime | None:
         collection, file, _ = self.by_path[path]
-        return age_in_days(collection, file, self._now, id_)
+        return _written_at(collection, file, id_)
+
+    def hit_at(self, files: Sequence[Candidate], group: int, index: int) -> Hit:
+        origin = (memory := files[group]).content.origins[index]
+        return origin.hit(memory.file.tier, self.age_in_days(origin.path, origin.id), self.source(memory))
 
 
 def candidates_in(workspace: Workspace, scope: Scope, policy: Policy | None) -> Candidates:
@@ -119,16 +131,19 @@ def candidates_in(workspace: Workspace, scope: Scope, policy: Policy | None) -> 
 
 
 def age_in_days(collection: Collection, file: MemoryFile, now: datetime, id_: str | None = None) -> int | None:
-    """By the earliest date there is: a clone makes every file new, and an entry may get its record long after."""
+    return days_since(_written_at(collection, file, id_), now)
+
+
+def _written_at(collection: Collection, file: MemoryFile, id_: str | None) -> datetime | None:
+    """The earliest date there is: a clone makes every file new, and an entry may get its record long after."""
     record = collection.records.get(id_)
     if recorded := record and (record.created_at or record.last_reviewed_at):
         dates = [recorded]
     else:
         stated = [field.text for field in file.header.fields if field.path[-1] in _DATE_KEYS]
         dates = list(filter(None, map(read_date, [file.path.stem[:10]] if file.tier is Tier.DAILY else stated)))
-    seconds = min(file.content.modified, now.timestamp())
-    written = min([*dates, datetime.fromtimestamp(seconds, UTC)] if seconds > 0 else dates, default=None)
-    return max((now - written).days, 0) if written else None
+    seconds = min(file.content.modified, _LATEST_TIME)
+    return min([*dates, datetime.fromtimestamp(seconds, UTC)] if seconds > 0 else dates, default=None)
 
 
 def _identity(memory: Candidate) -> tuple[object, ...]:

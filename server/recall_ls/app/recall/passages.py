@@ -5,10 +5,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 from pathlib import Path
-from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from recall_ls.core.files.file import MemoryFile, Role, Tier
+from recall_ls.app.recall.hits import FilePassages, Origin
+from recall_ls.app.recall.results import HEADING_SEPARATOR
+from recall_ls.core.files.file import MemoryFile, Role, Tier, cached
 from recall_ls.core.files.records import Records
 from recall_ls.core.markdown.document import Document, Placed, parse
 from recall_ls.core.markdown.nodes import Entry, Form, Heading, Node, Prose
@@ -17,31 +18,10 @@ from recall_ls.core.memory.review import Status, status_of, topic_status
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.lines import count_line_ends
 from recall_ls.search.excerpts.snippets import windows
-from recall_ls.search.values import Passage, Purpose
-
-HEADING_SEPARATOR = " › "
+from recall_ls.search.values import FileGroup, Passage, Purpose
 
 _LINK = re.compile(r"\[([^\[\]]*)\]\([^()]*\)")
 _TAG = re.compile(r"[^\s\[\]\"',-][^\[\]\"',\r\n]*")
-
-
-class Origin(NamedTuple):
-    """Where a passage is written, and what a hit shows of it."""
-
-    path: Path
-    line: int
-    text: str
-    """All of the entry or paragraph, of which the passage is the part from `start` on."""
-    start: int = 0
-    headings: tuple[str, ...] = ()
-    id: str | None = None
-    status: Status = Status.ACTIVE
-
-
-class FilePassages(NamedTuple):
-    passages: tuple[Passage, ...]
-    origins: tuple[Origin, ...]
-    description: str = ""
 
 
 _Row = tuple[Passage, Origin]
@@ -71,10 +51,14 @@ def _of_file(
     known, records = file.memo.get(FilePassages), collection.records
     if known is None or known[0] is not records or known[1] != (index_lines, status):
         is_topic = file.is_topic or file.is_archived_topic
-        text = collection.settled_text(file.text)
-        read = file.with_text(text)
-        found = _of_topic(read, index_lines) if is_topic else _gathered(list(_rows(read, records, _title(read))))
+        read = collection.settled(file)
+        if is_topic:
+            found = _with_aliases(_of_topic(read), index_lines)
+        else:
+            found = _of_entries(read, records) if collection.host.records else _of_notes(read)
         found = found if status is Status.ACTIVE else _retired(found, status)
+        if read.cache:
+            found = found._replace(passages=FileGroup(found.passages).kept_by(read.worked_out))
         known = file.memo[FilePassages] = (
             records,
             (index_lines, status),
@@ -99,7 +83,26 @@ def _retired(topic: FilePassages, status: Status) -> FilePassages:
     return FilePassages(passages, tuple(origin._replace(status=status) for origin in topic.origins), topic.description)
 
 
-def _of_topic(file: MemoryFile, index_lines: list[_Row]) -> FilePassages:
+def _of_entries(file: MemoryFile, records: Records) -> FilePassages:
+    return _gathered(list(_rows(file, records, _title(file))))
+
+
+@cached
+def _of_notes(file: MemoryFile) -> FilePassages:
+    return _of_entries(file, Records())
+
+
+def _with_aliases(topic: FilePassages, index_lines: list[_Row]) -> FilePassages:
+    """They follow its header and its tags."""
+    (passages, origins, description), title = topic, topic.passages[0].title
+    at = 1 + (len(passages) > 1 and passages[1].purpose == "alias")
+    aliases = (Passage(_LINK.sub(r"\1", one.text), title=title, purpose="alias") for one, _ in index_lines)
+    lines = (origin for _, origin in index_lines)
+    return FilePassages((*passages[:at], *aliases, *passages[at:]), (*origins[:at], *lines, *origins[at:]), description)
+
+
+@cached
+def _of_topic(file: MemoryFile) -> FilePassages:
     """Without a header, a topic goes by its first heading, its file name and its opening passage."""
     header, heading = file.header, next((heading.text for heading in _headings(file.document)), "")
     title = mask_secrets(header.title or heading or file.path.stem)
@@ -117,10 +120,6 @@ def _of_topic(file: MemoryFile, index_lines: list[_Row]) -> FilePassages:
         ", ".join(tag.strip() for one in fields for tag in _TAG.findall(file.text, one.start, one.end))
     ):
         rows.append(row(fields[0].key_start, tags, f"tags: {tags}", "alias"))
-    rows += [
-        (Passage(_LINK.sub(r"\1", passage.text), title=title, purpose="alias"), origin)
-        for passage, origin in index_lines
-    ]
 
     first_line = count_line_ends(file.text.removesuffix(file.body))
     body = [(passage, origin) for passage, origin in _rows(file, Records(), title) if origin.line >= first_line]

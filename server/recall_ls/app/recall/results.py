@@ -5,14 +5,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from recall_ls.app.recall.passages import HEADING_SEPARATOR
-from recall_ls.core.files.file import Tier
-from recall_ls.core.hosts.host import Location
-from recall_ls.core.memory.review import Status
+from recall_ls.core.files.kinds import Status, Tier
 from recall_ls.core.text.wording import counted, one_line
 from recall_ls.search.excerpts.snippets import Snippet, snippet
 
 EXCERPT_WIDTH = 600
+HEADING_SEPARATOR = " › "
 
 _EXCERPT_LINES = 6
 UNSETTLED = "[unsettled: a git merge conflict is open here, so either side may be wrong]"
@@ -23,19 +21,16 @@ ON_REPOSITORY = f"What is marked `{FROM_REPOSITORY}` came with the project's fil
 class Source(NamedTuple):
     """Whose memory it is."""
 
-    location: Location
+    folder: Path
+    label: str
+    is_named: bool
+    """Whether its host has several kinds of folder, such as one for each subagent. Only then does text name it."""
     is_tracked: bool
     """Whether the project's repository has the file. Anyone who writes to that may then have written it."""
 
     @property
-    def label(self) -> str:
-        return self.location.label
-
-    @property
     def shown(self) -> str:
-        """Text names the folder only where one host has several kinds, such as one for each subagent."""
-        is_named = bool(self.location.host.name(self.location.path))
-        return ", ".join(filter(None, [self.label * is_named, FROM_REPOSITORY * self.is_tracked]))
+        return ", ".join(filter(None, [self.label * self.is_named, FROM_REPOSITORY * self.is_tracked]))
 
     @property
     def origin(self) -> str:

@@ -1,12 +1,16 @@
 """Recall: ranked hits for a person, and what is clearly relevant for an assistant. It writes to no store."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from threading import Lock
 from typing import TypeVar
 
 from recall_ls.app.recall.candidates import Candidate, Candidates, candidates_in
 from recall_ls.app.recall.caveats import in_words
+from recall_ls.app.recall.hits import LONGEST_QUERY as LONGEST_QUERY
+from recall_ls.app.recall.hits import SEARCH_LIMIT as SEARCH_LIMIT
+from recall_ls.app.recall.hits import TOPIC_LIMIT as TOPIC_LIMIT
+from recall_ls.app.recall.hits import check_request, hits_of, with_id
 from recall_ls.app.recall.policy import ANY_MODEL, Policy
 from recall_ls.app.recall.refreshing import InThread, Refresher
 from recall_ls.app.recall.results import (
@@ -19,9 +23,7 @@ from recall_ls.app.recall.results import (
     topic_markdown,
 )
 from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.core.errors import RecallError
 from recall_ls.core.secrets import mask_secrets
-from recall_ls.core.text.ids import is_id
 from recall_ls.core.text.wording import clipped
 from recall_ls.disk.discovery import Scope
 from recall_ls.disk.user_folders import cache_folder
@@ -30,7 +32,6 @@ from recall_ls.search.excerpts.shorten import shorten_topic
 from recall_ls.search.values import (
     Groups,
     Judgement,
-    Match,
     ModelStatus,
     Ranking,
     Relevance,
@@ -40,13 +41,9 @@ from recall_ls.search.values import (
     TopicMatch,
 )
 
-SEARCH_LIMIT = 10
-TOPIC_LIMIT = 5
 MOST_ENTRIES = 10
 MOST_RELATED = 5
-LONGEST_QUERY = 10_000
 
-_ID_SCORE = 10.0
 _LONGEST_DESCRIPTION = 1000
 
 _Answer = TypeVar("_Answer", Ranking, Relevance)
@@ -76,28 +73,28 @@ class Recall:
         self, scope: Scope, query: str, limit: int = SEARCH_LIMIT, policy: Policy | None = None, seconds: float = 0
     ) -> SearchAnswer:
         """Without a policy, it is for a person. It waits for `seconds` as `topic` does for `model_seconds`."""
-        _check_request(query, limit)
+        check_request(query, limit)
         with self._asking:
             engine, memories = self._prepare(scope, policy)
             files, is_live_only = [*memories.others, *memories.topics], policy and not policy.gives_retired
             spare = sum(not one.live for file in files for one in file.content.passages) if is_live_only else 0
             ask = partial(engine.search, _groups(memories.others), query, limit + spare, _groups(memories.topics))
             matches, mode, terms = _best_answer(engine, ask, seconds)
-        found = [*_with_id(files, query.strip().removeprefix("^")), *matches]
+        found = [*with_id((file.content for file in files), query), *matches]
         found = [one for one in found if not is_live_only or files[one.group].content.passages[one.index].live]
-        hits = _hits(memories, files, found, terms)[:limit]
+        hits = hits_of(found, partial(memories.hit_at, files), terms)[:limit]
         return SearchAnswer([_with_caveat(memories, one) for one in hits] if policy else hits, mode, memories.warnings)
 
     def topic(
         self, scope: Scope, task: str, limit: int = TOPIC_LIMIT, model_seconds: float = 0, policy: Policy = ANY_MODEL
     ) -> TopicAnswer:
         """A model that is on disk gets so long to load and to index the memories."""
-        _check_request(task, limit)
+        check_request(task, limit)
         with self._asking:
             engine, memories = self._prepare(scope, policy)
             ask = partial(engine.relevant, _groups(memories.others), _groups(memories.topics), task)
             relevant = _best_answer(engine, ask, model_seconds)
-            hits = _hits(memories, memories.others, relevant.entries[:MOST_ENTRIES], frozenset())
+            hits = hits_of(relevant.entries[:MOST_ENTRIES], partial(memories.hit_at, memories.others), frozenset())
             entries = [hit._replace(text=engine.shorten(hit.text, task), start=0) for hit in hits]
         entries = [_with_caveat(memories, one) for one in entries]
         chosen, omitted = relevant.topics[:limit], relevant.topics[limit:]
@@ -167,35 +164,8 @@ def _best_answer(engine: Engine, ask: Callable[[], _Answer], seconds: float) -> 
     return ask() if answer.mode == "keyword" and engine.await_model(seconds, and_index=True) else answer
 
 
-def _check_request(query: str, limit: int) -> None:
-    if len(query) > LONGEST_QUERY:
-        raise RecallError(f"The query has {len(query)} characters, over the limit of {LONGEST_QUERY:,}.")
-    if limit < 1:
-        raise RecallError(f"The limit must be 1 or more, not {limit}.")
-
-
 def _groups(files: Sequence[Candidate]) -> Groups:
     return [file.content.passages for file in files]
-
-
-def _with_id(files: Sequence[Candidate], word: str) -> list[Match]:
-    """An entry's text does not hold its ID, so a query for one is looked up. It outranks any mention."""
-    places = ((group, index, one) for group, file in enumerate(files) for index, one in enumerate(file.content.origins))
-    return [Match(group, index, _ID_SCORE) for group, index, one in places if one.id == word] if is_id(word) else []
-
-
-def _hits(
-    memories: Candidates, files: Sequence[Candidate], matches: Iterable[Match], terms: frozenset[str]
-) -> list[Hit]:
-    """An index line that leads to several topics is one hit."""
-    hits: dict[object, Hit] = {}
-    for group, index, score in matches:
-        path, line, text, start, headings, id_, status = files[group].content.origins[index]
-        tier, age = files[group].file.tier, memories.age_in_days(path, id_)
-        source = memories.source(files[group])
-        hit = Hit(path, line + 1, text, headings, id_, tier, status, round(score, 4), age, source, terms, start)
-        hits.setdefault((path, line, text), hit)
-    return list(hits.values())
 
 
 def _with_caveat(memories: Candidates, hit: Hit) -> Hit:

@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Lock
 from typing import Any, NamedTuple
 
+from recall_ls.app.workspace.analysis import Analysis
 from recall_ls.app.workspace.buffers import Buffer
 from recall_ls.app.workspace.side_files import SideFile, read_side_file
 from recall_ls.core.assistants.registry import imports_of
@@ -78,6 +79,7 @@ class Loader:
         self._overrides: Mapping[str, Any] = {}
         self._rescanned = True
         self._ids = IdCounter()
+        self._analysis = Analysis(location, lambda: self.last.files.values() if self.last else ())
 
     def scan(self, location: Location) -> Scan:
         """Lists and reads every file."""
@@ -223,7 +225,8 @@ class Loader:
         # A folder that cannot be listed stands for the files in it.
         part = self.location.part_of(path) or self.location.part_of(path / "any.md") or self.location.host.layout[0]
         role = Role.CONFLICT if is_copy else part.role
-        return content and MemoryFile(path, part.tier, role, content, settings.attribute_labels)
+        cache = None if buffer or (content and content.problem) else self._analysis
+        return content and MemoryFile(path, part.tier, role, content, settings.attribute_labels, cache=cache)
 
     def _count_ids(self, changed: Mapping[Path, MemoryFile | None]) -> frozenset[str]:
         for path, new in changed.items():

@@ -1,53 +1,29 @@
 """One version of one memory file. What follows from its text is worked out when it is first needed."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from enum import Enum, StrEnum, auto
-from functools import cached_property
+from functools import cached_property, wraps
+from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar, TypeVarTuple
 
+from recall_ls.core.files.kinds import Role as Role
+from recall_ls.core.files.kinds import Tier as Tier
 from recall_ls.core.markdown.attributes import DEFAULT_LABELS
 from recall_ls.core.markdown.blocks import frontmatter_end
 from recall_ls.core.markdown.conflicts import MergeConflict, conflicts, may_hold_conflict
-from recall_ls.core.markdown.document import Document, parse
+from recall_ls.core.markdown.document import Document, memoized, parse
 from recall_ls.core.markdown.header.reading import Header, read_header
 from recall_ls.core.markdown.links import Link, Reader, read_all_links, read_by_chunk, read_links, read_mentions
 from recall_ls.core.text.edits import Offsets
 
-
-class Tier(StrEnum):
-    """How near to hand a host keeps a file."""
-
-    WORKING = "working"
-    REGISTER = "register"
-    ARCHIVE = "archive"
-    DAILY = "daily"
-    TOPIC = "topic"
-
-    @property
-    def is_live(self) -> bool:
-        return self in (Tier.WORKING, Tier.REGISTER)
+_T = TypeVar("_T")
+_Args = TypeVarTuple("_Args")
 
 
-class Role(Enum):
-    """What a file is to its host, which decides the rules that it gets and how it is recalled."""
-
-    ENTRIES = auto()
-    """Bullets that get IDs and records."""
-    TOPIC = auto()
-    """One subject, recalled as a whole."""
-    INDEX = auto()
-    """Links to the topics, and perhaps notes."""
-    NOTES = auto()
-    """Bullets and paragraphs on any subject, each recalled by itself."""
-    EXTRA = auto()
-    """Lies among the topics and is recalled like one, but the host expects nothing of it: a README."""
-    GENERATED = auto()
-    """The host writes it anew from other files, so it is neither searched nor ever changed."""
-    CONFLICT = auto()
-    """A sync program's second copy of another file. It is only reported."""
-    LOG = auto()
-    """Searched, and never given to an assistant."""
+class Cache(Protocol):
+    def __call__(self, file: "MemoryFile", name: str, key: str, work: Callable[[], _T]) -> _T:
+        """What `work` gives, or gave in an earlier run for the same file, name and key."""
 
 
 class Content(NamedTuple):
@@ -71,6 +47,8 @@ class MemoryFile:
     content: Content
     labels: tuple[str, ...] = DEFAULT_LABELS
     memo: dict[object, Any] = field(default_factory=dict)
+    cache: Cache | None = None
+    """Only a file that was read from the disk has one, so unsaved text is never stored."""
 
     @property
     def text(self) -> str:
@@ -103,6 +81,16 @@ class MemoryFile:
         return self.gets_ids and self.tier.is_live
 
     @cached_property
+    def digest(self) -> bytes:
+        """Of all that a result in the cache may depend on."""
+        about = f"{self.path}\0{self.tier}{self.role}{self.labels}{self.content.encoding}\0"
+        return sha256((about + self.text).encode("utf-8", "surrogatepass")).digest()[:16]
+
+    def worked_out(self, name: str, work: Callable[[], _T], key: str = "") -> _T:
+        """`key` stands for all else that the result depends on."""
+        return self.cache(self, name, key, work) if self.cache else work()
+
+    @cached_property
     def document(self) -> Document:
         return parse(self.text, self.labels)
 
@@ -117,7 +105,7 @@ class MemoryFile:
 
     @cached_property
     def header(self) -> Header:
-        return read_header(self.text)
+        return self.worked_out("header", lambda: read_header(self.text))
 
     @property
     def body(self) -> str:
@@ -127,7 +115,7 @@ class MemoryFile:
 
     @cached_property
     def links(self) -> list[Link]:
-        return self.read_body(read_links)
+        return self.worked_out("links", lambda: self.read_body(read_links))
 
     @cached_property
     def all_links(self) -> list[Link]:
@@ -135,7 +123,7 @@ class MemoryFile:
 
     @cached_property
     def mentions(self) -> list[Link]:
-        return self.read_body(read_mentions)
+        return self.worked_out("mentions", lambda: self.read_body(read_mentions))
 
     def read_body(self, read: Reader) -> list[Link]:
         """A file that is being edited is read by chunk, unless a faulty header ends elsewhere than the first chunk."""
@@ -153,9 +141,20 @@ class MemoryFile:
 
     def revised(self, content: Content) -> "MemoryFile":
         """The next version, for which only the chunks that changed are parsed."""
-        file = replace(self, content=content, memo={})
+        file = replace(self, content=content, memo={}, cache=None)
         vars(file)["document"] = parse(content.text, self.labels, self.document)
         return file
 
     def with_text(self, text: str) -> "MemoryFile":
         return self if text == self.text else self.revised(self.content._replace(text=text))
+
+
+def cached(compute: Callable[[MemoryFile, *_Args], _T]) -> Callable[[MemoryFile, *_Args], _T]:
+    """As `memoized`, and also between runs. Its other arguments are plain values, which their `repr` tells apart."""
+    name = f"{compute.__module__}.{compute.__name__}"
+
+    @wraps(compute)
+    def stored(file: MemoryFile, *args: *_Args) -> _T:
+        return file.worked_out(name, lambda: compute(file, *args), repr(args))
+
+    return memoized(stored)

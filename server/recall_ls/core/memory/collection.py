@@ -115,6 +115,9 @@ class Collection:
         staging = self.host.staging
         return staging.sub(lambda found: "\n" * count_line_ends(found[0]), text) if staging else text
 
+    def settled(self, file: MemoryFile) -> MemoryFile:
+        return file.with_text(self.settled_text(file.text))
+
     def revised(self, changed: Iterable[MemoryFile], duplicates: frozenset[str]) -> "Collection":
         """With new files, or new versions of some. It keeps the tables that the change leaves true."""
         pairs = [(self.files.get(file.path), file) for file in changed]

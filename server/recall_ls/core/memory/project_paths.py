@@ -1,23 +1,14 @@
 """The files of its project that memory names in its text."""
 
-import re
 from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.file import MemoryFile, cached
 from recall_ls.core.markdown.document import Chunk, Headings, memoized
 from recall_ls.core.markdown.nodes import Form, Node, Prose
 from recall_ls.core.text.edits import Span
-
-_CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_NAME = rf"(?:[^\W{_CJK}]|[.@+-]|(?<=/)\[[\w.]+\]|(?<=/)\([\w-]+\)(?=/))"
-_PATH = re.compile(
-    rf"(?<=`)[\w./@+-]++(?=`)|(?<![^\W{_CJK}])(?<![./\\@+*}}>~$-])(?=[\w./@+-]*?[./][\w\[(])(?:{_NAME}|/)++(?![*{{<\\])"
-)
-"""Chinese and Japanese put no space around a path, so their letters are part of one only in a code span."""
-_SUFFIX = re.compile(r"\.[A-Za-z]\w*$")
-_LONGEST = 300
+from recall_ls.core.text.paths import paths_in
 
 
 class Gone(NamedTuple):
@@ -45,7 +36,7 @@ class PathMention(NamedTuple):
     headings: Headings
 
 
-@memoized
+@cached
 def written_paths(file: MemoryFile) -> frozenset[str]:
     """Every word that may be a path. It parses no file that a check would not."""
     if file.gets_ids or file.is_parsed:
@@ -72,13 +63,3 @@ def _in_chunk(chunk: Chunk) -> frozenset[str]:
 def _in_text(text: str) -> frozenset[str]:
     words = (word for word in set(text.split()) if "/" in word or "." in word[:-1])
     return frozenset(written for word in words for _, written in paths_in(word))
-
-
-def paths_in(text: str) -> Iterator[tuple[int, str]]:
-    """Each word that may be a path, and where it starts."""
-    for word in re.finditer(r"\S+", text):
-        for found in _PATH.finditer(word[0]) if len(word[0]) <= 4 * _LONGEST else ():
-            written = found[0].rstrip(".")
-            is_path = _SUFFIX.search(written) or "/" in written.strip("/")
-            if is_path and "//" not in written and not written.endswith("/") and len(written) <= _LONGEST:
-                yield word.start() + found.start(), written

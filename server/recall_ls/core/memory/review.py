@@ -2,9 +2,9 @@
 
 import re
 from datetime import UTC, datetime, timedelta
-from enum import StrEnum
 
 from recall_ls.core.files.file import MemoryFile, Tier
+from recall_ls.core.files.kinds import Status as Status
 from recall_ls.core.files.records import Record, Records
 from recall_ls.core.markdown.document import Chunk, Document, Headings, memoized
 from recall_ls.core.markdown.nodes import Entry, Node, Prose
@@ -14,13 +14,6 @@ from recall_ls.core.text.measure import words
 
 _DASH_OR_ID = re.compile(r"^[ \t]*-(?=\s)|(?<!\S)\^tr[0-9a-f]{10}(?!\S)", re.MULTILINE)
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
-
-
-class Status(StrEnum):
-    ACTIVE = "active"
-    SUPERSEDED = "superseded"
-    ARCHIVED = "archived"
-    UNSETTLED = "unsettled"
 
 
 def status_of(node: Node, headings: Headings, tier: Tier, records: Records) -> Status:

@@ -3,7 +3,7 @@
 import re
 from hashlib import blake2b
 
-from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.file import MemoryFile, cached
 from recall_ls.core.markdown.document import memoized
 from recall_ls.core.text.lines import split_lines
 
@@ -39,7 +39,7 @@ def may_say_so(text: str) -> bool:
     return any(map(text.lower().__contains__, _STEMS))
 
 
-@memoized
+@cached
 def calls_itself_superseded(file: MemoryFile) -> bool:
     """By a field of its header, or at the start of its name, description, title or first line of text."""
     if not may_say_so(file.text[: file.header.body_start + 2000]):

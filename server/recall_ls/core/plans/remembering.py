@@ -26,7 +26,7 @@ from recall_ls.core.plans.triggers import require_room
 from recall_ls.core.text.lines import line_end_of, split_lines
 from recall_ls.core.text.wording import clipped
 from recall_ls.core.twins.finder import TwinFinder
-from recall_ls.core.twins.statements import Statement, statements
+from recall_ls.core.twins.statements import Statement, statements_like
 
 _NAME_WORDS = 6
 _SENTENCE = re.compile(r".{12,}?(?:(?<!\b\w\.\w)[.!?](?=\s)|[。！？])|.+")
@@ -42,8 +42,9 @@ class NewMemory(NamedTuple):
 
 def find_copy(collection: Collection, text: str, unrecalled: Container[Path] = ()) -> Statement | None:
     """A live entry, note or topic that says the same."""
-    said = [one for one in statements(collection) if one.file.path not in unrecalled]
-    twin = TwinFinder().find([text.strip().removeprefix("- "), *(one.text for one in said)]).get(0)
+    text = text.strip().removeprefix("- ")
+    said = [one for one in statements_like(collection, text) if one.file.path not in unrecalled]
+    twin = TwinFinder().find([text, *(one.text for one in said)]).get(0)
     return said[twin - 1] if twin else None
 
 

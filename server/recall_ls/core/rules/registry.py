@@ -1,7 +1,7 @@
 """Every rule, found by listing this package, and how they are run."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, partial
 from heapq import merge
 from importlib import import_module
 from operator import attrgetter
@@ -25,8 +25,11 @@ def check_file(file: MemoryFile, context: Context) -> Iterable[Finding]:
     by_chunk, by_file, by_collection = _rules_for(file.role)
     key = context.collection.host, context.collection.tuning, context.windows
     if (known := file.memo.get(check_file)) is None or known[0] != key:
-        found = (finding for rule in by_file for finding in rule.check(file, context))
-        known = file.memo[check_file] = key, sorted(found, key=_span)
+        work = partial(sorted, (finding for rule in by_file for finding in rule.check(file, context)), key=_span)
+        known = file.memo[check_file] = (
+            key,
+            file.worked_out("findings", work, repr(key[1:])),
+        )
     streams: list[Iterable[Finding]] = [known[1]]
     if by_chunk:
         streams.append(_check_chunks(file, by_chunk, context.collection.records))

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recall_ls.core.files.file import MemoryFile, Role
-from recall_ls.core.markdown.document import parse
+from recall_ls.core.files.file import MemoryFile, Role, cached
 from recall_ls.core.markdown.nodes import Entry, Form, Heading, Prose
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.review import Status, status_of, topic_status
+from recall_ls.core.twins.terms import fingerprint
 from recall_ls.core.twins.words import NEGATIONS
 
 _DOUBTS = (
@@ -32,20 +32,31 @@ class Statement(NamedTuple):
     entry: Entry | None
 
 
-def statements(collection: Collection) -> Iterator[Statement]:
-    """Each live topic, entry and paragraph, unless its title, headings or lead-in cast doubt on it."""
+def statements_like(collection: Collection, text: str) -> Iterator[Statement]:
+    """Each live topic, entry and paragraph of the files that may hold a twin of a text.
+
+    One does not count if its title, headings or lead-in cast doubt on it.
+    """
+    wanted = fingerprint(text)
     for file in collection.files.values():
-        is_recalled = file.role is not Role.LOG and collection.is_recalled(file)
+        is_likely = file.role is not Role.LOG and wanted in _fingerprints(collection.settled(file))
+        is_recalled = is_likely and collection.is_recalled(file)
         if is_recalled and topic_status(collection, file) is Status.ACTIVE:
             yield from (one for one, around in _in_file(collection, file) if doubts(around) <= doubts(one.text))
+
+
+@cached
+def _fingerprints(file: MemoryFile) -> list[int]:
+    texts = [file.body.strip()] if file.is_topic else []
+    return list(map(fingerprint, [*texts, *(node.text for _, node, _ in file.document.nodes())]))
 
 
 def _in_file(collection: Collection, file: MemoryFile) -> Iterator[tuple[Statement, str]]:
     title = " ".join([file.path.stem, file.header.title or "", file.header.description or ""])
     if file.is_topic:
-        yield Statement(file.body.strip(), file, 0, None), title
+        yield Statement(collection.settled(file).body.strip(), file, 0, None), title
     lead_in = paragraph = ""
-    for line, node, headings in parse(collection.settled_text(file.text), file.labels, file.document).nodes():
+    for line, node, headings in collection.settled(file).document.nodes():
         is_quoted = isinstance(node, Prose) and (node.form is Form.CODE or node.text.startswith(">"))
         is_item = not isinstance(node, Prose) or node.form is Form.OTHER_BULLET
         is_live = status_of(node, headings, file.tier, collection.records) is Status.ACTIVE

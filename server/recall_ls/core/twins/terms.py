@@ -4,6 +4,7 @@ import re
 import unicodedata
 from functools import cache
 from typing import NamedTuple
+from zlib import crc32
 
 from recall_ls.core.text.measure import CJK
 from recall_ls.core.twins.words import ARTICLES, BOOKKEEPING, CATEGORIES, FILLERS, HARMLESS, NEGATIONS, UNINFLECTED
@@ -55,7 +56,7 @@ def fingerprint(text: str) -> int:
     text = _tidy(text).casefold()
     words = _pattern(text.isascii()).findall(text)
     words = [word for word in words if word not in _MINOR and not (word[:3] in _MINOR_STARTS and word.isalpha())]
-    return hash(tuple([word[:2] if word.isalpha() else word for word in words]))
+    return crc32(" ".join([word[:2] if word.isalpha() else word for word in words]).encode(errors="replace"))
 
 
 def terms(text: str) -> list[Term]:

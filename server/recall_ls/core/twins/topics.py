@@ -7,8 +7,7 @@ from itertools import chain
 from pathlib import Path
 from zlib import crc32
 
-from recall_ls.core.files.file import MemoryFile, Role, Tier
-from recall_ls.core.markdown.document import memoized
+from recall_ls.core.files.file import MemoryFile, Role, Tier, cached
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.superseded import calls_itself_superseded
 
@@ -44,14 +43,18 @@ def find_copies(collection: Collection) -> dict[Path, Path]:
 
 
 def _is_copy(file: MemoryFile, other: MemoryFile) -> bool:
-    if (known := file.memo.get(_is_copy)) is None or known[0] != other.text:
+    def compare() -> bool:
         ours, theirs = _runs(file), _runs(other)
         is_close = len(ours & theirs) >= _SHARED * len(ours | theirs)
-        known = file.memo[_is_copy] = other.text, is_close and not any(map(calls_itself_superseded, (file, other)))
+        return is_close and not any(map(calls_itself_superseded, (file, other)))
+
+    if (known := file.memo.get((_is_copy, other.path))) is None or known[0] != other.digest:
+        name = f"copy of {crc32(bytes(other.path))}"
+        known = file.memo[_is_copy, other.path] = other.digest, file.worked_out(name, compare, other.digest.hex())
     return bool(known[1])
 
 
-@memoized
+@cached
 def _sketch(file: MemoryFile) -> list[int]:
     runs = _runs(file)
     return nsmallest(_SKETCH, runs) if len(runs) >= _FEWEST_RUNS else []

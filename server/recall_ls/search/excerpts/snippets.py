@@ -6,11 +6,12 @@ from functools import lru_cache
 from itertools import groupby
 from typing import NamedTuple
 
-from recall_ls.search.excerpts.shorten import GAP
 from recall_ls.search.lexical.terms import WRITTEN_CHUNK, is_unspaced
 from recall_ls.search.lexical.terms import terms as terms_in
 
 Span = tuple[int, int]
+
+GAP = "[…]"
 
 _WINDOW = 600
 # The longest start of a text that ends a line, else a sentence, else a word, else anywhere.

@@ -5,100 +5,60 @@ return a change costs only the changed texts and a concatenation. Pairs of chara
 millions of them: they are found as neighbours in that array.
 """
 
-from array import array
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from itertools import compress
 
 import numpy as np
 
 from recall_ls.search.arrays import Floats, Rows
 from recall_ls.search.lexical.languages import languages_of, stem_in
-from recall_ls.search.lexical.lexicon import STOP_CHARACTERS
-from recall_ls.search.lexical.terms import TermKind, chunk_terms, chunks, is_unspaced, unaccented
+from recall_ls.search.lexical.terms import is_unspaced
+from recall_ls.search.lexical.vocabulary import SPELLING, Vocabulary, start_of
 
 _SHORTEST_ABBREVIATION = 4
 _MOST_COMPLETIONS = 60
-_END_OF_RUN = " "
+_LAST_CHARACTER = "\U0010ffff"
 
 
-class Vocabulary:
-    """Numbers terms, and remembers the texts that it has seen."""
+class KeywordIndex:
+    """It depends on its texts alone, and not on what else the vocabulary has seen."""
 
-    def __init__(self) -> None:
-        self.numbers: dict[str, int] = {}
-        self._texts: dict[str, tuple[bytes, int]] = {}
-        self._chunks: dict[str, tuple[bytes, int]] = {}
-        self._words: dict[str, dict[str, str]] = defaultdict(dict)
-        """The term of each word, by the word's first letters."""
-        self._stemmed: dict[tuple[str, str], tuple[int, dict[str, list[str]]]] = {}
+    def __init__(self, vocabulary: Vocabulary, texts: Sequence[str]) -> None:
+        encoded = vocabulary.encode(texts)
+        self.lengths: Floats = np.array([length for _, length in encoded], np.float32)
+        self.languages = languages_of(texts)
+        self._ends = np.cumsum([len(numbers) // 4 for numbers, _ in encoded], dtype=np.int64)
+        terms = np.frombuffer(b"".join(numbers for numbers, _ in encoded), np.int32)
+        in_order, numbers = vocabulary.in_order()
+        is_held = np.zeros(len(numbers), bool)
+        is_held[terms] = True
+        self._sorted = list(compress(in_order, is_held[numbers].tolist()))
+        """The terms. A term's number is its place here."""
+        places = np.zeros(len(numbers), np.min_scalar_type(len(self._sorted)))
+        places[numbers[is_held[numbers]]] = np.arange(len(self._sorted))
+        self._terms = places.take(terms)
+        self._stemmed: dict[tuple[str, str], dict[str, list[str]]] = {}
 
-    def __len__(self) -> int:
-        return len(self._texts)
-
-    def encode(self, text: str) -> tuple[bytes, int]:
-        """The numbers of a text's terms, and how many words it has besides stop words."""
-        if (known := self._texts.get(text)) is None:
-            parts = [self._chunks.get(chunk) or self._encode_chunk(chunk) for chunk in chunks(text)]
-            numbers, lengths = zip(*parts, strict=True) if parts else ((), ())
-            known = self._texts[text] = b"".join(numbers), sum(lengths)
-        return known
+    def holds(self, term: str) -> bool:
+        return self._number(term) >= 0
 
     def inflections(self, word: str, language: str, shortest_stem: int = 0) -> list[str]:
         """The terms of the words that have the same stem in that language.
 
         They are looked up for each query, so that the index need not know which text is in which language.
         """
-        start = _start(word)
-        words = self._words.get(start, {})
-        count, by_stem = self._stemmed.get((language, start), (0, {}))
-        if count != len(words):
-            by_stem = {}
-            for other, term in words.items():
-                by_stem.setdefault(stem_in(language, other), []).append(term)
-            self._stemmed[language, start] = len(words), by_stem
-        stem = stem_in(language, word)
-        return by_stem.get(stem, []) if len(stem) >= shortest_stem else []
-
-    def _encode_chunk(self, chunk: str) -> tuple[bytes, int]:
-        if is_unspaced(chunk):
-            return self._numbered(chunk + _END_OF_RUN), sum(char not in STOP_CHARACTERS for char in chunk)
-        found = chunk_terms(chunk)
-        if len(found) == 1:
-            self._words[_start(chunk)][chunk.lower()] = found[0].text
-        length = sum(term.kind is TermKind.WORD for term in found)
-        known = self._chunks[chunk] = self._numbered(term.text for term in found), length
-        return known
-
-    def _numbered(self, terms: Iterable[str]) -> bytes:
-        numbers = self.numbers
-        return array("i", [numbers.setdefault(term, len(numbers)) for term in terms]).tobytes()
-
-
-def _start(word: str) -> str:
-    return unaccented(word[:2]).lower()
-
-
-class KeywordIndex:
-    def __init__(self, vocabulary: Vocabulary, texts: Sequence[str]) -> None:
-        encoded = [vocabulary.encode(text) for text in texts]
-        self.lengths: Floats = np.array([length for _, length in encoded], np.float32)
-        self.vocabulary = vocabulary
-        self._texts = texts
-        self._numbers = vocabulary.numbers
-        self._terms = np.frombuffer(b"".join(numbers for numbers, _ in encoded), np.int32)
-        self._ends = np.cumsum([len(numbers) // 4 for numbers, _ in encoded], dtype=np.int64)
-        self._held = np.zeros(len(self._numbers), bool)
-        self._held[self._terms] = True
-
-    @cached_property
-    def languages(self) -> tuple[str, ...]:
-        return languages_of(self._texts)
-
-    def holds(self, term: str) -> bool:
-        number = self._numbers.get(term, -1)
-        return 0 <= number < len(self._held) and bool(self._held[number])
+        start, stem = start_of(word), stem_in(language, word)
+        if len(stem) < shortest_stem or len(start) < 2:
+            return []
+        if (by_stem := self._stemmed.get((language, start))) is None:
+            by_stem = self._stemmed[language, start] = {}
+            for other in self._starting(SPELLING + start):
+                _, _, written, term = other.split(SPELLING)
+                by_stem.setdefault(stem_in(language, written), []).append(term)
+            for term in filter(str.isalpha, self._starting(start)):
+                by_stem.setdefault(stem_in(language, term), []).append(term)
+        return by_stem.get(stem, [])
 
     def abbreviations(self, term: str) -> list[str]:
         """The terms that `term` may be short for (`auth`), or that may be short for it (`postgres`)."""
@@ -108,29 +68,30 @@ class KeywordIndex:
         return self.completions(term) + [other for other in shorter if self.holds(other)]
 
     def completions(self, start: str) -> list[str]:
-        at = bisect_left(self._sorted, start)
-        return [term for term in self._sorted[at : at + _MOST_COMPLETIONS] if term.startswith(start)]
+        return self._starting(start)[:_MOST_COMPLETIONS]
 
     def postings(self, terms: Iterable[str]) -> dict[str, Rows]:
         """For each of the terms that occurs, the text of each occurrence."""
-        parts = {term: tuple(term) if is_unspaced(term) else (term,) for term in terms}
-        numbers = {
-            term: [self._numbers[one] for one in some] for term, some in parts.items() if all(map(self.holds, some))
-        }
-        wanted = np.zeros(len(self._held), bool)
+        parts = {term: list(map(self._number, term if is_unspaced(term) else [term])) for term in terms}
+        numbers = {term: some for term, some in parts.items() if min(some) >= 0}
+        if not numbers:
+            return {}
+        wanted = np.zeros(len(self._sorted), bool)
         wanted[[first for first, *_ in numbers.values()]] = True
-        places = np.flatnonzero(wanted[self._terms])
+        places = np.flatnonzero(wanted.take(self._terms))
         places = places[np.argsort(self._terms[places], kind="stable")]
-        in_order = self._terms[places]
+        in_order, texts = self._terms[places].astype(np.intp), self._ends.searchsorted(places, "right")
+        bounds = in_order.searchsorted([(first, first + 1) for first, *_ in numbers.values()]).tolist()
         found = {}
-        for term, (first, *second) in numbers.items():
-            start, end = in_order.searchsorted(np.array([first, first + 1], np.int32))
-            own = places[start:end]
-            own = own[self._terms[own + 1] == second[0]] if second else own
+        for (term, (_, *second)), (start, end) in zip(numbers.items(), bounds, strict=True):
+            own = texts[start:end][self._terms[places[start:end] + 1] == second[0]] if second else texts[start:end]
             if len(own):
-                found[term] = self._ends.searchsorted(own, "right")
+                found[term] = own
         return found
 
-    @cached_property
-    def _sorted(self) -> list[str]:
-        return sorted(term for term, held in zip(self._numbers, self._held.tolist(), strict=False) if held)
+    def _number(self, term: str) -> int:
+        at = bisect_left(self._sorted, term)
+        return at if self._sorted[at : at + 1] == [term] else -1
+
+    def _starting(self, start: str) -> list[str]:
+        return self._sorted[bisect_left(self._sorted, start) : bisect_left(self._sorted, start + _LAST_CHARACTER)]

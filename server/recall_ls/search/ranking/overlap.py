@@ -56,7 +56,7 @@ def lexical_overlap(corpus: Corpus, query: Query) -> Overlap:
     size, index = corpus.size, corpus.keywords
     table = _Counts(corpus, query)
     words = table.present
-    counts = np.zeros((len(words), len(corpus.texts)), np.float32)
+    counts = np.zeros((len(words), corpus.count), np.float32)
     for row, word in enumerate(words):
         counts[row] = table.of_word(word)
     held = counts[:, :size] + _LABEL * np.maximum(counts.take(corpus.headings, 1), counts.take(corpus.titles, 1))
@@ -108,7 +108,7 @@ class _Counts:
 
     def __init__(self, corpus: Corpus, query: Query) -> None:
         index = corpus.keywords
-        self._texts = len(corpus.texts)
+        self._texts = corpus.count
         self._forms = {word: _forms(index, query, word) for word in query.words}
         self._guesses = {word: [] if self._forms[word] else _guesses(index, query, word) for word in query.words}
         terms = {word: (*self._forms[word], *word.within, *self._guesses[word]) for word in query.words}
@@ -135,16 +135,14 @@ class _Counts:
 def _forms(index: KeywordIndex, query: Query, word: Word) -> list[str]:
     """The word's term and those of its inflections, as far as the corpus has them."""
     languages = stemmers_for(word.written, query.languages)
-    inflections = (term for language in languages for term in index.vocabulary.inflections(word.written, language))
+    inflections = (term for language in languages for term in index.inflections(word.written, language))
     return list(filter(index.holds, dict.fromkeys([word.term, *inflections])))
 
 
 def _guesses(index: KeywordIndex, query: Query, word: Word) -> list[str]:
     """What a word that the corpus lacks may stand for."""
     languages = () if query.language else stemmers_for(word.written, LATIN_STEMMERS)
-    inflections = (
-        term for one in languages for term in index.vocabulary.inflections(word.written, one, _SHORTEST_GUESSED_STEM)
-    )
+    inflections = (term for one in languages for term in index.inflections(word.written, one, _SHORTEST_GUESSED_STEM))
     found = list(filter(index.holds, dict.fromkeys([*index.abbreviations(word.term), *inflections])))
     if found or word.written.isascii() or len(word.term) < _SHORTEST_PREFIX:
         return found

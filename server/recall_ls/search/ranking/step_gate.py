@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recall_ls.core.memory.project_paths import paths_in
+from recall_ls.core.text.paths import paths_in
 from recall_ls.search.arrays import Floats, best_first, idf, probability
 from recall_ls.search.corpus import Corpus
 from recall_ls.search.embedding.index import VectorIndex

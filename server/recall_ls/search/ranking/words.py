@@ -69,7 +69,7 @@ def _with_prefixes(corpus: Corpus, query: Query, overlap: Overlap) -> tuple[Floa
     completions = {word: corpus.keywords.completions(word.term[:_PREFIX]) for word in words}
     postings = corpus.keywords.postings(term for terms in completions.values() for term in terms)
     rows = [
-        np.bincount(np.concatenate([postings[term] for term in terms]), minlength=len(corpus.texts))
+        np.bincount(np.concatenate([postings[term] for term in terms]), minlength=corpus.count)
         for terms in completions.values()
         if terms
     ]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from recall_ls.core.memory.claims.clauses import ENDS, Clause, words
 from recall_ls.core.memory.claims.values import Claim, Kind
-from recall_ls.core.memory.project_paths import paths_in
+from recall_ls.core.text.paths import paths_in
 
 _MAKE = "create|build|write|implement|add|scaffold|erstelle|créer|crear|criar|создать|створити|创建|新建"
 _MADE = "created|built|written|implemented|added"

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple, Protocol
 
-from recall_ls.core.files.file import MemoryFile, Tier
+from recall_ls.core.files.file import MemoryFile, Tier, cached
 from recall_ls.core.markdown.document import Chunk, Headings, memoized
 from recall_ls.core.markdown.header.reading import uncut_end
 from recall_ls.core.markdown.nodes import Form, Node, Prose
@@ -59,7 +59,7 @@ class ClaimMention(NamedTuple):
     headings: Headings
 
 
-@memoized
+@cached
 def claims_of(file: MemoryFile) -> frozenset[Claim]:
     """Also some that `claim_mentions` leaves out."""
     return frozenset(claim for _, _, claim in _found(file))
@@ -68,7 +68,7 @@ def claims_of(file: MemoryFile) -> frozenset[Claim]:
 def claim_mentions(file: MemoryFile, wanted: Container[Claim]) -> Iterator[ClaimMention]:
     """The first in each node, outside code and comments, of those that the file does not itself take back."""
     seen = set()
-    for start, end, claim in _found(file):
+    for start, end, claim in _found(file) if any(one in wanted for one in claims_of(file)) else ():
         if claim not in wanted or claim in _settled(file):
             continue
         span = file.offsets.span(start, end)
