@@ -35,16 +35,16 @@ from recall_ls.search.values import Passage
 
 _RANK = "file_bm25 passage_words pasted identifiers body_length more_header_words follow_up"
 _BEST = "score lead more_header_words single_header_word follow_up identifiers"
-_FURTHER = "score gap more_header_words prompt_length"
+_FURTHER = "score gap more_header_words prompt_length header_words"
 SIGNALS = {
-    "keyword": {"rank": _RANK, "best": _BEST, "further": f"{_FURTHER} header_words second_header_word"},
+    "keyword": {"rank": _RANK, "best": _BEST, "further": f"{_FURTHER} second_header_word"},
     "hybrid": {
-        "rank": f"{_RANK} passage_cosine passage_tokens paraphrase header_paraphrase foreign foreign_cosine",
+        "rank": f"{_RANK} best_passage_cosine passages_cosine paraphrase header_paraphrase foreign foreign_cosine",
         "best": f"{_BEST} header_cosine foreign",
-        "further": f"{_FURTHER} header_cosine passage_tokens",
+        "further": f"{_FURTHER} header_cosine best_passage_cosine",
     },
 }
-PASSING = {"best": (0.5, 0.33), "further": (0.4, 0.22)}
+PASSING = {"best": (0.5, 0.33), "further": (0.45, 0.26)}
 """The probability of being relevant from which a topic passes, for a short prompt and for a long one.
 
 This is the one choice that is not fitted: lower finds more, and gives more noise. A short prompt is often a follow-up

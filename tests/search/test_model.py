@@ -9,7 +9,7 @@ import subprocess
 import sys
 import threading
 import weakref
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
@@ -18,7 +18,7 @@ from recall_ls.search.embedding.files import on_disk
 from recall_ls.search.embedding.model import Model
 from recall_ls.search.embedding.packing import Packed
 from recall_ls.search.values import Passage
-from tests.search.support import FACTS, eventually, found, topics
+from tests.search.support import FACTS, SUBJECTS, eventually, found, subject, topics
 
 QUESTION, ANSWER = "which day is the release?", "We ship on Tuesdays"
 MANY = (*FACTS, *(Passage(f"Shelf {number} in the basement holds spare cables and manuals") for number in range(150)))
@@ -211,6 +211,61 @@ def test_processes_fill_one_cache_together(start, embedded, tmp_path):
     outputs = {process.communicate()[0].strip() for process in processes}
     assert outputs == {str(start().search([tuple(Passage(f"Shelf {n}") for n in range(100))], "shelf 7", 3)[:2])}
     assert not [text for text in embedded if text.startswith("Shelf")]
+
+
+def test_two_processes_share_the_work(start, embedded, listener, monkeypatch):
+    """They take turns text by text, so that neither is ahead by chance."""
+    engines, turn, embed = [start(wait=False), start(wait=False)], threading.Barrier(2), Model.embed
+    for engine in engines:
+        engine.warm_up()
+        assert engine.await_model(120, and_index=True)
+
+    def in_step(*arguments):
+        with suppress(threading.BrokenBarrierError):
+            turn.wait(2)
+        return embed(*arguments)
+
+    monkeypatch.setattr(Model, "embed", in_step)
+    embedded.clear()
+    assert [engine.search([MANY], "x", 1).mode for engine in engines] == ["keyword", "keyword"]
+    eventually(lambda: all(engine.status().state == "ready" for engine in engines))
+    assert len(MANY) <= len(embedded) <= 1.2 * len(MANY)
+    assert {engine.search([MANY], "x", 1).mode for engine in engines} == {"hybrid"}
+
+
+def test_what_a_dead_process_has_claimed_is_embedded_last(start, embedded, model_folder, tmp_path):
+    with closing(VectorCache(tmp_path / "cache/vectors", Model(on_disk(str(model_folder))).fingerprint)) as cache:
+        assert cache.claim([ANSWER]) == [ANSWER]
+        assert found(start(), FACTS, QUESTION)[0] == ANSWER
+        assert embedded[-2:] == [ANSWER, QUESTION]
+        assert cache.claim([ANSWER]) == [ANSWER]
+
+
+def _rows(tmp_path, table):
+    with closing(sqlite3.connect(*tmp_path.glob("cache/*/*"))) as database:
+        return database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+
+
+def test_a_topic_costs_one_vector_for_each_passage_and_no_tokens(start, embedded, tmp_path):
+    engine, release = start(), subject("Habits", "How we work", "Tag the commit first", ANSWER)
+    assert engine.search([], QUESTION, 1, [*SUBJECTS, release]).matches[0][:2] == (len(SUBJECTS), 2)
+    assert (_rows(tmp_path, "summaries"), _rows(tmp_path, "tokens")) == (len(SUBJECTS) + 3, 0)
+
+
+def test_an_entry_ranks_the_same_if_a_topic_had_its_text_first(start, hybrid):
+    start().search([], QUESTION, 5, [subject("Notes", "All", *(fact.text for fact in FACTS))])
+    assert start().search([FACTS], QUESTION, 5) == hybrid.search([FACTS], QUESTION, 5)
+
+
+def test_a_cache_with_the_tokens_of_topics_keeps_only_its_summaries(start, embedded, tmp_path):
+    expected = start().search([FACTS], QUESTION, 5, SUBJECTS)
+    [file] = tmp_path.glob("cache/*/*")
+    with closing(sqlite3.connect(file)) as database:
+        database.executescript("DROP TABLE claims; INSERT INTO tokens VALUES (1, zeroblob(2000000), 0);")
+    embedded.clear()
+    assert start().search([FACTS], QUESTION, 5, SUBJECTS) == expected
+    assert SUBJECTS[0][0].text not in embedded
+    assert file.stat().st_size < 1_000_000
 
 
 @pytest.mark.skipif(os.name == "nt", reason="modes are POSIX's")

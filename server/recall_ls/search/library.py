@@ -9,7 +9,7 @@ import numpy as np
 from recall_ls.search.arrays import Floats, best_first, probability
 from recall_ls.search.corpus import Corpus
 from recall_ls.search.embedding.files import ModelError
-from recall_ls.search.embedding.index import VectorIndex
+from recall_ls.search.embedding.index import VectorIndex, wanted_for
 from recall_ls.search.embedding.provider import Provider
 from recall_ls.search.lexical.prompts import split_prompt
 from recall_ls.search.lexical.query import Query, parse
@@ -19,7 +19,7 @@ from recall_ls.search.ranking.entry_gate import relevant_entries
 from recall_ls.search.ranking.overlap import lexical_overlap
 from recall_ls.search.ranking.scores import best_matches, by_keywords
 from recall_ls.search.ranking.signals import Evidence, topic_evidence
-from recall_ls.search.ranking.step_gate import StepEvidence, probabilities
+from recall_ls.search.ranking.step_gate import AsRequest, StepEvidence, probabilities
 from recall_ls.search.ranking.table import Table, read_tables, weighted
 from recall_ls.search.ranking.topic_gate import judge
 from recall_ls.search.values import (
@@ -63,10 +63,10 @@ class Indexed(Corpus):
 
         def deferrable() -> list[str]:
             bm25 = lexical_overlap(self, parse(split_prompt(text).request, self.keywords.languages)).bm25
-            return [self.texts[row] for row in best_first(bm25, self.body, self.size)] + self.texts[self.size :]
+            return [self.texts[row] for row in best_first(bm25, self.body, self.size)]
 
         is_whole = self._vectors and not self._vectors.is_partial
-        if not is_whole and (embedder := provider.ready_for(self.texts, deferrable if self.body.any() else list)):
+        if not is_whole and (embedder := provider.ready_for(wanted_for(self), deferrable if self.body.any() else list)):
             self._vectors = VectorIndex(self, embedder)
         return self._vectors is not None
 
@@ -94,9 +94,10 @@ class Indexed(Corpus):
     def steps(self, mode: Mode) -> StepEvidence:
         """What the gate on steps goes by."""
 
-        def as_request(text: str) -> Floats:
+        def as_request(text: str) -> AsRequest:
             (signals, _), request = self.evidence(text, mode)
-            return probability(weighted(self.tables_in(mode)[mode]["rank"], signals)) * bool(request.subject)
+            chances = probability(weighted(self.tables_in(mode)[mode]["rank"], signals))
+            return AsRequest(chances * bool(request.subject), request.undated)
 
         if self._steps is None or self._steps.vectors is not self.vectors_in(mode):
             self._steps = StepEvidence(self, self.vectors_in(mode), as_request)

@@ -23,11 +23,17 @@ _MOST_BYTES = 512 << 20
 _KEEP_DAYS = 90
 _BUSY_SECONDS = 2
 _KEYS_A_STATEMENT = 500
+_TABLES = ("summaries", "tokens", "claims")
+# A file without the last table is of a version that kept the tokens of topics too. Those of entries are made again.
 _SCHEMA = """
 PRAGMA page_size = 16384;
 PRAGMA auto_vacuum = FULL;
+BEGIN IMMEDIATE;
 CREATE TABLE IF NOT EXISTS summaries (key INTEGER PRIMARY KEY, data BLOB, crc INTEGER, used INTEGER);
 CREATE TABLE IF NOT EXISTS tokens (key INTEGER PRIMARY KEY, data BLOB, crc INTEGER);
+CREATE TABLE IF NOT EXISTS claims (key INTEGER PRIMARY KEY, used INTEGER);
+DELETE FROM tokens;
+COMMIT;
 """
 
 
@@ -36,7 +42,7 @@ def clear_vectors(cache: Path) -> None:
     for path in (cache / FOLDER).glob("*.sqlite"):
         try:
             with closing(sqlite3.connect(path, timeout=5 * _BUSY_SECONDS)) as database:
-                database.executescript("DELETE FROM summaries; DELETE FROM tokens; VACUUM;")
+                database.executescript("".join(f"DELETE FROM {table};" for table in _TABLES) + "VACUUM;")
                 database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         except sqlite3.Error:
             path.unlink(missing_ok=True)
@@ -72,18 +78,29 @@ class VectorCache:
             found.update(_read(database, "tokens", texts))
         return found
 
+    def claim(self, texts: Sequence[str]) -> list[str]:
+        """Says that we are about to embed these, and returns those of which no one else has said so."""
+        taken = set[str]()
+        with self._database() as database:
+            insert, today = "INSERT OR IGNORE INTO claims VALUES (?, ?)", self._today()
+            taken.update(text for text in texts if not database.execute(insert, (_key(text), today)).rowcount)
+        return [text for text in texts if text not in taken]
+
     def put(self, embeddings: Mapping[str, Packed]) -> None:
         with self._database() as database:
             for text, (summary, tokens) in embeddings.items():
                 key = _key(text)
                 row = (key, summary, zlib.crc32(summary), self._today())
                 database.execute("REPLACE INTO summaries VALUES (?, ?, ?, ?)", row)
-                database.execute("REPLACE INTO tokens VALUES (?, ?, ?)", (key, tokens, zlib.crc32(tokens)))
+                database.execute("DELETE FROM claims WHERE key = ?", (key,))
+                if tokens:
+                    database.execute("REPLACE INTO tokens VALUES (?, ?, ?)", (key, tokens, zlib.crc32(tokens)))
 
     def trim(self) -> None:
         """Forgets what has long been unused, other models' files included, and the least recent if it is too large."""
         oldest = self._today() - _KEEP_DAYS
         with self._database() as database:
+            database.execute("DELETE FROM claims WHERE used < ?", (self._today(),))
             size = database.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()
             count, expired = database.execute("SELECT count(*), total(used < ?) FROM summaries", (oldest,)).fetchone()
             excess = count * (1 - 0.75 * self._most_bytes / size[0]) if size[0] > self._most_bytes else 0
@@ -156,7 +173,7 @@ def _open(path: Path | str) -> sqlite3.Connection:
     connection = sqlite3.connect(path, _BUSY_SECONDS, isolation_level="IMMEDIATE", check_same_thread=False)
     try:
         connection.execute("PRAGMA synchronous = OFF")
-        if len(connection.execute("SELECT name FROM sqlite_master").fetchall()) < 2:
+        if len(connection.execute("SELECT name FROM sqlite_master").fetchall()) < len(_TABLES):
             connection.executescript(_SCHEMA)
     except sqlite3.Error:
         connection.close()

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from recall_ls.search.arrays import Floats, Rows, idf, unit
 from recall_ls.search.corpus import Corpus
-from recall_ls.search.embedding.packing import Embedding, unpack_summaries, unpack_tokens
+from recall_ls.search.embedding.packing import Embedding, unpack_ids, unpack_pooled, unpack_tokens
 
 if TYPE_CHECKING:
     from recall_ls.search.embedding.embedder import Embedder
@@ -19,39 +22,74 @@ _PRIOR_PASSAGES = 100
 """Shrinks hubness towards 0 in a small store, where the centroid says little."""
 
 
+def wanted_for(corpus: Corpus) -> dict[str, bool]:
+    """The texts to embed, and whether each needs its token vectors.
+
+    Those take ten times the room. They pay for entries, which are short, and not for topics, which have more to go by.
+    """
+    detailed = [corpus.texts[row] for row in _detailed(corpus).tolist()]
+    return dict.fromkeys(corpus.texts[: corpus.size], False) | dict.fromkeys(detailed, True)
+
+
+def _outside_topics(corpus: Corpus) -> int:
+    return int(corpus.starts[-1 - len(corpus.topics)])
+
+
+def _detailed(corpus: Corpus) -> Rows:
+    """The passages that are of no topic, and their labels."""
+    end, rows = _outside_topics(corpus), np.zeros(len(corpus.texts), bool)
+    rows[:end] = rows[corpus.headings[:end]] = rows[corpus.titles[:end]] = True
+    return np.flatnonzero(rows)
+
+
 class VectorIndex:
     """Similarities are rescaled so that unrelated texts are near 0 and equal ones near 1, whatever the model."""
 
     def __init__(self, corpus: Corpus, embedder: Embedder) -> None:
         self.model = embedder.model
-        self._embedder = embedder
-        self._texts, self._size = corpus.texts, corpus.size
+        self.with_tokens = _outside_topics(corpus)
+        """How many passages have token vectors. They are the first."""
+        self._embedder, self._texts = embedder, corpus.texts
         self._labels = np.stack([corpus.headings, corpus.titles])
-        summaries = embedder.summaries(corpus.texts)
+        summaries = embedder.summaries(corpus.texts[: corpus.size])
         self.is_partial = None in summaries
-        self._pooled, ids = unpack_summaries([summary or b"" for summary in summaries], self.model.width)
-        self._holders = np.bincount(ids, minlength=1)
-        passages = self._pooled[: corpus.size]
-        self.hubness: Floats = self._rescaled(
-            passages @ (passages.sum(0) / max(corpus.size, 1)), self.model.baseline.pooled
-        ) * (corpus.size / (corpus.size + _PRIOR_PASSAGES))
-        """How close each passage is to the centroid. A hub is close to every query, whatever that asks."""
-        whole = unit(corpus.sum_by_topic(passages.T).T)
-        headers = np.zeros_like(whole)
-        np.add.at(headers, corpus.group_of[corpus.header] - (len(corpus.groups) - len(whole)), passages[corpus.header])
-        self._topics = unit(whole + unit(headers))
+        self._pooled = unpack_pooled([summary or b"" for summary in summaries], self.model.width)
+        detailed = embedder.summaries([corpus.texts[row] for row in _detailed(corpus).tolist()])
+        self._holders = np.bincount(unpack_ids(list(filter(None, detailed)), self.model.width), minlength=1)
 
-    def topic_cosines(self, query: Embedding) -> Floats:
-        """To the mean of each topic's header and of all its passages."""
-        return self._rescaled(self._topics @ query.pooled, self.model.baseline.pooled)
+        self._headers = self._pooled[corpus.header]
+        self._first_headers = np.cumsum(np.append(0, corpus.header))[corpus.starts[corpus.topics]]
+        whole = _sums(self._pooled, corpus.starts[corpus.topics])
+        self._topics = unit(unit(whole) + unit(_sums(self._headers, self._first_headers)))
+        self._last: tuple[Embedding, Floats] | None = None
+
+    @cached_property
+    def hubness(self) -> Floats:
+        """How close each passage is to the centroid. A hub is close to every query, whatever that asks."""
+        size = len(self._pooled)
+        centroid = np.ones(size, np.float32) @ self._pooled / max(size, 1)
+        return self._rescaled(self._pooled @ centroid, self.model.baseline.pooled) * (size / (size + _PRIOR_PASSAGES))
+
+    def topic_cosines(self, queries: Sequence[Embedding]) -> Floats:
+        """Of the closest query, to the mean of each topic's header and of all its passages."""
+        return self._closest(self._topics, queries)
+
+    def header_cosines(self, queries: Sequence[Embedding]) -> Floats:
+        """Of the closest query, to each topic's header or its closest alias."""
+        return np.maximum.reduceat(self._closest(self._headers, queries), self._first_headers)
 
     def cosines(self, query: Embedding) -> Floats:
-        return self._rescaled(self._pooled[: self._size] @ query.pooled, self.model.baseline.pooled)
+        """To each passage. A search asks twice, for its hits and for their topics."""
+        last = self._last
+        if last is None or last[0] is not query:
+            last = self._last = query, self._closest(self._pooled, [query])
+        return last[1]
 
     def weights(self, query: Embedding) -> Floats:
         """How much each token of the query matters: by its weight in the model, and its IDF in this corpus."""
+        size = self.with_tokens
         holders = np.where(query.ids < len(self._holders), self._holders.take(query.ids, mode="clip"), 0)
-        weights: Floats = np.linalg.norm(query.tokens, axis=1) * idf(np.minimum(holders, self._size), self._size)
+        weights: Floats = np.linalg.norm(query.tokens, axis=1) * idf(np.minimum(holders, size), size)
         return weights / max(float(weights.sum()), 1e-9)
 
     def alignments(self, query: Embedding, rows: Rows) -> Floats:
@@ -68,6 +106,17 @@ class VectorIndex:
             best[:, lengths > 0] = self._rescaled(closest, self.model.baseline.tokens)
         return np.maximum(best[:, own], _LABEL * np.maximum(best[:, heading], best[:, title]))
 
+    def _closest(self, vectors: Floats, queries: Sequence[Embedding]) -> Floats:
+        return self._rescaled(np.max([vectors @ one.pooled for one in queries], axis=0), self.model.baseline.pooled)
+
     @staticmethod
     def _rescaled(cosines: Floats, baseline: float) -> Floats:
         return np.maximum((cosines - baseline) / max(1 - baseline, 1e-3), 0)
+
+
+def _sums(vectors: Floats, starts: Rows) -> Floats:
+    """Of the rows from each start to the next. `reduceat` goes column by column, and takes several times as long."""
+    sums = np.zeros((len(starts), vectors.shape[1]), np.float32)
+    for number, (start, end) in enumerate(pairwise([*starts.tolist(), len(vectors)])):
+        np.add.reduce(vectors[start:end], out=sums[number])
+    return sums

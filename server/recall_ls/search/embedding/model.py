@@ -121,8 +121,9 @@ class Model:
     def _reads(self, char: str) -> bool:
         if not char.isalpha():
             return unicodedata.category(char) not in ("Cs", "So")
-        script = _script(char)
-        return script == "LATIN" or self._tokens_by_script[script] >= _TOKENS_OF_A_KNOWN_SCRIPT
+        if self.profile.english_only is False or (script := _script(char)) == "LATIN":
+            return True
+        return not self.profile.english_only and self._tokens_by_script[script] >= _TOKENS_OF_A_KNOWN_SCRIPT
 
     @cached_property
     def _tokens_by_script(self) -> Counter[str]:

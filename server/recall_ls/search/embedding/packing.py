@@ -21,26 +21,37 @@ class Packed(NamedTuple):
     """Both are empty for a text that the model cannot read."""
 
     summary: bytes
-    """The pooled vector, then the distinct token IDs. Every query reads it, so it is kept in memory."""
+    """The pooled vector, then the distinct IDs of the tokens. Every query reads it, so it is kept in memory."""
     tokens: bytes
-    """The token vectors. Ten times as large, so they stay on disk until their text is a candidate."""
+    """The token vectors, if wanted. Ten times as large, so they stay on disk until their text is a candidate."""
 
 
-def pack(embedding: Embedding | None) -> Packed:
+def pack(embedding: Embedding | None, *, with_tokens: bool) -> Packed:
     if embedding is None:
         return Packed(b"", b"")
-    summary = _rounded(embedding.pooled, 127).tobytes() + np.unique(embedding.ids).astype("<i4").tobytes()
+    pooled = _rounded(embedding.pooled, 127).tobytes()
+    if not with_tokens:
+        return Packed(pooled, b"")
+    summary = pooled + np.unique(embedding.ids).astype("<i4").tobytes()
     low, high = np.split(_rounded(embedding.tokens, 7), 2, axis=1)
     return Packed(summary, ((low & 15) | (high << 4)).tobytes())
 
 
-def unpack_summaries(summaries: Sequence[bytes], width: int) -> tuple[Floats, NDArray[np.int32]]:
-    """A pooled vector for each, of length 1 or else all zero, and all their token IDs in one array."""
+def lacks_tokens(summary: bytes, width: int) -> bool:
+    return len(summary) == width
+
+
+def unpack_pooled(summaries: Sequence[bytes], width: int) -> Floats:
+    """A vector for each, of length 1 or else all zero."""
     nothing = bytes(width)
-    pooled = np.frombuffer(b"".join(summary[:width] or nothing for summary in summaries), np.int8)
-    ids = np.frombuffer(b"".join(summary[width:] for summary in summaries), "<i4")
+    pooled = np.frombuffer(b"".join([summary[:width] or nothing for summary in summaries]), np.int8)
     vectors = pooled.reshape(-1, width).astype(np.float32)
-    return unit(vectors, out=vectors), ids
+    return unit(vectors, out=vectors)
+
+
+def unpack_ids(summaries: Sequence[bytes], width: int) -> NDArray[np.int32]:
+    """The token IDs of them all."""
+    return np.frombuffer(b"".join([summary[width:] for summary in summaries]), "<i4")
 
 
 def unpack_tokens(packed: bytes, width: int) -> Floats:

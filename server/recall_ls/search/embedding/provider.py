@@ -7,7 +7,7 @@ import os
 import threading
 import time
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from itertools import accumulate
@@ -19,7 +19,7 @@ from recall_ls.search.embedding.files import DamagedModelError, ModelError, firs
 from recall_ls.search.values import ModelStatus, Reporter
 
 if TYPE_CHECKING:
-    from recall_ls.search.embedding.embedder import Embedder
+    from recall_ls.search.embedding.embedder import Embedder, Wanted
     from recall_ls.search.embedding.model import Model
 
 _INLINE_CHARACTERS = 4000
@@ -43,12 +43,12 @@ class Provider:
         self._lock = threading.Lock()
         self._worker: threading.Thread | None = None
         self._slow_worker: threading.Thread | None = None
-        self._wanted: dict[str, None] | None = None
+        self._wanted: dict[str, bool] | None = None
 
     def warm_up(self) -> None:
         """Starts loading the model, so that the caller can index keywords meanwhile."""
         if self._embedder is None and not self._is_backing_off():
-            self._index_later(())
+            self._index_later({})
 
     def await_model(self, seconds: float, *, and_index: bool = False) -> bool:
         deadline, worker = time.monotonic() + seconds, self._worker
@@ -59,7 +59,7 @@ class Provider:
                 self._slow_worker = worker if and_index else None
         return self._embedder is not None and self._worker is None
 
-    def ready_for(self, texts: Sequence[str], deferrable: Callable[[], list[str]]) -> Embedder | None:
+    def ready_for(self, texts: Wanted, deferrable: Callable[[], list[str]]) -> Embedder | None:
         """An embedder that has indexed the texts, or None for now.
 
         A caller who waits gets only the first of the `deferrable` texts indexed, as many as the budget allows.
@@ -82,15 +82,14 @@ class Provider:
         self._failure = ""
         return embedder
 
-    def _within_budget(self, missing: list[str], deferrable: list[str]) -> list[str]:
-        wanted = set(missing)
-        queue = [text for text in dict.fromkeys(deferrable) if text in wanted]
+    def _within_budget(self, missing: Wanted, deferrable: list[str]) -> dict[str, bool]:
+        queue = [text for text in dict.fromkeys(deferrable) if text in missing and not missing[text]]
         deferred = set(queue[bisect_right(list(accumulate(map(len, queue))), self._budget) :])
         if deferred:
             self._reporter.notice(
                 f"{len(deferred):,} passages are not yet indexed by meaning. Each recall indexes more."
             )
-        return [text for text in missing if text not in deferred]
+        return {text: tokens for text, tokens in missing.items() if text not in deferred}
 
     def fail(self, error: Exception) -> None:
         """Falls back to keywords for a while. Each reason is told once."""
@@ -130,9 +129,10 @@ class Provider:
     def _is_backing_off(self) -> bool:
         return self._stop.is_set() or time.monotonic() < self._retry_at
 
-    def _index_later(self, texts: Sequence[str]) -> None:
+    def _index_later(self, texts: Wanted) -> None:
         with self._lock:
-            self._wanted = (self._wanted or {}) | dict.fromkeys(texts)
+            before = self._wanted or {}
+            self._wanted = {**before, **texts, **{text: True for text in before if before[text]}}
             if self._worker is None:
                 worker = threading.Thread(target=self._work, name="recall-index", daemon=True)
                 worker.start()
@@ -150,7 +150,7 @@ class Provider:
                     return
             try:
                 embedder = self._embedder or self._load()
-                if missing := embedder.missing(list(texts)):
+                if missing := embedder.missing(texts):
                     embedder.index(missing, 1)
             except Exception as error:  # An error in a background thread would otherwise go unreported.
                 self.fail(error)

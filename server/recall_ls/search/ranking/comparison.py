@@ -13,6 +13,8 @@ from recall_ls.search.ranking.overlap import Overlap, lexical_overlap
 
 CANDIDATES = 100
 """How many passages are compared token by token. Four times as many rank no better."""
+_BY_COSINE, _BY_BM25 = 0.75, 0.4
+"""By least squares, these two come closest to late interaction. They stand in for it where no tokens are kept."""
 _SMALL_STORE = 30
 _UNKNOWN_WORDS_FACTOR = 1.5
 
@@ -32,7 +34,7 @@ class Similarity:
     alignments: Floats
     """For each token of the query and each candidate, how close its closest token is."""
     aligned: Floats
-    """The weighted mean of those for each passage, and 0 for one that is no candidate."""
+    """The weighted mean of those for each passage: 0 for one that is no candidate, and an estimate for a topic's."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +65,10 @@ def compare(
         return Comparison(corpus, query, overlap, None)
     cosines = vectors.cosines(embedding)
     first_pass = cosines + overlap.bm25 / 2 + overlap.exact + overlap.date_match / 3 - vectors.hubness / 2
-    rows = np.sort(best_first(first_pass, among, candidates))
+    rows = np.sort(best_first(first_pass, among[: vectors.with_tokens], candidates))
     weights, alignments = vectors.weights(embedding), vectors.alignments(embedding, rows)
-    aligned = np.zeros_like(cosines)
+    aligned = _BY_COSINE * cosines + _BY_BM25 * overlap.bm25
+    aligned[: vectors.with_tokens] = 0
     aligned[rows] = weights @ alignments
     whole = vectors.model.knows_all_of(query.text)
     out_of_vocabulary = _is_out_of_vocabulary(query, len(weights))

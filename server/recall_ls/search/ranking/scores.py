@@ -89,9 +89,10 @@ def by_keywords(comparison: Comparison) -> Scores:
 
 
 def by_meaning(comparison: Comparison, meaning: Similarity) -> Floats:
-    values = _extras(comparison, _HYBRID)
+    values = meaning.aligned.copy()
+    values[meaning.rows] = meaning.weights @ comparison.corpus.with_neighbours(meaning.alignments, meaning.rows)
+    values += _extras(comparison, _HYBRID)
     values += _COSINE * meaning.cosines + _HUBNESS_PENALTY * (1 - meaning.vectors.hubness)
-    values[meaning.rows] += meaning.weights @ comparison.corpus.with_neighbours(meaning.alignments, meaning.rows)
     return values
 
 

@@ -7,14 +7,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recall_ls.search.arrays import Floats, best_first
+from recall_ls.search.arrays import Floats
 from recall_ls.search.corpus import Corpus
 from recall_ls.search.embedding.index import VectorIndex
 from recall_ls.search.lexical.query import Query, clauses
 from recall_ls.search.ranking.overlap import lexical_overlap
 from recall_ls.search.ranking.words import PRIOR_TOPICS, Signals, by_words
 
-_ALIGNED_TOPICS, _ALIGNED_PASSAGES = 12, 7
+_SHARPNESS = 15
+"""A soft maximum of cosines, between their mean and their best: one close passage among many is often chance."""
 
 
 class Evidence(NamedTuple):
@@ -34,11 +35,11 @@ def topic_evidence(corpus: Corpus, vectors: VectorIndex | None, request: Query, 
         signals["shared_words"] += from_paste["shared_words"]
     passages = passages / 2 + overlap.exact
     if vectors:
-        passages = passages + _add_meaning(signals, corpus, vectors, request, passages)
+        passages = passages + _add_meaning(signals, corpus, vectors, request)
     return Evidence({name: np.broadcast_to(one, len(corpus.topics)) for name, one in signals.items()}, passages)
 
 
-def _add_meaning(signals: Signals, corpus: Corpus, vectors: VectorIndex, query: Query, lexical: Floats) -> Floats:
+def _add_meaning(signals: Signals, corpus: Corpus, vectors: VectorIndex, query: Query) -> Floats:
     """Returns each passage's cosine. In a language that the model does not know, one weak signal is left."""
     model = vectors.model
     embedding = model.embed_query(query.undated)
@@ -52,26 +53,13 @@ def _add_meaning(signals: Signals, corpus: Corpus, vectors: VectorIndex, query: 
         return cosines / 4
 
     parts = [embedding, *filter(None, map(model.embed_query, clauses(query.undated)))]
-    closest = np.max([cosines, *map(vectors.cosines, parts[1:])], axis=0)
-    header = corpus.max_by_topic(closest * corpus.header)
-    topic = centred(np.max([vectors.topic_cosines(part) for part in parts], axis=0))
-
-    bm25 = signals["file_bm25"] ** 2
-    first_pass = bm25 / max(float(bm25.max()), 1e-6) * 0.4 + best + header / 2
-    candidates = best_first(first_pass, np.ones(len(best), bool), _ALIGNED_TOPICS)
-    order = cosines + lexical + corpus.header
-    spans = [corpus.starts[group : group + 2] for group in corpus.topics[candidates]]
-    rows = np.sort(np.concatenate([start + np.argsort(-order[start:end])[:_ALIGNED_PASSAGES] for start, end in spans]))
-    weights, alignments = vectors.weights(embedding), vectors.alignments(embedding, rows)
-    aligned = np.zeros(corpus.size, np.float32)
-    aligned[rows] = weights @ corpus.with_neighbours(alignments, rows)
-    tokens = corpus.max_by_topic(aligned)
+    topic, counts = centred(vectors.topic_cosines(parts)), corpus.sum_by_topic(np.ones_like(cosines))
     signals |= {
-        "passage_cosine": best,
-        "passage_tokens": centred(np.maximum(tokens, tokens[candidates].min())),
-        "header_cosine": centred(header),
+        "best_passage_cosine": centred(best),
+        "passages_cosine": centred(np.log(corpus.sum_by_topic(np.exp(_SHARPNESS * cosines)) / counts) / _SHARPNESS),
+        "header_cosine": centred(vectors.header_cosines(parts)),
         # Meaning says most where words say nothing, as for a paraphrase.
-        "paraphrase": topic * np.exp(-2 * bm25),
+        "paraphrase": topic * np.exp(-2 * signals["file_bm25"] ** 2),
         "header_paraphrase": topic * np.exp(-2 * signals["header_words"]),
     }
     return cosines

@@ -41,11 +41,19 @@ class _Overlap(NamedTuple):
     passages: Floats
 
 
+class AsRequest(NamedTuple):
+    """What the ranking for prompts makes of a text."""
+
+    chances: Floats
+    """For each memory."""
+    embedded: str
+    """The part that the model has read, and so need not read again."""
+
+
 class StepEvidence:
     """For one corpus. Each text of a conversation is worked out once, and not again at every later step."""
 
-    def __init__(self, corpus: Corpus, vectors: VectorIndex | None, as_request: Callable[[str], Floats]) -> None:
-        """`as_request` gives each memory's probability by the ranking for prompts."""
+    def __init__(self, corpus: Corpus, vectors: VectorIndex | None, as_request: Callable[[str], AsRequest]) -> None:
         self._corpus, self.vectors = corpus, vectors
         self._overlap, self._as_request = lru_cache(_MOST_TEXTS)(self._by_words), lru_cache(_MOST_TEXTS)(as_request)
 
@@ -58,7 +66,7 @@ class StepEvidence:
             "words": np.max([self._overlap(one.text).words for one in new], axis=0),
             # An entry's only name is that of its heading, which all its neighbours have.
             "named": np.max([self._overlap(one.text).named for one in new], axis=0) * (1 - is_entry),
-            "request": np.max([zeros, *(self._as_request(one.text) for one in new if one.is_request)], axis=0),
+            "request": np.max([zeros, *(self._as_request(one.text).chances for one in new if one.is_request)], axis=0),
             "conversation": np.mean(said or [zeros], axis=0),
             "rule": is_rule,
             "memories": zeros + np.log(max(count, _FEWEST_MEMORIES)),
@@ -69,13 +77,17 @@ class StepEvidence:
         }
         is_in_reach = weighted(weights, signals).max() + weights.get("meaning", 0) * MOST_MEANING > 0
         if (vectors := self.vectors) and (is_in_reach or any(one.is_request for one in new)):
-            embeddings = filter(None, (vectors.model.embed_query(ends(one.text, _LONGEST_EMBEDDED)) for one in new))
-            signals["meaning"] = np.max([centred(vectors.topic_cosines(one)) for one in embeddings] or [zeros], axis=0)
+            embeddings = filter(None, (vectors.model.embed_query(self._embedded(one)) for one in new))
+            cosines = [centred(vectors.topic_cosines([one])) for one in embeddings]
+            signals["meaning"] = np.max(cosines or [zeros], axis=0)
         return signals
 
     def passages(self, moments: Sequence[Moment], number: int) -> list[float]:
         own = slice(*self._corpus.starts[number : number + 2])
         return list(np.max([self._overlap(one.text).passages[own] for one in moments if one.is_new], axis=0))
+
+    def _embedded(self, moment: Moment) -> str:
+        return self._as_request(moment.text).embedded if moment.is_request else ends(moment.text, _LONGEST_EMBEDDED)
 
     def _quoting(self, moment: Moment) -> Floats:
         """1 for the only memory that names the file at hand, or that has three words in a row of the error."""

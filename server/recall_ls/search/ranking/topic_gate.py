@@ -37,9 +37,9 @@ def judge(table: Table, signals: Signals, request: Query) -> Verdict:
 
 
 def with_standing(signals: Signals, scores: Floats) -> Signals:
-    """Adds how each topic stands among the others."""
+    """Adds how each topic stands among the others. An outstanding best one must not shut out a second subject."""
     second, best = np.sort(np.append(np.maximum(scores, _UNRELATED_SCORE), _UNRELATED_SCORE))[-2:]
-    return signals | {"score": scores, "lead": np.maximum(scores - second, 0), "gap": best - scores}
+    return signals | {"score": scores, "lead": np.maximum(scores - second, 0), "gap": np.log1p(best - scores)}
 
 
 def _without_a_model(passed: Flags, signals: Signals) -> Flags:
