@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from recall_ls.app.recall.service import Recall
 from recall_ls.app.reports import status as app
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli import options
@@ -16,6 +15,8 @@ from recall_ls.core.hosts.host import NEAR_LIMIT, Load, Location
 from recall_ls.core.hosts.registry import HOSTS
 from recall_ls.core.text.wording import counted, one_line
 from recall_ls.disk.listing import require_existing
+from recall_ls.disk.user_folders import cache_folder
+from recall_ls.search.engine import Engine
 
 _BAR_WIDTH = 30
 
@@ -33,7 +34,7 @@ def status(path: Path, memories: tuple[Path, ...], show_all: bool, as_json: bool
       recall status --json
     """
     workspace = Workspace()
-    model = Recall(workspace, TerminalReporter(), wait=True).model()
+    model = Engine(workspace.model, cache_folder(), TerminalReporter(), wait=True).status()
     found = app.status(workspace, workspace.scope(require_existing(path), memories), model)
     if as_json:
         say_json(found)

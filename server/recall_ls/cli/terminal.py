@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -32,7 +33,9 @@ def say_json(value: object) -> None:
 
 def short(path: Path) -> str:
     """A path from the current folder or from home, where it lies in either."""
-    return str(path.relative_to(Path.cwd())) if Path.cwd() in path.parents else from_home(path)
+    here, name = os.path.join(os.getcwd(), ""), str(path)  # noqa: PTH109, PTH118 (pathlib takes ten times as long)
+    is_inside = os.path.normcase(name).startswith(os.path.normcase(here)) and name != here
+    return name[len(here) :] if is_inside else from_home(path)
 
 
 def has_keyboard() -> bool:

@@ -35,10 +35,10 @@ class CacheFile:
     def read(self) -> Any:
         """None if there is none that is whole."""
         with suppress(OSError):
-            data = memoryview(self.path.read_bytes() if _is_private(self.path.parent) else b"")
-            if data[:4] == self._checksum(data[4:]):
+            data = self.path.read_bytes() if _is_private(self.path.parent) else b""
+            if data[-4:] == self._checksum(memoryview(data)[:-4]):
                 os.utime(self.path)
-                return loads(data[4:])
+                return loads(data)
         return None
 
     def write(self, make: Callable[[], object]) -> None:
@@ -56,7 +56,7 @@ class CacheFile:
                 with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
                     if (value := make()) is None:
                         return
-                    file.writelines([self._checksum(data := dumps(value)), data])
+                    file.writelines([data := dumps(value), self._checksum(data)])
                 draft.replace(self.path)
             finally:
                 draft.unlink(missing_ok=True)
@@ -82,7 +82,7 @@ def dumps(value: object) -> bytes:
     return pickle.dumps(value, pickle.HIGHEST_PROTOCOL)
 
 
-def loads(data: bytes | memoryview) -> Any:
+def loads(data: bytes) -> Any:
     return _Unpickler(BytesIO(data)).load()
 
 

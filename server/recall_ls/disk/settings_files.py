@@ -8,7 +8,6 @@ from recall_ls.core.files.file import Content
 from recall_ls.core.hosts.checkouts import main_checkout
 from recall_ls.core.hosts.host import Location, System
 from recall_ls.core.memory.settings import PROJECT_FILE, Config, Source, read_config, unusable_config
-from recall_ls.core.rules.registry import RULES
 from recall_ls.disk.footprint import note
 from recall_ls.disk.paths import absolute
 from recall_ls.disk.reader import CONFIG_LIMIT, read
@@ -17,6 +16,8 @@ from recall_ls.disk.user_folders import settings_file
 
 @lru_cache(maxsize=32)
 def as_config(content: Content, source: Source) -> Config:
+    from recall_ls.core.rules.registry import RULES
+
     return unusable_config(content.problem) if content.problem else read_config(content.text, RULES, source)
 
 

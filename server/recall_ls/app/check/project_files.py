@@ -172,14 +172,18 @@ class ProjectFiles:
         with_history = is_on(stale_path, collection)
         live: dict[str, Path] = {}
         gone: dict[str, Gone] = {}
+        starts = [str(one).rstrip("/") for one in dict.fromkeys([self.project, top])]
         for written in spellings:
             if (name := _from_top(written, collection.root, top)) is None:
                 continue
             tracked = history.tracked.matching(name)
-            bases = [top] if name.startswith("/") else dict.fromkeys([self.project, top])
-            places = [*(joined(base, name) for base in bases), *(top / path for path in tracked if len(tracked) == 1)]
+            bases = starts[-1:] if name.startswith("/") else starts
+            places = [
+                *(f"{base}/{name}" for base in bases),
+                *(f"{top}/{path}" for path in tracked if len(tracked) == 1),
+            ]
             if place := next(filter(os.path.isfile, places), None):
-                live[written] = place
+                live[written] = Path(place)
             elif with_history and not tracked and not any(map(os.path.lexists, places)) and (one := history.gone(name)):
                 # A memory that is gone is a `broken-link`.
                 is_memory = collection.location.part_of(top / one.path) or collection.root / name in collection.files

@@ -131,8 +131,8 @@ def _of_topic(file: MemoryFile) -> FilePassages:
 def _of_index(collection: Collection, index: MemoryFile, index_lines: dict[Path, list[_Row]]) -> FilePassages:
     """Its notes. The lines that lead to topics are added to `index_lines`."""
     targets, of_archived = defaultdict(list), set()
-    for link in collection.links(index):
-        target = collection.names.existing_target(index, link, lambda path: False)
+    _, links, reached, _ = collection.followed(index)
+    for link, target in zip(links, reached, strict=True):
         if not target and any(map(collection.names.archived_from, collection.names.targets(index, link))):
             of_archived.add(link.span.line)
         targets[link.span.line].append(target)

@@ -3,7 +3,7 @@
 import atexit
 import time
 from collections.abc import Callable, Iterable
-from functools import cached_property
+from functools import cache, cached_property
 from threading import Lock, Thread
 from typing import TypeVar, cast
 from weakref import WeakSet
@@ -16,10 +16,11 @@ from recall_ls.disk.cache import FEWEST_CHARACTERS, CacheFile, dumps, loads
 
 _QUIET_SECONDS = 3
 """A process that stays writes once it has worked nothing out for so long."""
+_PIECE, _MOST_PIECES = 5, 2000
 
 _T = TypeVar("_T")
-_Stored = dict[bytes, dict[str, tuple[str, bytes]] | None]
-"""By a file's digest and a result's name: what else the result depends on, and the result. None marks a secret."""
+_Stored = dict[bytes, dict[str, tuple[str, bytes | None]]]
+"""By a file's digest and a result's name: what else the result depends on, and the result, if it may be kept."""
 
 _Result = tuple[MemoryFile, str, str, object]
 
@@ -37,10 +38,10 @@ class Analysis:
         _all.add(self)
 
     def __call__(self, file: MemoryFile, name: str, key: str, work: Callable[[], _T]) -> _T:
-        if self._stored is None or (results := self._stored.get(file.digest, {})) is None:
+        if self._stored is None:
             return work()
-        if (known := results.get(name)) and known[0] == key:
-            return cast(_T, loads(known[1]))
+        if (known := self._stored.get(file.digest, {}).get(name)) and known[0] == key:
+            return cast(_T, loads(known[1])) if known[1] else work()
         self._new.append((file, name, key, result := work()))
         self._save_soon()
         return result
@@ -72,11 +73,13 @@ class Analysis:
         stored: _Stored = {}
         for file in self._files():
             if (now := reader.read(file.path, reader.MARKDOWN_LIMIT)) and now.text == file.text:
-                is_new = file.digest not in before
-                stored[file.digest] = (None if _holds_secret(file) else {}) if is_new else before[file.digest]
+                stored[file.digest] = before.get(file.digest, {})
+        pieces_of = cache(_pieces_of_secrets)
         for file, name, key, result in new:
-            if (results := stored.get(file.digest)) is not None:
-                results[name] = key, dumps(result)
+            if file.digest in stored:
+                data, pieces = dumps(result), pieces_of(file)
+                is_safe = not pieces or (len(pieces) < _MOST_PIECES and not any(map(data.lower().__contains__, pieces)))
+                stored[file.digest][name] = key, data if is_safe else None
         return stored
 
     def _save_soon(self) -> None:
@@ -90,9 +93,13 @@ class Analysis:
         self.save()
 
 
-def _holds_secret(file: MemoryFile) -> bool:
-    """YAML can join or unescape a value into one."""
-    return any(map(find_secrets, (file.text, "\n".join([file.path.stem, *(one.text for one in file.header.fields)]))))
+def _pieces_of_secrets(file: MemoryFile) -> set[bytes]:
+    """A result may quote a part of one, as a path or a link. YAML can join or unescape a value into one."""
+    texts = file.text, "\n".join([file.path.stem, *(one.text for one in file.header.fields)])
+    secrets = (
+        text[start:end].encode(errors="replace").lower() for text in texts for start, end, _ in find_secrets(text)
+    )
+    return {one[at : at + _PIECE] for one in secrets for at in range(max(len(one) - _PIECE, 0) + 1)}
 
 
 @atexit.register

@@ -19,7 +19,6 @@ from recall_ls.core.findings import Problem
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.settings import read_settings
-from recall_ls.core.rules.registry import RULES
 from recall_ls.disk import reader
 from recall_ls.disk.discovery import Discovery, Scope
 from recall_ls.disk.listing import require_existing
@@ -65,6 +64,8 @@ class Workspace:
 
     def configure(self, raw: Mapping[str, object]) -> list[str]:
         """Takes the user's settings, and says what is wrong with those that it cannot use."""
+        from recall_ls.core.rules.registry import RULES
+
         self._overrides, complaints = read_settings(raw, RULES, "editor")
         return [complaint.message for complaint in complaints]
 

@@ -11,21 +11,22 @@ from recall_ls.core.hosts.host import BodyLimit, HeaderFormat, Host, Objection, 
 from recall_ls.core.hosts.objections import inexact_opening
 from recall_ls.core.markdown.header.reading import uncut_end
 from recall_ls.core.markdown.links import Syntax
+from recall_ls.core.text.lazy import lazy
 from recall_ls.core.text.measure import tokens
 
 # Ruby's `YAML.safe_load` raises on a value that it would make a Date, a Time or a Symbol of.
-_DATE = re.compile(
+_DATE = lazy(
     r"\d{4}-(?:1[0-2]|0?\d)-(?:3[01]|[0-2]?\d)"
     r"|-?\d{4}-\d\d?-\d\d?(?:[Tt]|\s+)\d\d?:\d\d:\d\d(?:\.\d*)?(?:\s*(?:Z|[-+]\d\d?:?(?:\d\d)?))?",
     re.ASCII,
 )
-_SYMBOL = re.compile(r":.+")
+_SYMBOL = lazy(r":.+")
 _BASE_60 = re.compile(r"[-+]?[0-9][0-9_]*(?::[0-5]?[0-9]){1,2}(?:\.[0-9_]*)?")
-_NUMBER = re.compile(
+_NUMBER = lazy(
     r"[-+]?(?:0b[01_,]+|0x[0-9a-fA-F_,]+|0[0-7_,]*|[1-9](?:[,_]?[0-9])*|(?:[0-9][0-9_,]*\.|\.(?=[0-9]))[0-9]*(?:[eE][-+][0-9]+)?)"
 )
-_SHOWN_AS_WRITTEN = re.compile(r"true|0|-?[1-9][0-9]*|-?(?:0|[1-9][0-9]*)\.(?:[0-9]*[1-9]|0)")
-_NO_MAPPING = re.compile(rf"(?:#.*\n|\s)*+(?:-\s|\[|(?:{_NUMBER.pattern}|(?i:true|yes|on))\s*\Z)")
+_SHOWN_AS_WRITTEN = lazy(r"true|0|-?[1-9][0-9]*|-?(?:0|[1-9][0-9]*)\.(?:[0-9]*[1-9]|0)")
+_NO_MAPPING = lazy(rf"(?:#.*\n|\s)*+(?:-\s|\[|(?:{_NUMBER.pattern}|(?i:true|yes|on))\s*\Z)")
 _BY_NAME = "Clacky lists the file by its name, with no description"
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from recall_ls.core.files.file import Role, Tier
 from recall_ls.core.hosts.host import Host, Load, Location, Overflow, Part, System, Tuning
+from recall_ls.core.text.lazy import lazy
 from recall_ls.core.text.lines import count_line_ends
 from recall_ls.core.text.measure import utf16_units
 
@@ -20,7 +21,7 @@ _LOADED_IN_ORDER = ("AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", _PERSONAL,
 
 _MARKER = r"^[ \t]*<!--[ \t]*openclaw:dreaming:[a-z][a-z0-9-]*:{}[ \t]*-->"
 _START, _END = _MARKER.format("start"), _MARKER.format("end")
-_STAGING = re.compile(
+_STAGING = lazy(
     rf"(?:^## \w+ Sleep\s*\n)?{_START}(?:(?>.*?(?={_START}|{_END}|\Z)){_END}|.*?(?={_START}|^##? |\Z))",
     re.DOTALL | re.MULTILINE | re.IGNORECASE,
 )

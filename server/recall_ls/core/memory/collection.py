@@ -85,8 +85,7 @@ class Collection:
 
     def name(self, path: Path) -> str:
         """What a file is called in messages: `CLAUDE.local.md`, `registers/people.md`."""
-        base = self.root / self.host.base
-        return one_line(path.relative_to(base if path.is_relative_to(base) else self.root).as_posix())
+        return one_line(self.key(path).removeprefix(f"{self.host.base}/"))
 
     def where(self, place: Place) -> str:
         name = self._shown_names.get(place.path) or self._shown_names.setdefault(place.path, self.name(place.path))
@@ -142,7 +141,7 @@ class Collection:
         return self.host.has_topics and self.root in self.files
 
     def key(self, path: Path) -> str:
-        return path.relative_to(self.root).as_posix()
+        return self.location.name_of(path) or path.relative_to(self.root).as_posix()
 
     def fields_of(self, topic: MemoryFile) -> Mapping[str, Any]:
         """Its record. A mark as superseded goes with the text that it was set on, and so does that text's line."""

@@ -28,7 +28,8 @@ def overruled(folders: Sequence[Collection], withheld: Sequence[Collection] = ()
     """
     by_root, found = {folder.root: folder for folder in (*withheld, *folders)}, []
     for folder in (folder for folder in folders if folder.files):
-        if own := folder.location.original and by_root.get(folder.location.original):
+        own = folder.location.original and by_root.get(folder.location.original)
+        if own and (own.files or own.excluded or own.topic_records.data):
             present = topics_by_key(own)
             for path in (path for path, file in folder.files.items() if file.is_topic):
                 if original := present.get(key := topic_key(folder, path)):

@@ -7,29 +7,30 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from recall_ls.core.memory.superseded import DATE, OPENS_SO, PLAIN, SAYS_SO, may_say_so
+from recall_ls.core.text.lazy import lazy
 from recall_ls.core.text.lines import split_lines
 
-_NAME = re.compile(
+_NAME = lazy(
     r"\[(?P<label>[^\[\]]*)\]\((?P<path>[^()#]+)[^()]*\)|\[\[(?P<wiki>[^\[\]|#]+)[^\[\]]*\]\]"
     r"|`(?P<code>[\w./-]+)`|(?<![\w./-])(?P<word>\w++(?:[./-]\w++)*+)"
 )
-_BETWEEN_NAMES = re.compile(r"[\s*,/·+&、，]*(?:and\s)?[\s*]*")
+_BETWEEN_NAMES = lazy(r"[\s*,/·+&、，]*(?:and\s)?[\s*]*")
 _MEMORIES = "plans?|notes|memor(?:y|ies)|topics|entries|files|docs|decisions|designs"
 _OF_A_GROUP = (
     rf"superseded(?: (?!by\b)\w+){{0,2}}|(?:{PLAIN}|deprecated)(?: (?:{_MEMORIES}))?"
     r"|(?:old|older|earlier|previous)(?: \w+)?\W+superseded"
 )
 _GROUP = rf"(?:{_OF_A_GROUP})(?: ?\([^()]*\)| ?[/&] ?\w+)?[*_\s]*"
-_HEADING = re.compile(rf"[\W_]*+{_GROUP}(?:$|[—–:：]|-\s)|.*[\[(](?:{_OF_A_GROUP})[\])][*_\s]*$", re.IGNORECASE)
-_LABEL_LINE = re.compile(rf"[*_]*{_GROUP}[:：]?[*_\s]*", re.IGNORECASE)
+_HEADING = lazy(rf"[\W_]*+{_GROUP}(?:$|[—–:：]|-\s)|.*[\[(](?:{_OF_A_GROUP})[\])][*_\s]*$", re.IGNORECASE)
+_LABEL_LINE = lazy(rf"[*_]*{_GROUP}[:：]?[*_\s]*", re.IGNORECASE)
 _LEAD_IN_LEVEL = 7
 """A line such as `**Superseded:**` is a heading for the list below it."""
-_LEAD_IN = re.compile(
+_LEAD_IN = lazy(
     rf"(?:(?:^|[;.(—–]|\d\))[\W_]*+{_GROUP}[:：—–\]-]|^[\W_]*+(?:{_OF_A_GROUP})"
     r"|(?<!ly )\bsupersedes:?(?: the)?(?: old(?:er)?)?)[\s*_(]*$",
     re.IGNORECASE,
 )
-_AFTER = re.compile(
+_AFTER = lazy(
     r"[\W_]*+(?:is|are|was|were)(?: now| all| both)? (?:superseded|obsolete|outdated)\b"
     rf"|[^\[\]]{{0,120}}?(?:[;,.—–] [*_]*(?:now )?superseded(?: by(?! this| the present)| on| (?:{DATE}))\b"
     rf"|(?:(?:[;.—–]|, now) [*_]*(?:{PLAIN})|\b(?-i:SUPERSEDED|OBSOLETE|OUTDATED))(?:[\W_]*$|\W+(?:see|by)\b(?! this))"

@@ -48,7 +48,9 @@ class LinkGraph:
 
     def _follow(self, file: MemoryFile, link: Link) -> Destination:
         names = self._names
-        alike = filter(None, map(names.path_like, names.targets(file, link)))
+        alike = filter(None, map(names.path_like, targets := names.targets(file, link)))
         # With each file's own `Path`, sets compare by identity.
         reached = frozenset(names.files[path].path for path in alike)
-        return Destination(names.existing_target(file, link, lambda path: False), reached)
+        return Destination(
+            next((path for path in targets if path in names.files or path in names.excluded), None), reached
+        )

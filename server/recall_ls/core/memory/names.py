@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from unicodedata import normalize
 
-from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.file import MemoryFile, cached
 from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.markdown.links import Link, Syntax, has_md_suffix
 from recall_ls.core.text.paths import joined
@@ -102,7 +102,7 @@ class Names:
     def _by_spelling(self) -> dict[str, list[Path]]:
         paths: dict[str, list[Path]] = {}
         for path, file in self.files.items():
-            for spelling in {_spelling(name) for name in (path.stem, *file.header.names) if not file.is_inert} - {""}:
+            for spelling in () if file.is_inert else _spellings(file):
                 paths.setdefault(spelling, []).append(path)
         return paths
 
@@ -125,6 +125,11 @@ def _with_suffix(name: str) -> str:
 
 def _slug(name: str) -> str:
     return re.sub(r"[^\w/]+|_+", "-", name).strip("-")
+
+
+@cached
+def _spellings(file: MemoryFile) -> set[str]:
+    return {_spelling(name) for name in (file.path.stem, *file.header.names)} - {""}
 
 
 def _spelling(name: str) -> str:

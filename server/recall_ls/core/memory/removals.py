@@ -3,6 +3,7 @@
 import re
 
 from recall_ls.core.memory.project_paths import Gone, PathMention
+from recall_ls.core.text.lazy import lazy
 
 _WORDS = (
     r"delet(?:ed|ing|ion)|remov(?:ed|al|ing)|dropped|retir(?:ed|ing|ement)|renam(?:ed|ing)|moved|relocated|replac(?:ed|es)"
@@ -17,11 +18,11 @@ _UNSPACED = (
     "删|移除|废弃|退役|改名|重命名|更名|迁移|迁至|迁到|移到|移至|取代"
     "|替代|不再|原来|并入|合并到|削除|廃止|移動|삭제|제거"
 )
-_REMOVAL = re.compile(rf"(?<![\w/.-])(?:{_WORDS})(?![\w/-]|\.\w)|{_UNSPACED}", re.IGNORECASE)
-_JUST_BEFORE = re.compile(r"(?:\b(?:old|legacy|ex|was)|旧|原)[\W_]*+(?:\w+\W+)?$", re.IGNORECASE)
-_CAME_TO_BE = re.compile(r"\b(?:added|created|extracted|introduced|left|wrote)(?: by)?[\W_]*$", re.IGNORECASE)
+_REMOVAL = lazy(rf"(?<![\w/.-])(?:{_WORDS})(?![\w/-]|\.\w)|{_UNSPACED}", re.IGNORECASE)
+_JUST_BEFORE = lazy(r"(?:\b(?:old|legacy|ex|was)|旧|原)[\W_]*+(?:\w+\W+)?$", re.IGNORECASE)
+_CAME_TO_BE = lazy(r"\b(?:added|created|extracted|introduced|left|wrote)(?: by)?[\W_]*$", re.IGNORECASE)
 """The story of a file that is gone stays true, and has nothing to mend."""
-_ARROW = re.compile(r"[`*\s]*(?:→|->|=>)[`*\s]*[\w.-]+[./]\w")
+_ARROW = lazy(r"[`*\s]*(?:→|->|=>)[`*\s]*[\w.-]+[./]\w")
 _REACH = 240
 """How many characters away such a word still speaks of the path."""
 

@@ -5,6 +5,7 @@ from hashlib import blake2b
 
 from recall_ls.core.files.file import MemoryFile, cached
 from recall_ls.core.markdown.document import memoized
+from recall_ls.core.text.lazy import lazy
 from recall_ls.core.text.lines import split_lines
 
 PLAIN = (
@@ -23,10 +24,10 @@ _SURE = rf"(?:{PLAIN}|(?-i:{VAGUE.upper()})|(?:{_THIS_FILE})[\W_]++(?:{PLAIN}|{V
 # "Deprecated APIs to avoid" is about other things, so the word must end its phrase or lead to a successor or a date.
 _SUCCESSOR = rf"[*_\s]*+(?:[.!]?[*_\s]*$|[\])]|\(?(?:{DATE}))|[*_]*\s+(?:by|as of|por|durch|par)\b|\W+see\b"
 _PHRASE_END = rf"{_SUCCESSOR}|[*_\s]*+(?:[—–:：.,，(（!]|-\s|\d{{4}}-\d\d\b)|[*_]*\s+(?:on|since)\b"
-OPENS_SO = re.compile(rf"[\W_]*+(?:{_SURE}(?:{_PHRASE_END})|(?:{VAGUE})(?:{_SUCCESSOR}))", re.IGNORECASE)
+OPENS_SO = lazy(rf"[\W_]*+(?:{_SURE}(?:{_PHRASE_END})|(?:{VAGUE})(?:{_SUCCESSOR}))", re.IGNORECASE)
 _ASIDE = r"(?:(?:[:,;]| [—–-] | by | \d)[^\])]*)?(?:[\])][*_.\s]*(?:$|[—–:-])|$)"
 """In "v1 (obsolete) and v2", the brackets do not end their phrase, and so speak of a part."""
-SAYS_SO = re.compile(rf"{OPENS_SO.pattern}|[^;]*[\[(](?:{PLAIN}|{VAGUE}){_ASIDE}", re.IGNORECASE)
+SAYS_SO = lazy(rf"{OPENS_SO.pattern}|[^;]*[\[(](?:{PLAIN}|{VAGUE}){_ASIDE}", re.IGNORECASE)
 _STEMS = [word.partition("[")[0] for word in re.sub(r"\(.*?\)", "", f"{PLAIN}|{VAGUE}|supersedes").split("|")]
 
 _MOVABLE = r"\[\[[^\[\]\n]*\]\]|\[[^\[\]\n]*\.\w+[`*]*(?=\]\()"

@@ -1,6 +1,6 @@
 """How long a text is, in the units that budgets are set in."""
 
-import re
+from recall_ls.core.text.lazy import lazy
 
 TOPIC_TOKENS = 1000
 """The most of one topic's body that topic recall prints."""
@@ -11,8 +11,8 @@ CJK = (
 )
 """Han, kana and Hangul, as the inside of a character class."""
 
-_CJK_RUN = re.compile(f"[{CJK}]+")
-_CJK_RUN_AND_PUNCTUATION = re.compile(f"[{CJK}\u3001\u3002\u3008-\u301f\uff01-\uff0f\uff1a-\uff1f]+")
+_CJK_RUN = lazy(f"[{CJK}]+")
+_CJK_RUN_AND_PUNCTUATION = lazy(f"[{CJK}\u3001\u3002\u3008-\u301f\uff01-\uff0f\uff1a-\uff1f]+")
 
 
 def tokens(text: str) -> int:

@@ -5,21 +5,26 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
 
+from recall_ls.core.text.lazy import lazy
+
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _NAME = rf"(?:[^\W{_CJK}]|[.@+-]|(?<=/)\[[\w.]+\]|(?<=/)\([\w-]+\)(?=/))"
-_PATH = re.compile(
+_PATH = lazy(
     rf"(?<=`)[\w./@+-]++(?=`)|(?<![^\W{_CJK}])(?<![./\\@+*}}>~$-])(?=[\w./@+-]*?[./][\w\[(])(?:{_NAME}|/)++(?![*{{<\\])"
 )
 """Chinese and Japanese put no space around a path, so their letters are part of one only in a code span."""
-_SUFFIX = re.compile(r"\.[A-Za-z]\w*$")
+_SUFFIX = lazy(r"\.[A-Za-z]\w*$")
 _LONGEST = 300
 
 
 @lru_cache(maxsize=8192)
 def joined(folder: Path, relative: str) -> Path:
     """Building a path costs more than all else in following a link, and an index holds the same ones at each edit."""
+    names = relative.replace("\\", "/").split("/")
+    if ".." not in names and ":" not in relative:
+        return folder / "/".join(filter(None, names))
     parts = list(folder.parts)
-    for part in relative.replace("\\", "/").split("/"):
+    for part in names:
         if part == ".." and len(parts) > 1:
             parts.pop()
         elif part not in ("", ".", ".."):

@@ -1,6 +1,5 @@
 """What memory states as true. Under "Never do this" or "Rejected ideas", the same words say the opposite."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -8,6 +7,7 @@ from recall_ls.core.files.file import MemoryFile, Role, cached
 from recall_ls.core.markdown.nodes import Entry, Form, Heading, Prose
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.review import Status, status_of, topic_status
+from recall_ls.core.text.lazy import lazy
 from recall_ls.core.twins.terms import fingerprint
 from recall_ls.core.twins.words import NEGATIONS
 
@@ -21,7 +21,7 @@ _DOUBTS = (
     r"|никогда|нельзя|запрещ\w+|избега\w+|ошибки|ніколи|заборон\w+|уника\w+|помилки"
 )
 _SPACED, _UNSPACED = ("|".join(one for one in NEGATIONS if (one[0] < "\u3000") is kind) for kind in (True, False))
-_DOUBT = re.compile(rf"\b(?:{_DOUBTS}|{_SPACED})\b|{_UNSPACED}|禁|勿|避|错误|ない|금지|❌|🚫|⛔|✗|~~")
+_DOUBT = lazy(rf"\b(?:{_DOUBTS}|{_SPACED})\b|{_UNSPACED}|禁|勿|避|错误|ない|금지|❌|🚫|⛔|✗|~~")
 """One too many costs a second copy of a memory, and one too few the memory."""
 
 

@@ -5,17 +5,18 @@ from recall_ls.core.markdown.header.quoting import as_value, excerpt
 from recall_ls.core.markdown.header.reading import uncut_end
 from recall_ls.core.rules import Context, Finding, MemoryFile, Rewrite, Role, Severity, file_rule
 from recall_ls.core.rules.headers.missing_field import first_words
+from recall_ls.core.text.lazy import lazy
 
 # A host that saves a header anew keeps only what YAML read of it, which ends before the first ` #`.
 _NUMBERED = r"issue|pr|mr|pull request|bug|ticket"
 _LEADS_ON = r"in|on|by|of|for|from|to|via|per|see|after|since|and|with|as"
 _VERBS = r"fix(?:e[ds])?|close[ds]?|resolve[ds]?|merged|shipped|done|landed|tracked|follow-?up"
-_SAYS_NOTHING = re.compile(rf"(?:(?:(?:{_NUMBERED})s?|{_LEADS_ON}|{_VERBS}|the|github|gh)\b\W*+)++", re.IGNORECASE)
-_WANTS_NUMBER = re.compile(
+_SAYS_NOTHING = lazy(rf"(?:(?:(?:{_NUMBERED})s?|{_LEADS_ON}|{_VERBS}|the|github|gh)\b\W*+)++", re.IGNORECASE)
+_WANTS_NUMBER = lazy(
     rf"(?:(?:\b(?:{_LEADS_ON}|{_VERBS})|[;:—–])\s+|\()((?:{_NUMBERED}))$|(?:\d,\s+|\()((?:{_NUMBERED})s?)$",
     re.IGNORECASE,
 )
-_DANGLES = re.compile(r"\s(?:the|and)$|\($")
+_DANGLES = lazy(r"\s(?:the|and)$|\($")
 _FEW_WORDS = 4
 
 
