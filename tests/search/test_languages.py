@@ -31,6 +31,32 @@ def test_inflected_words_match_among_any_other_languages(engine, query, text):
 
 
 @pytest.mark.parametrize(
+    ("query", "text"),
+    [
+        ("bazy", "Baza danych"),
+        ("do bazy", "Baza produkcyjna"),
+        ("baza", "Hasło do bazy"),
+        ("no desplegamos", "Desplegar viernes"),
+        ("dati", "Dato mancante"),
+        ("cartões", "Cartão expirado"),
+        ("filerna", "Radera fil"),
+        ("fájlokat", "Fájl törlése"),
+        ("тестів", "Тести вночі"),
+        ("файловете", "Файл липсва"),
+    ],
+)
+def test_an_inflected_word_matches_where_both_sides_are_too_short_to_tell_the_language(engine, query, text):
+    assert found(engine, [text], query) == [text]
+    assert found(engine, [*FACTS, text], query)[0] == text
+    assert recalled(engine, (Passage(text), Passage("Use pnpm")), query) == [text]
+
+
+@pytest.mark.parametrize(("query", "text"), [("content", "Context limits"), ("the mode", "Mod list"), ("line", "Link checks")])
+def test_english_words_that_only_look_alike_do_not_match(keyword, query, text):
+    assert found(keyword, [text], query) == []
+
+
+@pytest.mark.parametrize(
     ("text", "language"),
     [
         ("Los Angeles office", None),

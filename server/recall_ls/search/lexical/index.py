@@ -27,6 +27,7 @@ class KeywordIndex:
     def __init__(self, vocabulary: Vocabulary, texts: Sequence[str]) -> None:
         encoded = vocabulary.encode(texts)
         self.lengths: Floats = np.array([length for _, length in encoded], np.float32)
+        self.words = int(self.lengths.sum())
         self.languages = languages_of(texts)
         self._ends = np.cumsum([len(numbers) // 4 for numbers, _ in encoded], dtype=np.int64)
         terms = np.frombuffer(b"".join(numbers for numbers, _ in encoded), np.int32)

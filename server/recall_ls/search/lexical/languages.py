@@ -48,6 +48,12 @@ def language_of(text: str) -> str | None:
     return ENGLISH if words & ENGLISH_STOP_WORDS else None
 
 
+def is_too_short(text: str) -> bool:
+    """Whether its language rests on one word that several have: `do bazy` and `no desplegamos` are not English."""
+    listed = [found for word in _LATIN_WORD.findall(text) if (found := _languages_by_word().get(word.lower()))]
+    return len(listed) < 2 and [ENGLISH] not in listed
+
+
 def languages_of(texts: Sequence[str]) -> tuple[str, ...]:
     """The languages that a tenth or more of the texts are in, the commonest first."""
     sample = texts[:: len(texts) // _SAMPLE_TEXTS + 1]

@@ -8,7 +8,7 @@ import numpy as np
 from recall_ls.search.arrays import Flags, Floats, idf
 from recall_ls.search.corpus import Corpus
 from recall_ls.search.lexical.index import KeywordIndex
-from recall_ls.search.lexical.languages import LATIN_STEMMERS, stemmers_for
+from recall_ls.search.lexical.languages import ENGLISH, LATIN_STEMMERS, is_too_short, stemmers_for
 from recall_ls.search.lexical.query import Query, Word
 
 _K1, _B = 1.2, 0.5
@@ -20,6 +20,8 @@ _PARTIAL = 0.5
 _SHORTEST_GUESSED_STEM = 4
 _SHORTEST_PREFIX, _LONGEST_ENDING = 5, 3
 """For the endings that a stemmer misses, and the languages that have none."""
+_WORDS_THAT_TELL = 500
+"""In fewer, the commonest words may not show which languages a memory is in."""
 _MOST_WORDS = 96
 """Of a very long query only the rarest words are counted."""
 
@@ -140,10 +142,14 @@ def _forms(index: KeywordIndex, query: Query, word: Word) -> list[str]:
 
 
 def _guesses(index: KeywordIndex, query: Query, word: Word) -> list[str]:
-    """What a word that the corpus lacks may stand for."""
-    languages = () if query.language else stemmers_for(word.written, LATIN_STEMMERS)
-    inflections = (term for one in languages for term in index.inflections(word.written, one, _SHORTEST_GUESSED_STEM))
+    """What a word that the corpus lacks may stand for. The fewer words a corpus has, the less is close by chance."""
+    is_small = index.words < _WORDS_THAT_TELL
+    is_unknown = not query.language or (is_small and is_too_short(query.undated))
+    languages = stemmers_for(word.written, LATIN_STEMMERS) if is_unknown else ()
+    shortest = _SHORTEST_GUESSED_STEM - (is_small or ENGLISH not in index.languages)
+    inflections = (term for one in languages for term in index.inflections(word.written, one, shortest))
     found = list(filter(index.holds, dict.fromkeys([*index.abbreviations(word.term), *inflections])))
-    if found or word.written.isascii() or len(word.term) < _SHORTEST_PREFIX:
+    shortest = _SHORTEST_PREFIX - is_small
+    if found or word.written.isascii() or len(word.term) < shortest:
         return found
-    return index.completions(word.term[: max(len(word.term) - _LONGEST_ENDING, _SHORTEST_PREFIX)])
+    return index.completions(word.term[: max(len(word.term) - _LONGEST_ENDING - 2 * is_small, shortest)])
