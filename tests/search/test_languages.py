@@ -51,7 +51,9 @@ def test_an_inflected_word_matches_where_both_sides_are_too_short_to_tell_the_la
     assert recalled(engine, (Passage(text), Passage("Use pnpm")), query) == [text]
 
 
-@pytest.mark.parametrize(("query", "text"), [("content", "Context limits"), ("the mode", "Mod list"), ("line", "Link checks")])
+@pytest.mark.parametrize(
+    ("query", "text"), [("content", "Context limits"), ("the mode", "Mod list"), ("line", "Link checks")]
+)
 def test_english_words_that_only_look_alike_do_not_match(keyword, query, text):
     assert found(keyword, [text], query) == []
 

@@ -66,6 +66,13 @@ class Corpus:
     def texts(self) -> list[str]:
         return [passage.text for group in self.groups for passage in group] + self._labels
 
+    def text(self, row: int) -> str:
+        """It reads one group only."""
+        if row >= self.size:
+            return self._labels[row - self.size]
+        group, index, _ = self.match(row, 0)
+        return self.groups[group][index].text
+
     def is_of(self, groups: Groups, topics: Groups) -> bool:
         """Tuples compare by identity first, so unchanged files cost nothing."""
         return len(self.topics) == len(topics) and self.groups == (*groups, *topics)

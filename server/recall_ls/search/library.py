@@ -51,7 +51,9 @@ class Indexed(Corpus):
     _steps: StepEvidence | None = None
     _last: tuple[object, tuple[Evidence, Query]] | None = None
 
-    kept_vectors = ""
+    embedded_by = ""
+    """The fingerprint of the model, once it has embedded every text."""
+    _summaries: Sequence[bytes | None] = ()
 
     def __getstate__(self) -> dict[str, object]:
         return {
@@ -65,9 +67,15 @@ class Indexed(Corpus):
             bm25 = lexical_overlap(self, parse(split_prompt(text).request, self.keywords.languages)).bm25
             return [self.texts[row] for row in best_first(bm25, self.body, self.size)]
 
-        is_whole = self._vectors and not self._vectors.is_partial
-        if not is_whole and (embedder := provider.ready_for(wanted_for(self), deferrable if self.body.any() else list)):
-            self._vectors = VectorIndex(self, embedder)
+        if self._vectors and not self._vectors.is_partial:
+            return True
+        embedder = provider.ready_for({}, list) if self.embedded_by else None
+        if embedder and embedder.model.fingerprint == self.embedded_by:
+            self._vectors = VectorIndex(self, embedder, self._summaries)
+        elif embedder := provider.ready_for(wanted_for(self), deferrable if self.body.any() else list):
+            self._vectors = VectorIndex(self, embedder, summaries := embedder.summaries(self.texts))
+            if not self._vectors.is_partial:
+                self.embedded_by, self._summaries = embedder.model.fingerprint, summaries
         return self._vectors is not None
 
     def vectors_in(self, mode: Mode) -> VectorIndex | None:

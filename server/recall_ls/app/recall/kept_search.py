@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, NamedTuple, TypeVar, cast
 
@@ -68,14 +69,15 @@ def search(where: Where, query: str, limit: int, reporter: Reporter) -> SearchAn
     check_request(query, limit)
     home = home_folder()
     surroundings = real(where.start), home and real(home), settings_file(), state_folder(), os.getenv("RECALL_MODEL")
-    cache = CacheFile("search", where, surroundings)
-    kept: _Kept | None = cache.read()
+    stored = CacheFile("search", where, surroundings)
+    kept: _Kept | None = stored.read()
     if kept and is_unchanged(kept.statuses):
-        return _from_cache(cache, kept, query, limit, reporter)
-    return _from_files(cache, where, query, limit, reporter)
+        return _from_cache(stored, kept, query, limit, reporter)
+    return _from_files(stored, where, query, limit, reporter)
 
 
-def _from_cache(cache: CacheFile, kept: _Kept, query: str, limit: int, reporter: Reporter) -> SearchAnswer:
+def _from_cache(stored: CacheFile, kept: _Kept, query: str, limit: int, reporter: Reporter) -> SearchAnswer:
+    @cache
     def file(number: int) -> _File:
         return cast(_File, loads(kept.files[number]))
 
@@ -86,15 +88,15 @@ def _from_cache(cache: CacheFile, kept: _Kept, query: str, limit: int, reporter:
     with closing(_engine(kept.model, reporter)) as engine:
         indexed: Indexed = loads(kept.indexed)
         indexed.groups = cast(Groups, _Lazy(len(kept.files), lambda number: file(number).content.passages))
-        vectors = indexed.kept_vectors
+        model = indexed.embedded_by
         matches, mode, terms = engine.search_in(indexed, query, limit)
-    if indexed.kept_vectors != vectors:
-        cache.write(lambda: kept._replace(indexed=dumps(indexed)) if is_unchanged(kept.statuses) else None)
+    if indexed.embedded_by != model:
+        stored.write(lambda: kept._replace(indexed=dumps(indexed)) if is_unchanged(kept.statuses) else None)
     found = [*with_id(_Lazy(len(kept.files), lambda number: file(number).content), query), *matches]
     return SearchAnswer(hits_of(found, hit_at, terms)[:limit], mode, kept.warnings)
 
 
-def _from_files(cache: CacheFile, where: Where, query: str, limit: int, reporter: Reporter) -> SearchAnswer:
+def _from_files(stored: CacheFile, where: Where, query: str, limit: int, reporter: Reporter) -> SearchAnswer:
     from recall_ls.app.recall.candidates import candidates_in
     from recall_ls.app.workspace.workspace import Workspace
     from recall_ls.disk.listing import require_existing
@@ -118,9 +120,9 @@ def _from_files(cache: CacheFile, where: Where, query: str, limit: int, reporter
         return _Kept(statuses, model, memories.warnings, packed, dumps(indexed))
 
     if sum(len(one.file.text) for one in files) >= FEWEST_CHARACTERS:
-        cache.write(to_keep)
+        stored.write(to_keep)
     else:
-        cache.remove()
+        stored.remove()
     found = [*with_id((one.content for one in files), query), *matches]
     hits = hits_of(found, lambda group, index: memories.hit_at(files, group, index), terms)
     return SearchAnswer(hits[:limit], mode, memories.warnings)

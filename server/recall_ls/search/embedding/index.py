@@ -37,7 +37,7 @@ def _outside_topics(corpus: Corpus) -> int:
 
 def _detailed(corpus: Corpus) -> Rows:
     """The passages that are of no topic, and their labels."""
-    end, rows = _outside_topics(corpus), np.zeros(len(corpus.texts), bool)
+    end, rows = _outside_topics(corpus), np.zeros(corpus.count, bool)
     rows[:end] = rows[corpus.headings[:end]] = rows[corpus.titles[:end]] = True
     return np.flatnonzero(rows)
 
@@ -45,16 +45,16 @@ def _detailed(corpus: Corpus) -> Rows:
 class VectorIndex:
     """Similarities are rescaled so that unrelated texts are near 0 and equal ones near 1, whatever the model."""
 
-    def __init__(self, corpus: Corpus, embedder: Embedder) -> None:
+    def __init__(self, corpus: Corpus, embedder: Embedder, summaries: Sequence[bytes | None]) -> None:
+        """`summaries` has one for each of the corpus's texts."""
         self.model = embedder.model
         self.with_tokens = _outside_topics(corpus)
         """How many passages have token vectors. They are the first."""
-        self._embedder, self._texts = embedder, corpus.texts
+        self._embedder, self._text = embedder, corpus.text
         self._labels = np.stack([corpus.headings, corpus.titles])
-        summaries = embedder.summaries(corpus.texts[: corpus.size])
-        self.is_partial = None in summaries
-        self._pooled = unpack_pooled([summary or b"" for summary in summaries], self.model.width)
-        detailed = embedder.summaries([corpus.texts[row] for row in _detailed(corpus).tolist()])
+        self.is_partial = None in summaries[: corpus.size]
+        self._pooled = unpack_pooled([summary or b"" for summary in summaries[: corpus.size]], self.model.width)
+        detailed = [summaries[row] for row in _detailed(corpus).tolist()]
         self._holders = np.bincount(unpack_ids(list(filter(None, detailed)), self.model.width), minlength=1)
 
         self._headers = self._pooled[corpus.header]
@@ -96,7 +96,7 @@ class VectorIndex:
         """Late interaction: for each token of the query (rows), its closest token in each passage (columns)."""
         texts, places = np.unique(np.vstack([rows, self._labels[:, rows]]), return_inverse=True)
         own, heading, title = places.reshape(3, -1)
-        packed = self._embedder.tokens([self._texts[row] for row in texts.tolist()])
+        packed = self._embedder.tokens(list(map(self._text, texts.tolist())))
         lengths = np.array([2 * len(tokens) // self.model.width for tokens in packed], np.intp)
         best = np.zeros((len(query.tokens), len(texts)), np.float32)
         if lengths.any():
