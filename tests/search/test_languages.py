@@ -45,10 +45,10 @@ def test_inflected_words_match_among_any_other_languages(engine, query, text):
         ("файловете", "Файл липсва"),
     ],
 )
-def test_an_inflected_word_matches_where_both_sides_are_too_short_to_tell_the_language(engine, query, text):
-    assert found(engine, [text], query) == [text]
-    assert found(engine, [*FACTS, text], query)[0] == text
-    assert recalled(engine, (Passage(text), Passage("Use pnpm")), query) == [text]
+def test_an_inflected_word_matches_where_both_sides_are_too_short_to_tell_the_language(keyword, query, text):
+    assert found(keyword, [text], query) == [text]
+    assert found(keyword, [*FACTS, text], query) == [text]
+    assert recalled(keyword, (Passage(text), Passage("Use pnpm")), query) == [text]
 
 
 @pytest.mark.parametrize(

@@ -47,6 +47,7 @@ class Corpus:
         self.headings: Rows = np.repeat(headings, lengths) + self.size
         self.titles: Rows = np.repeat(titles, lengths) + self.size
         self._labels = list(labels)
+        self._run_labels, self._run_lengths = (headings + self.size, titles + self.size), lengths
         self.count = self.size + len(labels)
         """How many texts there are."""
         for group in groups:
@@ -83,6 +84,13 @@ class Corpus:
 
     def sum_by_topic(self, values: Floats) -> Floats:
         return np.add.reduceat(values, self.starts[self.topics], axis=-1)
+
+    def touched(self, counts: Floats) -> tuple[Rows, Rows]:
+        """Each pair of a word and a passage that has it, itself or in a label. `counts` has a column for each text."""
+        is_in = counts > 0
+        by_run = is_in.take(self._run_labels[0], 1) | is_in.take(self._run_labels[1], 1)
+        is_touched = is_in[:, : self.size] | np.repeat(by_run, self._run_lengths, 1)
+        return np.divmod(np.flatnonzero(is_touched), max(self.size, 1))
 
     def match(self, row: int, score: float) -> Match:
         group = int(self.group_of[row])

@@ -1,8 +1,7 @@
 """The keyword index: which texts hold which terms, and how often.
 
-It is a forward index, one flat array of term numbers. A query reads all of it in a single vectorised pass, and in
-return a change costs only the changed texts and a concatenation. Pairs of characters are not stored, since Chinese has
-millions of them: they are found as neighbours in that array.
+It is an inverted index in flat arrays, which one sort makes from the numbers of the texts' terms. Pairs of characters
+are not stored, since Chinese has millions of them: each occurrence knows the term that follows it.
 """
 
 from bisect import bisect_left
@@ -29,16 +28,20 @@ class KeywordIndex:
         self.lengths: Floats = np.array([length for _, length in encoded], np.float32)
         self.words = int(self.lengths.sum())
         self.languages = languages_of(texts)
-        self._ends = np.cumsum([len(numbers) // 4 for numbers, _ in encoded], dtype=np.int64)
         terms = np.frombuffer(b"".join(numbers for numbers, _ in encoded), np.int32)
         in_order, numbers = vocabulary.in_order()
-        is_held = np.zeros(len(numbers), bool)
-        is_held[terms] = True
-        self._sorted = list(compress(in_order, is_held[numbers].tolist()))
+        counts = np.bincount(terms, minlength=len(numbers))[numbers]
+        self._sorted = list(compress(in_order, counts.tolist()))
         """The terms. A term's number is its place here."""
+        self._bounds = np.append(0, np.cumsum(counts[counts > 0]))
         places = np.zeros(len(numbers), np.min_scalar_type(len(self._sorted)))
-        places[numbers[is_held[numbers]]] = np.arange(len(self._sorted))
-        self._terms = places.take(terms)
+        places[numbers[counts > 0]] = np.arange(len(self._sorted))
+        terms = places.take(terms)
+        order = np.sort(terms.astype(np.int64) << 32 | np.arange(len(terms))) & 0xFFFF_FFFF
+        rows = np.arange(len(texts), dtype=np.min_scalar_type(len(texts)))
+        self._rows: Rows = np.repeat(rows, [len(numbers) // 4 for numbers, _ in encoded]).take(order)
+        """The text of each occurrence, term by term."""
+        self._next = terms.take(order + 1, mode="clip")
         self._stemmed: dict[tuple[str, str], dict[str, list[str]]] = {}
 
     def holds(self, term: str) -> bool:
@@ -73,22 +76,19 @@ class KeywordIndex:
 
     def postings(self, terms: Iterable[str]) -> dict[str, Rows]:
         """For each of the terms that occurs, the text of each occurrence."""
-        parts = {term: list(map(self._number, term if is_unspaced(term) else [term])) for term in terms}
-        numbers = {term: some for term, some in parts.items() if min(some) >= 0}
-        if not numbers:
-            return {}
-        wanted = np.zeros(len(self._sorted), bool)
-        wanted[[first for first, *_ in numbers.values()]] = True
-        places = np.flatnonzero(wanted.take(self._terms))
-        places = places[np.argsort(self._terms[places], kind="stable")]
-        in_order, texts = self._terms[places].astype(np.intp), self._ends.searchsorted(places, "right")
-        bounds = in_order.searchsorted([(first, first + 1) for first, *_ in numbers.values()]).tolist()
         found = {}
-        for (term, (_, *second)), (start, end) in zip(numbers.items(), bounds, strict=True):
-            own = texts[start:end][self._terms[places[start:end] + 1] == second[0]] if second else texts[start:end]
-            if len(own):
-                found[term] = own
+        for term in terms:
+            first, *second = map(self._number, term if is_unspaced(term) else [term])
+            if min([first, *second]) >= 0:
+                own = slice(self._bounds[first], self._bounds[first + 1])
+                if len(rows := self._rows[own][self._next[own] == second[0]] if second else self._rows[own]):
+                    found[term] = rows
         return found
+
+    def postings_from(self, start: str) -> Rows:
+        """Those of all its `completions`."""
+        first = bisect_left(self._sorted, start)
+        return self._rows[self._bounds[first] : self._bounds[first + len(self.completions(start))]]
 
     def _number(self, term: str) -> int:
         at = bisect_left(self._sorted, term)

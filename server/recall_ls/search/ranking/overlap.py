@@ -1,7 +1,7 @@
 """How well the words of each passage match those of a query."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -26,68 +26,90 @@ _MOST_WORDS = 96
 """Of a very long query only the rarest words are counted."""
 
 
-@dataclass(frozen=True, slots=True)
 class Overlap:
-    """One value for each passage. All but `words` are shares, from 0 to about 1, whatever the store's size."""
+    """One value for each passage. All but `words` are shares, from 0 to about 1, whatever the store's size.
 
-    bm25: Floats
-    """BM25 with matches borrowed from neighbours, over what a passage with every word would get."""
-    coverage: Floats
-    """The share of the query's words that the passage holds, weighted by IDF."""
-    words: Floats
-    """How many of them it holds. A word that no other passage holds is 1; commoner ones, and characters, are less."""
-    whole: Flags
-    """Whether it holds more than scattered characters."""
-    exact: Floats
-    """The share of the query's identifiers that it holds."""
-    named: Floats
-    """The share of its heading, or of its title, that is in the query."""
-    heading_named: Floats
-    date_match: Floats
-    present: list[Word]
-    """The words of the query that the corpus has. The two arrays below have a row for each."""
-    counts: Floats
-    """How often each of the corpus's texts holds the word."""
-    held: Floats
-    """1 where a passage holds it, less where in part or in a label."""
-    terms: frozenset[str]
-    """The terms of the corpus that matched."""
+    The gate on topics needs few of them, so the others are worked out when they are asked for.
+    """
+
+    def __init__(self, corpus: Corpus, query: Query) -> None:
+        self._corpus, self._query = corpus, query
+        size, table = corpus.size, _Counts(corpus, query)
+        self.present = table.present
+        """The words of the query that the corpus has. `counts` and `held` have a row for each."""
+        self.counts: Floats = np.zeros((len(self.present), corpus.count), np.float32)
+        """How often each of the corpus's texts holds the word."""
+        for word, row in zip(self.present, self.counts, strict=True):
+            table.count(word, row)
+        self.terms = frozenset(table.postings)
+        """The terms of the corpus that matched."""
+        self.exact = _exact(table, query)[:size]
+        """The share of the query's identifiers that it holds."""
+        lengths = np.maximum(corpus.keywords.lengths[size:], 1)
+        named = np.minimum(np.minimum(self.counts[:, size:], 1).sum(0) / lengths, 1)
+        self.heading_named: Floats = named[corpus.headings - size]
+        self.named: Floats = np.maximum(self.heading_named, named[corpus.titles - size])
+        """The share of its heading, or of its title, that is in the query."""
+
+    @cached_property
+    def bm25(self) -> Floats:
+        """BM25 with matches borrowed from neighbours, over what a passage with every word would get."""
+        corpus = self._corpus
+        frequencies = saturated(self._with_labels, norms(corpus.keywords.lengths[: corpus.size]))
+        return self._weights @ corpus.with_neighbours(frequencies, np.arange(corpus.size)) / self._total
+
+    @cached_property
+    def coverage(self) -> Floats:
+        """The share of the query's words that the passage holds, weighted by IDF."""
+        return self._weights @ self.held / self._total
+
+    @cached_property
+    def words(self) -> Floats:
+        """How many of them it holds. A word that no other passage holds is 1; commoner ones and characters are less."""
+        return self._weights @ self.held / idf(1, self._corpus.size)
+
+    @cached_property
+    def whole(self) -> Flags:
+        """Whether it holds more than scattered characters."""
+        fragments = np.array([word.fragment for word in self.present], bool)
+        whole: Flags = (self.held > 0)[~fragments].any(0) | (self.held >= 1)[fragments].any(0)
+        return whole
+
+    @cached_property
+    def date_match(self) -> Floats:
+        return self._corpus.date_match(self._query.dates)
+
+    @cached_property
+    def held(self) -> Floats:
+        """1 where a passage holds a word, less where in part or in a label."""
+        return np.minimum(self._with_labels, 1)
+
+    @cached_property
+    def _with_labels(self) -> Floats:
+        corpus, counts = self._corpus, self.counts
+        in_label: Floats = np.maximum(counts.take(corpus.headings, 1), counts.take(corpus.titles, 1))
+        return counts[:, : corpus.size] + _LABEL * in_label
+
+    @cached_property
+    def _weights(self) -> Floats:
+        return idf(np.count_nonzero(self.held, axis=1), self._corpus.size) * sizes(self.present)
+
+    @cached_property
+    def _total(self) -> float:
+        absent = sizes(self._query.words).sum() - sizes(self.present).sum()
+        return max(float(self._weights.sum() + idf(1, self._corpus.size) * absent), 1e-6)
 
 
-def lexical_overlap(corpus: Corpus, query: Query) -> Overlap:
-    size, index = corpus.size, corpus.keywords
-    table = _Counts(corpus, query)
-    words = table.present
-    counts = np.zeros((len(words), corpus.count), np.float32)
-    for row, word in enumerate(words):
-        counts[row] = table.of_word(word)
-    held = counts[:, :size] + _LABEL * np.maximum(counts.take(corpus.headings, 1), counts.take(corpus.titles, 1))
-
-    weights = idf(np.count_nonzero(held, axis=1), size) * sizes(words)
-    unique = idf(1, size)
-    total = max(float(weights.sum() + unique * (sizes(query.words).sum() - sizes(words).sum())), 1e-6)
-    found = weights @ np.minimum(held, 1)
-    named = np.minimum(np.minimum(counts[:, size:], 1).sum(0) / np.maximum(index.lengths[size:], 1), 1)
-    fragments = np.array([word.fragment for word in words], bool)
-    return Overlap(
-        bm25=weights @ corpus.with_neighbours(saturated(held, index.lengths[:size]), np.arange(size)) / total,
-        coverage=found / total,
-        words=found / unique,
-        whole=(held > 0)[~fragments].any(0) | (held >= 1)[fragments].any(0),
-        exact=_exact(table, query)[:size],
-        named=np.maximum(named[corpus.headings - size], named[corpus.titles - size]),
-        heading_named=named[corpus.headings - size],
-        date_match=corpus.date_match(query.dates),
-        present=words,
-        counts=counts,
-        held=np.minimum(held, 1),
-        terms=frozenset(table.postings),
-    )
+lexical_overlap = Overlap
 
 
-def saturated(counts: Floats, lengths: Floats, b: float = _B) -> Floats:
-    """BM25's term frequency, for a row of counts for each word."""
-    norms = _K1 * (1 - b + b * lengths / max(float(lengths.sum()) / max(len(lengths), 1), 1))
+def norms(lengths: Floats, b: float = _B) -> Floats:
+    """BM25's allowance for the length of each text."""
+    return _K1 * (1 - b + b * lengths / max(float(lengths.sum()) / max(len(lengths), 1), 1))
+
+
+def saturated(counts: Floats, norms: Floats) -> Floats:
+    """BM25's term frequency."""
     frequency: Floats = counts * (_K1 + 1) / (counts + norms)
     return frequency
 
@@ -125,13 +147,16 @@ class _Counts:
             return np.zeros(self._texts, np.float32)
         return np.bincount(np.concatenate(rows), minlength=self._texts).astype(np.float32)
 
-    def of_word(self, word: Word) -> Floats:
-        counts = self.of(self._forms[word] or self._guesses[word])
-        if word.fragment or self._guesses[word]:
-            counts = _PARTIAL * np.minimum(counts, 1)
+    def count(self, word: Word, counts: Floats) -> None:
+        """Fills a row of zeros."""
+        for rows in (self.postings[term] for term in self._forms[word] or self._guesses[word]):
+            if word.fragment or self._guesses[word]:
+                counts[rows] = _PARTIAL
+            else:
+                np.add.at(counts, rows, np.float32(1))
         for term in filter(self.postings.__contains__, word.within):
-            counts = np.maximum(counts, self.of([term]))
-        return counts
+            rows, times = np.unique(self.postings[term], return_counts=True)
+            counts[rows] = np.maximum(counts[rows], times)
 
 
 def _forms(index: KeywordIndex, query: Query, word: Word) -> list[str]:
