@@ -1,4 +1,4 @@
-"""Scores what the hook adds beside topic recall, and times it beside its peers on the largest folder.
+"""Scores what the hook adds beside topic recall, and times its process beside a peer on the largest folder.
 
     python benchmarks/hook.py FOLDER [--clones 'clones/{}'] [--only quality|speed]
 
@@ -7,7 +7,6 @@ medians, and each run of ours is followed by one of its peer, so that both meet 
 """
 
 import argparse
-import asyncio
 import json
 import os
 import re
@@ -23,25 +22,21 @@ from pathlib import Path
 from statistics import fmean, median
 
 from generated import SETTLED_SECONDS
-from mcp import Client, StdioServerParameters
 from recall_data import Case, Notices, topic_figures, topic_sets
+from servers import prompt_event
 
 from recall_ls.app.hook.answering import Hook
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.assistants.registry import read_call
 from recall_ls.core.hosts.claude_projects import project_key
+from recall_ls.disk.relay import address
 from recall_ls.disk.system import LocalSystem
-from recall_ls.hook.client import address
 from recall_ls.search.embedding.files import hub_cache
 
 RECALL = str(Path(sysconfig.get_path("scripts"), "recall"))
 Project = tuple[Path, Path, list[Case]]
 """Its folder, its memory and its prompts."""
-
-
-def prompt_event(prompt: str) -> dict[str, str]:
-    return {"hook_event_name": "UserPromptSubmit", "session_id": os.urandom(8).hex(), "prompt": prompt}
 
 
 def quality(projects: Sequence[Project]) -> None:
@@ -71,25 +66,6 @@ def compare(title: str, times: Sequence[float], peers: Sequence[float]) -> None:
     print(f"{title}: {ours:.1f} ms against {peer:.1f} ms, {ours / peer:.2f} times")
 
 
-async def through_mcp(root: Path, prompts: Sequence[str]) -> None:
-    async with Client(StdioServerParameters(command=RECALL, args=["mcp"], cwd=root, env=dict(os.environ))) as client:
-
-        async def seconds(tool: str, arguments: dict[str, str]) -> float:
-            began = time.perf_counter()
-            if (await client.call_tool(tool, arguments)).is_error:
-                sys.exit(f"{tool} failed.")
-            return time.perf_counter() - began
-
-        if (await client.call_tool("recall_topic", {"task": "ready"})).structured_content["mode"] != "hybrid":
-            sys.exit("Recall does not run in hybrid mode.")
-        # Each tool goes through all prompts in turn, or the second would find a prompt's embedding cached.
-        hook, topic = [], []
-        for _ in range(3):
-            hook += [await seconds("recall_hook", prompt_event(prompt)) for prompt in prompts]
-            topic += [await seconds("recall_topic", {"task": prompt}) for prompt in prompts]
-    compare("a prompt through MCP, against recall_topic", hook, topic)
-
-
 def as_process(root: Path, title: str, events: Sequence[object], peer: str) -> None:
     def seconds(command: list[str], stdin: str) -> float:
         began = time.perf_counter()
@@ -103,7 +79,6 @@ def as_process(root: Path, title: str, events: Sequence[object], peer: str) -> N
 def speed(root: Path, memory: Path, cases: list[Case]) -> None:
     files, prompts = list(memory.rglob("*.md")), [case["query"] for case in cases]
     print(f"{len(files)} files, {sum(file.stat().st_size for file in files) / 1000:.0f} kB")
-    asyncio.run(through_mcp(root, prompts))
     for title, switch in ("a prompt with RECALL_RESIDENT=off", "off"), ("a prompt", ""):
         os.environ["RECALL_RESIDENT"] = switch
         as_process(root, title, list(map(prompt_event, prompts)), "import numpy, onnxruntime, tokenizers")

@@ -7,34 +7,30 @@ followed by the peer's turn, so that both meet the same load. step_data.py descr
 """
 
 import argparse
-import asyncio
 import json
 import os
 import subprocess
-import sys
 import tempfile
 import time
+from contextlib import closing
 from pathlib import Path
 
 from generated import SETTLED_SECONDS
 from hook import RECALL, compare
-from mcp import Client, StdioServerParameters
 from recall_data import Case
+from servers import Server
 from step_data import Project, projects, tool_input
 
 from recall_ls.search.embedding.files import hub_cache
 
 
-async def timed(client: Client, tool: str, calls: list[dict[str, str]]) -> tuple[float, bool]:
+def timed(server: Server, tool: str, calls: list[dict[str, str]]) -> tuple[float, bool]:
     """The seconds, and whether anything was added."""
-    began = time.perf_counter()
-    results = [await client.call_tool(tool, one) for one in calls]
-    if any(one.is_error for one in results):
-        sys.exit(f"{tool} failed.")
-    return time.perf_counter() - began, any(getattr(one.content[0], "text", "") for one in results)
+    results = [server.timed(tool, **one) for one in calls]
+    return sum(milliseconds for milliseconds, _ in results) / 1000, any(text for _, text in results)
 
 
-async def play(client: Client, project: Project, case: Case) -> tuple[list[float], list[float]]:
+def play(server: Server, project: Project, case: Case) -> tuple[list[float], list[float]]:
     """The times of its steps that add nothing, and of its prompts."""
     transcript, steps, prompts = project.memory.parent / f"{case['id']}.jsonl", [], []
     common = {"session_id": f"{project.root.name}{case['id']}", "transcript_path": str(transcript)}
@@ -42,14 +38,14 @@ async def play(client: Client, project: Project, case: Case) -> tuple[list[float
         block = {"type": "text", "text": event.get("prompt") or event.get("reply")}
         if "prompt" in event:
             call = common | {"hook_event_name": "UserPromptSubmit", "prompt": event["prompt"]}
-            prompts.append((await timed(client, "recall_hook", [call]))[0])
+            prompts.append((timed(server, "recall_hook", [call]))[0])
         elif "tool" in event:
             given = tool_input(event, project.root)
             block = {"type": "tool_use", "name": event["tool"], "input": given}
             call = common | {"tool_name": event["tool"], "tool_input": json.dumps(given)}
             before = [call | {"hook_event_name": "PreToolUse"}] * (event["tool"] in ("Bash", "Agent"))
             after = call | {"hook_event_name": "PostToolUse", "error": event.get("error", "")}
-            seconds, has_added = await timed(client, "recall_hook", [*before, after])
+            seconds, has_added = timed(server, "recall_hook", [*before, after])
             steps += [] if has_added else [seconds]
         with transcript.open("a", encoding="utf-8") as file:
             line = {"type": "user" if "prompt" in event else "assistant", "message": {"content": [block]}}
@@ -57,18 +53,20 @@ async def play(client: Client, project: Project, case: Case) -> tuple[list[float
     return steps, prompts
 
 
-async def measure(project: Project) -> None:
-    server = StdioServerParameters(command=RECALL, args=["mcp"], cwd=project.root, env=dict(os.environ))
+def measure(project: Project) -> None:
     steps, prompts, peer = list[float](), list[float](), list[float]()
-    async with Client(server) as client, Client(server) as other:  # In one, the peer would find embeddings cached.
-        for one in client, other:
-            if (await one.call_tool("recall_topic", {"task": "ready"})).structured_content["mode"] != "hybrid":
-                sys.exit("Recall does not run in hybrid mode.")
+    os.environ["RECALL_RESIDENT"] = "off"  # With one model between them, the peer would find embeddings cached.
+    with closing(Server(project.root)) as other:
+        del os.environ["RECALL_RESIDENT"]
+        server = Server(project.root)
+        for one in server, other:
+            one.await_hybrid()
         for case in project.conversations:
-            for times, more in zip((steps, prompts), await play(client, project, case), strict=True):
+            for times, more in zip((steps, prompts), play(server, project, case), strict=True):
                 times += more
             tasks = [{"task": event["prompt"]} for event in case["events"] if "prompt" in event]
-            peer += [(await timed(other, "recall_topic", [task]))[0] for task in tasks]
+            peer += [(timed(other, "recall_topic", [task]))[0] for task in tasks]
+        server.close()
     triggers = "with triggers" if project.has_triggers else "without triggers"
     compare(f"{len(steps)} steps that add nothing, {triggers}", steps, peer)
     compare(f"{len(prompts)} prompts, {triggers}", prompts, peer)
@@ -89,7 +87,7 @@ def main() -> None:
             print(len(list(largest.memory.glob("*.md"))), "files")
             subprocess.run([RECALL, "hook", "--index"], cwd=largest.root, check=True)
             time.sleep(SETTLED_SECONDS)
-            asyncio.run(measure(largest))
+            measure(largest)
 
 
 if __name__ == "__main__":

@@ -94,11 +94,14 @@ def hook(
         from recall_ls.app.recall.refreshing import refresh_from
 
         refresh_from(require_existing(root), memories)
-    elif resident or index:
-        from recall_ls.hook.resident import reside
+    elif resident:
+        from recall_ls.resident import reside
+
+        reside(host, require_existing(root), memories)
+    elif index:
         from recall_ls.hook.standalone import build_index
 
         with closing(TerminalReporter()) as reporter:
-            (reside if resident else build_index)(assistant_named(host), require_existing(root), memories, reporter)
+            build_index(assistant_named(host), require_existing(root), memories, reporter)
     else:
         respond(host, str(root), [str(one) for one in memories])

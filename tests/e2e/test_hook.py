@@ -17,7 +17,7 @@ from mcp import Client, StdioServerParameters
 
 from recall_ls import __version__
 from recall_ls.core.assistants.registry import ASSISTANTS
-from recall_ls.hook.client import address
+from recall_ls.disk.relay import address
 from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
 from tests.support.files import tree, write
 from tests.support.namespace import run_isolated, user_environment

@@ -14,6 +14,7 @@ from tests.support.files import A, tree, write
 from tests.support.program import FRESH, PROGRAM, program
 from tests.support.systems import needs_any_file_name
 from tests.support.topics import TOKEN, rewrite_in_place, topic
+from tests.support.wire import Mcp
 
 MOST_TOKENS = 7000
 """As docs/hosts.md promises."""
@@ -112,6 +113,43 @@ async def test_a_request_that_cannot_be_met_says_why_and_the_server_goes_on(root
             result = await client.call_tool(tool, arguments)
             assert result.is_error
             assert cause in result.content[0].text
+
+
+def test_a_faulty_message_is_refused_and_the_server_goes_on(root):
+    request = {"jsonrpc": "2.0", "id": 7, "method": "tools/call"}
+    stateless = {"_meta": {"io.modelcontextprotocol/protocolVersion": "2099-01-01"}}
+    with Mcp(PROGRAM, cwd=root) as server:
+        assert server.request("tools/list")["error"]["code"] == -32602
+        assert server.request("tools/list", stateless)["error"]["data"]["supported"] == ["2026-07-28"]
+        for asked, spoken in ("2024-11-05", "2024-11-05"), ("2099-01-01", "2025-11-25"):
+            assert server.request("initialize", {"protocolVersion": asked})["result"]["protocolVersion"] == spoken
+        for message, id_, code in [
+            (b"{\xff", None, -32700),
+            (b"[" * 100_000, None, -32700),
+            ([], None, -32600),
+            ({"id": 7}, 7, -32600),
+            (request | {"id": [7]}, None, -32600),
+            (request | {"method": "tools/delete"}, 7, -32601),
+            (request | {"params": 1}, 7, -32602),
+            (request | {"params": {"name": "recall_check", "arguments": [1]}}, 7, -32602),
+        ]:
+            server.send(message)
+            assert ((answer := server.receive())["id"], answer["error"]["code"]) == (id_, code)
+        server.send({"jsonrpc": "2.0", "id": 8, "result": {}})
+        server.notify("notifications/cancelled", {"requestId": [7]})
+        assert server.request("ping")["result"] == {}
+        assert server.request("prompts/list")["result"] == {"prompts": []}
+
+
+async def test_a_list_may_come_as_json_text_stays_text_and_no_error_quotes_an_argument(root):
+    write(root, {name: text for name, text in FILES.items() if name != "CLAUDE.local.md"})
+    async with connected(root) as client:
+        changes = json.dumps([{"id": "deploys.md", "action": "pin"}])
+        assert "Dry run" in (await call(client, "recall_change", changes=changes, dry_run=True))[0]
+        assert '"null"' in (await call(client, "recall_remember", text="[1]", description="null", dry_run=True))[0]
+        refused = await client.call_tool("recall_search", {"query": "x", "limit": "hunter2"})
+    assert refused.is_error
+    assert "hunter2" not in refused.content[0].text
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")

@@ -22,17 +22,26 @@ def memory(root, home):
 
 
 @pytest.fixture
-def fire(root):
-    """Sends an event to one hook, as a server keeps it, and returns its output."""
-    workspace = Workspace()
+def workspace():
+    return Workspace()
+
+
+@pytest.fixture
+def hooks(workspace):
+    """One hook for each tuple of named folders, as a server keeps it."""
     with closing(Recall(workspace, Mock(), wait=True)) as recall:
-        hooks = cache(partial(Hook, workspace, recall))
+        yield cache(partial(Hook, workspace, recall))
 
-        def answer(name, host=None, memories=(), **fields):
-            event = {"hook_event_name": name, "session_id": "one", "cwd": str(root), **fields}
-            return json.loads(hooks(tuple(memories)).answer(read_call(LocalSystem(), event, host), root) or "{}")
 
-        yield answer
+@pytest.fixture
+def fire(root, hooks):
+    """Sends an event, and returns the output."""
+
+    def answer(name, host=None, memories=(), **fields):
+        event = {"hook_event_name": name, "session_id": "one", "cwd": str(root), **fields}
+        return json.loads(hooks(tuple(memories)).answer(read_call(LocalSystem(), event, host), root) or "{}")
+
+    return answer
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from recall_ls.disk import reader, transcripts
+from recall_ls.disk import reader, status, transcripts
 from recall_ls.disk.user_folders import settings_file
 from tests.support.files import write
 from tests.support.topics import TOKEN, rewrite_in_place, topic
@@ -191,7 +191,7 @@ def test_a_step_sees_each_change_on_disk_also_while_it_keeps_its_look(begin, mem
         return [added() for _ in range(3)][-1]
 
     counter, listings = [], []
-    monkeypatch.setattr(reader, "_SETTLED_SECONDS", 0.01)
+    monkeypatch.setattr(status, "_SETTLED_SECONDS", 0.01)
     assert FACT in settled()
     monkeypatch.setattr(reader.FileCache, "retain", lambda *arguments: listings.append(arguments))
     assert (FACT in added(), listings) == (True, [])

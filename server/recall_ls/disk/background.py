@@ -1,10 +1,17 @@
-"""Leaves slow work to another process of ours, which outlives this one."""
+"""Leaves slow work to a thread, or to another process of ours, which outlives this one."""
 
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from contextvars import copy_context
 from pathlib import Path
+from threading import Thread
+
+
+def in_thread(work: Callable[[], object]) -> None:
+    """It has the caller's variables, and the process does not wait for it at its end."""
+    Thread(target=copy_context().run, args=[work], daemon=True).start()
 
 
 def spawn(flags: Sequence[str], folder: Path, memories: Sequence[Path]) -> None:
@@ -13,4 +20,4 @@ def spawn(flags: Sequence[str], folder: Path, memories: Sequence[Path]) -> None:
     command += (f"--memories={one}" for one in memories)
     nowhere = subprocess.DEVNULL
     with suppress(OSError):
-        subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
+        in_thread(subprocess.Popen(command, stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True).wait)

@@ -7,6 +7,7 @@ import time
 from collections.abc import Container, Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from recall_ls.disk.user_folders import cache_folder
 
@@ -38,22 +39,45 @@ class Conversation:
     def drop(self, places: Container[str], but: Container[str] = ()) -> None:
         self.given = {key: place for key, place in self.given.items() if place not in places or key in but}
 
+    @property
+    def has_changed(self) -> bool:
+        return self.given != self._stored
+
     def save(self) -> bool:
         """Whether the next call will know what this one does."""
-        if self._file is None or self.given == self._stored:
+        if self._file is None or not self.has_changed:
             return self._file is not None
         try:
             self._file.parent.parent.mkdir(0o700, parents=True, exist_ok=True)
             self._file.parent.mkdir(0o700, exist_ok=True)
             draft = self._file.with_suffix(f".{os.urandom(4).hex()}")
             with open(draft, "x", encoding="ascii", opener=lambda path, flags: os.open(path, flags, 0o600)) as stream:
-                json.dump({"version": VERSION, "given": dict(list(self.given.items())[-MOST_DIGESTS:])}, stream)
+                stream.write(json.dumps({"version": VERSION, "given": dict(list(self.given.items())[-MOST_DIGESTS:])}))
             draft.replace(self._file)
         except OSError:
             return False
         if not self._stored:
             prune(self._file.parent)
         return True
+
+
+class Reply(NamedTuple):
+    """An answer that does not count as given yet. The process that passes it on to the host settles it."""
+
+    text: str
+    conversation: str
+    given: dict[str, str] | None
+    """All that the conversation then has, if that is news."""
+    is_hold: bool
+
+
+def settle(reply: Reply) -> bool:
+    """Whether to pass it on. A hold that cannot be noted would hold the command each time."""
+    if reply.given is None:
+        return True
+    conversation = Conversation(reply.conversation)
+    conversation.given = reply.given
+    return conversation.save() or not reply.is_hold
 
 
 def prune(folder: Path) -> None:

@@ -1,14 +1,11 @@
 """Keeps what a look at the disk found, for as long as nothing has changed that it asked about."""
 
-import os
 from collections.abc import Callable
-from pathlib import Path
-from stat import S_ISDIR
 from typing import Generic, TypeVar
 
-from recall_ls.disk.footprint import ANY_MARKDOWN, ANY_NAME, recording
-from recall_ls.disk.listing import is_markdown
-from recall_ls.disk.reader import signature_of
+from recall_ls.disk.footprint import VARIABLE
+from recall_ls.disk.status import Statuses, is_unchanged, taking_status
+from recall_ls.disk.variables import variable
 
 _T = TypeVar("_T")
 
@@ -18,35 +15,19 @@ class KeptLook(Generic[_T]):
 
     def __init__(self, look: Callable[[], _T]) -> None:
         self._look = look
-        self._found: tuple[_T, list[object]] | None = None
-        self._asked: set[str] = set()
-        self._paths: list[Path] = []
+        self._kept: tuple[_T, Statuses, list[str]] | None = None
 
-    def get(self, *, afresh: bool = False) -> _T:
-        """The status is taken before the look, so a change in between costs another look, and is never missed."""
-        status = list(map(_status, self._paths))
-        if self._found and not afresh and self._found[1] == status:
-            return self._found[0]
-        with recording() as asked:
+    def get(self) -> _T:
+        if self._kept:
+            found, statuses, values = self._kept
+            if _values(statuses) == values and is_unchanged(statuses):
+                return found
+        with taking_status() as statuses:
             found = self._look()
-        self._found = (found, status) if asked == self._asked else None
-        if asked != self._asked:
-            self._asked, self._paths = asked, list(map(Path, asked))
+        self._kept = found, statuses, _values(statuses)
         return found
 
 
-def _status(path: Path) -> object:
-    """What cannot be told is equal to nothing."""
-    try:
-        if path.name == ANY_NAME:
-            return os.listdir(path.parent)  # noqa: PTH208
-        if path.name == ANY_MARKDOWN:
-            return [(one.name, _of_file(one)) for one in os.scandir(path.parent) if is_markdown(one.name)]
-        status = path.stat()
-    except (OSError, ValueError):
-        return None
-    return (status.st_ino, status.st_mode) if S_ISDIR(status.st_mode) else _of_file(path)
-
-
-def _of_file(file: "Path | os.DirEntry[str]") -> object:
-    return signature_of(file) or object()
+def _values(statuses: Statuses) -> list[str]:
+    """The caller's, which need not be this process's."""
+    return [variable(asked.removeprefix(VARIABLE)) for asked in statuses if asked.startswith(VARIABLE)]

@@ -9,6 +9,7 @@ from recall_ls.core.hosts.host import System
 from recall_ls.disk.footprint import ANY_NAME, VARIABLE, depend_on, note, noting
 from recall_ls.disk.git import index_of, may_track
 from recall_ls.disk.paths import absolute, home_folder, real
+from recall_ls.disk.variables import variable
 
 _MOST_BYTES = 1024 * 1024
 
@@ -24,7 +25,7 @@ class LocalSystem(System):
 
     def variable(self, name: str) -> str:
         depend_on(VARIABLE + name)
-        return os.environ.get(name, "").strip()
+        return variable(name)
 
     def folder_in(self, variable: str, *in_home: str) -> Path | None:
         return absolute(named) if (named := self.variable(variable)) else self.home and self.home.joinpath(*in_home)

@@ -4,6 +4,7 @@ from collections import deque
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
+from threading import Lock
 
 from recall_ls.core.assistants.transcript import Line, read_line
 from recall_ls.disk.reader import MIB, open_regular
@@ -18,11 +19,16 @@ class _Tail:
         self.lines = deque[tuple[int, Line]]()
         """Each with the offset of its end."""
         self.end, self.last = 0, b""
+        self.reading = Lock()
 
 
 def last_lines(path: Path) -> list[Line]:
-    """Nothing, if it cannot be read. Calls must not overlap."""
-    tail = _tail(path)
+    """Nothing, if it cannot be read."""
+    with (tail := _tail(path)).reading:
+        return _read_on(path, tail)
+
+
+def _read_on(path: Path, tail: _Tail) -> list[Line]:
     try:
         if not path.is_file():
             return []
@@ -53,6 +59,6 @@ def newest_beside(path: Path) -> Path:
     return path
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def _tail(path: Path) -> _Tail:
     return _Tail()

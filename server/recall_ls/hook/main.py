@@ -5,12 +5,13 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from threading import Timer
 
 from recall_ls.disk.paths import absolute
-from recall_ls.hook.client import relay
+from recall_ls.disk.relay import HOOK_SECONDS, Request, Unanswered, address, ask
 
-_MOST_SECONDS = 8.5
+_MOST_SECONDS = HOOK_SECONDS + 0.5
 
 
 def run(arguments: list[str], command_line: Callable[[list[str]], None]) -> None:
@@ -34,14 +35,14 @@ def respond(host: str | None, root: str, memories: list[str]) -> None:
     deadline, watchdog = time.monotonic() + _MOST_SECONDS, Timer(_MOST_SECONDS + 0.5, os._exit, [0])
     watchdog.daemon = True
     watchdog.start()
-    request = event, host, absolute(root), [absolute(one) for one in memories]
-    if (answer := relay(*request)) is not None:
-        _send(answer)
+    start, folders = absolute(root), [absolute(one) for one in memories]
+    with suppress(Unanswered):
+        _send(ask(address(), Request("hook", host, str(start), list(map(str, folders)), event, HOOK_SECONDS)))
         return
 
     from recall_ls.hook import standalone
 
-    standalone.answer(*request, _send, deadline - time.monotonic())
+    standalone.answer(event, host, start, folders, _send, deadline - time.monotonic())
     os._exit(0)  # An orderly end would wait for the thread that loads the model or indexes.
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 
-from recall_ls.app.hook.answering import Hook
+from recall_ls.app.hook.answering import SHORTLIST, Hook, Silence
 from recall_ls.app.recall.refreshing import in_process
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
@@ -15,9 +15,9 @@ from recall_ls.core.assistants.assistant import Assistant, Input
 from recall_ls.core.assistants.events import Prompt
 from recall_ls.core.assistants.registry import read_call
 from recall_ls.disk.background import spawn
+from recall_ls.disk.relay import address
 from recall_ls.disk.system import LocalSystem
 from recall_ls.disk.user_folders import cache_folder
-from recall_ls.hook.client import address
 from recall_ls.search.values import Reporter
 
 
@@ -26,17 +26,18 @@ def answer(
 ) -> None:
     """The caller ends the process without waiting for our threads. Another process does what they had begun."""
     workspace = Workspace()
-    recall = Recall(workspace, _Silence(), wait=False, refresher=in_process(memories))
+    recall = Recall(workspace, Silence(), wait=False, refresher=in_process(memories))
     state, call = recall.model().state, read_call(LocalSystem(), given, host)
     is_prompt = isinstance(call.event, Prompt)
     if state == "not-downloaded" or not is_prompt:  # No other step waits for the model.
         workspace.configure({"model": "off"})
     hook = Hook(workspace, recall, memories)
     send(hook.answer(call, root, seconds))
-    if hook.last_recall and state in ("not-downloaded", "downloaded"):
-        policy, mode = hook.last_recall
-        if (can_reside := address() is not None) or (is_prompt and mode == "keyword"):
-            spawn(["--resident" if can_reside else "--index", "--host", policy.assistant.id], policy.start, memories)
+    if hook.last_recall:
+        (project, mode), has_model = hook.last_recall, state in ("not-downloaded", "downloaded")
+        can_reside = has_model and address() is not None
+        if can_reside or mode == SHORTLIST or (has_model and is_prompt and mode == "keyword"):
+            spawn(["--resident" if can_reside else "--index", "--host", call.assistant.id], project, memories)
 
 
 def build_index(assistant: Assistant, folder: Path, memories: Sequence[Path], reporter: Reporter) -> None:
@@ -53,11 +54,3 @@ def build_index(assistant: Assistant, folder: Path, memories: Sequence[Path], re
         closing(Recall(workspace, reporter, wait=True, budget=math.inf)) as recall,
     ):
         Hook(workspace, recall, memories).warm_up(assistant, folder)
-
-
-class _Silence:
-    """Some hosts show a hook's standard error at each prompt. `--explain` and `recall status` have the reasons."""
-
-    def notice(self, message: str) -> None: ...
-
-    def progress(self, title: str, done: int, total: int) -> None: ...

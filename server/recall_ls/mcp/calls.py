@@ -1,32 +1,35 @@
-"""What the tools share: whose call it is, and how a change is previewed, made and reported."""
+"""What the tools share: whose call it is, and how a change is previewed, made and reported.
+
+Most servers only hand recalls on, and several run at once. So a tool imports its use case when it is called.
+"""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from inspect import cleandoc
+from functools import cached_property
 from itertools import accumulate
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Literal
 
-from mcp.server.mcpserver import Context, MCPServer
-from mcp.types import CallToolResult, ToolAnnotations
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
-from recall_ls.app.recall.policy import ANY_MODEL, AssistantPolicy, Policy
-from recall_ls.app.workspace.request import Request
-from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.app.write.change import Change
-from recall_ls.app.write.preview import page
-from recall_ls.app.write.versions import vanished_folders
 from recall_ls.core.advice import joined
 from recall_ls.core.assistants.assistant import Assistant
 from recall_ls.core.assistants.registry import assistant_of_client
+from recall_ls.core.plans.actions import Action
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.measure import tokens
 from recall_ls.core.text.wording import counted
-from recall_ls.disk.discovery import Scope
-from recall_ls.mcp.results import MOST_TOKENS, spelled_out, tool_result
+from recall_ls.mcp.results import tool_result
+from recall_ls.mcp.tools import Context, Tool, hints
+from recall_ls.mcp.wording import MOST_TOKENS, Worded, spelled_out
 
-READS = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+if TYPE_CHECKING:
+    from recall_ls.app.recall.policy import Policy
+    from recall_ls.app.workspace.request import Request
+    from recall_ls.app.workspace.workspace import Workspace
+    from recall_ls.app.write.change import Change
+
+READS = hints(reads_only=True)
 DryRun = Annotated[bool, Field(description="Give the preview, and write nothing.")]
 Offset = Annotated[int, Field(ge=0, description="How many of the list to skip.")]
 
@@ -34,31 +37,42 @@ _ROOM = MOST_TOKENS - 300
 """For the rows or the lines of an answer, beside its own words."""
 
 
-class Served(NamedTuple):
+class Served:
     """The project that a server is for. `host` is its caller, if the user has said so."""
 
-    workspace: Workspace
-    start: Path
-    memories: Sequence[Path]
-    host: Assistant | None
+    def __init__(self, start: Path, memories: Sequence[Path], host: Assistant | None) -> None:
+        self.start, self.memories, self._host = start, memories, host
+
+    @cached_property
+    def workspace(self) -> "Workspace":
+        from recall_ls.app.workspace.workspace import Workspace
+
+        return Workspace()
 
     def caller(self, context: Context) -> Assistant | None:
-        client = context.session.client_params
-        return self.host or (assistant_of_client(client.client_info.name) if client else None)
+        return self._host or assistant_of_client(context.client)
 
-    def allowed(self, context: Context) -> tuple[Scope, Policy]:
-        if known := self.caller(context):
-            policy = AssistantPolicy(self.workspace, known, self.start, self.memories)
-            return policy.scope, policy
-        return self.workspace.scope(self.start, self.memories), ANY_MODEL
+    def request(self, context: Context, *, with_vanished: bool = False) -> "tuple[Request, Policy]":
+        from recall_ls.app.recall.policy import AssistantPolicy, allowed
+        from recall_ls.app.workspace.request import Request
+        from recall_ls.app.write.versions import vanished_folders
 
-    def request(self, context: Context, *, with_vanished: bool = False) -> tuple[Request, Policy]:
-        scope, policy = self.allowed(context)
+        scope, policy = allowed(self.workspace, self.caller(context), self.start, self.memories)
         if with_vanished:
             gone = vanished_folders(self.workspace.discovery(self.memories), scope)
             gone = list(filter(policy.admits, gone)) if isinstance(policy, AssistantPolicy) else gone
             scope = scope._replace(locations=[*scope.locations, *gone])
         return Request(self.workspace, self.start, self.memories, scope), policy
+
+
+class Step(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    id: str = Field(description="An `id` of recall_review, a topic's file name, an entry's ID, or FILE:LINE")
+    action: Action | Literal["rename", "forget"]
+    into: str | None = Field(default=None, description="For merge: the topic that stays")
+    name: str | None = Field(default=None, description="For extract and rename: the topic's new name")
+    description: str | None = Field(default=None, description="For extract: when the new topic matters, in one line")
 
 
 class WriteResult(BaseModel):
@@ -67,15 +81,14 @@ class WriteResult(BaseModel):
     omitted: int = Field(default=0, description="What was left out of the answer for lack of room")
 
 
-def add_tools(
-    server: MCPServer[None], tools: Mapping[str, Callable[..., CallToolResult]], annotations: ToolAnnotations
-) -> None:
+def tools(runs: Mapping[str, Callable[..., Worded]], annotations: Mapping[str, bool]) -> list[Tool]:
     """By their titles."""
-    for title, tool in tools.items():
-        server.add_tool(tool, title=title, description=cleandoc(tool.__doc__ or ""), annotations=annotations)
+    return [Tool(title, run, annotations) for title, run in runs.items()]
 
 
-def carried_out(change: Change, kind: type[WriteResult] = WriteResult, *, dry_run: bool) -> CallToolResult:
+def carried_out(change: "Change", kind: type[WriteResult] = WriteResult, *, dry_run: bool) -> Worded:
+    from recall_ls.app.write.preview import page
+
     report = change.idle or (None if dry_run else change.make())
     if report:
         text = page([*(report.details or [[report.message]]), report.failures])

@@ -2,22 +2,20 @@
 
 import json
 from collections.abc import Iterator
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
-from mcp.server.mcpserver import Context, MCPServer
-from mcp.types import CallToolResult
 from pydantic import BaseModel, Field
 
-from recall_ls.app.commands.maintain import Review, review
-from recall_ls.app.commands.review_walk import Walk
-from recall_ls.app.recall.candidates import candidates_in
-from recall_ls.app.recall.policy import Policy
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.wording import counted
-from recall_ls.core.upkeep.entry import EntryMemory
-from recall_ls.core.upkeep.review import Reason
-from recall_ls.mcp.calls import READS, Offset, Served, add_tools, fitting
+from recall_ls.mcp.calls import READS, Offset, Served, fitting, tools
 from recall_ls.mcp.results import tool_result
+from recall_ls.mcp.tools import Context, Tool
+from recall_ls.mcp.wording import Worded
+
+if TYPE_CHECKING:
+    from recall_ls.app.commands.maintain import Review
+    from recall_ls.app.recall.policy import Policy
 
 _LONGEST_DETAIL = 900
 _MOST_UNREAD = 3
@@ -39,13 +37,15 @@ class ReviewResult(BaseModel):
     omitted: int = Field(description="Items left out for lack of room")
 
 
-def register(server: MCPServer[None], served: Served) -> None:
-    def recall_review(context: Context, offset: Offset = 0) -> Annotated[CallToolResult, ReviewResult]:
+def tools_of(served: Served) -> list[Tool]:
+    def recall_review(context: Context, offset: Offset = 0) -> Annotated[Worded, ReviewResult]:
         """Lists the memories that may be dead, finished, outdated, repeated, oversized or unused, with the evidence.
 
         Call it when the user asks to tidy or review memory. The items are candidates: read them and judge, ask the
         user, and then act with recall_change. It changes nothing.
         """
+        from recall_ls.app.commands.maintain import review
+
         request, policy = served.request(context)
         found = review(request, policy=policy)
         items = list(_items(found, policy))
@@ -56,11 +56,15 @@ def register(server: MCPServer[None], served: Served) -> None:
         result = ReviewResult(message=message, items=items[offset:end], omitted=len(items[end:]))
         return tool_result(result, message, "\n".join(lines))
 
-    add_tools(server, {"Review memories": recall_review}, READS)
+    return tools({"Review memories": recall_review}, READS)
 
 
-def _items(found: Review, policy: Policy) -> Iterator[ReviewItem]:
+def _items(found: "Review", policy: "Policy") -> Iterator[ReviewItem]:
     """What is withheld as superseded is named, so that it can be archived, and is not quoted."""
+    from recall_ls.app.recall.candidates import candidates_in
+    from recall_ls.core.upkeep.entry import EntryMemory
+    from recall_ls.core.upkeep.review import Reason
+
     withheld = candidates_in(found.request.workspace, found.request.scope, policy).withheld
     for item in found.items:
         memory = item.memory
@@ -78,7 +82,9 @@ def _items(found: Review, policy: Policy) -> Iterator[ReviewItem]:
             )
 
 
-def _summary(found: Review, count: int, end: int) -> Iterator[str]:
+def _summary(found: "Review", count: int, end: int) -> Iterator[str]:
+    from recall_ls.app.commands.review_walk import Walk
+
     yield counted(count, "item")
     yield from (gauge.sentence for gauge in Walk(found).gauges())
     if found.untagged:

@@ -3,16 +3,14 @@
 import json
 from typing import Annotated, Any
 
-from mcp.server.mcpserver import Context, MCPServer
-from mcp.types import CallToolResult, ToolAnnotations
 from pydantic import BaseModel, Field
 
-from recall_ls.app.commands import triggers
 from recall_ls.core.text.wording import counted
-from recall_ls.mcp.calls import DryRun, Offset, Served, WriteResult, add_tools, carried_out, fitting
+from recall_ls.mcp.calls import DryRun, Offset, Served, WriteResult, carried_out, fitting, tools
 from recall_ls.mcp.results import tool_result
+from recall_ls.mcp.tools import Context, Tool, hints
+from recall_ls.mcp.wording import Worded
 
-_WRITES = ToolAnnotations(read_only_hint=False, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
 _TOPICS = (
     'For each topic\'s file name or path, all of its triggers: {"deploy.md": {"paths": ["deploy/**"], "commands": '
     '["make release"], "errors": ["no space left"], "words": ["ship it"], "guards": ["push --force"]}}. Paths are as '
@@ -30,27 +28,29 @@ class TriggersResult(WriteResult):
     topics: list[TopicTriggers] = Field(default=[], description="The list. Those without triggers come first.")
 
 
-def register(server: MCPServer[None], served: Served) -> None:
+def tools_of(served: Served) -> list[Tool]:
     def recall_triggers(
         context: Context,
         topics: Annotated[dict[str, dict[str, list[str]]] | None, Field(description=_TOPICS)] = None,
         dry_run: DryRun = False,
         offset: Offset = 0,
-    ) -> Annotated[CallToolResult, TriggersResult]:
+    ) -> Annotated[Worded, TriggersResult]:
         """Lists or sets triggers: the files, commands, errors and words on which a saved topic comes back by itself.
 
         Call it without `topics` to see which topics have none, and with `topics` to write them. It changes only the
         key `triggers` of their headers, and recall_undo takes that back.
         """
+        from recall_ls.app.commands import triggers
+
         request, policy = served.request(context)
         if topics:
             return carried_out(triggers.plan(request, topics, policy=policy), TriggersResult, dry_run=dry_run)
         return _listed(triggers.listing(request, policy=policy), offset)
 
-    add_tools(server, {"List or set triggers": recall_triggers}, _WRITES)
+    return tools({"List or set triggers": recall_triggers}, hints())
 
 
-def _listed(rows: list[dict[str, Any]], offset: int) -> CallToolResult:
+def _listed(rows: list[dict[str, Any]], offset: int) -> Worded:
     lines = fitting([json.dumps(row, ensure_ascii=False) for row in rows[offset:]])
     end, lacking = offset + len(lines), sum(not row["triggers"] for row in rows)
     message = f"{counted(len(rows), 'topic')}, {lacking} without triggers."

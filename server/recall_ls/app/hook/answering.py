@@ -1,19 +1,23 @@
 """Answers one call of a hook, for the process and for the MCP server alike."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
+from copy import copy
 from datetime import datetime
 from functools import lru_cache, partial
 from pathlib import Path
-from threading import Lock
+from threading import Lock, RLock
 
 from recall_ls.app.hook import losses, neighbours, writes
 from recall_ls.app.hook.given import Given
 from recall_ls.app.hook.rendering import note_of
 from recall_ls.app.hook.selection import Selection, hold, select, weigh
+from recall_ls.app.hook.shortlist import parts, shortlist
 from recall_ls.app.hook.sight import Sight
 from recall_ls.app.hook.situation import Steps, files_at, guarding, steps_for
 from recall_ls.app.recall.candidates import candidates_in
+from recall_ls.app.recall.passages import passages_of
 from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
@@ -25,100 +29,175 @@ from recall_ls.core.assistants.transcript import Context, context_of, transcript
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.wording import listed
 from recall_ls.disk import recall_log
-from recall_ls.disk.conversations import Conversation, digest
+from recall_ls.disk.background import in_thread
+from recall_ls.disk.conversations import Conversation, Reply, digest, settle
 from recall_ls.disk.kept_look import KeptLook
 from recall_ls.disk.paths import absolute, real
+from recall_ls.disk.relay import HOOK_SECONDS
 from recall_ls.disk.settings_files import user_configs
 from recall_ls.disk.system import LocalSystem
 from recall_ls.disk.transcripts import last_lines, newest_beside
 
-_SECONDS = 8.0
-"""The host gives up at ten seconds, in the plugin and in the docs."""
+SHORTLIST = "shortlist"
+_PATIENCE = 0.2
+"""The share of a call's time for which it waits until all of a large folder has been read."""
+_LOCKS = 64
+"""The steps of one conversation take turns. Two conversations seldom have the same lock."""
+_STOP_SECONDS = 5
 _FORK = "fork"
+
+_Event = Prompt | ToolCall | ToolResult
 
 
 class Hook:
     def __init__(self, workspace: Workspace, recall: Recall, memories: Sequence[Path]) -> None:
         self._workspace, self._recall, self._memories = workspace, recall, memories
-        self._answering = Lock()
+        self._reading, self._hurrying = RLock(), Lock()
+        self._answering = [Lock() for _ in range(_LOCKS)]
         self._looks = lru_cache(4)(lambda assistant, folder: KeptLook(partial(self._look, assistant, folder)))
-        self.last_recall: tuple[AssistantPolicy, str] | None = None
-        """Where memory was last recalled, and in which mode."""
+        self._is_new = True
+        self.last_recall: tuple[Path, str] | None = None
+        """In which project memory was last recalled, and in which mode. That may be `SHORTLIST`."""
 
-    def answer(self, call: Call, default_folder: Path, seconds: float = _SECONDS) -> str:
+    def answer(
+        self, call: Call, default_folder: Path, seconds: float = HOOK_SECONDS, settle: Callable[[Reply], bool] = settle
+    ) -> str:
         """The JSON to print, or nothing. An answer that takes longer is dropped, and does not count as given."""
         if call.event is None:
             return ""
-        began, cwd = time.monotonic(), absolute(call.cwd) if call.cwd and "\0" not in call.cwd else default_folder
-        with self._answering:
-            conversation = Conversation("/".join(filter(None, [call.session, call.subagent])))
+        began, cwd = time.monotonic(), default_folder
+        if call.cwd and "\0" not in call.cwd:
+            cwd = absolute(call.cwd if call.cwd.startswith("~") else cwd / call.cwd)
+        name = "/".join(filter(None, [call.session, call.subagent]))
+        with self._answering[hash(name) % _LOCKS]:
+            conversation = Conversation(name)
             folder = _project(cwd, Conversation(call.session) if call.subagent else conversation)
-            answer, selection = self._answer(call, cwd, folder, conversation)
+            answer, selection = self._answer(call, cwd, folder, conversation, began + seconds * _PATIENCE)
+            self.last_recall = (folder, selection.mode) if selection.mode else self.last_recall
             conversation.add([digest("project", folder)])
             if any(answer) and time.monotonic() - began > seconds:
                 return ""
-            if not conversation.save() and selection.is_hold:
-                return ""  # It would be held each time.
-        if selection.added or (isinstance(call.event, Prompt) and selection.was_weighed):
+            text = call.reply(answer._replace(for_user=answer.for_user or _announced(selection)))
+            if not settle(
+                Reply(text, name, conversation.given if conversation.has_changed else None, selection.is_hold)
+            ):
+                return ""
+        if selection.added or (isinstance(call.event, Prompt) and selection.mode):
             _record(call, folder, selection, self._workspace.now())
-        return call.reply(answer._replace(for_user=answer.for_user or _announced(selection)))
+        return text
 
-    def sight(self, assistant: Assistant, folder: Path, *, afresh: bool = True) -> Sight:
-        sight = self._looks(assistant.id, folder).get(afresh=afresh)
+    def sight(self, assistant: Assistant, folder: Path) -> Sight:
+        with self._reading:
+            sight = self._looks(assistant.id, folder).get()
+        self._give_way()
         self._recall.refresh(sight.memories.collections)
         return sight
 
     def warm_up(self, assistant: Assistant, folder: Path) -> None:
         """Reads the files, and has the model and the index made ready, as a first prompt would."""
-        with self._answering:
-            sight = self.sight(assistant, folder)
-        if sight.units:
-            weigh(self._recall, sight, Steps([Step("prompt", "the first prompt of a session")]), folder)
+        with self._reading:
+            if (sight := self.sight(assistant, folder)).units:
+                weigh(self._recall, sight, Steps([Step("prompt", "the first prompt of a session")]), folder)
+
+    def finish(self) -> None:
+        """The interpreter must not end while a thread is inside the model."""
+        if self._reading.acquire(timeout=_STOP_SECONDS):
+            self._reading.release()
+
+    def _give_way(self) -> None:
+        """Neither further reading, nor git, nor the model competes with a shortlist."""
+        with self._hurrying:
+            pass
+
+    def _policy(self, assistant: Assistant, folder: Path) -> AssistantPolicy:
+        return AssistantPolicy(self._workspace, assistant, folder, self._memories)
 
     def _look(self, assistant: str, folder: Path) -> Sight:
-        policy = AssistantPolicy(self._workspace, ASSISTANTS[assistant], folder, self._memories)
-        return Sight(policy, candidates_in(self._workspace, policy.scope, policy))
+        policy = self._policy(ASSISTANTS[assistant], folder)
+        if self._is_new:
+            self._is_new = False
+            for part in parts(map(self._workspace.collection, policy.scope.locations)):
+                self._give_way()
+                passages_of(part)
+        return Sight(policy, candidates_in(self._workspace, policy.scope, policy), self._workspace.now)
 
-    def _answer(self, call: Call, cwd: Path, folder: Path, conversation: Conversation) -> tuple[Answer, Selection]:
+    def _answer(
+        self, call: Call, cwd: Path, folder: Path, conversation: Conversation, until: float
+    ) -> tuple[Answer, Selection]:
         event = call.event
-        if isinstance(event, Prompt | ToolCall | ToolResult):
+        if isinstance(event, _Event):
             written = event.writes if isinstance(event, ToolResult) else ()
             placed = [one._replace(path=absolute(cwd / one.path)) for one in written]
             report = writes.report(self._workspace, placed, folder, self._memories, conversation)
             for location in {at for one in placed for at in self._workspace.names_of(real(one.path))}:
                 keep_versions(self._workspace, location, begin=True)
-            close = placed and neighbours.report(self.sight(call.assistant, folder, afresh=False), placed, conversation)
-            selection = self._selection(call, event, cwd, folder, conversation)
+            close = placed and neighbours.report(self.sight(call.assistant, folder), placed, conversation)
+            selection = self._selection(call, event, cwd, folder, conversation, until)
             return Answer("\n\n".join(filter(None, [report, close or "", selection.text]))), selection
         if isinstance(event, Compaction) or (event and event.source not in ("resume", _FORK)):
             conversation.given.clear()
         if not isinstance(event, Start):
             return Answer(), Selection()
         conversation.add([_FORK] * (event.source == _FORK))
-        policy = AssistantPolicy(self._workspace, call.assistant, folder, self._memories)
+        policy = self._policy(call.assistant, folder)
         self._recall.refresh(list(map(self._workspace.collection, policy.scope.locations)))  # For the first prompt.
         return Answer(for_user=losses.warning(self._workspace, policy)), Selection()
 
     def _selection(
-        self, call: Call, event: Prompt | ToolCall | ToolResult, cwd: Path, folder: Path, conversation: Conversation
+        self, call: Call, event: _Event, cwd: Path, folder: Path, conversation: Conversation, until: float
     ) -> Selection:
-        step, sight = event.step, self.sight(call.assistant, folder, afresh=isinstance(event, Prompt))
-        is_command = isinstance(event, ToolCall) and step.kind == "command"
-        guards = guarding(sight, step.command) if is_command else {}
-        if not (guards if is_command else sight.units):
-            return Selection()  # So a project without memory costs no model and no download.
-        if opened := sight.memory_files(files_at(step.paths, cwd)):
-            for unit in (one for one in sight.topics if one.memory.file.path in opened and not step.error):
-                Given(conversation, Context()).add(note_of(sight.memories, unit, None))
-            return Selection()
-        context = _context(call, is_fork=_FORK in conversation.given)
-        given = Given(conversation, context)
-        if guards:
-            return hold(self._recall, sight, guards, given)
-        steps = steps_for(step, context.steps, given.is_judged, has_lost_memory=given.has_lost_memory)
-        evidence = weigh(self._recall, sight, steps, cwd)
-        self.last_recall = sight.policy, evidence.judgement.mode
-        return select(sight, evidence, Given.nothing() if step.kind == "subagent" else given)
+        """From all of the memory if that is ready by `until`, or else from a shortlist. The reading then goes on."""
+        whole, draft = Future[Selection](), copy(conversation)
+        draft.given = dict(conversation.given)
+
+        def from_all() -> None:
+            try:
+                with self._reading:
+                    whole.set_result(_chosen(self._recall, self.sight(call.assistant, folder), call, event, cwd, draft))
+            except BaseException as error:
+                whole.set_exception(error)
+
+        in_thread(from_all)
+        if not wait([whole], until - time.monotonic()).done:
+            with self._hurrying:
+                sight = shortlist(self._workspace, self._policy(call.assistant, folder), event.step, cwd)
+                if sight and not whole.done():
+                    return _chosen(_by_keywords(), sight, call, event, cwd, conversation)._replace(mode=SHORTLIST)
+        selection, conversation.given = whole.result(), draft.given
+        return selection
+
+
+class Silence:
+    """Some hosts show a hook's standard error at each prompt. `--explain` and `recall status` have the reasons."""
+
+    def notice(self, message: str) -> None: ...
+
+    def progress(self, title: str, done: int, total: int) -> None: ...
+
+
+def _by_keywords() -> Recall:
+    (workspace := Workspace()).configure({"model": "off"})
+    return Recall(workspace, Silence(), wait=False)
+
+
+def _chosen(
+    recall: Recall, sight: Sight, call: Call, event: _Event, cwd: Path, conversation: Conversation
+) -> Selection:
+    step = event.step
+    is_command = isinstance(event, ToolCall) and step.kind == "command"
+    guards = guarding(sight, step.command) if is_command else {}
+    if not (guards if is_command else sight.units):
+        return Selection()  # So a project without memory costs no model and no download.
+    if opened := sight.memory_files(files_at(step.paths, cwd)):
+        for unit in (one for one in sight.topics if one.memory.file.path in opened and not step.error):
+            Given(conversation, Context()).add(note_of(sight, unit, None))
+        return Selection()
+    context = _context(call, is_fork=_FORK in conversation.given)
+    given = Given(conversation, context)
+    if guards:
+        return hold(recall, sight, guards, given)
+    steps = steps_for(step, context.steps, given.is_judged, has_lost_memory=given.has_lost_memory)
+    return select(sight, weigh(recall, sight, steps, cwd), Given.nothing() if step.kind == "subagent" else given)
 
 
 def _project(cwd: Path, conversation: Conversation) -> Path:

@@ -5,8 +5,7 @@ from collections.abc import Container, Iterable, Sequence
 from typing import NamedTuple
 
 from recall_ls.app.hook.quoting import inert, quoted
-from recall_ls.app.hook.sight import Unit
-from recall_ls.app.recall.candidates import Candidates
+from recall_ls.app.hook.sight import Sight, Unit
 from recall_ls.app.recall.caveats import MOST_CAVEATS, in_words
 from recall_ls.app.recall.results import ON_REPOSITORY, UNSETTLED, Source, age_in_words
 from recall_ls.core.assistants.transcript import OPENING
@@ -70,13 +69,13 @@ class Note(NamedTuple):
         return digest(self.unit.memory.file.path if self.unit.entry is None else "", text, self.is_unsettled)
 
 
-def note_of(memories: Candidates, unit: Unit, fits: Sequence[float] | None, share: float | None = 0) -> Note:
+def note_of(sight: Sight, unit: Unit, fits: Sequence[float] | None, share: float | None = 0) -> Note:
     """`fits` scores each passage of a topic, and without it all are taken.
 
     Beside the best come those that score `share` of it, or none if that is None.
     """
-    memory, source = unit.memory, memories.source(unit.memory)
-    file, passages, age = memory.file, memory.content.passages, memories.age_in_days(memory.file.path, unit.id)
+    memory, source = unit.memory, sight.source(unit)
+    file, passages, age = memory.file, memory.content.passages, sight.age_in_days(unit)
     if unit.entry is not None:
         passage, is_unsettled = passages[unit.entry], memory.content.origins[unit.entry].status is Status.UNSETTLED
         return Note(unit, source, age, passage.heading or passage.title, [_Part(0, "", passage.text)], is_unsettled)

@@ -48,7 +48,8 @@ class Selection(NamedTuple):
     text: str = ""
     verdicts: Sequence[Verdict] = ()
     is_hold: bool = False
-    was_weighed: bool = False
+    mode: str = ""
+    """In which the memories were weighed, if they were."""
 
     @property
     def added(self) -> list[tuple[Verdict, Note]]:
@@ -60,9 +61,10 @@ def weigh(recall: Recall, sight: Sight, steps: Steps, cwd: Path) -> Evidence:
     close: dict[int, Sequence[float]] = {}
     if prompt := next((step for step in reversed(steps.new) if step.kind == "prompt"), None):
         found = recall.relevant(sight.memories, prompt.said, _MODEL_SECONDS * (prompt is steps.new[-1]))
-        numbers = {place: number for number, place in enumerate(sight.entries, len(sight.topics))}
-        close = {one.number: one.passages for one in found.topics} | {numbers[one[:2]]: () for one in found.entries}
-    triggers = fired(sight, steps.new, cwd)
+        close = {one.number: one.passages for one in found.topics} | {
+            sight.numbers[one[:2]]: () for one in found.entries
+        }
+    triggers = fired(sight, sight.triggers, steps.new, cwd)
     situation = Situation(moments(sight, steps, cwd), triggers)
     return Evidence(steps, recall.judge(sight.groups, sight.subjects, situation), triggers, close)
 
@@ -89,7 +91,7 @@ def select(sight: Sight, evidence: Evidence, given: Given, runners_up: int = 0) 
     for note in notes:
         given.add(note)
     given.add_judged(evidence.steps.new)
-    return Selection(text, verdicts, was_weighed=True)
+    return Selection(text, verdicts, mode=evidence.judgement.mode)
 
 
 def _passed(sight: Sight, evidence: Evidence, given: Given) -> list[int]:
@@ -108,7 +110,7 @@ def _formed(
     """With its text, a line or nothing. Only a prompt or an error brings further passages of a memory."""
     kind, is_close = evidence.steps.new[-1].kind, number in evidence.close
     fits = evidence.close.get(number) or evidence.judgement.passages(number)
-    note = note_of(sight.memories, verdict.unit, fits, share=_MATTERS if is_close or kind == "error" else None)
+    note = note_of(sight, verdict.unit, fits, share=_MATTERS if is_close or kind == "error" else None)
     is_strong = verdict.fired or is_close or verdict.score > STRONG or verdict.unit.entry is not None
     if (
         is_strong
@@ -136,7 +138,7 @@ def hold(recall: Recall, sight: Sight, guards: Mapping[int, Sequence[Trigger]], 
             continue
         judgement = recall.judge(sight.groups, sight.subjects, Situation(moments(sight, query, sight.top), [number]))
         # The warning need not repeat the command's words, so all that fits is shown.
-        note = note_of(sight.memories, unit, judgement.passages(number), share=0)
+        note = note_of(sight, unit, judgement.passages(number), share=0)
         if not given.has_read(*written_out([note], "command", _HELD, MOST_CHARACTERS)):
             note, guard = note._replace(is_pointer=len(verdicts) >= MOST_MEMORIES), Fired(triggers[0], "command")
             verdicts.append(Verdict(unit, judgement.scores[number], "command", guard, "holds the command once", note))

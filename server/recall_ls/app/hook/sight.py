@@ -1,19 +1,22 @@
 """What the hook can give in one project: each live topic and entry, as the gate on steps takes it."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.app.hook.quoting import inert
-from recall_ls.app.recall.candidates import Candidate, Candidates
+from recall_ls.app.recall.candidates import Candidate, Candidates, age_in_days
 from recall_ls.app.recall.policy import AssistantPolicy
+from recall_ls.app.recall.results import Source
 from recall_ls.core.files.file import Role
 from recall_ls.core.hosts.checkouts import main_checkout
 from recall_ls.core.markdown.header.triggers import Kind, Trigger
 from recall_ls.core.memory.triggers import triggers_of
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.disk.paths import real
+from recall_ls.disk.provenance import Provenance
 from recall_ls.disk.system import LocalSystem
 from recall_ls.search.values import Groups, Passage, Subject
 
@@ -72,13 +75,20 @@ def entries_of(memories: Candidates) -> dict[tuple[int, int], Unit]:
 
 
 class Sight:
-    """Topics come first, and have their numbers among the candidates."""
+    """Topics come first, and have their numbers among the candidates.
 
-    def __init__(self, policy: AssistantPolicy, memories: Candidates) -> None:
-        self.policy, self.memories = policy, memories
+    It is kept while the files are unchanged, so what depends on the time or on git's index is asked anew.
+    """
+
+    def __init__(self, policy: AssistantPolicy, memories: Candidates, clock: Callable[[], datetime]) -> None:
+        self.policy, self.memories, self._clock = policy, memories, clock
         self.topics = [Unit(one, None, triggers_of(one.collection, one.file)) for one in memories.topics]
-        self.entries = entries_of(memories)
-        self.units = [*self.topics, *self.entries.values()]
+        self.triggers = [one.triggers for one in self.topics]
+        entries = entries_of(memories)
+        self.units = [*self.topics, *entries.values()]
+        self.numbers = {place: number for number, place in enumerate(entries, len(self.topics))}
+        """Of the entries, by those of their file and their passage."""
+        self._loaded = policy.loaded()
         system = LocalSystem()
         self.top = system.git_top(policy.start) or policy.start
         self._main = main_checkout(system, self.top)
@@ -91,11 +101,21 @@ class Sight:
     def subjects(self) -> list[Subject]:
         return [unit.subject for unit in self.units]
 
+    def source(self, unit: Unit) -> Source:
+        location = unit.memory.collection.location
+        is_tracked = Provenance(LocalSystem(), location).is_tracked(unit.memory.file.path)
+        return Source(location.path, location.label, bool(location.host.name(location.path)), is_tracked)
+
+    def age_in_days(self, unit: Unit) -> int | None:
+        return age_in_days(unit.memory.collection, unit.memory.file, self._clock(), unit.id)
+
     def memory_files(self, files: Iterable[Path]) -> set[Path]:
         """Which of some files are memory, by our names for them."""
         wanted = {real(file) for file in files if file.suffix.lower() == ".md"}
         names = {file.name for file in wanted}
-        return {path for path in self.memories.by_path if path.name in names and real(path) in wanted}
+        return {
+            path for path in (self.memories.by_path if names else ()) if path.name in names and real(path) in wanted
+        }
 
     def name(self, file: Path) -> str | None:
         """From the top of the project, or of the worktree of it that has the file. None for one outside."""
@@ -112,7 +132,7 @@ class Sight:
         collection, file, content = unit.memory
         if unit.is_muted:
             return "it is muted"
-        if self.policy.is_loaded(file.path):
+        if real(file.path) in self._loaded:
             load = collection.load(file) if file.role is Role.INDEX else None
             origin = content.origins[unit.entry or 0]
             if not (load and load.overflow) or origin.line + origin.text.count("\n") < load.overflow.line:

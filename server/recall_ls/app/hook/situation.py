@@ -65,19 +65,22 @@ def moments(sight: Sight, steps: Steps, cwd: Path) -> list[Moment]:
     return found
 
 
-def fired(sight: Sight, steps: Sequence[Step], cwd: Path) -> dict[int, Fired]:
+def fired(sight: Sight, topics: Sequence[Sequence[Trigger]], steps: Sequence[Step], cwd: Path) -> dict[int, Fired]:
     """By the number of its topic. A guard that is not held still counts as a command."""
     found: dict[int, Fired] = {}
-    for step in steps if any(unit.triggers for unit in sight.topics) else ():
+    for step in steps if any(topics) else ():
         said, command, error = (plain(ends(one, _LONGEST_MATCHED)) for one in (step.said, step.command, step.error))
         texts = {Kind.WORDS: said, Kind.COMMANDS: command, Kind.GUARDS: command, Kind.ERRORS: error}
         texts |= {Kind.WORDS: said or plain(step.written), Kind.ERRORS: said} if step.kind == "prompt" else {}
         names = list(filter(None, map(sight.name, _touched(step, cwd))))
-        for number, unit in enumerate(sight.topics):
-            by_text = (one for one in unit.triggers if (text := texts.get(one.kind)) and is_in(one, text))
-            by_path = filter(None, (covering(unit.triggers, name) for name in names))
-            if trigger := next(by_text, None) or next(by_path, None):
-                found[number] = Fired(trigger, step.kind)
+        for number, triggers in enumerate(topics):
+            for one in triggers:
+                if (text := texts.get(one.kind)) and is_in(one, text):
+                    found[number] = Fired(one, step.kind)
+                    break
+            else:
+                if triggers and names and (path := next(filter(None, (covering(triggers, n) for n in names)), None)):
+                    found[number] = Fired(path, step.kind)
     return found
 
 
@@ -85,11 +88,7 @@ def guarding(sight: Sight, command: str) -> dict[int, list[Trigger]]:
     """Whoever publishes a project must not be able to stop the user's commands."""
     text = plain(command)
     found = ([one for one in unit.triggers if one.kind is Kind.GUARDS and is_in(one, text)] for unit in sight.topics)
-    return {
-        number: guards
-        for number, guards in enumerate(found)
-        if guards and not sight.memories.source(sight.topics[number].memory).is_tracked
-    }
+    return {at: guards for at, guards in enumerate(found) if guards and not sight.source(sight.topics[at]).is_tracked}
 
 
 def _touched(step: Step, cwd: Path) -> Iterator[Path]:

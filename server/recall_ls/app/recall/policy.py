@@ -1,7 +1,6 @@
 """What a model may be sent. The hook, every MCP tool and topic recall all go by this."""
 
 from collections.abc import Sequence
-from functools import cached_property
 from pathlib import Path
 
 from recall_ls.app.workspace.workspace import Workspace
@@ -11,6 +10,7 @@ from recall_ls.core.hosts.host import Host, Location, SwitchedOff
 from recall_ls.core.hosts.imports import with_imports
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.review import Status, topic_status
+from recall_ls.disk.discovery import Scope
 from recall_ls.disk.paths import real
 
 
@@ -52,12 +52,8 @@ class AssistantPolicy(Policy):
             return "it is a link into memory that this host is not sent"
         return super().obstacle(collection, file)
 
-    def is_loaded(self, path: Path) -> bool:
-        """Whether the assistant has the file already."""
-        return real(path) in self._loaded
-
-    @cached_property
-    def _loaded(self) -> set[Path]:
+    def loaded(self) -> set[Path]:
+        """Where the files really are that the assistant has already."""
         system, assistant, start = self.discovery.system, self.assistant, self.start
         files = [*with_imports(system, assistant.instructions(system, start)), *assistant.indexes(system, start)]
         return {real(path) for path in set(files) if system.exists(path)}
@@ -84,3 +80,13 @@ class AssistantPolicy(Policy):
         if project is None or host.is_private or system.is_same(project, system.home):
             return False
         return self.start.is_relative_to(real(project))
+
+
+def allowed(
+    workspace: Workspace, caller: Assistant | None, start: Path, memories: Sequence[Path]
+) -> tuple[Scope, Policy]:
+    """For a tool's caller, who may be unknown."""
+    if caller is None:
+        return workspace.scope(start, memories), ANY_MODEL
+    policy = AssistantPolicy(workspace, caller, start, memories)
+    return policy.scope, policy

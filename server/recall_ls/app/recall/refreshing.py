@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock, Thread
+from weakref import WeakKeyDictionary
 
 from recall_ls.app.check.project_files import RETRY_SECONDS, ProjectFiles, project_of
 from recall_ls.app.workspace.workspace import Workspace
@@ -18,6 +19,8 @@ from recall_ls.disk.system import LocalSystem
 
 _TRUSTED_SECONDS = 300
 """While neither memory nor the commit changes. A planned file may come to be without a commit."""
+
+_digests: WeakKeyDictionary[Collection, str] = WeakKeyDictionary()
 
 Refresher = Callable[[Sequence[Collection]], None]
 """Has `refresh` run on those that are due, and returns at once."""
@@ -51,8 +54,7 @@ class InThread:
                     self._thread = None
                     return
                 _, collection = self._waiting.popitem()
-            with suppress(KeyError):  # The resident process changes its variables while git's are copied.
-                refresh([collection])
+            refresh([collection])
 
 
 def in_process(memories: Sequence[Path]) -> Refresher:
@@ -96,8 +98,10 @@ def _due(collection: Collection) -> Facts | None:
     project, system = project_of(collection) if collection.files else None, LocalSystem()
     if project is None or (top := system.git_top(project)) is None or not (head := head_mark(system, top)):
         return None
-    files = ((path, file.content.modified, len(file.text)) for path, file in collection.files.items())
-    now = Facts(head, digest(*files, collection.settings.severity), time.time())
+    if collection not in _digests:
+        files = ((path, file.content.modified, len(file.text)) for path, file in collection.files.items())
+        _digests[collection] = digest(*files, collection.settings.severity)
+    now = Facts(head, _digests[collection], time.time())
     last = (known := KnownFacts(collection.root, project)).read()
     trusted = RETRY_SECONDS if last.is_late else _TRUSTED_SECONDS * (last[:2] == now[:2])
     return None if 0 <= now.time - last.time < trusted or not known.prepare() else now

@@ -56,16 +56,18 @@ def plain(text: str) -> str:
 
 def is_in(trigger: Trigger, text: str) -> bool:
     """Whether a `plain` text holds it, and not just inside a longer word. A word may have an ending."""
-    literal, whole = _compiled(trigger)
-    return literal in text and whole.search(text) is not None
+    return _literal(trigger.text) in text and _compiled(trigger).search(text) is not None
+
+
+_literal = lru_cache(maxsize=65_536)(plain)
 
 
 @lru_cache(maxsize=16_384)
-def _compiled(trigger: Trigger) -> tuple[str, re.Pattern[str]]:
+def _compiled(trigger: Trigger) -> re.Pattern[str]:
     literal = plain(trigger.text)
     start = rf"(?<![{_SPACED}])" if re.match(rf"[{_SPACED}]", literal) else ""
     ending = "" if trigger.kind is not Kind.WORDS else _ENDING if len(literal) >= _SHORTEST_STEM else "s?"
     # Other languages have too many endings to list, and an error is often quoted by its start.
     is_open = trigger.kind is Kind.ERRORS or not (literal[-1:].isascii() and literal[-1:].isalnum())
     end = "" if is_open else r"(?![0-9])" if literal[-1].isdigit() else rf"{ending}(?![a-z])"
-    return literal, re.compile(start + re.escape(literal) + end)
+    return re.compile(start + re.escape(literal) + end)
