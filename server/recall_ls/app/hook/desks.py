@@ -17,6 +17,8 @@ from recall_ls.core.assistants.assistant import Assistant
 from recall_ls.search.engine import Engine
 from recall_ls.search.values import ModelStatus, Reporter
 
+_lending = Lock()
+
 
 class Desk(NamedTuple):
     """With files, indexes and locks of its own, it neither waits for another desk nor crowds one out."""
@@ -79,10 +81,11 @@ class _Borrowing(Recall):
     def __init__(self, workspace: Workspace, reporter: Reporter, refresher: InThread, lender: Recall) -> None:
         super().__init__(workspace, reporter, wait=False, refresher=refresher)
         self._lender = lender
-        self._borrowed: tuple[Engine, Engine] | None = None
+        self._borrowed: tuple[dict[str, object], Engine] | None = None
 
     def _engine(self) -> Engine:
-        lent = self._lender._engine()
-        if self._borrowed is None or self._borrowed[0] is not lent:
-            self._borrowed = lent, copy(lent)
-        return self._borrowed[1]
+        with _lending:
+            (lent := self._lender._engine()).warm_up()  # It may then change its model.
+            if self._borrowed is None or self._borrowed[0] != vars(lent):
+                self._borrowed = dict(vars(lent)), copy(lent)
+            return self._borrowed[1]
