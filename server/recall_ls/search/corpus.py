@@ -61,7 +61,7 @@ class Corpus:
     def __getstate__(self) -> dict[str, object]:
         """Without the passages, which most queries do not read. Whoever loads it sets `groups` again."""
         found = {"paragraph_of": self.paragraph_of, "live_copies": self.live_copies}
-        return {name: value for name, value in vars(self).items() if name not in ("groups", "texts")} | found
+        return {name: value for name, value in vars(self).items() if name not in ("groups", "texts", "_dated")} | found
 
     @cached_property
     def texts(self) -> list[str]:

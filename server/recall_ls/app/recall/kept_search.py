@@ -119,10 +119,9 @@ def _from_files(stored: CacheFile, where: Where, query: str, limit: int, reporte
         packed = [dumps(_file(memories, *one)) for one in zip(files, sources, strict=True)]
         return _Kept(statuses, model, memories.warnings, packed, dumps(indexed))
 
+    stored.remove()  # It may hold what is no longer in memory.
     if sum(len(one.file.text) for one in files) >= FEWEST_CHARACTERS:
         stored.write(to_keep)
-    else:
-        stored.remove()
     found = [*with_id((one.content for one in files), query), *matches]
     hits = hits_of(found, lambda group, index: memories.hit_at(files, group, index), terms)
     return SearchAnswer(hits[:limit], mode, memories.warnings)

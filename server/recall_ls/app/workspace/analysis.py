@@ -61,6 +61,7 @@ class Analysis:
         """None for a collection that is too small to keep."""
         files = list(self._files())
         if sum(len(file.text) for file in files) < FEWEST_CHARACTERS:
+            self._file.remove()
             return None
         stored: _Stored = self._file.read() or {}
         if stored.keys() - {file.digest for file in files}:
