@@ -10,6 +10,7 @@ from stat import S_ISDIR
 
 from recall_ls.disk.footprint import ANY_MARKDOWN, ANY_NAME, UNSURE, VARIABLE, observing
 from recall_ls.disk.paths import is_markdown
+from recall_ls.disk.variables import variable
 
 if sys.platform == "win32":
     from recall_ls.disk import windows
@@ -58,7 +59,7 @@ def signature_of(path: "Path | os.DirEntry[str]", clock: Callable[[], float] = t
 def _status(asked: str) -> object:
     """What cannot be told is equal to nothing."""
     if asked.startswith(VARIABLE):
-        return os.environ.get(asked.removeprefix(VARIABLE))
+        return variable(asked.removeprefix(VARIABLE))
     return (
         object() if asked == UNSURE else (os.path.realpath(asked) if "\0" not in asked else "", _of_path(Path(asked)))
     )

@@ -27,8 +27,8 @@ class Passage(NamedTuple):
 
 Analysed = tuple[str, int]
 """A text's terms, with spaces between them, and how many words it has besides stop words."""
-Keeper = Callable[[str, Callable[[], list[Analysed]], str], list[Analysed]]
-"""Does some work, unless it still has the result for that name and key."""
+Keeper = Callable[[str, Callable[[], list[Analysed]]], list[Analysed]]
+"""Does some work, unless it still has the result for that name."""
 
 
 class FileGroup(tuple[Passage, ...]):

@@ -15,6 +15,7 @@ from recall_ls.app.recall.hits import FilePassages, check_request, days_since, h
 from recall_ls.app.recall.results import Hit, SearchAnswer, Source
 from recall_ls.core.files.kinds import Tier
 from recall_ls.disk.cache import FEWEST_CHARACTERS, CacheFile, dumps, loads
+from recall_ls.disk.footprint import note
 from recall_ls.disk.paths import home_folder, real
 from recall_ls.disk.status import Statuses, is_unchanged, taking_status
 from recall_ls.disk.user_folders import cache_folder, settings_file, state_folder
@@ -24,6 +25,8 @@ from recall_ls.search.values import Groups, Reporter
 if TYPE_CHECKING:
     from recall_ls.app.recall.candidates import Candidate, Candidates
     from recall_ls.search.library import Indexed
+
+_SHORTEST_TOKEN = 20
 
 _T = TypeVar("_T")
 
@@ -103,6 +106,7 @@ def _from_files(stored: CacheFile, where: Where, query: str, limit: int, reporte
 
     workspace = Workspace()
     with taking_status() as statuses, closing(_engine(model := workspace.model, reporter)) as engine:
+        note(where.start)
         scope = workspace.scope(require_existing(where.start), where.memories)
         scope = workspace.discovery().with_all_projects(scope) if where.all_projects else scope
         memories = candidates_in(workspace, scope, None)
@@ -144,4 +148,4 @@ def _names_a_secret(statuses: Statuses) -> bool:
     """Passages are masked, but the names of files cannot be."""
     from recall_ls.core.secrets import find_secrets
 
-    return bool(find_secrets(repr(statuses)))
+    return any(find_secrets(word) for word in repr(statuses).split() if len(word) > _SHORTEST_TOKEN and "." in word)

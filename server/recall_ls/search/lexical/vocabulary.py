@@ -4,7 +4,6 @@ from array import array
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
-from hashlib import sha256
 from itertools import count
 
 import numpy as np
@@ -30,11 +29,11 @@ class Vocabulary:
         return len(self._texts)
 
     def learn(self, group: FileGroup) -> None:
-        """Takes the terms of a file's passages from its cache, or leaves them there."""
-        if any(passage.text not in self._texts for passage in group):
-            texts = list(dict.fromkeys(text for passage in group for text in passage[:3]))
-            key = sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:16]
-            self._add(texts, group.worked_out("terms", partial(self._analysed, texts), key))
+        """Takes the terms of a file's passages from its cache, or leaves them there. An alias may be another's."""
+        own = [passage for passage in group if passage.purpose != "alias"]
+        if any(passage.text not in self._texts for passage in own):
+            texts = list(dict.fromkeys(text for one in own for text in (one.text, one.heading, one.title)))
+            self._add(texts, group.worked_out("terms", partial(self._analysed, texts)))
 
     def encode(self, texts: Sequence[str]) -> list[tuple[bytes, int]]:
         """The numbers of each text's terms, and how many words it has besides stop words."""
