@@ -1,6 +1,5 @@
 """The passages of one recall as flat arrays, with their keyword index."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from itertools import groupby
@@ -8,7 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from recall_ls.search.arrays import Flags, Floats, Rows
-from recall_ls.search.lexical.dates import Date, days_apart, split_dates
+from recall_ls.search.lexical.dates import Date, days_apart
 from recall_ls.search.lexical.index import KeywordIndex
 from recall_ls.search.lexical.vocabulary import Vocabulary
 from recall_ls.search.values import FileGroup, Groups, Match, Passage
@@ -61,7 +60,7 @@ class Corpus:
     def __getstate__(self) -> dict[str, object]:
         """Without the passages, which most queries do not read. Whoever loads it sets `groups` again."""
         found = {"paragraph_of": self.paragraph_of, "live_copies": self.live_copies}
-        return {name: value for name, value in vars(self).items() if name not in ("groups", "texts", "_dated")} | found
+        return {name: value for name, value in vars(self).items() if name not in ("groups", "texts")} | found
 
     @cached_property
     def texts(self) -> list[str]:
@@ -115,7 +114,7 @@ class Corpus:
         """1 for a passage whose text, heading or title names one of the dates, and less the further off it is."""
         near = np.zeros(self.count, np.float32)
         if dates:
-            for date, rows in self._dated.items():
+            for date, rows in self.keywords.dates().items():
                 gap = min(days_apart(date, wanted) for wanted in dates)
                 near[rows] = np.maximum(near[rows], 1 / (1 + gap / _HALF_LIFE_DAYS))
         return np.maximum(near[: self.size], np.maximum(near[self.headings], near[self.titles]))
@@ -136,14 +135,6 @@ class Corpus:
         pairs = [(row, live[self.texts[row]]) for row in np.flatnonzero(~self.live).tolist() if self.texts[row] in live]
         dead, copies = np.array(pairs, np.intp).reshape(-1, 2).T
         return dead, copies
-
-    @cached_property
-    def _dated(self) -> dict[Date, list[int]]:
-        rows = defaultdict(list)
-        for row, text in enumerate(self.texts):
-            for date in split_dates(text)[0]:
-                rows[date].append(row)
-        return rows
 
 
 def _repeated_by_description(group: tuple[Passage, ...]) -> int | None:

@@ -18,19 +18,18 @@ _MONTHS = {name[:3]: number for number, name in enumerate(_NAMES.split(), 1)}
 _NAME = rf"(?P<month>{_NAMES.replace(' ', '|')}|(?:sept|{'|'.join(_MONTHS)})\.?)(?![a-z])"
 _DAY = r"(?P<day>[0-3]?[0-9])(?:st|nd|rd|th)?\b"
 _YEAR = r"(?P<year>(?:19|20)[0-9]{2})(?![0-9])"
-_FORMS = [
-    re.compile(rf"(?: (?:on|in|of)\b ?)?{form}", re.IGNORECASE | re.ASCII)
-    for form in (
-        rf"(?<![0-9]){_YEAR}[-/](?P<month>[01][0-9])(?:[-/](?P<day>[0-3][0-9]))?(?![0-9])",
-        rf"(?<![0-9])(?:{_YEAR} ?[年년] ?)?(?P<month>[01]?[0-9]) ?[月월](?: ?(?P<day>[0-3]?[0-9]) ?[日号일])?",
+_FORMS = {
+    r"[-/][01][0-9]": [rf"(?<![0-9]){_YEAR}[-/](?P<month>[01][0-9])(?:[-/](?P<day>[0-3][0-9]))?(?![0-9])"],
+    r"[月월]": [rf"(?<![0-9])(?:{_YEAR} ?[年년] ?)?(?P<month>[01]?[0-9]) ?[月월](?: ?(?P<day>[0-3]?[0-9]) ?[日号일])?"],
+    _NAME: [
         rf"\b{_DAY} (?:of )?{_NAME}(?:,? ?{_YEAR})?",
         rf"\b{_NAME} {_DAY}(?:,? ?{_YEAR})?",
         rf"\b{_NAME}(?: of|,)? {_YEAR}",
         # Alone, a month's name may be a verb or a person.
         rf"\b(?:in|during|of|last|this|early|mid|late)[ -]{_NAME}",
-    )
-]
-_MAY_HOLD_ONE = re.compile(rf"[0-9]|\b(?:{'|'.join(_MONTHS)})", re.IGNORECASE)
+    ],
+}
+"""By what a text in lower case must hold, which is ten times as quick to find."""
 
 
 def days_apart(one: Date, other: Date) -> int:
@@ -49,8 +48,7 @@ def _days(date: Date) -> tuple[int, int]:
 def split_dates(text: str) -> tuple[list[Date], str]:
     """The dates that a text names, and the text without them."""
     dates: list[Date] = []
-    if not _MAY_HOLD_ONE.search(text):
-        return dates, text
+    lower = text.lower()
 
     def take(match: re.Match[str]) -> str:
         fields = match.groupdict()
@@ -61,6 +59,6 @@ def split_dates(text: str) -> tuple[list[Date], str]:
         dates.append(date)
         return ""
 
-    for form in _FORMS:
-        text = form.sub(take, text)
+    for form in (form for sign, forms in _FORMS.items() if re.search(sign, lower) for form in forms):
+        text = re.sub(rf"(?: (?:on|in|of)\b ?)?{form}", take, text, flags=re.IGNORECASE | re.ASCII)
     return dates, text

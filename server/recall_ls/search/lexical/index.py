@@ -11,9 +11,10 @@ from itertools import compress
 import numpy as np
 
 from recall_ls.search.arrays import Floats, Rows
+from recall_ls.search.lexical.dates import Date
 from recall_ls.search.lexical.languages import languages_of, stem_in
 from recall_ls.search.lexical.terms import is_unspaced
-from recall_ls.search.lexical.vocabulary import SPELLING, Vocabulary, start_of
+from recall_ls.search.lexical.vocabulary import DATE, SPELLING, Vocabulary, start_of
 
 _SHORTEST_ABBREVIATION = 4
 _MOST_COMPLETIONS = 60
@@ -89,6 +90,11 @@ class KeywordIndex:
         """Those of all its `completions`."""
         first = bisect_left(self._sorted, start)
         return self._rows[self._bounds[first] : self._bounds[first + len(self.completions(start))]]
+
+    def dates(self) -> dict[Date, Rows]:
+        """The texts that name each."""
+        found = self.postings(self._starting(DATE))
+        return {Date(*map(int, term.split(DATE)[1:])): rows for term, rows in found.items()}
 
     def _number(self, term: str) -> int:
         at = bisect_left(self._sorted, term)

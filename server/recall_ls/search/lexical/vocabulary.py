@@ -9,12 +9,15 @@ from itertools import count
 import numpy as np
 
 from recall_ls.search.arrays import Rows
+from recall_ls.search.lexical.dates import split_dates
 from recall_ls.search.lexical.lexicon import STOP_CHARACTERS
 from recall_ls.search.lexical.terms import TermKind, chunk_terms, chunks, is_unspaced, unaccented
 from recall_ls.search.values import Analysed, FileGroup
 
 SPELLING = "\0"
 """Marks a word as it is written. That is indexed beside its term, for the stemmers of other languages."""
+DATE = "\1"
+"""Marks each part of a date that a text names."""
 _END_OF_RUN = "."
 
 
@@ -58,7 +61,8 @@ class Vocabulary:
         for text in texts:
             parts = [self._chunks.get(chunk) or self._of_chunk(chunk) for chunk in chunks(text)]
             terms, lengths = zip(*parts, strict=True) if parts else ((), ())
-            found.append((" ".join(terms), sum(lengths)))
+            dates = (DATE.join(["", *map(str, date)]) for date in split_dates(text)[0])
+            found.append((" ".join([*terms, *dates]), sum(lengths)))
         return found
 
     def _of_chunk(self, chunk: str) -> Analysed:
