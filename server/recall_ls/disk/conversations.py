@@ -83,7 +83,7 @@ def settle(reply: Reply) -> bool:
 def prune(folder: Path) -> None:
     """Keeps the newest files of a cache."""
     with suppress(OSError):
-        files = sorted(((file.stat().st_mtime, file) for file in folder.iterdir()), reverse=True)
-        for place, (modified, file) in enumerate(files):
+        files = sorted(((file.stat().st_mtime, file.name) for file in os.scandir(folder)), reverse=True)
+        for place, (modified, name) in enumerate(files):
             if place >= MOST_CONVERSATIONS or time.time() - modified > _MOST_SECONDS:
-                file.unlink()
+                (folder / name).unlink()
