@@ -4,8 +4,8 @@ A set of topics is a folder with memories/ and a queries.jsonl of
     {"query", "kind", "relevant": [file name], "acceptable": [file name]}.
 An acceptable file is neither a find nor noise. The kind "none" is a task that no memory bears on, and "chat" a
 follow-up with no subject. FOLDER is one set, or holds a set in each subfolder, or lists the memory folders of git
-repositories in a folders.tsv (repository, commit, folder), with the queries of each in owner+name.jsonl. Then
---clones says where each is cloned, with {} for owner+name.
+repositories in a folders.tsv (repository, commit, folder, language), with the queries of each in owner+name.jsonl.
+Then --clones says where each is cloned, with {} for owner+name.
 
 A set of entries is a project store with a queries.jsonl of {"query", "relevant": [ID]}. FOLDER holds one in each
 subfolder.
@@ -14,6 +14,7 @@ subfolder.
 import csv
 import io
 import json
+import os
 import subprocess
 import sys
 import tarfile
@@ -23,7 +24,14 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
+from recall_ls.search.ranking.table import VERSION, Table, read_tables
+
 Case = dict[str, Any]
+
+MODEL = os.environ.get("RECALL_MODEL") or DEFAULT_MODEL
+FITTED_MODES = ("keyword", "hybrid") if MODEL == DEFAULT_MODEL else ("hybrid",)
+"""The numbers for keywords alone are in the default model's file."""
 
 
 class TopicSet(NamedTuple):
@@ -38,6 +46,17 @@ class Notices:
 
     def notice(self, message: str) -> None:
         print(message, file=sys.stderr)
+
+
+def current_tables() -> dict[str, Table]:
+    """What a fit leaves as it is."""
+    files = on_disk(MODEL)
+    return dict(read_tables(files.profile.thresholds if files else None))
+
+
+def write_tables(path: Path, tables: dict[str, Table]) -> None:
+    written = {"version": VERSION, **{mode: table for mode, table in tables.items() if mode in FITTED_MODES}}
+    path.write_text(json.dumps(written, indent=2) + "\n", "utf-8")
 
 
 def read_cases(path: Path) -> list[Case]:
@@ -63,7 +82,8 @@ def topic_sets(folder: Path, clones: str | None) -> Iterator[TopicSet]:
         with tempfile.TemporaryDirectory() as scratch, tarfile.open(fileobj=io.BytesIO(archive)) as tar:
             memories = Path(scratch).resolve() / ".claude" / "memory"
             tar.extractall(memories, filter="data")
-            yield TopicSet(name, memories, read_cases(folder / f"{name}.jsonl"))
+            cases = read_cases(folder / f"{name}.jsonl")
+            yield TopicSet(name, memories, [case | {"language": row.get("language", "en")} for case in cases])
 
 
 def topic_figures(answers: Sequence[Case]) -> str:

@@ -4,31 +4,29 @@
 
 With --entries FOLDER --unrelated QUERIES it fits the thresholds for entries too.
 
-It fits both modes, with the model of RECALL_MODEL. For another model than the default, write the table to
-recall-gate.json in the model's folder. recall_data.py describes the folders.
+With the default model it fits both modes. With another in RECALL_MODEL it fits hybrid mode: write that table to
+gate-multilingual.json for the multilingual model, or else to recall-gate.json in the model's folder. recall_data.py
+describes the folders.
 """
 
 import argparse
-import json
 import math
-import os
 import random
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from recall_data import Case, Notices, topic_figures, topic_sets
+from recall_data import FITTED_MODES, MODEL, Case, Notices, current_tables, topic_figures, topic_sets, write_tables
 from recall_fit_entries import GateInputs, fit_entries
 
 from recall_ls.app.recall.candidates import Candidates
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.disk.user_folders import cache_folder
 from recall_ls.search.arrays import Flags, Floats, Rows
-from recall_ls.search.embedding.files import DEFAULT_MODEL
 from recall_ls.search.embedding.provider import Provider
 from recall_ls.search.lexical.query import Query
-from recall_ls.search.ranking.table import VERSION, Table, Weights, read_tables, weighted
+from recall_ls.search.ranking.table import Table, Weights, weighted
 from recall_ls.search.ranking.topic_gate import judge, with_standing
 from recall_ls.search.ranking.words import Signals
 from recall_ls.search.values import Passage
@@ -44,7 +42,7 @@ SIGNALS = {
         "further": f"{_FURTHER} header_cosine best_passage_cosine",
     },
 }
-PASSING = {"best": (0.5, 0.33), "further": (0.45, 0.26)}
+PASSING = {"best": (0.49, 0.32), "further": (0.45, 0.26)}
 """The probability of being relevant from which a topic passes, for a short prompt and for a long one.
 
 This is the one choice that is not fitted: lower finds more, and gives more noise. A short prompt is often a follow-up
@@ -201,22 +199,26 @@ def main() -> None:
     folders = [one for source in args.folders for one in read_sets(source, args.clones)]
     if len(folders) < 2:
         parser.error("it takes two sets or more to leave one out")
-    tables = dict(read_tables())
-    for mode, model in ("keyword", "off"), ("hybrid", os.environ.get("RECALL_MODEL") or DEFAULT_MODEL):
-        recall = library(model)
+    tables = current_tables()
+    for mode in FITTED_MODES:
+        recall = library(MODEL if mode == "hybrid" else "off")
         data = list(examples(recall, folders))
         if mode == "hybrid" and not all("foreign" in one.signals for one in data):
             parser.exit(1, "Recall does not run in hybrid mode.\n")
         tables[mode] = {**tables[mode], **fit(mode, data)}
         for source, answers in leave_one_out(mode, data).items():
-            print(f"{mode:8} {source.name:10} left out  {topic_figures(answers)}")
+            english = [one for one in answers if one.get("language") == "en"]
+            others = [one for one in answers if one.get("language", "en") != "en"]
+            for row, some in ("left out", answers), ("English", english), ("others", others):
+                if some:
+                    print(f"{mode:8} {source.name:10} {row:8}  {topic_figures(some)}")
             seen = [answer(tables[mode], one) for one in data if one.source == source and one.weight == 1]
             print(f"{mode:8} {source.name:10} fitted    {topic_figures(seen)}", flush=True)
         if args.entries:
             thresholds = fit_entries(recall, tables, mode, args.entries.resolve(), args.unrelated)
             tables[mode] = {**tables[mode], "entry_thresholds": thresholds}
     if args.write:
-        args.write.write_text(json.dumps({"version": VERSION, **tables}, indent=2) + "\n", "utf-8")
+        write_tables(args.write, tables)
 
 
 if __name__ == "__main__":

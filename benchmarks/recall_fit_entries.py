@@ -21,7 +21,7 @@ from recall_ls.search.values import Groups
 
 GRID = {
     "keyword": {"fair": (0.3, 0.35, 0.4, 0.45, 0.5, 0.6), "tie": (0.25, 0.35, 0.45)},
-    "hybrid": {"fair": (0.23, 0.26, 0.29, 0.32, 0.35, 0.38), "tie": (0.08, 0.11, 0.14)},
+    "hybrid": {"fair": (0.23, 0.26, 0.29, 0.32, 0.35, 0.38, 0.41, 0.44), "tie": (0.05, 0.08, 0.11, 0.14)},
 }
 LEAST_SILENT = {"keyword": 0.92, "hybrid": 0.96}
 """The share of unrelated queries that must get nothing. Within that, the thresholds that find most are taken."""

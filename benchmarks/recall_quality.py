@@ -14,7 +14,6 @@ exact      queries that get every relevant file, and else only acceptable ones
 
 import argparse
 import math
-import os
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -24,18 +23,17 @@ from statistics import fmean
 from typing import Any
 
 import numpy as np
-from recall_data import Case, Notices, read_cases, sets_in, topic_figures, topic_sets
+from recall_data import MODEL, Case, Notices, read_cases, sets_in, topic_figures, topic_sets
 
 from recall_ls.app.recall.passages import passages_of
 from recall_ls.app.recall.results import Hit, Topic
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace, require_store
 from recall_ls.disk.discovery import Scope
-from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
+from recall_ls.search.embedding.files import on_disk
 from recall_ls.search.embedding.model import Model
 from recall_ls.search.lexical.terms import TermKind, terms
 
-MODEL = os.environ.get("RECALL_MODEL") or DEFAULT_MODEL
 MODES = {"keyword": "off"} | ({} if MODEL == "off" else {"hybrid": MODEL})
 
 Table = dict[str, dict[str, list[float]]]
@@ -117,6 +115,9 @@ def score_topics(folder: Path, clones: str | None) -> None:
                 own = [_topic_answer(recall, memories, case) for case in cases]
                 print(f"{mode:8} {name[:24]:24}  {topic_figures(own)}", flush=True)
                 answers += own
+        others = [one for one in answers if one.get("language", "en") != "en"]
+        if others:
+            print(f"{mode:8} {'not in English':24}  {topic_figures(others)}")
         print(f"{mode:8} {'all':24}  {topic_figures(answers)}")
 
 

@@ -2,12 +2,11 @@
 
     python benchmarks/step_fit.py FOLDER --clones 'clones/{}' [--write server/recall_ls/search/ranking/gate.json]
 
-It fits both modes, with the model of RECALL_MODEL, on each project with its triggers and without. The figures come from
+It fits the modes that recall_fit.py does, on each project with its triggers and without. The figures come from
 the hook's own selection. step_data.py describes FOLDER.
 """
 
 import argparse
-import json
 import math
 import os
 import tempfile
@@ -18,7 +17,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 import numpy as np
-from recall_data import Case, Notices
+from recall_data import FITTED_MODES, Case, Notices, current_tables, write_tables
 from recall_fit import newton
 from step_data import Project, projects, tool_input
 
@@ -36,7 +35,7 @@ from recall_ls.disk.user_folders import cache_folder
 from recall_ls.search.arrays import Flags, Floats
 from recall_ls.search.embedding.files import hub_cache
 from recall_ls.search.ranking import step_gate
-from recall_ls.search.ranking.table import VERSION, Weights, read_tables
+from recall_ls.search.ranking.table import Weights
 
 PASSING = 0.58
 PASSING_AMONG_TRIGGERS = 0.9
@@ -163,7 +162,7 @@ def main() -> None:
     parser.add_argument("folder", type=Path)
     parser.add_argument("--clones", required=True)
     parser.add_argument("--write", type=Path, help="where to write the table that is fitted on all the projects")
-    args, tables = parser.parse_args(), dict(read_tables())
+    args, tables = parser.parse_args(), current_tables()
     step_gate.MOST_MEANING = math.inf  # Other weights may need what these would skip.
     with tempfile.TemporaryDirectory() as scratch:
         home = Path(scratch).resolve()
@@ -172,14 +171,14 @@ def main() -> None:
         laid_out = [
             one for kind in (False, True) for one in projects(args.folder, args.clones, home, with_triggers=kind)
         ]
-        for mode in "keyword", "hybrid":
+        for mode in FITTED_MODES:
             data = list(plays(laid_out, mode))
             if any(step.judgement.mode != mode for one in data for step in one.evidence):
                 parser.exit(1, "Recall does not run in hybrid mode.\n")
             tables[mode] = {**tables[mode], "step": fit(data)}
             report(mode, data, tables[mode]["step"])
     if args.write:
-        args.write.write_text(json.dumps({"version": VERSION, **tables}, indent=2) + "\n", "utf-8")
+        write_tables(args.write, tables)
 
 
 if __name__ == "__main__":

@@ -3,31 +3,39 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import closing
 
 import pytest
 
+from recall_ls.search.embedding.files import DEFAULT_MODEL, MULTILINGUAL_MODEL, REVISIONS
 from tests.search.support import Hub
 
 WEIGHTS = "onnx/model_quantized.onnx"
 RECALL = """if True:
     import json, pathlib, sys, time
-    from recall_ls.search.embedding import download
+    from recall_ls.search.embedding import download, opening
     from recall_ls.search.engine import Engine
     from tests.search.support import FACTS, Listener
     download.ANSWER_TIMEOUT = float(sys.argv[2])
     listener = Listener()
-    engine = Engine("acme/small", pathlib.Path(sys.argv[1]), listener, wait=sys.argv[3] == "True")
-    before = engine.status().state
+    opening._DELAY_SECONDS = 0
+    engine = Engine(sys.argv[4], pathlib.Path(sys.argv[1]), listener, wait=sys.argv[3] == "True")
+    before, models = engine.status().state, [engine.status().name]
     matches, mode, _ = engine.search([FACTS], "redis", 1)
     while engine.status().state == "loading":
         time.sleep(0.05)
     if mode == "keyword" and engine.status().state == "ready":
         matches, mode, _ = engine.search([FACTS], "redis", 1)
+    while sys.argv[5] not in str([engine.status(), listener.notices]):
+        assert engine.search([FACTS], "redis", 1).matches
+        time.sleep(0.05)
+    models.append(engine.status().name)
     steps = [step[1:] for step in listener.steps if step[0].startswith("Downloading")]
-    print(json.dumps(dict(before=before, hits=len(matches), mode=mode, notices=listener.notices, steps=steps)))
+    answer = dict(before=before, hits=len(matches), mode=mode, notices=listener.notices, steps=steps, models=models)
+    print(json.dumps(answer))
 """
 
 
@@ -40,11 +48,12 @@ def hub(model_folder):
 
 @pytest.fixture
 def recall(hub, tmp_path, pytestconfig):
-    def run(timeout=60, wait=True, **variables):
+    def run(timeout=60, wait=True, model="acme/small", until="", **variables):
         environment = {name: value for name, value in os.environ.items() if not name.startswith(("HF_", "HUGGING"))}
         environment |= {"HF_ENDPOINT": hub.url, "HF_HOME": str(tmp_path / "hub"), "no_proxy": "127.0.0.1", **variables}
-        command = [sys.executable, "-c", RECALL, str(tmp_path / "cache"), str(timeout), str(wait)]
-        ended = subprocess.run(command, env=environment, cwd=pytestconfig.rootpath, capture_output=True, text=True)
+        command = [sys.executable, "-c", RECALL, str(tmp_path / "cache"), str(timeout), str(wait), model, until]
+        options = {"env": environment, "cwd": pytestconfig.rootpath, "timeout": 300}
+        ended = subprocess.run(command, capture_output=True, text=True, **options)
         assert (ended.returncode, ended.stderr) == (0, "")
         answer = json.loads(ended.stdout)
         assert answer["hits"] == 1
@@ -69,7 +78,7 @@ def test_the_model_is_announced_and_downloaded_once(recall, hub):
     assert "acme/small (23 MB)" in notice
     assert first["steps"][0][0] < first["steps"][0][1] == len(hub.files[WEIGHTS])
     hub.requests.clear()
-    assert recall() == {"before": "downloaded", "hits": 1, "mode": "hybrid", "notices": [], "steps": []}
+    assert recall() == first | {"before": "downloaded", "notices": [], "steps": []}
     assert hub.requests == []
 
 
@@ -88,6 +97,45 @@ def test_a_private_model_is_fetched_with_the_users_token(recall, hub):
     hub.fault = "private"
     assert "no access" in why_keywords(recall())
     assert recall(HF_TOKEN="hf_mine")["mode"] == "hybrid"
+
+
+@pytest.fixture
+def small_on_disk(model_folder, tmp_path):
+    repository = tmp_path / "hub/hub" / f"models--{DEFAULT_MODEL.replace('/', '--')}"
+    shutil.copytree(model_folder, repository / "snapshots" / REVISIONS[DEFAULT_MODEL])
+
+
+def test_the_multilingual_model_is_its_makers_quantised_file_at_one_revision(recall, hub, tmp_path):
+    hub.files["onnx/model_quint8_avx2.onnx"], hub.files["onnx/model.onnx"] = hub.files.pop(WEIGHTS), b"much larger"
+    hub.files["tokenizer.json"] += b" " * 24_000_000
+    answer = recall(model=MULTILINGUAL_MODEL)
+    assert (answer["mode"], answer["models"][1]) == ("hybrid", MULTILINGUAL_MODEL)
+    assert f"{MULTILINGUAL_MODEL} (48 MB)" in answer["notices"][0]
+    assert answer["steps"] == sorted(answer["steps"])
+    assert all(f"/resolve/{REVISIONS[MULTILINGUAL_MODEL]}/" in path for path in hub.requests)
+    assert [path.name for path in tmp_path.rglob("*.onnx")] == ["model_quint8_avx2.onnx"]
+
+
+@pytest.mark.parametrize("wait", [True, False])
+def test_the_small_model_stands_in_for_one_that_cannot_be_downloaded(recall, hub, small_on_disk, wait):
+    hub.fault = "error"
+    answer = recall(model=MULTILINGUAL_MODEL, wait=wait, until="HTTP 500")
+    assert (answer["before"], answer["mode"], answer["models"]) == ("downloaded", "hybrid", [DEFAULT_MODEL] * 2)
+    reasons = ["is not downloaded yet"] * (not wait) + ["could not be downloaded: HTTP 500"]
+    assert answer["notices"] == [f"Recall uses the small model: {MULTILINGUAL_MODEL} {one}." for one in reasons]
+
+
+def test_a_server_changes_to_the_multilingual_model_once_it_has_come(recall, small_on_disk, tmp_path):
+    answer = recall(model=MULTILINGUAL_MODEL, wait=False, until=f"name='{MULTILINGUAL_MODEL}', state='ready'")
+    assert answer["models"] == [DEFAULT_MODEL, MULTILINGUAL_MODEL]
+    assert len(list(tmp_path.glob("cache/vectors/*.sqlite"))) == 2
+
+
+@pytest.mark.slow
+def test_without_either_model_the_reason_is_the_chosen_ones(recall, hub):
+    hub.fault = "error"
+    assert f"{MULTILINGUAL_MODEL} could not" in why_keywords(recall(model=MULTILINGUAL_MODEL))
+    assert any(DEFAULT_MODEL in path for path in hub.requests)
 
 
 def test_no_network(recall, hub):

@@ -14,10 +14,11 @@ from contextlib import closing, suppress
 import pytest
 
 from recall_ls.search.embedding.cache import VectorCache
-from recall_ls.search.embedding.files import on_disk
+from recall_ls.search.embedding.files import MULTILINGUAL_MODEL, ModelError, on_disk, read_profile
 from recall_ls.search.embedding.model import Model
 from recall_ls.search.embedding.packing import Packed
-from recall_ls.search.values import Passage
+from recall_ls.search.ranking.table import read_tables
+from recall_ls.search.values import Moment, Passage, Situation, Subject
 from tests.search.support import FACTS, SUBJECTS, eventually, found, subject, topics
 
 QUESTION, ANSWER = "which day is the release?", "We ship on Tuesdays"
@@ -331,6 +332,46 @@ def test_the_cache_forgets_what_is_long_unused(tmp_path):
         cache.put({"new": Packed(b"s", b"t")})
         cache.trim()
         assert (list(cache.summaries(["old", "new"])), list(tmp_path.iterdir())) == (["new"], [cache.path])
+
+
+@pytest.mark.parametrize("weights", ["model.onnx", "model_quint8_avx2.onnx", "onnx/model_quint8_avx2.onnx"])
+def test_a_copy_of_the_multilingual_model_is_told_by_its_shape_and_gets_its_table(own_model, weights):
+    """The small model's weights stand in for those of the large one."""
+    (own_model / "onnx/model_quantized.onnx").rename(own_model / weights)
+    shape = {"model_type": "modernbert", "vocab_size": 180_000, "hidden_size": 384, "num_hidden_layers": 12}
+    write(own_model / "config.json", shape)
+    model = Model(on_disk(str(own_model)))
+    assert model.profile == read_profile(own_model / "onnx", MULTILINGUAL_MODEL)
+    assert (model.profile.pooling, model.readable("绿茶 чай"), model.knows_language("pt")) == ("cls", "绿茶 чай", True)
+    own, default = read_tables(model.profile.thresholds)["hybrid"], read_tables()["hybrid"]
+    assert all(own[step] != default[step] for step in ("rank", "best", "further", "entry_thresholds", "step", "search"))
+
+    write(own_model / "recall-gate.json", {"version": 1})
+    assert on_disk(str(own_model)).profile.thresholds == own_model / "recall-gate.json"
+    write(own_model / "config.json", shape | {"hidden_size": 768})
+    with pytest.raises(ModelError, match="which pooling"):
+        on_disk(str(own_model))
+
+
+def test_a_prompt_costs_two_runs_for_all_the_gates(model_folder, start, monkeypatch):
+    from onnxruntime import InferenceSession  # Only after our package has turned its telemetry off.
+
+    engine, runs, run = start(), [], InferenceSession.run
+    engine.relevant([FACTS], SUBJECTS, "x")
+    monkeypatch.setattr(InferenceSession, "run", lambda *given: runs.append(given) or run(*given))
+    prompt = "Move the Redis sessions, send the invoices on 12 March, and " + "water the ferns in the hall " * 9
+    engine.relevant([FACTS], SUBJECTS, prompt)
+    engine.judge(SUBJECTS, [Subject()] * len(SUBJECTS), Situation([Moment(prompt, True, True, is_request=True)]))
+    assert [len(given[2]["input_ids"]) for given in runs] == [1, 3]
+
+
+def test_clauses_mean_the_same_together_as_alone(model_folder):
+    model, clauses = (
+        Model(on_disk(str(model_folder))),
+        ["water the ferns", "send the overdue invoices to Ana today"],
+    )
+    together = model.embed_clauses(", ".join([clauses[0], "绿茶", clauses[1]]))
+    assert min(one.pooled @ model.embed(text).pooled for one, text in zip(together, clauses, strict=True)) > 0.98
 
 
 def test_a_family_that_needs_prefixes_gets_them(own_model):

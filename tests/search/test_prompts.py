@@ -94,12 +94,16 @@ def test_a_first_answer_embeds_only_some_bodies_and_later_ones_the_rest(start, l
     assert listener.notices == []
 
 
-def test_a_model_brings_its_own_thresholds(start, model_folder, tmp_path, listener):
+def test_a_model_brings_its_own_thresholds(start, model_folder, tmp_path):
     folder = shutil.copytree(model_folder, tmp_path / "model")
     (folder / "recall-gate.json").write_text(json.dumps({"version": 1, "hybrid": {"best": {"bias": -99}}}))
     prompt = "charge a client for last month"
     assert (topics(start(), prompt), topics(start(folder), prompt)) == (["Invoices"], [])
-    broken = shutil.copytree(folder, tmp_path / "broken")
-    (broken / "recall-gate.json").write_text('{"version": 2}')
-    assert start(broken).relevant([], SUBJECTS, prompt).mode == "keyword"
+
+
+@pytest.mark.parametrize("table", [{"version": 2}, {"version": 1, "hybrid": {"rank": {"passage_tokens": 10}}}])
+def test_thresholds_of_another_version_are_refused(start, model_folder, tmp_path, listener, table):
+    folder = shutil.copytree(model_folder, tmp_path / "model")
+    (folder / "recall-gate.json").write_text(json.dumps(table))
+    assert start(folder).relevant([], SUBJECTS, "invoice").mode == "keyword"
     assert "recall-gate.json is no table of thresholds" in listener.notices[0]

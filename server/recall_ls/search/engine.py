@@ -45,6 +45,9 @@ class Engine:
 
     def warm_up(self) -> None:
         """Starts loading the model, which then goes on while the caller reads its passages and we index their words."""
+        if self._provider and (successor := self._provider.successor()):
+            self._provider = successor
+            vars(self).pop("_library", None)  # Its vectors are of the other model.
         if self._provider:
             self._provider.warm_up()
 

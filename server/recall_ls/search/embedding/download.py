@@ -14,6 +14,7 @@ from queue import Empty, SimpleQueue
 
 from recall_ls.search.embedding.files import (
     DESCRIPTIONS,
+    PLAIN_WEIGHTS,
     REVISIONS,
     TOKENIZER,
     WEIGHTS,
@@ -29,6 +30,7 @@ ANSWER_TIMEOUT = 8.0
 PROGRESS_TIMEOUT = 300.0
 """The client reports progress every 10 MB, and notices a broken connection by itself."""
 _BACKOFF_SECONDS = 600
+_SMALL_FILE = 1_000_000
 _ANNOUNCEMENT = "Downloading the model {} ({:.0f} MB), once. No memory or query leaves this machine."
 
 
@@ -126,9 +128,11 @@ def _fetch(name: str, again: bool, report: Callable[[tuple[int, int]], None]) ->
                 raise
     weights = next((file for file in WEIGHTS if file in sizes), None)
     if weights is None:
-        raise ModelError(f"it has no ONNX weights ({WEIGHTS[1]})")
+        raise ModelError(f"it has no ONNX weights ({PLAIN_WEIGHTS})")
 
-    size = sizes[weights]
+    # The weights come last, so a folder that has them is complete.
+    large = [TOKENIZER, weights] if sizes[TOKENIZER] > _SMALL_FILE else [weights]
+    total, done = sum(sizes[file] for file in large), 0
 
     class Bar(tqdm):
         received = 0
@@ -136,15 +140,18 @@ def _fetch(name: str, again: bool, report: Callable[[tuple[int, int]], None]) ->
         def update(self, n: float | None = 1) -> None:
             self.n += int(n or 0)
             self.received += max(int(n or 0), 0)
-            if self.received > 2 * size:  # The client would start over for ever.
+            if self.received > 2 * total:  # The client would start over for ever.
                 raise ConnectionError("the transfer keeps breaking off")
-            report((self.n, size))
+            report((done + self.n, total))
 
     fetch = partial(hf_hub_download, name, revision=revision, cache_dir=hub_cache(), force_download=again, token=token)
-    folder, *_ = [Path(fetch(file)).parent for file in sizes if file not in WEIGHTS]
-    read_profile(folder, name)  # Refuses before the large file. That comes last, so a folder that has it is complete.
-    report((0, size))
-    fetch(weights, tqdm_class=Bar)
+    small = [Path(fetch(file)).parents[file.count("/")] for file in sizes if file not in (*WEIGHTS, *large)]
+    if small:
+        read_profile(small[0], name)  # Refuses before the large files.
+    for file in large:
+        report((done, total))
+        folder = Path(fetch(file, tqdm_class=Bar)).parents[file.count("/")]
+        done += sizes[file]
     return folder
 
 

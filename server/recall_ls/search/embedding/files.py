@@ -10,13 +10,21 @@ DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_MODEL = "ibm-granite/granite-embedding-97m-multilingual-r2"
 MULTILINGUAL_MEGABYTES = 124
 """The whole download: its weights and its tokenizer."""
-REVISIONS = {DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9"}
+REVISIONS = {
+    DEFAULT_MODEL: "751bff37182d3f1213fa05d7196b954e230abad9",
+    MULTILINGUAL_MODEL: "835ad14087e140460703cf0fae09f97d469d65c2",
+}
 """The commit of each model that we choose, so that a change upstream cannot alter what runs."""
 
 TOKENIZER = "tokenizer.json"
 THRESHOLDS = "recall-gate.json"
 DESCRIPTIONS = ("config.json", "modules.json", "1_Pooling/config.json")
-WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
+PLAIN_WEIGHTS = "onnx/model.onnx"
+WEIGHTS = tuple(
+    folder + file
+    for folder in ("onnx/", "")
+    for file in ("model_quantized.onnx", "model_quint8_avx2.onnx", "model.onnx")
+)
 """In order of preference."""
 
 _HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
@@ -46,6 +54,9 @@ class Profile(NamedTuple):
 
 # ONNX conversions often lack the pooling file, but their config.json names the model that they were made from.
 _FAMILIES = {
+    rf"{MULTILINGUAL_MODEL}$": Profile(
+        "cls", english_only=False, thresholds=Path(__file__).parents[1] / "ranking" / "gate-multilingual.json"
+    ),
     r"sentence-transformers/paraphrase-multilingual-": Profile("mean", english_only=False),
     r"sentence-transformers/(all-|paraphrase-|multi-qa-.*-cos-)": Profile("mean", english_only=True),
     r"thenlper/gte-": Profile("mean"),
@@ -53,6 +64,10 @@ _FAMILIES = {
     r"BAAI/bge-(small|base|large)-en": Profile("cls", "Represent this sentence for searching relevant passages: "),
     r"BAAI/bge-(small|base|large)-": Profile("cls"),
 }
+_SHAPES = {
+    MULTILINGUAL_MODEL: {"model_type": "modernbert", "vocab_size": 180_000, "hidden_size": 384, "num_hidden_layers": 12}
+}
+"""What tells a model whose config.json names no original."""
 
 
 class ModelFiles(NamedTuple):
@@ -94,7 +109,7 @@ def in_folder(folder: Path, name: str = "") -> ModelFiles:
             raise ModelError(f"{folder} is neither a folder nor a model's name, such as {DEFAULT_MODEL}")
         weights = next((folder / file for file in WEIGHTS if (folder / file).is_file()), None)
         if weights is None or not (folder / TOKENIZER).is_file():
-            raise ModelError(f"{folder} holds no model: it needs {TOKENIZER} and {WEIGHTS[1]}")
+            raise ModelError(f"{folder} holds no model: it needs {TOKENIZER} and {PLAIN_WEIGHTS}")
     except OSError as error:
         raise ModelError(f"{folder} cannot be read: {error.strerror}") from error
     return ModelFiles(folder / TOKENIZER, weights, read_profile(folder, name))
@@ -107,7 +122,9 @@ def read_profile(folder: Path, name: str) -> Profile:
         kind = str(module.get("type") if isinstance(module, dict) else module).rpartition(".")[2]
         if kind not in ("Transformer", "Pooling", "Normalize"):
             raise ModelError(f"the model has a {kind} layer, which is not supported")
-    names = name, str(config.get("_name_or_path")) if isinstance(config, dict) else ""
+    config = config if isinstance(config, dict) else {}
+    shaped = (one for one, shape in _SHAPES.items() if shape.items() <= config.items())
+    names = name, str(config.get("_name_or_path")), *shaped
     known = (profile for one in names for family, profile in _FAMILIES.items() if re.match(family, one))
     profile = next(known, Profile())
     if isinstance(pooling, dict):

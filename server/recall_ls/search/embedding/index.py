@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from recall_ls.search.arrays import Floats, Rows, idf, unit
 from recall_ls.search.corpus import Corpus
-from recall_ls.search.embedding.packing import Embedding, unpack_ids, unpack_pooled, unpack_tokens
+from recall_ls.search.embedding.packing import Embedding, unpack_ids, unpack_tokens
+from recall_ls.search.embedding.pooled import Pooled
 
 if TYPE_CHECKING:
     from recall_ls.search.embedding.embedder import Embedder
@@ -53,26 +53,27 @@ class VectorIndex:
         self._embedder, self._text = embedder, corpus.text
         self._labels = np.stack([corpus.headings, corpus.titles])
         self.is_partial = None in summaries[: corpus.size]
-        self._pooled = unpack_pooled([summary or b"" for summary in summaries[: corpus.size]], self.model.width)
+        self._pooled = Pooled(summaries[: corpus.size], self.model.width)
         detailed = [summaries[row] for row in _detailed(corpus).tolist()]
         self._holders = np.bincount(unpack_ids(list(filter(None, detailed)), self.model.width), minlength=1)
 
-        self._headers = self._pooled[corpus.header]
+        self._headers = Pooled([summaries[row] for row in np.flatnonzero(corpus.header).tolist()], self.model.width)
         self._first_headers = np.cumsum(np.append(0, corpus.header))[corpus.starts[corpus.topics]]
-        whole = _sums(self._pooled, corpus.starts[corpus.topics])
-        self._topics = unit(unit(whole) + unit(_sums(self._headers, self._first_headers)))
+        sums = self._pooled.sums(corpus.starts[:-1])
+        self._size, self._centroid = corpus.size, sums.sum(0) / max(corpus.size, 1)
+        self._topics = unit(unit(sums[corpus.topics]) + unit(self._headers.sums(self._first_headers)))
         self._last: tuple[Embedding, Floats] | None = None
 
     @cached_property
     def hubness(self) -> Floats:
         """How close each passage is to the centroid. A hub is close to every query, whatever that asks."""
-        size = len(self._pooled)
-        centroid = np.ones(size, np.float32) @ self._pooled / max(size, 1)
-        return self._rescaled(self._pooled @ centroid, self.model.baseline.pooled) * (size / (size + _PRIOR_PASSAGES))
+        cosines = self._rescaled(self._pooled.closest([self._centroid]), self.model.baseline.pooled)
+        return cosines * (self._size / (self._size + _PRIOR_PASSAGES))
 
     def topic_cosines(self, queries: Sequence[Embedding]) -> Floats:
         """Of the closest query, to the mean of each topic's header and of all its passages."""
-        return self._closest(self._topics, queries)
+        cosines = np.max([self._topics @ one.pooled for one in queries], axis=0)
+        return self._rescaled(cosines, self.model.baseline.pooled)
 
     def header_cosines(self, queries: Sequence[Embedding]) -> Floats:
         """Of the closest query, to each topic's header or its closest alias."""
@@ -106,17 +107,9 @@ class VectorIndex:
             best[:, lengths > 0] = self._rescaled(closest, self.model.baseline.tokens)
         return np.maximum(best[:, own], _LABEL * np.maximum(best[:, heading], best[:, title]))
 
-    def _closest(self, vectors: Floats, queries: Sequence[Embedding]) -> Floats:
-        return self._rescaled(np.max([vectors @ one.pooled for one in queries], axis=0), self.model.baseline.pooled)
+    def _closest(self, vectors: Pooled, queries: Sequence[Embedding]) -> Floats:
+        return self._rescaled(vectors.closest([one.pooled for one in queries]), self.model.baseline.pooled)
 
     @staticmethod
     def _rescaled(cosines: Floats, baseline: float) -> Floats:
         return np.maximum((cosines - baseline) / max(1 - baseline, 1e-3), 0)
-
-
-def _sums(vectors: Floats, starts: Rows) -> Floats:
-    """Of the rows from each start to the next. `reduceat` goes column by column, and takes several times as long."""
-    sums = np.zeros((len(starts), vectors.shape[1]), np.float32)
-    for number, (start, end) in enumerate(pairwise([*starts.tolist(), len(vectors)])):
-        np.add.reduce(vectors[start:end], out=sums[number])
-    return sums

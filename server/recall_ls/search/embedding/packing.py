@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from recall_ls.search.arrays import Floats, unit
+from recall_ls.search.arrays import Floats
 
 
 class Embedding(NamedTuple):
@@ -39,14 +39,6 @@ def pack(embedding: Embedding | None, *, with_tokens: bool) -> Packed:
 
 def lacks_tokens(summary: bytes, width: int) -> bool:
     return len(summary) == width
-
-
-def unpack_pooled(summaries: Sequence[bytes], width: int) -> Floats:
-    """A vector for each, of length 1 or else all zero."""
-    nothing = bytes(width)
-    pooled = np.frombuffer(b"".join([summary[:width] or nothing for summary in summaries]), np.int8)
-    vectors = pooled.reshape(-1, width).astype(np.float32)
-    return unit(vectors, out=vectors)
 
 
 def unpack_ids(summaries: Sequence[bytes], width: int) -> NDArray[np.int32]:

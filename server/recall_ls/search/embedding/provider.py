@@ -9,22 +9,20 @@ import time
 from bisect import bisect_right
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from itertools import accumulate
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from recall_ls.search.embedding.download import Backoff, download
-from recall_ls.search.embedding.files import DamagedModelError, ModelError, first_line, in_folder, is_hub_name, on_disk
+from recall_ls.search.embedding.download import Backoff
+from recall_ls.search.embedding.files import ModelError, first_line
+from recall_ls.search.embedding.opening import RETRY_SECONDS, Opener, is_news
 from recall_ls.search.values import ModelStatus, Reporter
 
 if TYPE_CHECKING:
     from recall_ls.search.embedding.embedder import Embedder, Wanted
-    from recall_ls.search.embedding.model import Model
 
 _INLINE_CHARACTERS = 4000
 """So much new text is embedded while a request waits, about 0.2 s, so that an edit does not change the mode."""
-_RETRY_SECONDS = 60
 _MOST_THREADS = 4
 _STOP_SECONDS = 2
 _POLL_SECONDS = 0.002
@@ -40,20 +38,29 @@ class Provider:
         self._failure = ""
         self._retry_at = 0.0
         self._stop = threading.Event()
+        self._opener = Opener(name, cache, reporter, self._stop, wait=wait)
         self._lock = threading.Lock()
         self._worker: threading.Thread | None = None
         self._slow_worker: threading.Thread | None = None
         self._wanted: dict[str, bool] | None = None
 
+    def successor(self) -> Provider | None:
+        """Once the chosen model has come, it takes over from this one, which ran the small model in its place."""
+        if not self._opener.has_arrived:
+            return None
+        self.close()
+        return Provider(self._name, self._cache, self._reporter, wait=self._wait, budget=self._budget)
+
     def warm_up(self) -> None:
         """Starts loading the model, so that the caller can index keywords meanwhile."""
+        self._opener.catch_up()
         if self._embedder is None and not self._is_backing_off():
             self._index_later({})
 
     def await_model(self, seconds: float, *, and_index: bool = False) -> bool:
         deadline, worker = time.monotonic() + seconds, self._worker
         with suppress(ModelError):
-            if seconds and worker and worker is not self._slow_worker and (self._embedder or on_disk(self._name)):
+            if seconds and worker and worker is not self._slow_worker and (self._embedder or self._opener.files()):
                 while (and_index or self._embedder is None) and self._worker and time.monotonic() < deadline:
                     time.sleep(_POLL_SECONDS)
                 self._slow_worker = worker if and_index else None
@@ -94,13 +101,15 @@ class Provider:
     def fail(self, error: Exception) -> None:
         """Falls back to keywords for a while. Each reason is told once."""
         reason = str(error) if isinstance(error, ModelError) else f"{self._name} failed: {first_line(error)}"
-        self._retry_at = time.monotonic() + _RETRY_SECONDS
-        is_news = not (self._failure and reason.startswith(self._failure.partition("; next try")[0]))
-        self._failure = reason
-        if is_news and not self._stop.is_set():
+        self._retry_at = time.monotonic() + RETRY_SECONDS
+        last, self._failure = self._failure, reason
+        if is_news(reason, last) and not self._stop.is_set():
             self._reporter.notice(f"Recall is by keywords only: {reason}.")
 
     def status(self) -> ModelStatus:
+        return self._opener.status(self._status())
+
+    def _status(self) -> ModelStatus:
         name = self._name
         if self._worker:
             return ModelStatus(name, "loading", "indexing memories" if self._embedder else "loading the model")
@@ -109,7 +118,7 @@ class Provider:
         if self._embedder:
             return ModelStatus(name, "ready", "recall is by keywords and meaning")
         try:
-            files = on_disk(name)
+            files = self._opener.files()
         except ModelError as error:
             return ModelStatus(name, "failed", str(error))
         if files:
@@ -156,29 +165,10 @@ class Provider:
                 self.fail(error)
 
     def _load(self) -> Embedder:
-        model = self._open_model()
+        model = self._opener.open()
         from recall_ls.search.embedding.cache import FOLDER, VectorCache
         from recall_ls.search.embedding.embedder import Embedder
 
         cache = VectorCache(self._cache / FOLDER, model.fingerprint)
         self._embedder, self._failure = Embedder(model, cache, self._reporter, self._stop), ""
         return self._embedder
-
-    def _open_model(self) -> Model:
-        backoff = Backoff(self._cache, self._name)
-        cached = on_disk(self._name)
-        fetch = partial(download, self._name, backoff, self._reporter, awaited=self._wait)
-        files = cached or in_folder(fetch(), self._name)
-        from recall_ls.search.embedding.model import Model
-
-        try:
-            try:
-                return Model(files)
-            except DamagedModelError:
-                if not (cached and is_hub_name(self._name)):
-                    raise
-                return Model(in_folder(fetch(again=True), self._name))
-        except DamagedModelError as error:
-            if is_hub_name(self._name):
-                backoff.begin(str(error))
-            raise

@@ -10,11 +10,10 @@ from recall_ls.search.corpus import Corpus
 from recall_ls.search.embedding.index import VectorIndex
 from recall_ls.search.lexical.query import Query
 from recall_ls.search.ranking.overlap import Overlap, lexical_overlap
+from recall_ls.search.ranking.table import Table, read_tables, weighted
 
 CANDIDATES = 100
 """How many passages are compared token by token. Four times as many rank no better."""
-_BY_COSINE, _BY_BM25 = 0.75, 0.4
-"""By least squares, these two come closest to late interaction. They stand in for it where no tokens are kept."""
 _SMALL_STORE = 30
 _UNKNOWN_WORDS_FACTOR = 1.5
 
@@ -22,6 +21,8 @@ _UNKNOWN_WORDS_FACTOR = 1.5
 @dataclass(frozen=True, slots=True)
 class Similarity:
     vectors: VectorIndex
+    table: Table
+    """The model's own numbers."""
     whole: bool
     """Whether the model knows every script of the query."""
     out_of_vocabulary: bool
@@ -67,12 +68,14 @@ def compare(
     first_pass = cosines + overlap.bm25 / 2 + overlap.exact + overlap.date_match / 3 - vectors.hubness / 2
     rows = np.sort(best_first(first_pass, among[: vectors.with_tokens], candidates))
     weights, alignments = vectors.weights(embedding), vectors.alignments(embedding, rows)
-    aligned = _BY_COSINE * cosines + _BY_BM25 * overlap.bm25
+    table = read_tables(vectors.model.profile.thresholds)["hybrid"]
+    # A topic has no token vectors, so these two stand in for late interaction, as closely as least squares can.
+    aligned = weighted(table["tokens_estimate"], {"cosine": cosines, "bm25": overlap.bm25})
     aligned[: vectors.with_tokens] = 0
     aligned[rows] = weights @ alignments
     whole = vectors.model.knows_all_of(query.text)
     out_of_vocabulary = _is_out_of_vocabulary(query, len(weights))
-    meaning = Similarity(vectors, whole, out_of_vocabulary, cosines, rows, weights, alignments, aligned)
+    meaning = Similarity(vectors, table, whole, out_of_vocabulary, cosines, rows, weights, alignments, aligned)
     return Comparison(corpus, query, overlap, meaning)
 
 

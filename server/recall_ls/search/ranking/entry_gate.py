@@ -83,7 +83,7 @@ def _by_keywords(table: Table, comparison: Comparison) -> _Assessment:
 def _by_meaning(table: Table, comparison: Comparison, meaning: Similarity) -> _Assessment:
     """The cosine to the task or to its closest clause, borne out by tokens and words."""
     vectors, thresholds = meaning.vectors, table["entry_thresholds"]
-    embeddings = filter(None, map(vectors.model.embed_query, clauses(comparison.query.undated)))
+    embeddings = vectors.model.embed_clauses(comparison.query.undated)
     cosines = np.max([meaning.cosines, *map(vectors.cosines, embeddings)], axis=0)
     signals = _lexical_signals(comparison) | {"cosine": cosines, "tokens": meaning.aligned}
     evidence = weighted(table["entry_evidence"], signals) / comparison.threshold_scale

@@ -11,11 +11,12 @@ import numpy as np
 from recall_ls.search.arrays import Flags, Floats, Rows, best_first
 from recall_ls.search.corpus import Corpus
 from recall_ls.search.ranking.comparison import Comparison, Similarity
+from recall_ls.search.ranking.table import weighted
 from recall_ls.search.values import Match
 
 
 class _Weights(NamedTuple):
-    """What each signal adds to the main one, which is BM25 or late interaction."""
+    """What each signal adds to the main one, which is BM25 or what the model's table makes of meaning."""
 
     coverage: float
     date_match: float
@@ -25,14 +26,9 @@ class _Weights(NamedTuple):
 
 _KEYWORD = _Weights(coverage=0.3, date_match=0.6, named=0.2, exact=0.6)
 _HYBRID = _Weights(coverage=0.1, date_match=0.3, named=0.05, exact=0.3)
-_COSINE = 0.1
-_HUBNESS_PENALTY = 0.4
-_SEMANTIC_THRESHOLD = 0.27
-"""From here on a passage is a hit by meaning alone."""
 _CHARACTER_THRESHOLD = 0.15
 """From this coverage on, single characters make a hit."""
 _NOT_LIVE_FACTOR = 0.8
-_TOPIC_INFLUENCE = 0.5
 
 
 class Scores(NamedTuple):
@@ -45,7 +41,7 @@ def best_matches(comparison: Comparison, topic_scores: Floats, limit: int) -> li
     corpus, coverage = comparison.corpus, comparison.overlap.coverage
     values, hits = score(comparison)
     factors = np.ones(len(corpus.groups))
-    factors[corpus.topics] = (1 + topic_scores.max(initial=-np.inf) - topic_scores) ** -_TOPIC_INFLUENCE
+    factors[corpus.topics] = 1 / (1 + topic_scores.max(initial=-np.inf) - topic_scores)
     values = values * factors[corpus.group_of] * np.where(corpus.live, 1, _NOT_LIVE_FACTOR)
     dead, copies = corpus.live_copies
     values[dead] = np.where(hits[copies], np.minimum(values[dead], values[copies] * _NOT_LIVE_FACTOR), values[dead])
@@ -74,7 +70,8 @@ def score(comparison: Comparison) -> Scores:
     if (meaning := comparison.meaning) is None:
         return keywords
     values = by_meaning(comparison, meaning)
-    hits = keywords.hits | (meaning.cosines + 0.3 * meaning.aligned >= _SEMANTIC_THRESHOLD * comparison.threshold_scale)
+    closeness = meaning.cosines + 0.3 * meaning.aligned
+    hits = keywords.hits | (closeness >= meaning.table["search_thresholds"]["hit"] * comparison.threshold_scale)
     if meaning.whole:
         return Scores(values, hits)
     # The model has read only a part of the query, so what it finds follows what the keywords find.
@@ -89,11 +86,11 @@ def by_keywords(comparison: Comparison) -> Scores:
 
 
 def by_meaning(comparison: Comparison, meaning: Similarity) -> Floats:
-    values = meaning.aligned.copy()
-    values[meaning.rows] = meaning.weights @ comparison.corpus.with_neighbours(meaning.alignments, meaning.rows)
-    values += _extras(comparison, _HYBRID)
-    values += _COSINE * meaning.cosines + _HUBNESS_PENALTY * (1 - meaning.vectors.hubness)
-    return values
+    tokens = meaning.aligned.copy()
+    tokens[meaning.rows] = meaning.weights @ comparison.corpus.with_neighbours(meaning.alignments, meaning.rows)
+    signals = {"tokens": tokens, "cosine": meaning.cosines, "bm25": comparison.overlap.bm25}
+    values: Floats = weighted(meaning.table["search"], signals | {"distinctness": 1 - meaning.vectors.hubness})
+    return values + _extras(comparison, _HYBRID)
 
 
 def _extras(comparison: Comparison, weights: _Weights) -> Floats:

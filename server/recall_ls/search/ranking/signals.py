@@ -10,7 +10,7 @@ import numpy as np
 from recall_ls.search.arrays import Floats
 from recall_ls.search.corpus import Corpus
 from recall_ls.search.embedding.index import VectorIndex
-from recall_ls.search.lexical.query import Query, clauses
+from recall_ls.search.lexical.query import Query
 from recall_ls.search.ranking.overlap import lexical_overlap
 from recall_ls.search.ranking.words import PRIOR_TOPICS, Signals, by_words
 
@@ -52,7 +52,7 @@ def _add_meaning(signals: Signals, corpus: Corpus, vectors: VectorIndex, query: 
     if embedding is None or not is_read:
         return cosines / 4
 
-    parts = [embedding, *filter(None, map(model.embed_query, clauses(query.undated)))]
+    parts = [embedding, *model.embed_clauses(query.undated)]
     topic, counts = centred(vectors.topic_cosines(parts)), corpus.sum_by_topic(np.ones_like(cosines))
     signals |= {
         "best_passage_cosine": centred(best),

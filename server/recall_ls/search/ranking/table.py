@@ -1,4 +1,4 @@
-"""The gate's numbers. `benchmarks/recall_fit.py` fits them and writes `gate.json`."""
+"""The gate's numbers. `benchmarks/recall_fit.py` fits them and writes `gate.json`, or a model's own file."""
 
 import json
 from collections.abc import Mapping
@@ -29,9 +29,12 @@ def read_tables(path: Path | None = None) -> dict[str, Table]:
             mode: {step: {name: float(value) for name, value in row.items()} for step, row in table.items()}
             for mode, table in data.items()
         }
+        base = read_tables() if path else tables
+        rows = ((row, base[mode][step]) for mode, table in tables.items() for step, row in table.items())
+        if unknown := [name for row, known in rows for name in row if name not in known]:
+            raise ValueError(f"{unknown[0]} is no signal of this version, so fit it again")
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         raise ModelError(f"{path or DEFAULT} is no table of thresholds: {first_line(error)}") from error
-    base = read_tables() if path else tables
     return {
         mode: {step: {**row, **tables.get(mode, {}).get(step, {})} for step, row in table.items()}
         for mode, table in base.items()
