@@ -42,7 +42,7 @@ SIGNALS = {
         "further": f"{_FURTHER} header_cosine best_passage_cosine",
     },
 }
-PASSING = {"best": (0.49, 0.32), "further": (0.45, 0.26)}
+PASSING = {"best": (0.55, 0.3), "further": (0.47, 0.28)}
 """The probability of being relevant from which a topic passes, for a short prompt and for a long one.
 
 This is the one choice that is not fitted: lower finds more, and gives more noise. A short prompt is often a follow-up
