@@ -7,7 +7,8 @@ from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.file import Content, MemoryFile
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.files.records import RecordChange, patched, read_records
 from recall_ls.core.hosts import total_recall
 from recall_ls.core.hosts.host import Location

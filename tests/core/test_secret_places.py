@@ -6,7 +6,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.file import Content, MemoryFile
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.rules.files.secret import secret
 from recall_ls.core.secrets import MASK, find_secrets, mask_secrets
 from recall_ls.core.text.lines import line_starts

@@ -10,8 +10,7 @@ import pytest
 
 from recall_ls.app.recall.results import Hit, Source
 from recall_ls.cli.recall import hit_as_text
-from recall_ls.core.files.file import Tier
-from recall_ls.core.memory.review import Status
+from recall_ls.core.files.kinds import Status, Tier
 from tests.support.files import WORKING, A, record, write, write_records
 
 FOLDER = ".claude/memory"

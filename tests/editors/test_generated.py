@@ -19,7 +19,7 @@ VERSIONED = [
 
 NEW_HOST = """
 from recall_ls.core.hosts.host import Host, Part
-from recall_ls.core.files.file import Role
+from recall_ls.core.files.kinds import Role
 
 HOST = Host(id="wren", label="Wren", in_project=(".wren/notes",), layout=(Part("*.md", Role.TOPIC),))
 """

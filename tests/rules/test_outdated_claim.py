@@ -1,6 +1,7 @@
 import pytest
 
-from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.file import Content, MemoryFile
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.memory.claims.reading import claims_of
 from recall_ls.core.memory.claims.releases import is_later
 from tests.support.files import write

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from recall_ls.core.text.measure import TOPIC_TOKENS, tokens
-from recall_ls.search.excerpts.shorten import GAP, shorten, shorten_topic
+from recall_ls.search.excerpts.shorten import shorten, shorten_topic
+from recall_ls.search.excerpts.snippets import GAP
 from tests.search.support import subject
 
 FILLER = [f"Note {number}: the office kitchen is cleaned and the shelves are dusted." for number in range(150)]

@@ -12,8 +12,8 @@ from typing import NamedTuple
 from recall_ls.core.hosts.host import Host, Location
 from recall_ls.core.hosts.registry import HOSTS
 from recall_ls.core.memory.settings import PROJECT_FILE
-from recall_ls.disk.listing import NEVER_SEARCHED, FolderListing, is_markdown
-from recall_ls.disk.paths import absolute, real
+from recall_ls.disk.listing import NEVER_SEARCHED, FolderListing
+from recall_ls.disk.paths import absolute, is_markdown, real
 from recall_ls.disk.provenance import Provenance
 from recall_ls.disk.settings_files import outward, root_of
 from recall_ls.disk.system import LocalSystem

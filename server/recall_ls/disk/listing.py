@@ -9,8 +9,7 @@ from pathlib import Path
 
 from recall_ls.core.errors import RecallError
 from recall_ls.disk.footprint import ANY_MARKDOWN, ANY_NAME, UNSURE, depend_on, note
-from recall_ls.disk.paths import is_markdown as is_markdown
-from recall_ls.disk.paths import real
+from recall_ls.disk.paths import is_markdown, real
 from recall_ls.disk.provenance import FOREIGN_LINK
 from recall_ls.disk.reader import cause_of
 

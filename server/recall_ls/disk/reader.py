@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 from recall_ls.core.files.file import Content
 from recall_ls.disk.encoding import Undecodable, decode
 from recall_ls.disk.footprint import UNSURE, depend_on
-from recall_ls.disk.status import signature_of as signature_of
+from recall_ls.disk.status import signature_of
 
 if sys.platform == "win32":
     from recall_ls.disk import windows

@@ -5,8 +5,9 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from stat import S_ISDIR
+from stat import S_ISDIR, S_ISLNK
 
 from recall_ls.disk.footprint import ANY_MARKDOWN, ANY_NAME, UNSURE, VARIABLE, observing
 from recall_ls.disk.paths import is_markdown
@@ -25,17 +26,19 @@ Statuses = dict[str, object]
 def taking_status() -> Iterator[Statuses]:
     """Each is taken just before the look asks, so a change in between costs another look, and is never missed."""
     found: Statuses = {}
+    real = _resolver()
 
     def take(asked: str) -> None:
         if asked not in found:
-            found[asked] = _status(asked)
+            found[asked] = _status(asked, real)
 
     with observing(take):
         yield found
 
 
 def is_unchanged(statuses: Statuses) -> bool:
-    return all(_status(asked) == status for asked, status in statuses.items())
+    real = _resolver()
+    return all(_status(asked, real) == status for asked, status in statuses.items())
 
 
 def signature_of(path: "Path | os.DirEntry[str]", clock: Callable[[], float] = time.time) -> tuple[int, ...] | None:
@@ -56,26 +59,39 @@ def signature_of(path: "Path | os.DirEntry[str]", clock: Callable[[], float] = t
     return status.st_ino, status.st_size, status.st_mtime_ns, changed
 
 
-def _status(asked: str) -> object:
-    """What cannot be told is equal to nothing."""
+def _status(asked: str, real: Callable[[str], str]) -> object:
+    """What cannot be told is equal to nothing. It has where a path leads, since a link on the way may change."""
     if asked.startswith(VARIABLE):
         return variable(asked.removeprefix(VARIABLE))
-    return (
-        object() if asked == UNSURE else (os.path.realpath(asked) if "\0" not in asked else "", _of_path(Path(asked)))
-    )
-
-
-def _of_path(path: Path) -> object:
+    if asked == UNSURE:
+        return object()
+    folder, name = os.path.split(asked)
+    place: object = None
     try:
-        if path.name == ANY_NAME:
-            return os.listdir(path.parent)  # noqa: PTH208
-        if path.name == ANY_MARKDOWN:
-            return [(one.name, _of_file(one)) for one in os.scandir(path.parent) if is_markdown(one.name)]
-        status = path.stat()
+        place = real(folder)
+        if name == ANY_NAME:
+            return place, os.listdir(folder)  # noqa: PTH208
+        if name == ANY_MARKDOWN:
+            return place, [(one.name, _of_file(one)) for one in os.scandir(folder) if is_markdown(one.name)]
+        if S_ISLNK((status := os.lstat(asked)).st_mode):
+            place = real(asked), name
+            status = os.stat(asked)  # noqa: PTH116
     except (OSError, ValueError):
-        return None
-    return (status.st_ino, status.st_mode) if S_ISDIR(status.st_mode) else _of_file(path)
+        return place
+    return place, (status.st_ino, status.st_mode) if S_ISDIR(status.st_mode) else _of_file(Path(asked))
 
 
 def _of_file(file: "Path | os.DirEntry[str]") -> object:
     return signature_of(file) or object()
+
+
+def _resolver() -> Callable[[str], str]:
+    """`realpath`, which looks at each folder once. A look asks about many paths in a few folders."""
+
+    @cache
+    def real(path: str) -> str:
+        folder, name = os.path.split(path)
+        is_plain = name not in ("", "..") and sys.platform != "win32" and not os.path.islink(path)  # noqa: PTH114
+        return os.path.join(real(folder), name) if is_plain else os.path.realpath(path)  # noqa: PTH118
+
+    return real

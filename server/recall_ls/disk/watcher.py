@@ -16,7 +16,7 @@ from typing import Generic, NamedTuple, TypeVar
 
 from recall_ls.core.text.wording import is_unicode
 from recall_ls.disk.footprint import ANY_MARKDOWN, ANY_NAME
-from recall_ls.disk.listing import is_markdown
+from recall_ls.disk.paths import is_markdown
 
 WATCHES_TREES = os.name == "nt"
 """Windows cannot rename a folder while one below it is watched, and there a whole tree costs one watch."""

@@ -10,6 +10,7 @@ from pathlib import Path
 from recall_ls.app.hook.answering import SHORTLIST, Hook, Silence
 from recall_ls.app.recall.refreshing import in_process
 from recall_ls.app.recall.service import Recall
+from recall_ls.app.workspace.analysis import save_all
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.assistants.assistant import Assistant, Input
 from recall_ls.core.assistants.events import Prompt
@@ -38,6 +39,8 @@ def answer(
         can_reside = has_model and address() is not None
         if can_reside or mode == SHORTLIST or (has_model and is_prompt and mode == "keyword"):
             spawn(["--resident" if can_reside else "--index", "--host", call.assistant.id], project, memories)
+        else:
+            save_all()
 
 
 def build_index(assistant: Assistant, folder: Path, memories: Sequence[Path], reporter: Reporter) -> None:

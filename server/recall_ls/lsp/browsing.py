@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from recall_ls.app.recall.about import about
+from recall_ls.app.recall.hits import SEARCH_LIMIT, TOPIC_LIMIT
 from recall_ls.app.recall.results import Hit
-from recall_ls.app.recall.service import SEARCH_LIMIT, TOPIC_LIMIT
 from recall_ls.app.workspace.projects import with_locations
 from recall_ls.disk.discovery import Scope
 from recall_ls.disk.listing import require_existing

@@ -16,8 +16,7 @@ from recall_ls.core.findings import Place
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.disk.discovery import Discovery
-from recall_ls.disk.listing import is_markdown
-from recall_ls.disk.paths import absolute, real
+from recall_ls.disk.paths import absolute, is_markdown, real
 from recall_ls.lsp.diagnostics import Locate
 from recall_ls.lsp.phrasing import Phrasing
 from recall_ls.lsp.positions import BOM, Positions

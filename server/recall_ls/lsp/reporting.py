@@ -10,7 +10,7 @@ from recall_ls.app.reports.projects import adoptable, projects
 from recall_ls.app.reports.status import status
 from recall_ls.app.workspace.projects import Project
 from recall_ls.app.write.preview import page
-from recall_ls.core.files.file import Role
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.hosts.host import Location
 from recall_ls.disk.paths import from_home, real
 from recall_ls.lsp.arguments import Arguments

@@ -8,11 +8,8 @@ from pathlib import Path
 from recall_ls.app.check.checker import targets
 from recall_ls.app.commands import check_fix, decisions, forget, init_ids, remember, rename, restore, undo
 from recall_ls.app.hook import neighbours
-from recall_ls.app.hook.answering import Silence
 from recall_ls.app.recall.candidates import candidates_in
 from recall_ls.app.recall.policy import Policy
-from recall_ls.app.recall.results import SearchAnswer
-from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.write.change import Change
 from recall_ls.app.write.preview import Paragraphs, changed_files
@@ -28,20 +25,13 @@ from recall_ls.mcp.calls import Step, carried_out
 from recall_ls.mcp.wording import Worded
 
 
-class _NoLookup(Recall):
-    """No tool shows the closest hit, so none loads the model for it."""
-
-    def search(self, *_: object, **__: object) -> SearchAnswer:
-        return SearchAnswer([], "keyword", [])
-
-
 def changing(request: Request, policy: Policy, steps: Sequence[Step], days: int, *, dry_run: bool) -> Worded:
     return _carried_out(request, policy, _planned(request, policy, steps, days), dry_run=dry_run)
 
 
 def saving(request: Request, policy: Policy, new: NewMemory, to: str | None, *, dry_run: bool) -> Worded:
     target = to and str(request.resolve(to).file.path)
-    change = remember.plan(request, new, target, _NoLookup(request.workspace, Silence(), wait=False))
+    change = remember.plan(request, new, target, None)
     close = neighbours.of_unsaved(request, policy, new.text)
     return _carried_out(request, policy, replace(change, closing=close), dry_run=dry_run)
 

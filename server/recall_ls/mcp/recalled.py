@@ -16,7 +16,7 @@ from recall_ls.app.recall.results import (
     marked,
 )
 from recall_ls.app.recall.service import MOST_ENTRIES
-from recall_ls.core.memory.review import Status
+from recall_ls.core.files.kinds import Status
 from recall_ls.core.text.measure import tokens
 from recall_ls.core.text.wording import counted
 from recall_ls.mcp.wording import (

@@ -5,7 +5,7 @@ from typing import Any
 
 from recall_ls.app.recall.results import EXCERPT_WIDTH
 from recall_ls.core.text.wording import one_line, plain
-from recall_ls.search.excerpts.shorten import GAP
+from recall_ls.search.excerpts.snippets import GAP
 
 MOST_HITS = 30
 MOST_TOKENS = 7000

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Sequence
-from functools import cached_property
+from copy import copy
 from importlib.util import find_spec
 from pathlib import Path
+from threading import Lock
 from typing import TYPE_CHECKING
 
 from recall_ls.search.embedding.files import DEFAULT_MODEL
@@ -18,6 +19,14 @@ if TYPE_CHECKING:
 
 BODY_BUDGET = 40_000
 _MODEL_LIBRARIES = ("onnxruntime", "tokenizers")
+
+
+class _Model:
+    """What siblings share."""
+
+    def __init__(self) -> None:
+        self.provider: Provider | None = None
+        self.changing = Lock()
 
 
 class Engine:
@@ -35,19 +44,26 @@ class Engine:
         # Our matrices are small: more BLAS threads would only spin on the cores that the editor needs.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         name = (model or "").strip() or DEFAULT_MODEL
-        self._provider, self._why_off = None, ""
+        self._model, self._why_off = _Model(), ""
+        self._indexes: tuple[Provider | None, Library] | None = None
         if name.lower() == "off":
             return
         if missing := next((library for library in _MODEL_LIBRARIES if not find_spec(library)), None):
             self._why_off = f", because {missing} is not installed, as on systems that onnxruntime does not support"
         else:
-            self._provider = Provider(name, cache, reporter, wait=wait, budget=budget)
+            self._model.provider = Provider(name, cache, reporter, wait=wait, budget=budget)
+
+    def sibling(self) -> Engine:
+        """One with the same model and its own indexes, which need not wait for this one's calls."""
+        other = copy(self)
+        other._indexes = None
+        return other
 
     def warm_up(self) -> None:
         """Starts loading the model, which then goes on while the caller reads its passages and we index their words."""
-        if self._provider and (successor := self._provider.successor()):
-            self._provider = successor
-            vars(self).pop("_library", None)  # Its vectors are of the other model.
+        with self._model.changing:
+            if self._provider and (successor := self._provider.successor()):
+                self._model.provider = successor
         if self._provider:
             self._provider.warm_up()
 
@@ -97,8 +113,15 @@ class Engine:
         if self._provider:
             self._provider.close()
 
-    @cached_property
+    @property
+    def _provider(self) -> Provider | None:
+        return self._model.provider
+
+    @property
     def _library(self) -> Library:
+        """Its vectors are those of one model."""
         from recall_ls.search.library import Library
 
-        return Library(self._provider)
+        if self._indexes is None or self._indexes[0] is not self._provider:
+            self._indexes = self._provider, Library(self._provider)
+        return self._indexes[1]

@@ -49,6 +49,7 @@ class Indexed(Corpus):
 
     _vectors: VectorIndex | None = None
     _steps: StepEvidence | None = None
+    _job: object = None
     _last: tuple[object, tuple[Evidence, Query]] | None = None
 
     embedded_by = ""
@@ -57,7 +58,9 @@ class Indexed(Corpus):
 
     def __getstate__(self) -> dict[str, object]:
         return {
-            name: one for name, one in super().__getstate__().items() if name not in ("_vectors", "_steps", "_last")
+            name: one
+            for name, one in super().__getstate__().items()
+            if name not in ("_vectors", "_steps", "_last", "_job")
         }
 
     def embed(self, provider: Provider, text: str) -> bool:
@@ -69,6 +72,9 @@ class Indexed(Corpus):
 
         if self._vectors and not self._vectors.is_partial:
             return True
+        if (job := provider.job) and job is self._job:  # It has our texts, and to ask again would look them all up.
+            return self._vectors is not None
+        self._job = job
         embedder = provider.ready_for({}, list) if self.embedded_by else None
         if embedder and embedder.model.fingerprint == self.embedded_by:
             self._vectors = VectorIndex(self, embedder, self._summaries)

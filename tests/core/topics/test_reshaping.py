@@ -6,7 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.file import Content, MemoryFile
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.hosts.claude_code import HOST
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.markdown.links import prose_runs

@@ -14,7 +14,8 @@ from recall_ls.core.memory.project_tree import ProjectTree, placed_triggers
 from recall_ls.core.rules.topics.broken_link import lost_names
 from recall_ls.core.text.patterns import matching
 from recall_ls.disk.git import Git
-from recall_ls.disk.listing import NEVER_SEARCHED, is_markdown, walked_files
+from recall_ls.disk.listing import NEVER_SEARCHED, walked_files
+from recall_ls.disk.paths import is_markdown
 from recall_ls.disk.provenance import Provenance
 from recall_ls.disk.system import LocalSystem
 

@@ -10,7 +10,8 @@ from recall_ls.app.check.checker import Checker, Target
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.app.write.change import Change, Report
 from recall_ls.app.write.preview import changed_files
-from recall_ls.core.files.file import Content, MemoryFile, Role
+from recall_ls.core.files.file import Content, MemoryFile
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.operations import CreateFile, EditFile, Operation, Plan, writing
 from recall_ls.core.rules.registry import fixes_of

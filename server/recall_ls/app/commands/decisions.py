@@ -12,7 +12,7 @@ from recall_ls.app.workspace.request import Request
 from recall_ls.app.write.change import Change, Report
 from recall_ls.app.write.together import together
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import Role
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.operations import Plan
 from recall_ls.core.plans.actions import SNOOZE_DAYS, Action, Decision

@@ -6,18 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from recall_ls.app.check.project_files import name_in_project
-from recall_ls.app.recall.service import LONGEST_QUERY, Recall
+from recall_ls.app.recall.hits import LONGEST_QUERY
+from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.write.change import Change, Report
 from recall_ls.app.write.destinations import default_home, make_folder, named_home
 from recall_ls.core.advice import Advice, Remedy, joined
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import Role, Tier
+from recall_ls.core.files.kinds import Role, Status, Tier
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.markdown.header.triggers import Kind, Trigger
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.copies import overruled
-from recall_ls.core.memory.review import Status, topic_status, working_words
+from recall_ls.core.memory.review import topic_status, working_words
 from recall_ls.core.memory.trigger_faults import fault
 from recall_ls.core.operations import CreateFile, Plan
 from recall_ls.core.plans.moves import destination
@@ -40,8 +41,8 @@ from recall_ls.core.text.wording import is_unicode
 from recall_ls.disk.journal.recording import Label
 
 
-def plan(request: Request, new: NewMemory, to: str | None, recall: Recall, source: Path | None = None) -> Change:
-    """Its results are the memory's `path` and `line`, and the `closest` hit among those that were there before.
+def plan(request: Request, new: NewMemory, to: str | None, recall: Recall | None, source: Path | None = None) -> Change:
+    """Its results are the memory's `path` and `line`, and with `recall` the `closest` hit among the earlier ones.
 
     `source` is the file that the text was selected in. A new topic gets it as a trigger. The text names it too, since
     a recalled topic is shown without its header.
@@ -53,7 +54,7 @@ def plan(request: Request, new: NewMemory, to: str | None, recall: Recall, sourc
     saving.plan()
     scope = request.scope._replace(locations=list(dict.fromkeys([home, *request.scope.locations])))
     has_any = saving.report.changed and any(request.read(one).files for one in scope.locations)
-    hits = recall.search(scope, new.text[:LONGEST_QUERY], 1).hits if has_any else []
+    hits = recall.search(scope, new.text[:LONGEST_QUERY], 1).hits if recall and has_any else []
     saving.results["closest"] = hits[0] if hits else None
     return Change(
         request.workspace,

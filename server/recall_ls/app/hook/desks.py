@@ -4,7 +4,6 @@ import gc
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from copy import copy
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -14,10 +13,7 @@ from recall_ls.app.recall.refreshing import InThread
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.assistants.assistant import Assistant
-from recall_ls.search.engine import Engine
 from recall_ls.search.values import ModelStatus, Reporter
-
-_lending = Lock()
 
 
 class Desk(NamedTuple):
@@ -42,7 +38,8 @@ class Desks:
             if key in self._desks:
                 desk = self._desks[key][0]
             else:
-                recall = _Borrowing(workspace := Workspace(), self._reporter, self._refresher, self._lender)
+                workspace = Workspace()
+                recall = Recall(workspace, self._reporter, wait=False, refresher=self._refresher, lender=self._lender)
                 desk = Desk(workspace, recall, Hook(workspace, recall, memories))
             self._desks[key] = desk, time.monotonic()
         return desk
@@ -73,19 +70,3 @@ class Desks:
         self._refresher.finish()
         for desk, _ in list(self._desks.values()):
             desk.hook.finish()
-
-
-class _Borrowing(Recall):
-    """The lender's engine is never asked anything, so a copy of it has the same model and makes its own indexes."""
-
-    def __init__(self, workspace: Workspace, reporter: Reporter, refresher: InThread, lender: Recall) -> None:
-        super().__init__(workspace, reporter, wait=False, refresher=refresher)
-        self._lender = lender
-        self._borrowed: tuple[dict[str, object], Engine] | None = None
-
-    def _engine(self) -> Engine:
-        with _lending:
-            (lent := self._lender._engine()).warm_up()  # It may then change its model.
-            if self._borrowed is None or self._borrowed[0] != vars(lent):
-                self._borrowed = dict(vars(lent)), copy(lent)
-            return self._borrowed[1]

@@ -10,7 +10,8 @@ from recall_ls.app.workspace.workspace import Look, Workspace
 from recall_ls.app.write.versions import keep_versions, take_vanished, vanished_folders
 from recall_ls.core.advice import Remedy
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import Content, MemoryFile, Role
+from recall_ls.core.files.file import Content, MemoryFile
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.hosts.host import Choice, Location
 from recall_ls.core.markdown.conflicts import may_hold_conflict
 from recall_ls.core.memory.collection import Collection

@@ -10,7 +10,8 @@ from recall_ls.app.recall.policy import AssistantPolicy, Policy
 from recall_ls.app.reports.overlaps import Overlaps, instruction_files
 from recall_ls.app.workspace.request import Request
 from recall_ls.core.assistants.events import Write
-from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.file import Content, MemoryFile
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.wording import clipped
 from recall_ls.core.upkeep.statements import Overlap

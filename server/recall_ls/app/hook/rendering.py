@@ -9,12 +9,12 @@ from recall_ls.app.hook.sight import Sight, Unit
 from recall_ls.app.recall.caveats import MOST_CAVEATS, in_words
 from recall_ls.app.recall.results import ON_REPOSITORY, UNSETTLED, Source, age_in_words
 from recall_ls.core.assistants.transcript import OPENING
-from recall_ls.core.memory.review import Status
+from recall_ls.core.files.kinds import Status
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.measure import utf16_units
 from recall_ls.core.text.wording import clipped, one_line
 from recall_ls.disk.conversations import digest
-from recall_ls.search.excerpts.shorten import GAP
+from recall_ls.search.excerpts.snippets import GAP
 
 MOST_CHARACTERS = 3000
 """In UTF-16 units, as hosts count."""

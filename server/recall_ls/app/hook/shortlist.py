@@ -13,7 +13,8 @@ from recall_ls.app.recall.candidates import Candidates
 from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.assistants.events import Step
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.triggers import triggers_of
 from recall_ls.search.lexical.prompts import ends

@@ -10,7 +10,7 @@ from recall_ls.app.hook.quoting import inert
 from recall_ls.app.recall.candidates import Candidate, Candidates, age_in_days
 from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.recall.results import Source
-from recall_ls.core.files.file import Role
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.hosts.checkouts import main_checkout
 from recall_ls.core.markdown.header.triggers import Kind, Trigger
 from recall_ls.core.memory.triggers import triggers_of

@@ -10,12 +10,13 @@ from recall_ls.app.check.checker import Checker, Reported
 from recall_ls.app.hook.quoting import inert
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.assistants.events import Write
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role, Status
 from recall_ls.core.findings import Severity
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.markdown.header.triggers import trigger_keys
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.review import Status, topic_status
+from recall_ls.core.memory.review import topic_status
 from recall_ls.core.memory.tags import IdCounter
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.lines import split_lines

@@ -11,9 +11,9 @@ from recall_ls.app.recall.hits import Origin
 from recall_ls.app.recall.results import Hit
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Status
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.project_paths import written_paths
-from recall_ls.core.memory.review import Status
 from recall_ls.core.memory.triggers import covering, triggers_of
 from recall_ls.core.text.lines import count_line_ends
 from recall_ls.core.text.measure import words

@@ -12,11 +12,12 @@ from recall_ls.app.recall.passages import is_written_topic, passages_of
 from recall_ls.app.recall.policy import Policy
 from recall_ls.app.recall.results import Hit, Source
 from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.core.files.file import MemoryFile, Role, Tier
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role, Status, Tier
 from recall_ls.core.markdown.blocks import closing_line
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.copies import overruled
-from recall_ls.core.memory.review import Status, topic_status
+from recall_ls.core.memory.review import topic_status
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.dates import read_date
 from recall_ls.core.text.lines import split_lines

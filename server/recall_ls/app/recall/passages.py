@@ -9,12 +9,13 @@ from weakref import WeakKeyDictionary
 
 from recall_ls.app.recall.hits import FilePassages, Origin
 from recall_ls.app.recall.results import HEADING_SEPARATOR
-from recall_ls.core.files.file import MemoryFile, Role, Tier, cached
+from recall_ls.core.files.file import MemoryFile, cached
+from recall_ls.core.files.kinds import Role, Status, Tier
 from recall_ls.core.files.records import Records
 from recall_ls.core.markdown.document import Document, Placed, parse
 from recall_ls.core.markdown.nodes import Entry, Form, Heading, Node, Prose
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.review import Status, status_of, topic_status
+from recall_ls.core.memory.review import status_of, topic_status
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.lines import count_line_ends
 from recall_ls.search.excerpts.snippets import windows

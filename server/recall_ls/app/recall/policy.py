@@ -6,10 +6,11 @@ from pathlib import Path
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.assistants.assistant import Assistant
 from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Status
 from recall_ls.core.hosts.host import Host, Location, SwitchedOff
 from recall_ls.core.hosts.imports import with_imports
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.review import Status, topic_status
+from recall_ls.core.memory.review import topic_status
 from recall_ls.disk.discovery import Scope
 from recall_ls.disk.paths import real
 

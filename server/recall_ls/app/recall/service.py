@@ -7,10 +7,7 @@ from typing import TypeVar
 
 from recall_ls.app.recall.candidates import Candidate, Candidates, candidates_in
 from recall_ls.app.recall.caveats import in_words
-from recall_ls.app.recall.hits import LONGEST_QUERY as LONGEST_QUERY
-from recall_ls.app.recall.hits import SEARCH_LIMIT as SEARCH_LIMIT
-from recall_ls.app.recall.hits import TOPIC_LIMIT as TOPIC_LIMIT
-from recall_ls.app.recall.hits import check_request, hits_of, with_id
+from recall_ls.app.recall.hits import SEARCH_LIMIT, TOPIC_LIMIT, check_request, hits_of, with_id
 from recall_ls.app.recall.policy import ANY_MODEL, Policy
 from recall_ls.app.recall.refreshing import InThread, Refresher
 from recall_ls.app.recall.results import (
@@ -58,14 +55,19 @@ class Recall:
         wait: bool,
         budget: float = BODY_BUDGET,
         refresher: Refresher | None = None,
+        lender: "Recall | None" = None,
     ) -> None:
-        """Without `wait`, recall goes by keywords until the model and its index are ready. `budget` is the engine's."""
+        """Without `wait`, recall goes by keywords until the model and its index are ready. `budget` is the engine's.
+
+        With a `lender` it uses that one's model, and keeps only its own indexes.
+        """
         self._thread = InThread()
         self.refresh = refresher or self._thread
         self._workspace = workspace
         self._reporter = reporter
         self._wait, self._budget = wait, budget
-        self._current: tuple[str | None, Engine] | None = None
+        self._lender = lender
+        self._current: tuple[object, Engine] | None = None
         self._choosing = Lock()
         self._asking = Lock()
 
@@ -135,19 +137,20 @@ class Recall:
         self._close_engine()
 
     def _close_engine(self) -> None:
-        if self._current:
+        if self._current and not self._lender:
             self._current[1].close()
 
     def _engine(self) -> Engine:
-        model = self._workspace.model
+        lent = self._lender and self._lender._engine()
+        model = None if lent else self._workspace.model
         with self._choosing:
-            if self._current is None or self._current[0] != model:
+            if self._current is None or self._current[0] != (lent, model):
                 self._close_engine()
-                self._current = (
-                    model,
-                    Engine(model, cache_folder(), self._reporter, wait=self._wait, budget=self._budget),
-                )
+                self._current = (lent, model), lent.sibling() if lent else self._new_engine(model)
             return self._current[1]
+
+    def _new_engine(self, model: str | None) -> Engine:
+        return Engine(model, cache_folder(), self._reporter, wait=self._wait, budget=self._budget)
 
     def _prepare(self, scope: Scope, policy: Policy | None) -> tuple[Engine, Candidates]:
         """The model loads while the files are read."""

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.memory.collection import Collection
 from recall_ls.search.lexical.languages import ENGLISH, is_common, language_of
 from recall_ls.search.lexical.lexicon import ENGLISH_STOP_WORDS

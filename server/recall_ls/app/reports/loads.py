@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from recall_ls.core.files.file import Tier
+from recall_ls.core.files.kinds import Tier
 from recall_ls.core.hosts.host import Load
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.review import working_words

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from recall_ls.app.recall.candidates import Candidate, Candidates
 from recall_ls.core.assistants.assistant import Assistant
-from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.file import Content, MemoryFile
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.hosts.imports import upward, with_imports
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.upkeep.statements import Overlap, Statement, statements

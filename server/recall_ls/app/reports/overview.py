@@ -16,7 +16,8 @@ from recall_ls.app.reports.status import folder_notes
 from recall_ls.app.workspace.projects import Project
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.core.files.file import MemoryFile, Role, Tier
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.findings import Finding, Severity
 from recall_ls.core.hosts.host import NEAR_LIMIT, Stranded
 from recall_ls.core.ide.topics import topic_states

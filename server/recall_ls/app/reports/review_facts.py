@@ -11,7 +11,7 @@ from recall_ls.app.reports.log import of_project, usage
 from recall_ls.app.reports.overlaps import Overlaps, instruction_files
 from recall_ls.app.workspace.request import Request
 from recall_ls.core.assistants.registry import ASSISTANTS
-from recall_ls.core.files.file import Role
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.upkeep.due_topics import Facts
 from recall_ls.disk.recall_log.reading import read_log

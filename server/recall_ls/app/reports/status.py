@@ -9,11 +9,10 @@ from typing import Any
 from recall_ls.app.reports.loads import loads
 from recall_ls.app.reports.model_offer import model_offer
 from recall_ls.app.workspace.workspace import Workspace
-from recall_ls.core.files.file import Role, Tier
+from recall_ls.core.files.kinds import Role, Status, Tier
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.copies import overruled
 from recall_ls.core.memory.review import (
-    Status,
     file_words,
     is_marked_superseded,
     stale_lines,

@@ -11,7 +11,8 @@ from recall_ls.app.workspace.analysis import Analysis
 from recall_ls.app.workspace.buffers import Buffer
 from recall_ls.app.workspace.side_files import SideFile, read_side_file
 from recall_ls.core.assistants.registry import imports_of
-from recall_ls.core.files.file import Content, MemoryFile, Role
+from recall_ls.core.files.file import Content, MemoryFile
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.files.records import Records, read_records, unusable_records
 from recall_ls.core.files.sync_conflicts import copies_of_records, numbered_copies
 from recall_ls.core.files.topic_records import TopicRecords, read_topic_records, unusable_topic_records

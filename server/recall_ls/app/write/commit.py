@@ -11,7 +11,7 @@ from recall_ls.app.write.steps import ATTEMPTS, Editor, StepWriter, check_step, 
 from recall_ls.app.write.versions import catch_up
 from recall_ls.core.advice import joined
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import Tier
+from recall_ls.core.files.kinds import Tier
 from recall_ls.core.files.records import RecordChange
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.operations import EditFile, Operation, PatchRecords, Plan, RenameFile

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from recall_ls.app.workspace.request import Request
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.files.sync_conflicts import without_conflict_marks
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection

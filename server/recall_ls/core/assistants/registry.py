@@ -9,7 +9,7 @@ from recall_ls.core.assistants.assistant import Assistant, Call, Input, text
 from recall_ls.core.assistants.events import Compaction, Event, Prompt, Start, ToolCall, ToolResult
 from recall_ls.core.assistants.steps import prompt_step, tool_step
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import Tier
+from recall_ls.core.files.kinds import Tier
 from recall_ls.core.hosts.host import Location, System
 from recall_ls.core.hosts.imports import Import, imports_from
 

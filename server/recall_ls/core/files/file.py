@@ -7,8 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar, TypeVarTuple
 
-from recall_ls.core.files.kinds import Role as Role
-from recall_ls.core.files.kinds import Tier as Tier
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.markdown.attributes import DEFAULT_LABELS
 from recall_ls.core.markdown.blocks import frontmatter_end
 from recall_ls.core.markdown.conflicts import MergeConflict, conflicts, may_hold_conflict

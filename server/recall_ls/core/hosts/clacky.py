@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.findings import Severity
 from recall_ls.core.fixes import quoting
 from recall_ls.core.hosts.host import BodyLimit, HeaderFormat, Host, Objection, Part, System

@@ -9,7 +9,7 @@ from itertools import accumulate, dropwhile, islice
 from pathlib import Path
 
 from recall_ls.core.advice import Remedy
-from recall_ls.core.files.file import Role
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.findings import Severity
 from recall_ls.core.hosts.checkouts import main_checkout
 from recall_ls.core.hosts.claude_projects import keys_of, project_for, project_key, stranded_notes

@@ -1,6 +1,6 @@
 """Cline's memory bank: plain files in the project, all of which a rule tells the model to read."""
 
-from recall_ls.core.files.file import Role
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.findings import Severity
 from recall_ls.core.hosts.host import Host, Part
 from recall_ls.core.markdown.links import Syntax

@@ -8,7 +8,8 @@ from pathlib import Path, PurePath
 from typing import NamedTuple, Protocol
 
 from recall_ls.core.advice import Advice
-from recall_ls.core.files.file import MemoryFile, Role, Tier
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.files.sync_conflicts import without_conflict_marks
 from recall_ls.core.findings import Severity
 from recall_ls.core.fixes import Rewrite

@@ -7,7 +7,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from recall_ls.core.files.file import Role, Tier
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.hosts.host import Host, Load, Location, Overflow, Part, System, Tuning
 from recall_ls.core.text.lazy import lazy
 from recall_ls.core.text.lines import count_line_ends

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.findings import Severity
 from recall_ls.core.fixes import Rewrite
 from recall_ls.core.hosts import claude_code

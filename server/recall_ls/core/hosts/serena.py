@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from recall_ls.core.files.file import Role
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.findings import Severity
 from recall_ls.core.hosts.host import Host, Location, Part, System, Tuning
 from recall_ls.core.markdown.links import Syntax

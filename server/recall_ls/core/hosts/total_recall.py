@@ -2,7 +2,7 @@
 
 from pathlib import Path, PurePath
 
-from recall_ls.core.files.file import Role, Tier
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.hosts import claude_code
 from recall_ls.core.hosts.host import Host, Part, System
 

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.hosts.host import HeaderFormat
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.markdown.header.triggers import KEY

@@ -5,7 +5,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.core.files.file import MemoryFile, Tier
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Status, Tier
 from recall_ls.core.files.records import Record
 from recall_ls.core.findings import whole_line
 from recall_ls.core.ide.navigation import mention_at
@@ -13,7 +14,7 @@ from recall_ls.core.ide.topics import topic_at, topic_facts
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.markdown.nodes import Entry, Prose
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.review import Status, days_since_review, status_of
+from recall_ls.core.memory.review import days_since_review, status_of
 from recall_ls.core.memory.tags import Tag
 from recall_ls.core.memory.usage import Usage
 from recall_ls.core.secrets import mask_quote, mask_secrets

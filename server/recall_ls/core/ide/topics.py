@@ -3,12 +3,13 @@
 from datetime import datetime
 from pathlib import Path
 
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role, Status
 from recall_ls.core.findings import Place
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.listings import links_to
-from recall_ls.core.memory.review import Status, topic_status
+from recall_ls.core.memory.review import topic_status
 from recall_ls.core.memory.superseded import calls_itself_superseded
 from recall_ls.core.memory.usage import Usage
 from recall_ls.core.text.wording import counted, days_ago

@@ -6,7 +6,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.file import Content, MemoryFile
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.files.records import Record, Records, read_record
 from recall_ls.core.files.topic_records import OF_SUPERSEDED_TEXT, TopicRecords
 from recall_ls.core.findings import Place, Problem

@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Status
 from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.names import folded
-from recall_ls.core.memory.review import Status, topic_status
+from recall_ls.core.memory.review import topic_status
 
 
 def topic_key(folder: Collection, path: Path) -> str:

@@ -4,7 +4,8 @@ import re
 from typing import NamedTuple
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.markdown.blocks import LineKind
 from recall_ls.core.markdown.document import memoized
 from recall_ls.core.markdown.nodes import Prose

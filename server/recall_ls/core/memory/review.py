@@ -3,8 +3,8 @@
 import re
 from datetime import UTC, datetime, timedelta
 
-from recall_ls.core.files.file import MemoryFile, Tier
-from recall_ls.core.files.kinds import Status as Status
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Status, Tier
 from recall_ls.core.files.records import Record, Records
 from recall_ls.core.markdown.document import Chunk, Document, Headings, memoized
 from recall_ls.core.markdown.nodes import Entry, Node, Prose

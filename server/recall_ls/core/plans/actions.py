@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.memory.review import Status
+from recall_ls.core.files.kinds import Status
 from recall_ls.core.text.dates import timestamp
 
 SNOOZE_DAYS = 30

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.file import Content, MemoryFile
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.markdown.blocks import closing_line
 from recall_ls.core.markdown.headings import (
     anchor_key,

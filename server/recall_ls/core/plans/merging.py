@@ -7,7 +7,8 @@ from pathlib import Path
 
 from recall_ls.core.advice import Advice, Remedy
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.file import Content, MemoryFile
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.markdown.blocks import LineKind, closing_line
 from recall_ls.core.markdown.document import parse
 from recall_ls.core.markdown.header.trigger_writing import is_all_read

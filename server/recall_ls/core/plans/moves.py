@@ -7,12 +7,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import MemoryFile, Tier
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Status, Tier
 from recall_ls.core.markdown.attributes import label_pattern
 from recall_ls.core.markdown.document import Document, parse
 from recall_ls.core.markdown.nodes import Entry, Node
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.review import Status, status_of
+from recall_ls.core.memory.review import status_of
 from recall_ls.core.operations import CreateFile, EditFile, Operation
 from recall_ls.core.text.edits import apply_edits, insert, remove_lines
 from recall_ls.core.text.lines import line_end_of, split_lines

@@ -6,7 +6,8 @@ from pathlib import Path
 from unicodedata import category, normalize
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.markdown.header.quoting import as_value
 from recall_ls.core.markdown.links import has_md_suffix
 from recall_ls.core.memory.collection import Collection

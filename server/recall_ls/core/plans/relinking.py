@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from urllib.parse import unquote
 
-from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.file import Content, MemoryFile
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.markdown.headings import anchor_key
 from recall_ls.core.markdown.inline import mask_literals

@@ -8,7 +8,8 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.file import Content, MemoryFile
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.files.records import RecordChange, read_records
 from recall_ls.core.files.topic_records import read_topic_records
 from recall_ls.core.markdown.document import Placed, parse

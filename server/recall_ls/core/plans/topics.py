@@ -5,12 +5,13 @@ from datetime import datetime
 from pathlib import Path
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role, Status
 from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.index import trimmed_line
 from recall_ls.core.memory.listings import Listing, listings
-from recall_ls.core.memory.review import Status, is_marked_superseded, topic_status
+from recall_ls.core.memory.review import is_marked_superseded, topic_status
 from recall_ls.core.operations import Plan
 from recall_ls.core.plans.actions import SNOOZE_DAYS, Action, reviewed
 from recall_ls.core.plans.index_lines import put_back, require_unlisted, take_out

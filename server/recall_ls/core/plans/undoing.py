@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import Content, MemoryFile, Role, Tier
+from recall_ls.core.files.file import Content, MemoryFile
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.hosts.host import ARCHIVE
 from recall_ls.core.markdown.blocks import frontmatter_end
 from recall_ls.core.markdown.document import parse

@@ -5,11 +5,12 @@ from datetime import datetime
 
 from recall_ls.core.advice import Advice, Remedy
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import MemoryFile, Tier
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Status, Tier
 from recall_ls.core.files.records import Record, RecordChange, Records
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.review import Status, status_of
+from recall_ls.core.memory.review import status_of
 from recall_ls.core.memory.tags import Tag
 from recall_ls.core.operations import Plan
 from recall_ls.core.plans.actions import SNOOZE_DAYS, Action, reviewed

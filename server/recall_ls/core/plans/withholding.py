@@ -3,8 +3,9 @@
 from recall_ls.core.advice import Advice, Remedy
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Status
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.review import Status, is_marked_superseded, topic_status
+from recall_ls.core.memory.review import is_marked_superseded, topic_status
 from recall_ls.core.operations import DeleteFile, EditFile, Plan
 from recall_ls.core.secrets import MASK, mask_quote, mask_secrets
 

@@ -1,6 +1,7 @@
 """One file for each finding, with its fixes. The editor, the CLI, the settings and the docs all go by these."""
 
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.files.records import Records
 from recall_ls.core.findings import Finding, Severity, whole_line
 from recall_ls.core.fixes import Fix, Rewrite

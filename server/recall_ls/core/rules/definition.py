@@ -6,7 +6,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.findings import Finding, Place, Severity
 from recall_ls.core.fixes import Fix
 from recall_ls.core.markdown.nodes import Entry

@@ -8,7 +8,8 @@ from operator import attrgetter
 from pkgutil import walk_packages
 
 from recall_ls.core import rules
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.files.records import Records
 from recall_ls.core.findings import Finding
 from recall_ls.core.fixes import Fix

@@ -5,13 +5,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.core.files.file import Tier
+from recall_ls.core.files.kinds import Status, Tier
 from recall_ls.core.files.records import Records
 from recall_ls.core.findings import Place, whole_line
 from recall_ls.core.markdown.document import Chunk, Headings, Section, memoized
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.review import Status, status_of
+from recall_ls.core.memory.review import status_of
 from recall_ls.core.twins.finder import TwinFinder
 
 MOST_COMPARED = 250_000

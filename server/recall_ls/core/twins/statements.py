@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from recall_ls.core.files.file import MemoryFile, Role, cached
+from recall_ls.core.files.file import MemoryFile, cached
+from recall_ls.core.files.kinds import Role, Status
 from recall_ls.core.markdown.nodes import Entry, Form, Heading, Prose
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.review import Status, status_of, topic_status
+from recall_ls.core.memory.review import status_of, topic_status
 from recall_ls.core.text.lazy import lazy
 from recall_ls.core.twins.terms import fingerprint
 from recall_ls.core.twins.words import NEGATIONS

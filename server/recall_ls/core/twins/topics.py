@@ -7,7 +7,8 @@ from itertools import chain
 from pathlib import Path
 from zlib import crc32
 
-from recall_ls.core.files.file import MemoryFile, Role, Tier, cached
+from recall_ls.core.files.file import MemoryFile, cached
+from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.superseded import calls_itself_superseded
 

@@ -9,14 +9,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.advice import Remedy
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role, Status
 from recall_ls.core.findings import Finding
 from recall_ls.core.hosts.host import NEAR_LIMIT
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.extracts import outline_of
 from recall_ls.core.memory.index import trimmed_line
 from recall_ls.core.memory.listings import listings
-from recall_ls.core.memory.review import Status, topic_status
+from recall_ls.core.memory.review import topic_status
 from recall_ls.core.secrets import mask_quote
 from recall_ls.core.text.edits import Edit, apply_edits, insert, remove_lines
 from recall_ls.core.text.lines import line_end_of

@@ -6,13 +6,14 @@ from datetime import datetime
 from functools import cached_property
 from typing import Self
 
-from recall_ls.core.files.file import MemoryFile, Tier
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Status, Tier
 from recall_ls.core.files.records import Record
 from recall_ls.core.markdown.document import Placed
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.moved import lost_entries
-from recall_ls.core.memory.review import Status, entry_words, status_of
+from recall_ls.core.memory.review import entry_words, status_of
 from recall_ls.core.memory.tags import Tag
 from recall_ls.core.operations import Plan
 from recall_ls.core.plans.actions import ACTIONS, REVIVING, Action, Wording

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.file import Tier
+from recall_ls.core.files.kinds import Status, Tier
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.review import Status, days_since_review, stale_lines, working_words
+from recall_ls.core.memory.review import days_since_review, stale_lines, working_words
 from recall_ls.core.plans.actions import ACTIONS, Action, Decision
 from recall_ls.core.plans.merging import require_mergeable
 from recall_ls.core.secrets import mask_secrets

@@ -8,7 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Self
 
-from recall_ls.core.files.file import MemoryFile, Role
+from recall_ls.core.files.file import MemoryFile
+from recall_ls.core.files.kinds import Role
 from recall_ls.core.files.records import Record
 from recall_ls.core.files.sync_conflicts import without_conflict_marks
 from recall_ls.core.hosts.host import ARCHIVE

@@ -66,6 +66,11 @@ class Provider:
                 self._slow_worker = worker if and_index else None
         return self._embedder is not None and self._worker is None
 
+    @property
+    def job(self) -> object:
+        """Stands for the indexing that is under way in the background, if any is."""
+        return self._embedder and self._worker
+
     def ready_for(self, texts: Wanted, deferrable: Callable[[], list[str]]) -> Embedder | None:
         """An embedder that has indexed the texts, or None for now.
 

@@ -8,7 +8,7 @@ from recall_ls.core.markdown.blocks import LineKind, closing_line
 from recall_ls.core.text.lines import line_end_of
 from recall_ls.core.text.measure import TOPIC_TOKENS, tokens
 from recall_ls.search.excerpts.pieces import Piece, pieces
-from recall_ls.search.excerpts.snippets import GAP as GAP
+from recall_ls.search.excerpts.snippets import GAP
 from recall_ls.search.values import Passage
 
 _FILL_TRIES = 20

@@ -6,7 +6,8 @@ from functools import cache, lru_cache
 from itertools import islice
 from typing import NamedTuple, Protocol
 
-from recall_ls.core.files.file import MemoryFile, Tier, cached
+from recall_ls.core.files.file import MemoryFile, cached
+from recall_ls.core.files.kinds import Tier
 from recall_ls.core.markdown.document import Chunk, Headings, memoized
 from recall_ls.core.markdown.header.reading import uncut_end
 from recall_ls.core.markdown.nodes import Form, Node, Prose

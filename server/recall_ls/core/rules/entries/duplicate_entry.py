@@ -1,6 +1,6 @@
 from collections.abc import Iterator
 
-from recall_ls.core.files.file import Tier
+from recall_ls.core.files.kinds import Tier
 from recall_ls.core.findings import Place
 from recall_ls.core.operations import Plan
 from recall_ls.core.plans.actions import Action

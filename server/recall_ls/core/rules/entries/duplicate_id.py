@@ -1,12 +1,11 @@
 from collections.abc import Iterator
 from functools import partial
 
-from recall_ls.core.files.file import Tier
+from recall_ls.core.files.kinds import Status, Tier
 from recall_ls.core.files.records import RecordChange
 from recall_ls.core.fixes import editing
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.review import Status
 from recall_ls.core.memory.tags import Sighting, Tag, tags_in
 from recall_ls.core.operations import EditFile, Plan
 from recall_ls.core.plans.moves import remove_entries

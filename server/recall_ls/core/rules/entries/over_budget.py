@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from recall_ls.core.advice import Advice, Remedy
-from recall_ls.core.files.file import Tier
+from recall_ls.core.files.kinds import Tier
 from recall_ls.core.memory.review import budgeted_words, file_words
 from recall_ls.core.plans.actions import Action
 from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severity, Site, collection_rule, whole_line

@@ -1,10 +1,11 @@
 from collections.abc import Iterator
 
+from recall_ls.core.files.kinds import Status
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.memory.claims.reading import ClaimMention, claim_mentions
 from recall_ls.core.memory.claims.values import Kind, Refuted
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.review import Status, status_of, topic_status
+from recall_ls.core.memory.review import status_of, topic_status
 from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, collection_rule
 
 _SAID = {

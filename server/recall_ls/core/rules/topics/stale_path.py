@@ -1,13 +1,13 @@
 import re
 from collections.abc import Iterator, Mapping
 
-from recall_ls.core.files.file import Tier
+from recall_ls.core.files.kinds import Status, Tier
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.names import relative_link
 from recall_ls.core.memory.project_paths import Gone, PathMention, path_mentions, written_paths
 from recall_ls.core.memory.removals import tells_of_removal
-from recall_ls.core.memory.review import Status, status_of, topic_status
+from recall_ls.core.memory.review import status_of, topic_status
 from recall_ls.core.rules import Context, Finding, MemoryFile, Rewrite, Role, Severity, collection_rule
 from recall_ls.core.text.edits import replace
 

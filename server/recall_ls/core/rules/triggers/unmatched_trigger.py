@@ -1,9 +1,10 @@
 from collections.abc import Iterator
 
+from recall_ls.core.files.kinds import Status
 from recall_ls.core.markdown.header.quoting import excerpt
 from recall_ls.core.markdown.header.triggers import Kind
 from recall_ls.core.memory.project_tree import placed_triggers
-from recall_ls.core.memory.review import Status, topic_status
+from recall_ls.core.memory.review import topic_status
 from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, collection_rule
 
 
