@@ -1,7 +1,9 @@
 """Runs the embedding model: a text in, one vector for the whole and one for each token out."""
 
+import ctypes
 import hashlib
 import re
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Callable
@@ -58,6 +60,7 @@ class Model:
         with ThreadPoolExecutor(1) as pool:
             tokenizer = pool.submit(_loaded, _tokenizer, files.tokenizer)
             self._session, self._tokenizer = _loaded(_session, files.weights), tokenizer.result()
+        _return_freed_memory()
         self.fingerprint = _loaded(lambda _: _fingerprint(files), files.weights)
         self.embed_query = lru_cache(32)(partial(Model.embed, proxy(self), query=True))
         """Entries and topics share one embedding of a query. Without the proxy, a cycle would keep the model loaded."""
@@ -172,6 +175,12 @@ def _session(path: Path) -> onnxruntime.InferenceSession:
     options.log_severity_level = 4
     onnxruntime.disable_telemetry_events()
     return onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
+
+
+def _return_freed_memory() -> None:
+    """glibc would keep what loading has freed, which is a third of all for a large vocabulary."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
 
 
 def _baseline(unrelated: list[Embedding]) -> Baseline:
