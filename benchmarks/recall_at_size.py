@@ -1,8 +1,8 @@
 """Measures recall on 100, 200 and 2,000 real topics, beside qmd (`@tobilu/qmd` on npm), in one run.
 
-    python benchmarks/recall_at_size.py FOLDER... --clones 'clones/{}' --qmd PATH [--vectors DIR]
+    python benchmarks/recall_at_size.py FOLDER --clones 'clones/{}' --qmd PATH [--vectors DIR]
 
-Each FOLDER has sets of topics and their prompts, as recall_data.py describes. Where there are too few topics, they are
+FOLDER has sets of topics and their prompts, as recall_data.py describes. Where there are too few topics, they are
 repeated with a word added to each long line, so that no two passages are the same. Embedding 2,000 takes minutes, so
 --vectors names a folder that keeps the vectors for the next run. It needs Linux.
 """
@@ -42,10 +42,10 @@ class Taken(NamedTuple):
     processor: float
 
 
-def gathered(folders: Sequence[Path], clones: str | None) -> tuple[list[tuple[str, str]], list[str]]:
+def gathered(folder: Path, clones: str | None) -> tuple[list[tuple[str, str]], list[str]]:
     """The name and text of each topic, and the prompts, both shuffled."""
     topics, prompts = dict[str, str](), list[str]()
-    for _, memories, cases in (one for folder in folders for one in topic_sets(folder, clones)):
+    for _, memories, cases in topic_sets(folder, clones):
         files = (file for file in sorted(memories.glob("*.md")) if file.name not in ("MEMORY.md", "README.md"))
         topics |= {file.stem: file.read_text("utf-8") for file in files}
         prompts += (case["query"] for case in cases)
@@ -72,6 +72,7 @@ def size_of(folder: Path, pattern: str) -> int:
 
 def taken(project: Path, command: Sequence[str], model: str = "off") -> Taken:
     began, variables, nowhere = time.perf_counter(), os.environ | {"RECALL_MODEL": model}, subprocess.DEVNULL
+    variables["PWD"] = str(project)  # qmd goes by it.
     process = subprocess.Popen(command, cwd=project, env=variables, stdout=nowhere, stderr=nowhere)
     _, status, usage = os.wait4(process.pid, 0)
     if os.waitstatus_to_exitcode(status) > ("check" in command):
@@ -114,8 +115,8 @@ def after_an_edit(project: Path) -> None:
 
 def commands(project: Path) -> None:
     remember = ["remember", "Quinces are ordered on Monday.", "--dry-run"]
-    for command, model in (["check"], ""), (["status"], ""), (remember, ""):
-        first, *rest = (taken(project, [*RECALL, *command], model).processor for _ in range(6))
+    for command in ["check"], ["status"], remember:
+        first, *rest = (taken(project, [*RECALL, *command], "").processor for _ in range(6))
         print(f"{command[0]} on {project.name} topics: {median(rest):.2f} s of CPU, the first time {first:.1f} s")
 
 
@@ -135,12 +136,12 @@ def through_mcp(small: Path, large: Path, prompts: Sequence[str], cache: Path) -
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folders", type=Path, nargs="+")
+    parser.add_argument("folder", type=Path)
     parser.add_argument("--clones")
     parser.add_argument("--qmd", required=True)
     parser.add_argument("--vectors", type=Path)
     args = parser.parse_args()
-    topics, prompts = gathered(args.folders, args.clones)
+    topics, prompts = gathered(args.folder, args.clones)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     with sandbox() as top:
         small, middle, large = (write_project(top, topics, count) for count in (100, 200, 2000))

@@ -16,7 +16,7 @@ from recall_ls.search.lexical.query import Query, parse
 from recall_ls.search.lexical.vocabulary import Vocabulary
 from recall_ls.search.ranking.comparison import CANDIDATES, Comparison, compare
 from recall_ls.search.ranking.entry_gate import relevant_entries
-from recall_ls.search.ranking.overlap import lexical_overlap
+from recall_ls.search.ranking.overlap import Overlap
 from recall_ls.search.ranking.scores import best_matches, by_keywords
 from recall_ls.search.ranking.signals import Evidence, topic_evidence
 from recall_ls.search.ranking.step_gate import AsRequest, StepEvidence, probabilities
@@ -67,7 +67,7 @@ class Indexed(Corpus):
         """Entries and headers are always embedded. The bodies of topics may come later, the likeliest first."""
 
         def deferrable() -> list[str]:
-            bm25 = lexical_overlap(self, parse(split_prompt(text).request, self.keywords.languages)).bm25
+            bm25 = Overlap(self, parse(split_prompt(text).request, self.keywords.languages)).bm25
             return [self.texts[row] for row in best_first(bm25, self.body, self.size)]
 
         if self._vectors and not self._vectors.is_partial:

@@ -9,7 +9,7 @@ from recall_ls.search.arrays import Flags, Floats, Rows, best_first
 from recall_ls.search.corpus import Corpus
 from recall_ls.search.embedding.index import VectorIndex
 from recall_ls.search.lexical.query import Query
-from recall_ls.search.ranking.overlap import Overlap, lexical_overlap
+from recall_ls.search.ranking.overlap import Overlap
 from recall_ls.search.ranking.table import Table, read_tables, weighted
 
 CANDIDATES = 100
@@ -59,7 +59,7 @@ class Comparison:
 def compare(
     corpus: Corpus, vectors: VectorIndex | None, query: Query, among: Flags, candidates: int = CANDIDATES
 ) -> Comparison:
-    overlap = lexical_overlap(corpus, query)
+    overlap = Overlap(corpus, query)
     readable = vectors and corpus.size and not query.vague and vectors.model.knows_language(query.language)
     embedding = vectors.model.embed_query(query.undated) if vectors and readable else None
     if vectors is None or embedding is None:

@@ -100,9 +100,6 @@ class Overlap:
         return max(float(self._weights.sum() + idf(1, self._corpus.size) * absent), 1e-6)
 
 
-lexical_overlap = Overlap
-
-
 def norms(lengths: Floats, b: float = _B) -> Floats:
     """BM25's allowance for the length of each text."""
     return _K1 * (1 - b + b * lengths / max(float(lengths.sum()) / max(len(lengths), 1), 1))

@@ -11,7 +11,7 @@ from recall_ls.search.arrays import Floats
 from recall_ls.search.corpus import Corpus
 from recall_ls.search.embedding.index import VectorIndex
 from recall_ls.search.lexical.query import Query
-from recall_ls.search.ranking.overlap import lexical_overlap
+from recall_ls.search.ranking.overlap import Overlap
 from recall_ls.search.ranking.words import PRIOR_TOPICS, Signals, by_words
 
 _SHARPNESS = 15
@@ -26,11 +26,11 @@ class Evidence(NamedTuple):
 
 
 def topic_evidence(corpus: Corpus, vectors: VectorIndex | None, request: Query, pasted: Query | None) -> Evidence:
-    overlap = lexical_overlap(corpus, request)
+    overlap = Overlap(corpus, request)
     signals, passages = by_words(corpus, request, overlap)
     signals["pasted"] = np.zeros(len(corpus.topics))
     if pasted:
-        from_paste, quoted = by_words(corpus, pasted, lexical_overlap(corpus, pasted))
+        from_paste, quoted = by_words(corpus, pasted, Overlap(corpus, pasted))
         signals["pasted"], passages = from_paste["passage_bm25"], passages + quoted / 2
         signals["shared_words"] += from_paste["shared_words"]
     passages = passages / 2 + overlap.exact

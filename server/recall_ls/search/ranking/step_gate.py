@@ -17,7 +17,7 @@ from recall_ls.search.embedding.index import VectorIndex
 from recall_ls.search.lexical.prompts import ends
 from recall_ls.search.lexical.query import parse
 from recall_ls.search.lexical.terms import TermKind, terms
-from recall_ls.search.ranking.overlap import lexical_overlap
+from recall_ls.search.ranking.overlap import Overlap
 from recall_ls.search.ranking.signals import centred
 from recall_ls.search.ranking.table import Weights, weighted
 from recall_ls.search.ranking.words import PRIOR_TOPICS, Signals, by_words
@@ -95,7 +95,7 @@ class StepEvidence:
         texts = enumerate(corpus.texts[: corpus.size] if name else ())
         rows = [at for at, text in texts if name in text and _names(text, moment.file)]
         if error := ends(moment.error, _LONGEST_ERROR):
-            held = lexical_overlap(corpus, parse(error)).held.sum(0)
+            held = Overlap(corpus, parse(error)).held.sum(0)
             likely, runs = best_first(held, held >= _RUN, _MOST_COMPARED), _runs(error)
             rows += [at for at in likely.tolist() if not runs.isdisjoint(_runs(corpus.texts[at]))]
         found = np.bincount(corpus.group_of[rows], minlength=len(corpus.topics)) > 0
@@ -103,7 +103,7 @@ class StepEvidence:
 
     def _by_words(self, text: str) -> _Overlap:
         query = parse(ends(text, _LONGEST_READ), self._corpus.keywords.languages)
-        overlap = lexical_overlap(self._corpus, query)
+        overlap = Overlap(self._corpus, query)
         signals, passages = by_words(self._corpus, query, overlap)
         weight = float(bool(query.subject))
         # One shared word is often chance, and so is one word of a long name.
