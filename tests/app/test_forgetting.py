@@ -9,7 +9,8 @@ from recall_ls.app.commands import forget
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.errors import RecallError
-from recall_ls.search.embedding.cache import FOLDER, VectorCache
+from recall_ls.search.embedding.cache import VectorCache
+from recall_ls.search.embedding.purges import FOLDER
 from tests.support.files import WORKING, A, B, read, records, tree, write, write_records
 from tests.support.folder import SUGAR, TEA
 

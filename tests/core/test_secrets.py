@@ -312,6 +312,11 @@ def test_masking_a_key_keeps_the_shape_of_the_file() -> None:
     assert mask_secrets(text) == f"- {MASK} ^tr0a1b2c3d4e\r\n  ```\r  {MASK}\n\n  {MASK}\n  ```\n- Next"
 
 
+def test_a_password_is_masked_where_it_is_repeated_unless_it_is_a_word() -> None:
+    assert mask_secrets("password: Zr8Wq4Tn6Yb2\n\nUse Zr8Wq4Tn6Yb2") == f"password: {MASK}\n\nUse {MASK}"
+    assert mask_secrets(f"{url('admin:gardener')} for the gardener") == f"{url(f'admin:{MASK}')} for the gardener"
+
+
 def test_masking_uncovers_no_new_secret() -> None:
     assert find_secrets(mask_secrets(f"{BEGIN}{BEGIN}{BODY[0]} and {BODY[1]}")) == []
 

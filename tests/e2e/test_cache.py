@@ -78,7 +78,7 @@ def uncached(recall, monkeypatch, tmp_path_factory):
 
 
 def stored(cache):
-    return b"".join(path.read_bytes() for path in cache.iterdir()).lower()
+    return b"".join(path.read_bytes() for path in cache.iterdir() if path.is_file()).lower()
 
 
 def test_a_second_run_answers_alike_without_the_work(folder, run):
@@ -150,9 +150,15 @@ def test_a_damaged_or_swapped_cache_changes_no_answer(folder, recall, cache):
 
 
 def test_it_holds_no_secret_and_nothing_that_is_gone_or_purged(folder, recall, cache):
-    body = f"Clone with {TOKEN} today.\n\npassword: {PASSWORD}\n\nThe quince is kept cold.\n"
+    body = (
+        f"Clone with {TOKEN} today.\n\npassword: {PASSWORD}\n\nThe quince is kept cold, so log in with `{PASSWORD}`.\n"
+    )
     write(
-        folder, {"keys.md": memory("keys", body, description=f"Use {TOKEN}"), "pear.md": memory("pear", "Conference")}
+        folder,
+        {
+            "keys.md": memory("keys", body, description=f"Use {TOKEN} or {PASSWORD}"),
+            "pear.md": memory("pear", "Conference"),
+        },
     )
     time.sleep(SETTLED_SECONDS)
     for command in COMMANDS:
@@ -167,6 +173,7 @@ def test_it_holds_no_secret_and_nothing_that_is_gone_or_purged(folder, recall, c
 
     time.sleep(SETTLED_SECONDS)
     recall(*COMMANDS[0])
+    (cache / "stray").mkdir()
     assert "for good" in recall("forget", "fruit", "--purge", "--yes").stdout
     assert b"kumquat" not in stored(cache)
 

@@ -13,7 +13,7 @@ from contextlib import closing, suppress
 
 import pytest
 
-from recall_ls.search.embedding.cache import VectorCache
+from recall_ls.search.embedding.cache import VectorCache, clear_vectors
 from recall_ls.search.embedding.files import MULTILINGUAL_MODEL, ModelError, on_disk, read_profile
 from recall_ls.search.embedding.model import Model
 from recall_ls.search.embedding.packing import Packed
@@ -232,6 +232,29 @@ def test_two_processes_share_the_work(start, embedded, listener, monkeypatch):
     eventually(lambda: all(engine.status().state == "ready" for engine in engines))
     assert len(MANY) <= len(embedded) <= 1.2 * len(MANY)
     assert {engine.search([MANY], "x", 1).mode for engine in engines} == {"hybrid"}
+
+
+def test_a_purge_voids_the_indexing_that_is_under_way(start, tmp_path, monkeypatch):
+    engine, purges, embed = start(wait=False), [tmp_path / "cache"], Model.embed
+    engine.warm_up()
+    assert engine.await_model(120, and_index=True)
+
+    def purging(*arguments):
+        if purges:
+            clear_vectors(purges.pop())
+        return embed(*arguments)
+
+    monkeypatch.setattr(Model, "embed", purging)
+    assert engine.search([MANY], "x", 1).mode == "keyword"
+    eventually(lambda: engine.status().state == "ready")
+    with closing(sqlite3.connect(next((tmp_path / "cache/vectors").glob("*.sqlite")))) as database:
+        assert (purges, database.execute("SELECT count(*) FROM summaries").fetchone()) == ([], (0,))
+    eventually(lambda: engine.search([MANY], "x", 1).mode == "hybrid")
+
+
+def test_a_short_name_stands_for_its_model(start):
+    assert start("Default").status().name == start().status().name
+    assert MULTILINGUAL_MODEL in str(start("multilingual").status())
 
 
 def test_what_a_dead_process_has_claimed_is_embedded_last(start, embedded, model_folder, tmp_path):

@@ -75,7 +75,8 @@ class CacheFile:
 def clear_analysis() -> None:
     with suppress(FileNotFoundError, NotADirectoryError):
         for path in _folder().iterdir():
-            path.unlink(missing_ok=True)
+            if not path.is_dir():  # We make none, so it holds nothing of ours.
+                path.unlink(missing_ok=True)
 
 
 def dumps(value: object) -> bytes:

@@ -10,7 +10,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
-from recall_ls.search.embedding.files import DEFAULT_MODEL
+from recall_ls.search.embedding.files import DEFAULT_MODEL, SHORT_NAMES
 from recall_ls.search.embedding.provider import Provider
 from recall_ls.search.values import Groups, Judgement, ModelStatus, Ranking, Relevance, Reporter, Situation, Subject
 
@@ -44,6 +44,7 @@ class Engine:
         # Our matrices are small: more BLAS threads would only spin on the cores that the editor needs.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
         name = (model or "").strip() or DEFAULT_MODEL
+        name = SHORT_NAMES.get(name.lower(), name)
         self._model, self._why_off = _Model(), ""
         self._indexes: tuple[Provider | None, Library] | None = None
         if name.lower() == "off":

@@ -10,8 +10,7 @@ from recall_ls.disk.paths import absolute
 from recall_ls.disk.settings_writer import plan_setting
 from recall_ls.search.embedding.download import Backoff, download
 from recall_ls.search.embedding.files import (
-    DEFAULT_MODEL,
-    MULTILINGUAL_MODEL,
+    SHORT_NAMES,
     DamagedModelError,
     ModelError,
     in_folder,
@@ -21,7 +20,7 @@ from recall_ls.search.embedding.files import (
 from recall_ls.search.values import Reporter
 
 _OFF = "off"
-_NAMES = {"default": DEFAULT_MODEL, "multilingual": MULTILINGUAL_MODEL, _OFF: _OFF}
+_NAMES = {**SHORT_NAMES, _OFF: _OFF}
 
 
 def prepare(workspace: Workspace, spelled: str, start: Path, reporter: Reporter) -> str:

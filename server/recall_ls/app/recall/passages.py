@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from weakref import WeakKeyDictionary
@@ -16,7 +17,7 @@ from recall_ls.core.markdown.document import Document, Placed, parse
 from recall_ls.core.markdown.nodes import Entry, Form, Heading, Node, Prose
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.review import status_of, topic_status
-from recall_ls.core.secrets import mask_secrets
+from recall_ls.core.secrets import MASK, mask_repeats, mask_secrets
 from recall_ls.core.text.lines import count_line_ends
 from recall_ls.search.excerpts.snippets import windows
 from recall_ls.search.values import FileGroup, Passage, Purpose
@@ -126,6 +127,10 @@ def _of_topic(file: MemoryFile) -> FilePassages:
     body = [(passage, origin) for passage, origin in _rows(file, Records(), title) if origin.line >= first_line]
     if body and not description:
         body[0] = body[0][0]._replace(purpose="header"), body[0][1]
+    if any(MASK in passage.text for passage, _ in body):
+        hide = partial(mask_repeats, source=file.text)
+        rows = [(one._replace(text=hide(one.text)), at._replace(text=hide(at.text))) for one, at in rows]
+        description = hide(description)
     return _gathered([*rows, *body], description)
 
 

@@ -18,12 +18,14 @@ from recall_ls.core.secrets.private_keys import key_spans
 from recall_ls.core.secrets.tokens import tokens
 from recall_ls.core.secrets.urls import url_passwords
 
-__all__ = ["MASK", "Secret", "find_secrets", "mask_quote", "mask_secrets", "open_end"]
+__all__ = ["MASK", "Secret", "find_secrets", "mask_quote", "mask_repeats", "mask_secrets", "open_end"]
 
 MASK = "‹secret›"
 """What stands in for a secret. Square or angle brackets could turn into a link, a placeholder or HTML."""
 
 _MOST_VALUES = 1000
+_NO_WORD = r"(?!\^?tr[0-9a-f]{10}$)(?=.*\d)(?=.*[^\W\d])\S{8,}"
+"""Letters and digits, and no entry's ID."""
 _ESCAPE = r"\\(?<!//[A-Za-z]:\\)(?=\\?[!-/:-@\[\]-`{-~])"
 """A backslash that Markdown or JSON puts before punctuation, once or twice. After a drive letter it is a path's."""
 
@@ -50,11 +52,19 @@ def find_secrets(text: str) -> list[Secret]:
 
 def mask_secrets(text: str) -> str:
     """The text with `MASK` for each line of each secret. Line ends, indentation, bullets and IDs stay."""
-    masked = _mask(text)
-    if masked is not text and find_secrets(masked):
+    if (masked := _mask(text)) is text:
+        return text
+    if find_secrets(masked := mask_repeats(masked, text)):
         # What was left has closed up into a new secret. Keys could do so over and over, so their marks go too.
         return _mask(masked).replace("PRIVATE KEY", MASK)
     return masked
+
+
+def mask_repeats(text: str, source: str) -> str:
+    """Masks the values that `source` shows to be secret, wherever they stand. One such as `postgres` is also a word."""
+    for value in (one for one in _values_in(source) if re.fullmatch(_NO_WORD, one)):
+        text = text.replace(value, MASK)
+    return text
 
 
 def mask_quote(quote: str, *sources: str) -> str:

@@ -14,8 +14,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from recall_ls.search.embedding.packing import Packed
-
-FOLDER = "vectors"
+from recall_ls.search.embedding.purges import FOLDER, note_purge
 
 _FORMAT = 1
 """Raise it when the same text and model would give other bytes."""
@@ -39,6 +38,7 @@ COMMIT;
 
 def clear_vectors(cache: Path) -> None:
     """Words can be guessed from vectors. The files are emptied in place, since other processes may have them open."""
+    note_purge(cache)
     for path in (cache / FOLDER).glob("*.sqlite"):
         try:
             with closing(sqlite3.connect(path, timeout=5 * _BUSY_SECONDS)) as database:
@@ -86,7 +86,8 @@ class VectorCache:
             taken.update(text for text in texts if not database.execute(insert, (_key(text), today)).rowcount)
         return [text for text in texts if text not in taken]
 
-    def put(self, embeddings: Mapping[str, Packed]) -> None:
+    def put(self, embeddings: Mapping[str, Packed], is_void: Callable[[], bool] = bool) -> None:
+        """`is_void` is asked while the file is locked, so a purge comes either before it or after the write."""
         with self._database() as database:
             for text, (summary, tokens) in embeddings.items():
                 key = _key(text)
@@ -95,6 +96,8 @@ class VectorCache:
                 database.execute("DELETE FROM claims WHERE key = ?", (key,))
                 if tokens:
                     database.execute("REPLACE INTO tokens VALUES (?, ?, ?)", (key, tokens, zlib.crc32(tokens)))
+            if is_void():
+                database.rollback()
 
     def trim(self) -> None:
         """Forgets what has long been unused, other models' files included, and the least recent if it is too large."""

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
 from recall_ls.search.embedding.cache import VectorCache
@@ -39,8 +39,8 @@ class Embedder:
             self._summaries = {}
         return self._not_cached(wanted)
 
-    def index(self, wanted: Wanted, threads: int) -> None:
-        """Embeds missing texts. What is done stays done if it is interrupted."""
+    def index(self, wanted: Wanted, threads: int, is_void: Callable[[], bool]) -> None:
+        """Embeds missing texts. What is done stays done if it is interrupted, and it ends once it `is_void`."""
         shown, since = False, time.monotonic()
         try:
             with ThreadPoolExecutor(threads) as pool:
@@ -49,7 +49,10 @@ class Embedder:
                     if time.monotonic() - since > _QUIET_SECONDS or (not shown and len(wanted) > _LONG_JOB):
                         self._reporter.progress(_TITLE, done, len(wanted))
                         shown, since = True, time.monotonic()
-                    self._keep(dict(zip(batch, run(self._embed, batch, map(wanted.__getitem__, batch)), strict=True)))
+                    if is_void():
+                        return
+                    made = run(self._embed, batch, map(wanted.__getitem__, batch))
+                    self._keep(dict(zip(batch, made, strict=True)), is_void)
             if not self._stop.is_set() and (time.monotonic() >= self._next_trim or len(wanted) > _LONG_JOB):
                 self._next_trim = time.monotonic() + _TRIM_SECONDS
                 self._cache.trim()
@@ -107,6 +110,6 @@ class Embedder:
     def _embed(self, text: str, with_tokens: bool) -> Packed:
         return pack(self.model.embed(text), with_tokens=with_tokens)
 
-    def _keep(self, made: Mapping[str, Packed]) -> None:
-        self._cache.put(made)
+    def _keep(self, made: Mapping[str, Packed], is_void: Callable[[], bool] = bool) -> None:
+        self._cache.put(made, is_void)
         self._summaries.update((text, packed.summary) for text, packed in made.items())

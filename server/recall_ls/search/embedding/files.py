@@ -15,6 +15,7 @@ REVISIONS = {
     MULTILINGUAL_MODEL: "835ad14087e140460703cf0fae09f97d469d65c2",
 }
 """The commit of each model that we choose, so that a change upstream cannot alter what runs."""
+SHORT_NAMES = {"default": DEFAULT_MODEL, "multilingual": MULTILINGUAL_MODEL}
 
 TOKENIZER = "tokenizer.json"
 THRESHOLDS = "recall-gate.json"

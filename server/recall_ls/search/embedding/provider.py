@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from recall_ls.search.embedding.download import Backoff
 from recall_ls.search.embedding.files import ModelError, first_line
 from recall_ls.search.embedding.opening import RETRY_SECONDS, Opener, is_news
+from recall_ls.search.embedding.purges import FOLDER, last_purge
 from recall_ls.search.values import ModelStatus, Reporter
 
 if TYPE_CHECKING:
@@ -43,6 +44,8 @@ class Provider:
         self._worker: threading.Thread | None = None
         self._slow_worker: threading.Thread | None = None
         self._wanted: dict[str, bool] | None = None
+        self._purge = b""
+        """The last one before the wanted texts came."""
 
     def successor(self) -> Provider | None:
         """Once the chosen model has come, it takes over from this one, which ran the small model in its place."""
@@ -76,6 +79,7 @@ class Provider:
 
         A caller who waits gets only the first of the `deferrable` texts indexed, as many as the budget allows.
         """
+        is_void = self._has_purged_since(last_purge(self._cache))
         if self._wait and (worker := self._worker):
             worker.join()
         if self._is_backing_off():
@@ -90,7 +94,7 @@ class Provider:
         if self._wait and sum(map(len, missing)) > self._budget:
             missing = self._within_budget(missing, deferrable())
         if missing:
-            embedder.index(missing, min(os.cpu_count() or 1, _MOST_THREADS) if self._wait else 1)
+            embedder.index(missing, min(os.cpu_count() or 1, _MOST_THREADS) if self._wait else 1, is_void)
         self._failure = ""
         return embedder
 
@@ -140,12 +144,16 @@ class Provider:
         if self._embedder:
             self._embedder.close()
 
+    def _has_purged_since(self, purge: bytes) -> Callable[[], bool]:
+        return lambda: last_purge(self._cache) != purge
+
     def _is_backing_off(self) -> bool:
         return self._stop.is_set() or time.monotonic() < self._retry_at
 
     def _index_later(self, texts: Wanted) -> None:
         with self._lock:
-            before = self._wanted or {}
+            earlier, self._purge = self._purge, last_purge(self._cache)
+            before = (self._wanted or {}) if earlier == self._purge else {}
             self._wanted = {**before, **texts, **{text: True for text in before if before[text]}}
             if self._worker is None:
                 worker = threading.Thread(target=self._work, name="recall-index", daemon=True)
@@ -158,20 +166,20 @@ class Provider:
     def _work(self) -> None:
         while True:
             with self._lock:
-                texts, self._wanted = self._wanted, None
+                texts, self._wanted, is_void = self._wanted, None, self._has_purged_since(self._purge)
                 if texts is None or self._is_backing_off():
                     self._worker = None
                     return
             try:
                 embedder = self._embedder or self._load()
                 if missing := embedder.missing(texts):
-                    embedder.index(missing, 1)
+                    embedder.index(missing, 1, is_void)
             except Exception as error:  # An error in a background thread would otherwise go unreported.
                 self.fail(error)
 
     def _load(self) -> Embedder:
         model = self._opener.open()
-        from recall_ls.search.embedding.cache import FOLDER, VectorCache
+        from recall_ls.search.embedding.cache import VectorCache
         from recall_ls.search.embedding.embedder import Embedder
 
         cache = VectorCache(self._cache / FOLDER, model.fingerprint)
