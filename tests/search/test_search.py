@@ -209,3 +209,9 @@ def test_the_old_index_line_of_an_archived_topic_is_a_hit_only_for_its_own_words
     )
     assert [match.index for match in engine.search([archived], "ship", 5).matches] == [0]
     assert engine.search([archived], "otter", 5).matches[0].index == 1
+
+
+def test_a_topic_that_shares_one_word_does_not_outrank_the_entry_that_answers(hybrid):
+    entries = (Passage("Dana is allergic to peanuts"), Passage("We ship on Tuesdays"))
+    lunch = subject("Team lunch", "Where the team eats on Fridays", "Book the table by Wednesday.")
+    assert [one[:2] for one in hybrid.search([entries], "who cannot eat nuts", 2, [lunch]).matches] == [(0, 0), (1, 0)]

@@ -107,6 +107,12 @@ class VectorIndex:
             best[:, lengths > 0] = self._rescaled(closest, self.model.baseline.tokens)
         return np.maximum(best[:, own], _LABEL * np.maximum(best[:, heading], best[:, title]))
 
+    def alignment_now(self, query: Embedding, row: int) -> Floats:
+        """The same for one passage that keeps no token vectors, at the cost of a run of the model."""
+        if (passage := self.model.embed(self._text(row))) is None:
+            return np.zeros(len(query.tokens), np.float32)
+        return self._rescaled((unit(query.tokens) @ unit(passage.tokens).T).max(1), self.model.baseline.tokens)
+
     def _closest(self, vectors: Pooled, queries: Sequence[Embedding]) -> Floats:
         return self._rescaled(vectors.closest([one.pooled for one in queries]), self.model.baseline.pooled)
 

@@ -14,6 +14,7 @@ from recall_ls.search.ranking.table import Table, read_tables, weighted
 
 CANDIDATES = 100
 """How many passages are compared token by token. Four times as many rank no better."""
+_SCALES = 0.5, 1.5
 _SMALL_STORE = 30
 _UNKNOWN_WORDS_FACTOR = 1.5
 
@@ -72,6 +73,9 @@ def compare(
     # A topic has no token vectors, so these two stand in for late interaction, as closely as least squares can.
     aligned = weighted(table["tokens_estimate"], {"cosine": cosines, "bm25": overlap.bm25})
     aligned[: vectors.with_tokens] = 0
+    if len(rows) and aligned[best := int(aligned.argmax())] > 0:
+        # The estimate errs by as much as sets good hits apart. To compete with entries, it is scaled to one true value.
+        aligned *= np.clip(weights @ vectors.alignment_now(embedding, best) / aligned[best], *_SCALES)
     aligned[rows] = weights @ alignments
     whole = vectors.model.knows_all_of(query.text)
     out_of_vocabulary = _is_out_of_vocabulary(query, len(weights))
