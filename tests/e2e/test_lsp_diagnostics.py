@@ -165,6 +165,7 @@ async def test_the_status_goes_to_clients_that_ask_for_it(start_editor, root, wa
     capabilities.experimental = {"recallStatus": wanted}
     editor = await start_editor(capabilities)
     await editor.sees(PEOPLE, (0, "untagged-entry"), (1, "untagged-entry"))
+    await until(lambda: editor.statuses or not wanted)  # It follows the diagnostics, once the round has ended.
     await editor.command("recall.status")
     seen = [(status.stores[0].untagged, status.mode, status.model) for status in editor.statuses]
     assert seen == ([(2, "keyword", "off")] if wanted else [])
