@@ -281,3 +281,12 @@ def test_a_name_that_only_looks_like_a_conflict_copy_is_a_topic(home, root):
     project = Project(home, root, {f"{name}.md": memory(name, f"About {name}.\n") for name in names})
     write(project.folder, {"chapter.md": "The ship leaves port.\n", "chapter 2.md": "A storm rises at night.\n"})
     assert "sync-conflict" not in project.codes()
+
+
+def test_a_copy_of_what_was_forgotten_stays_out_when_only_broken_records_are_left(project):
+    write(project.root / ".claude/memory", {"tea.md": project.text("tea.md")})
+    project.do("forget", "tea", "--yes")
+    for file in project.folder.glob("*.md"):
+        file.unlink()
+    write(project.folder, {".recall/topics.json": project.text(".recall/topics.json") + "}"})
+    assert project.json("search", "sencha")["hits"] == []

@@ -30,7 +30,7 @@ def overruled(folders: Sequence[Collection], withheld: Sequence[Collection] = ()
     by_root, found = {folder.root: folder for folder in (*withheld, *folders)}, []
     for folder in (folder for folder in folders if folder.files):
         own = folder.location.original and by_root.get(folder.location.original)
-        if own and (own.files or own.excluded or own.topic_records.data):
+        if own and (own.files or own.excluded or own.topic_records.text):
             present = topics_by_key(own)
             for path in (path for path, file in folder.files.items() if file.is_topic):
                 if original := present.get(key := topic_key(folder, path)):
