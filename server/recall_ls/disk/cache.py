@@ -14,7 +14,7 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from recall_ls.disk.user_folders import cache_folder
+from recall_ls.disk.user_folders import cache_folder, is_private
 
 FEWEST_CHARACTERS = 50_000
 """Less memory than this is worked out again in a moment, so nothing of it is kept."""
@@ -35,7 +35,7 @@ class CacheFile:
     def read(self) -> Any:
         """None if there is none that is whole."""
         with suppress(OSError):
-            data = self.path.read_bytes() if _is_private(self.path.parent) else b""
+            data = self.path.read_bytes() if is_private(self.path.parent) else b""
             if data[-4:] == self._checksum(memoryview(data)[:-4]):
                 os.utime(self.path)
                 return loads(data)
@@ -50,7 +50,7 @@ class CacheFile:
         with suppress(OSError):
             folder.parent.mkdir(0o700, parents=True, exist_ok=True)
             folder.mkdir(0o700, exist_ok=True)
-            if not _is_private(folder):
+            if not is_private(folder):
                 return
             try:
                 with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
@@ -103,12 +103,6 @@ def _known(module: str, name: str) -> Any:
 
 def _folder() -> Path:
     return cache_folder() / "analysis"
-
-
-def _is_private(folder: Path) -> bool:
-    """A folder that others can reach is neither believed nor told anything."""
-    status = folder.stat()
-    return sys.platform == "win32" or (status.st_uid == os.getuid() and not status.st_mode & 0o077)
 
 
 @cache

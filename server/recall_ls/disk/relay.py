@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 
 from recall_ls.core.errors import RecallError
 from recall_ls.disk.conversations import Reply, settle
-from recall_ls.disk.user_folders import cache_folder
+from recall_ls.disk.user_folders import cache_folder, is_private
 
 HOOK_SECONDS = 8.0
 """The host gives up at ten seconds, in the plugin and in the docs."""
@@ -59,11 +59,9 @@ def address(*, make: bool = True) -> Path | None:
         if make:
             path.parent.parent.mkdir(0o700, parents=True, exist_ok=True)
             path.parent.mkdir(0o700, exist_ok=True)
-        folder = path.parent.stat()
+        return path if is_private(path.parent) and len(os.fsencode(path)) <= _LONGEST_ADDRESS else None
     except OSError:
         return None
-    is_private = folder.st_uid == os.getuid() and not folder.st_mode & 0o077
-    return path if is_private and len(os.fsencode(path)) <= _LONGEST_ADDRESS else None
 
 
 def _surroundings() -> object:

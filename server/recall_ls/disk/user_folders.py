@@ -1,6 +1,7 @@
 """Our folders among the user's: the cache, the state and the settings."""
 
 import os
+import sys
 from pathlib import Path
 
 from recall_ls.disk.paths import absolute
@@ -20,6 +21,12 @@ def state_folder() -> Path | None:
 def settings_file() -> Path | None:
     folder = _folder("RECALL_CONFIG_DIR", "user_config_path")
     return folder and folder / "config.toml"
+
+
+def is_private(folder: Path) -> bool:
+    """A folder that others can reach is neither believed nor told anything."""
+    status = folder.stat()
+    return sys.platform == "win32" or (status.st_uid == os.getuid() and not status.st_mode & 0o077)
 
 
 def _folder(variable: str, kind: str) -> Path | None:

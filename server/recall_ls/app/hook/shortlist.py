@@ -9,7 +9,7 @@ from pathlib import Path
 
 from recall_ls.app.hook.sight import Sight
 from recall_ls.app.hook.situation import fired
-from recall_ls.app.recall.candidates import Candidates
+from recall_ls.app.recall.candidates import Candidates, originals_of
 from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.assistants.events import Step
@@ -45,9 +45,7 @@ def shortlist(workspace: Workspace, policy: AssistantPolicy, step: Step, cwd: Pa
     }
     opened = {Path(path).name for path in step.paths}
     unread = {file for at, (_, file) in enumerate(files) if at not in numbers and file.path.name not in opened}
-    used = (one.location for one in folders if one.files)
-    own = {replace(one, path=one.original, original=None) for one in used if one.original} - {*policy.scope.locations}
-    samples, originals = [_without(one, unread) for one in folders], list(map(workspace.collection, own))
+    samples, originals = [_without(one, unread) for one in folders], originals_of(workspace, policy.scope, folders)
     return Sight(policy, Candidates(samples, workspace.now(), policy, originals), workspace.now)
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.app.hook.quoting import inert
-from recall_ls.app.recall.candidates import Candidate, Candidates, age_in_days
+from recall_ls.app.recall.candidates import Candidate, Candidates, age_in_days, source_of
 from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.recall.results import Source
 from recall_ls.core.files.kinds import Role
@@ -103,8 +103,7 @@ class Sight:
 
     def source(self, unit: Unit) -> Source:
         location = unit.memory.collection.location
-        is_tracked = Provenance(LocalSystem(), location).is_tracked(unit.memory.file.path)
-        return Source(location.path, location.label, bool(location.host.name(location.path)), is_tracked)
+        return source_of(location, Provenance(LocalSystem(), location), unit.memory.file.path)
 
     def age_in_days(self, unit: Unit) -> int | None:
         return age_in_days(unit.memory.collection, unit.memory.file, self._clock(), unit.id)

@@ -14,6 +14,7 @@ from recall_ls.app.recall.results import Hit, Source
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.files.kinds import Role, Status, Tier
+from recall_ls.core.hosts.host import Location
 from recall_ls.core.markdown.blocks import closing_line
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.copies import overruled
@@ -106,10 +107,7 @@ class Candidates:
     def source(self, memory: Candidate) -> Source:
         location, path = memory.collection.location, memory.file.path
         if path not in self._sources:
-            is_tracked = self._provenance[memory.collection].is_tracked(path)
-            self._sources[path] = Source(
-                location.path, location.label, bool(location.host.name(location.path)), is_tracked
-            )
+            self._sources[path] = source_of(location, self._provenance[memory.collection], path)
         return self._sources[path]
 
     def age_in_days(self, path: Path, id_: str | None = None) -> int | None:
@@ -126,9 +124,18 @@ class Candidates:
 
 def candidates_in(workspace: Workspace, scope: Scope, policy: Policy | None) -> Candidates:
     collections = [workspace.collection(location) for location in scope.locations]
+    return Candidates(collections, workspace.now(), policy, originals_of(workspace, scope, collections))
+
+
+def originals_of(workspace: Workspace, scope: Scope, collections: Sequence[Collection]) -> list[Collection]:
+    """The hosts' own folders that some of a scope's hold copies from, and that the scope lacks."""
     used = (one.location for one in collections if one.files)
     own = {replace(one, path=one.original, original=None) for one in used if one.original} - {*scope.locations}
-    return Candidates(collections, workspace.now(), policy, [workspace.collection(one) for one in own])
+    return [workspace.collection(one) for one in own]
+
+
+def source_of(location: Location, provenance: Provenance, file: Path) -> Source:
+    return Source(location.path, location.label, bool(location.host.name(location.path)), provenance.is_tracked(file))
 
 
 def age_in_days(collection: Collection, file: MemoryFile, now: datetime, id_: str | None = None) -> int | None:

@@ -6,6 +6,7 @@ from recall_ls.app.reports.language import is_mostly_foreign
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.core.advice import Advice, Remedy
 from recall_ls.core.memory.collection import Collection
+from recall_ls.disk.notices import is_first_mark
 from recall_ls.disk.user_folders import state_folder
 from recall_ls.search.embedding.files import MULTILINGUAL_MEGABYTES
 from recall_ls.search.values import ModelStatus
@@ -27,11 +28,5 @@ def model_offer(workspace: Workspace, model: ModelStatus, memory: Iterable[Colle
 
 def is_first_offer() -> bool:
     """True for one call of all that a user's editors make. Where that cannot be remembered, it is for none."""
-    if (folder := state_folder()) is None:
-        return False
-    try:
-        folder.mkdir(0o700, parents=True, exist_ok=True)
-        (folder / _SHOWN).mkdir(parents=True)
-    except OSError:
-        return False
-    return True
+    folder = state_folder()
+    return folder is not None and is_first_mark(folder, _SHOWN)
