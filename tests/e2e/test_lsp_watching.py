@@ -71,7 +71,8 @@ NOTING_TREES = """
 from recall_ls.disk import watcher
 watcher.WATCHES_TREES = True
 def noting(*folders, plain=watchfiles.watch, **options):
-    print("Watching", "trees" if options["recursive"] else "folders", file=sys.stderr, flush=True)
+    # One string, since the parts that two threads print can mix.
+    print("Watching trees" if options["recursive"] else "Watching folders", file=sys.stderr, flush=True)
     return plain(*folders, **options)
 watchfiles.watch = noting
 """

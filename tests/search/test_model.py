@@ -262,7 +262,20 @@ def test_what_a_dead_process_has_claimed_is_embedded_last(start, embedded, model
         assert cache.claim([ANSWER]) == [ANSWER]
         assert found(start(), FACTS, QUESTION)[0] == ANSWER
         assert embedded[-2:] == [ANSWER, QUESTION]
-        assert cache.claim([ANSWER]) == [ANSWER]
+        assert _rows(tmp_path, "claims") == 0
+
+
+def test_what_another_process_finishes_just_before_a_claim_is_not_embedded_again(start, embedded, monkeypatch):
+    claim = VectorCache.claim
+
+    def overtaken(cache, texts):
+        monkeypatch.setattr(VectorCache, "claim", claim)
+        found(start(), FACTS, QUESTION)
+        return claim(cache, texts)
+
+    monkeypatch.setattr(VectorCache, "claim", overtaken)
+    assert found(start(), FACTS, QUESTION)[0] == ANSWER
+    assert embedded.count(ANSWER) == 1
 
 
 def _rows(tmp_path, table):

@@ -79,11 +79,13 @@ class VectorCache:
         return found
 
     def claim(self, texts: Sequence[str]) -> list[str]:
-        """Says that we are about to embed these, and returns those of which no one else has said so."""
+        """Says that we are about to embed these, and returns those that no one else has claimed or finished."""
         taken = set[str]()
+        insert = "INSERT OR IGNORE INTO claims SELECT ?, ? WHERE NOT EXISTS (SELECT 1 FROM summaries WHERE key = ?)"
         with self._database() as database:
-            insert, today = "INSERT OR IGNORE INTO claims VALUES (?, ?)", self._today()
-            taken.update(text for text in texts if not database.execute(insert, (_key(text), today)).rowcount)
+            for text in texts:
+                if not database.execute(insert, (key := _key(text), self._today(), key)).rowcount:
+                    taken.add(text)
         return [text for text in texts if text not in taken]
 
     def put(self, embeddings: Mapping[str, Packed], is_void: Callable[[], bool] = bool) -> None:
