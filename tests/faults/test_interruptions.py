@@ -2,14 +2,17 @@
 
 import json
 import os
+import time
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from recall_ls.app.write import steps
 from recall_ls.core.plans import upkeep
+from recall_ls.disk import ages
 from tests.faults.jobs import FOLDER, JOBS, PEOPLE, run
 from tests.faults.trials import CtrlC, FailOnce, FillUp, Trial, try_failures, try_kills
 from tests.support.disk import watched
@@ -21,6 +24,12 @@ slow = partial(pytest.param, marks=pytest.mark.slow)
 
 KILLED_ALWAYS = {"demote", "rename"}
 """One job for entries and one for topics."""
+
+
+@pytest.fixture(autouse=True)
+def old_files(monkeypatch):
+    """Only a file that is over a second old keeps its time, so a slow run would have more operations."""
+    monkeypatch.setattr(ages, "time", SimpleNamespace(time=lambda: time.time() + 30))
 
 
 @pytest.mark.parametrize("name", JOBS)
