@@ -247,8 +247,7 @@ def test_a_purge_voids_the_indexing_that_is_under_way(start, tmp_path, monkeypat
     monkeypatch.setattr(Model, "embed", purging)
     assert engine.search([MANY], "x", 1).mode == "keyword"
     eventually(lambda: engine.status().state == "ready")
-    with closing(sqlite3.connect(next((tmp_path / "cache/vectors").glob("*.sqlite")))) as database:
-        assert (purges, database.execute("SELECT count(*) FROM summaries").fetchone()) == ([], (0,))
+    assert (purges, _rows(tmp_path, "summaries")) == ([], 0)
     eventually(lambda: engine.search([MANY], "x", 1).mode == "hybrid")
 
 
@@ -279,7 +278,7 @@ def test_what_another_process_finishes_just_before_a_claim_is_not_embedded_again
 
 
 def _rows(tmp_path, table):
-    with closing(sqlite3.connect(*tmp_path.glob("cache/*/*"))) as database:
+    with closing(sqlite3.connect(*tmp_path.glob("cache/vectors/*.sqlite"))) as database:
         return database.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
 
 
