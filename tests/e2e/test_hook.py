@@ -179,8 +179,11 @@ def test_the_resident_process_answers_alike_by_each_call_s_files_and_variables_a
 def test_the_plugin_has_our_version_and_its_skill_names_only_commands_and_flags_that_exist():
     from recall_ls.program import recall
 
-    assert json.loads((REPOSITORY / "client-claude/.claude-plugin/plugin.json").read_text())["version"] == __version__
-    skills = "".join(path.read_text("utf-8") for path in REPOSITORY.glob("client-claude/skills/*/SKILL.md"))
+    assert (
+        json.loads((REPOSITORY / "server/recall_ls/plugin/.claude-plugin/plugin.json").read_text())["version"]
+        == __version__
+    )
+    skills = "".join(path.read_text("utf-8") for path in REPOSITORY.glob("server/recall_ls/plugin/skills/*/SKILL.md"))
     named = re.findall(r"`recall ([a-z-]+)([^`]*)`", skills)
     assert named
     for name, rest in named:

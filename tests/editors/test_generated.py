@@ -14,7 +14,7 @@ GENERATED = ["docs/findings.md", "client-vscode/package.json", "client-vscode/si
 VERSIONED = [
     "client-vscode/package.json",
     "client-vscode/package-lock.json",
-    "client-claude/.claude-plugin/plugin.json",
+    "server/recall_ls/plugin/.claude-plugin/plugin.json",
 ]
 
 NEW_HOST = """
