@@ -1,0 +1,1 @@
+"""Connecting assistants and git to recall-ls, and telling whether they are."""
