@@ -36,6 +36,11 @@ def user_folders(key: str) -> list[Path]:
     return [absolute(path.parent / os.path.expanduser(one)) for path, one in named if "\0" not in one]  # noqa: PTH111
 
 
+def shared_with(assistant_id: str) -> tuple[str, ...]:
+    """The assistants whose memory of each project the user lets this one read and save."""
+    return next((config.values.get("share", {}).get(assistant_id, ()) for config in user_configs().values()), ())
+
+
 def settings_roots(system: System, location: Location) -> list[Path]:
     """The folders whose settings apply, the weakest first. The main checkout's hold in a worktree too."""
     if location.records:

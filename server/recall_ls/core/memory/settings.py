@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import PurePath
 from typing import Any, Literal, NamedTuple
 
+from recall_ls.core.assistants.registry import ASSISTANTS
 from recall_ls.core.findings import FILE_START, Problem, Severity, whole_line
 from recall_ls.core.markdown.attributes import DEFAULT_LABELS
 from recall_ls.core.secrets import find_secrets, mask_secrets
@@ -50,7 +51,7 @@ class Complaint(NamedTuple):
 _MOST_COMPLAINTS = 50
 DEEP_KEY = re.compile(r"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\]|\\.)*+"|'[^']*+')[ \t]*+){32}""")
 """A dotted key of many parts, which `tomllib` parses in quadratic time and memory."""
-_USER_ONLY = ("memories", "model", "follow_links", "show_recalled")
+_USER_ONLY = ("memories", "model", "follow_links", "show_recalled", "share")
 _VITAL = ("exclude", "attribute_labels", "format")
 _SEVERITIES = {"off": None, "info": Severity.INFORMATION, "warn": Severity.WARNING} | {str(s): s for s in Severity}
 
@@ -74,6 +75,10 @@ def read_settings(
             complaints.append(
                 Complaint(spelled, f"A project cannot set `{key}`, so it is ignored. Move it to your own settings.")
             )
+        elif key == "share" and source == "editor":
+            complaints.append(Complaint(spelled, "An editor cannot set `share`. Run `recall setup` with `--share`."))
+        elif key == "share" and isinstance(value, Mapping):
+            values[key] = _read_sharing(value, complaints)
         elif key in _READERS:
             expected, read = _READERS[key]
             if (usable := read(value)) is None:
@@ -132,6 +137,32 @@ def _read_severities(
     return severities
 
 
+def _read_sharing(raw: Mapping[str, object], complaints: list[Complaint]) -> dict[str, tuple[str, ...]]:
+    """Any fault leaves it in doubt what the user agreed to, so then nothing is shared."""
+    sharing = {}
+    for reader, value in raw.items():
+        owners = _strings(value)
+        fault = "Each value must be a list of assistants." if owners is None else sharing_fault(reader, owners)
+        if fault:
+            complaints.append(Complaint(reader, f"`share` is ignored, so no memory is shared. {fault}"))
+            return {}
+        sharing[reader] = tuple(dict.fromkeys(owners or ()))
+    return sharing
+
+
+def sharing_fault(reader: str, owners: Collection[str]) -> str:
+    """Why one assistant cannot be given the memory of these others, if it cannot."""
+    for name in reader, *owners:
+        if name not in ASSISTANTS:
+            return f"`{clipped(mask_secrets(name), 60)}` is no assistant. Name one of {', '.join(ASSISTANTS)}."
+    for owner in owners:
+        if owner == reader:
+            return f"{reader} cannot share memory with itself."
+        if not ((host := ASSISTANTS[owner].own) and any("*" in place for place in host.in_home)):
+            return f"{owner} keeps no memory for each project, so it has none to share."
+    return ""
+
+
 def _strings(value: object) -> tuple[str, ...] | None:
     if isinstance(value, list | tuple) and all(isinstance(item, str) and item.strip() for item in value):
         return tuple(value)
@@ -150,6 +181,7 @@ _READERS: dict[str, tuple[str, Callable[[object], object]]] = {
     "stale_days": ("a whole number of days, from 1 to 36,500", _whole_number(36_500)),
     "memories": ("a list of folders", _strings),
     "follow_links": ("a list of folders", _strings),
+    "share": ('a table such as `share.codex = ["claude-code"]`', lambda _: None),
     "show_recalled": ("`true` or `false`", lambda value: value if isinstance(value, bool) else None),
     "model": ("a model's name, a folder or `off`", lambda value: value if isinstance(value, str) else None),
 }

@@ -1,0 +1,39 @@
+"""Lets one assistant read and save each project's memory of others, or takes that back."""
+
+from collections.abc import Sequence
+
+from recall_ls.app.setup.steps import Step
+from recall_ls.core.errors import RecallError
+from recall_ls.core.files.file import Content
+from recall_ls.core.memory.settings import sharing_fault
+from recall_ls.core.text.wording import listed
+from recall_ls.disk.settings_files import as_config, shared_with
+from recall_ls.disk.settings_writer import plan_setting
+
+__all__ = ["shared_with", "steps"]
+
+
+def steps(assistant_id: str, others: Sequence[str]) -> list[Step]:
+    """They make `others` the whole list for that assistant, so an empty list takes the sharing back."""
+    if fault := sharing_fault(assistant_id, others):
+        raise RecallError(fault)
+    present, key, value = shared_with(assistant_id), f"share.{assistant_id}", list(dict.fromkeys(others)) or None
+    if others and set(others) == set(present):
+        return []
+    edit = plan_setting(key, value)
+    config = as_config(Content(edit.after or ""), "user")
+    if others and not config.values.get("share"):
+        problem = next(one for one in config.problems if one.message.startswith("`share`"))
+        raise RecallError(f"{edit.path}: {problem.message}")
+    if edit.after == edit.before:
+        return []
+    if others:
+        ended = listed(one for one in present if one not in others)
+        preview = (
+            f"Let {assistant_id} read and save each project's memory of {listed(others)}"
+            f"{f' and no longer of {ended}' * bool(ended)}, by `{key}` in {edit.path}. "
+            f"That text will go to another vendor: the one whose model {assistant_id} uses"
+        )
+    else:
+        preview = f"Stop sharing memory with {assistant_id}: remove `{key}` from {edit.path}"
+    return [Step(preview, lambda: plan_setting(key, value).make())]  # An earlier step may have changed the file.
