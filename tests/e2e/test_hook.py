@@ -17,6 +17,7 @@ from mcp import Client, StdioServerParameters
 
 from recall_ls import __version__
 from recall_ls.core.assistants.registry import ASSISTANTS
+from recall_ls.disk.last_calls import last_call
 from recall_ls.disk.relay import address
 from recall_ls.search.embedding.files import DEFAULT_MODEL, on_disk
 from tests.support.files import tree, write
@@ -109,6 +110,19 @@ def test_explain_takes_a_file_a_command_or_an_error_and_records_nothing(root, ho
         assert reason in printed
     assert recall("hook", "--explain", "ls", "--as", kind).stdout.startswith("Nothing would be added.")
     assert json.loads(recall("log", "--json").stdout)["conversations"] == []
+    assert last_call("claude-code") is None
+
+
+def test_each_call_leaves_its_time_for_its_assistant_alone(recall, home, monkeypatch):
+    recall("hook", "--host", "codex", stdin='{"hook_event_name": "Stop"}')
+    assert [name for name in ASSISTANTS if last_call(name)] == ["codex"]
+    os.utime(home / ".recall_state_dir/last-calls/codex", (1000, 1000))
+    assert last_call("codex") == 1000
+    recall("hook", "--host", "codex", stdin=json.dumps(PROMPT))
+    assert last_call("codex") > 1000
+    monkeypatch.setenv("RECALL_STATE_DIR", str(write(home, {"file": ""}) / "file"))
+    ended = recall("hook", "--host", "codex", stdin=json.dumps(PROMPT))
+    assert ("Not on Friday" in ended.stdout, ended.stderr, last_call("codex")) == (True, "", None)
 
 
 def test_without_the_model_it_answers_by_keywords(root, home):

@@ -32,6 +32,7 @@ from recall_ls.disk import recall_log
 from recall_ls.disk.background import in_thread
 from recall_ls.disk.conversations import Conversation, Reply, digest, settle
 from recall_ls.disk.kept_look import KeptLook
+from recall_ls.disk.last_calls import note_call
 from recall_ls.disk.paths import absolute, real
 from recall_ls.disk.relay import HOOK_SECONDS
 from recall_ls.disk.settings_files import user_configs
@@ -63,6 +64,7 @@ class Hook:
         self, call: Call, default_folder: Path, seconds: float = HOOK_SECONDS, settle: Callable[[Reply], bool] = settle
     ) -> str:
         """The JSON to print, or nothing. An answer that takes longer is dropped, and does not count as given."""
+        note_call(call.assistant.id)
         if call.event is None:
             return ""
         began, cwd = time.monotonic(), default_folder
