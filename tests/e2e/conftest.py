@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.support.assistants import Machine
 from tests.support.editor import Editor, capabilities_of, make_client
 from tests.support.program import program
 
@@ -43,3 +44,9 @@ async def client(start_editor):
 async def editor(request, start_editor):
     """A server in `root`, under each editor's capabilities."""
     return await start_editor(request.param)
+
+
+@pytest.fixture
+def machine(home, root, tmp_path_factory):
+    """With the real assistants."""
+    return Machine(home, root, tmp_path_factory.mktemp("machine"))

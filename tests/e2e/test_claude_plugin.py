@@ -1,25 +1,18 @@
 """The plugin in the real Claude Code, with a stand-in API, no network, a scratch home and a made-up key."""
 
 import json
-import os
 import re
 import shlex
-import sys
-from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from recall_ls.core.assistants.transcript import OPENING
+from tests.support.assistants import RECALL, REPOSITORY
 from tests.support.files import write
-from tests.support.namespace import run_isolated, user_environment
 from tests.support.topics import TOKEN, claude_folder, git, topic, triggered
 
 pytestmark = pytest.mark.slow
 
-REPOSITORY = Path(__file__).parents[2]
-CLAUDE = Path(os.environ.get("RECALL_CLAUDE") or REPOSITORY / ".tools/claude") / "node_modules/.bin/claude"
-RECALL = f'exec {shlex.quote(sys.executable)} -m recall_ls "$@"'
 FACT = "Run the migrations by hand first"
 DEPLOY = "deploy the shop to staging"
 SESSION = "00000000-0000-4000-8000-000000000001"
@@ -39,39 +32,21 @@ def memory(root, home):
 
 
 @pytest.fixture
-def claude(root, home, memory):
+def claude(machine, memory):
     """Installs the plugin as a user does, and then makes each run. `program` is the script behind `recall`."""
-    if not CLAUDE.exists():
-        (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(
-            "needs Claude Code: run scripts/install-claude"
-        )
 
     def session(*runs, program=RECALL):
         if program:
-            write(home, {"bin/recall": f"#!/bin/sh\n{program}\n"}).joinpath("bin/recall").chmod(0o755)
-        setup = [run("plugin", "marketplace", "add", REPOSITORY), run("plugin", "install", "recall@recall-ls")]
-        write(home, {"runs.json": json.dumps([*setup, *runs]), "tmp/.keep": ""})
-        environment = user_environment(
-            home,
-            PATH=f"{home / 'bin'}:{os.defpath}",
-            TMPDIR=str(home / "tmp"),
-            ANTHROPIC_API_KEY="made-up",
-            CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC="1",
-            RECALL_MODEL="off",
-        )
-        driver = [sys.executable, "-I", REPOSITORY / "tests/support/claude_session.py", home / "runs.json"]
-        # The client reads /proc, which has to be that of its own namespace of processes.
-        outcome = run_isolated(["unshare", "--mount-proc", *driver], cwd=root, env=environment)
-        assert outcome.returncode == 0, outcome.stderr
-        results = [SimpleNamespace(**one) for one in json.loads(outcome.stdout)]
-        assert [one.output for one in results if one.code] == []
-        return results[len(setup) :]
+            machine.put_on_path("recall", program)
+        machine.run("claude", "plugin", "marketplace", "add", REPOSITORY)
+        machine.run("claude", "plugin", "install", "recall@recall-ls")
+        return [machine.run(*one["command"], calls=one["calls"]) for one in runs]
 
     return session
 
 
 def run(*arguments, calls=()):
-    return {"command": [str(CLAUDE), *map(str, arguments)], "calls": calls}
+    return {"command": ["claude", *arguments], "calls": calls}
 
 
 def test_memory_that_fits_is_shown_once_and_again_after_a_compaction(claude, memory):
@@ -209,7 +184,7 @@ def test_a_subagent_gets_what_its_task_and_its_steps_need_apart_from_its_parent(
 def test_a_rewind_gets_the_path_and_then_the_text_and_a_fork_repeats_nothing(claude, memory):
     answers = f"""grep -h '"type":"assistant"' {memory.parent}/*.jsonl | grep -o '"uuid":"[^"]*' | cut -c9-"""
     rewind = f'--resume {SESSION} --resume-session-at "$({answers} | head -1)"'
-    rewound = f"{CLAUDE} -p {shlex.quote(DEPLOY)} {rewind} --allowedTools Bash"
+    rewound = f"claude -p {shlex.quote(DEPLOY)} {rewind} --allowedTools Bash"
     wait = ("Bash", {"command": "sleep 1"})  # The client writes its transcript a moment late.
     _, first, again, forked = claude(
         run("-p", "hello", "--session-id", SESSION),
