@@ -1,4 +1,4 @@
-/** What the server adds to LSP, as far as this client uses it. See docs/protocol.md. */
+/** What the server adds to LSP, as far as this client uses it. See docs/development/protocol.md. */
 
 export interface Project {
   root: string;

@@ -17,7 +17,7 @@ from tests.support.topics import TOKEN, rewrite_in_place, topic
 from tests.support.wire import Mcp
 
 MOST_TOKENS = 7000
-"""As docs/hosts.md promises."""
+"""As docs/reference/hooks-and-mcp.md promises."""
 FILES = {
     "CLAUDE.local.md": f"# Tools\n- Postgres backups run nightly with {TOKEN} ^{A}\n",
     ".claude/memory/MEMORY.md": "- [Deploys](deploys.md)\n- [Gone](gone.md)\n",

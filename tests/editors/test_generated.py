@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 REPOSITORY = Path(__file__).resolve().parents[2]
-GENERATED = ["docs/findings.md", "client-vscode/package.json", "client-vscode/signs.json", "client-nvim/signs.json"]
+FINDINGS = "docs/reference/findings.md"
+GENERATED = [FINDINGS, "client-vscode/package.json", "client-vscode/signs.json", "client-nvim/signs.json"]
 VERSIONED = [
     "client-vscode/package.json",
     "client-vscode/package-lock.json",
@@ -29,7 +30,10 @@ from recall_ls.core.rules import Severity, file_rule
 @file_rule("odd-bar", Severity.HINT)
 def odd_bar(file, context):
     """A `|` stands
-    alone. Fix: remove it."""
+    alone. It may be half of a table.
+
+    Fix: remove it.
+    """
 '''
 
 
@@ -65,8 +69,9 @@ def test_a_new_host_and_a_new_rule_reach_the_docs_and_both_clients(clone):
 
     assert generate(clone).returncode == 0
     page, manifest, *data = texts()
-    assert "| `odd-bar` | hint | A `\\|` stands alone. | remove it |\n" in page
-    assert '"odd-bar": {' in manifest
+    assert "### `odd-bar`\n\n*Hint.* A `|` stands\nalone. It may be half of a table.\n\nFix: remove it.\n" in page
+    severities = json.loads(manifest)["contributes"]["configuration"]["properties"]["recall.severity"]
+    assert severities["properties"]["odd-bar"]["description"] == "A | stands alone."
     assert all('".wren/notes"' in text for text in data)
     assert generate(clone, "--check").returncode == 0
 
@@ -81,8 +86,8 @@ def test_a_new_version_reaches_every_manifest_and_no_dependency(clone):
 
 
 def test_a_page_without_its_markers_is_left_alone(clone):
-    (clone / "docs/findings.md").write_text("# Findings\n")
+    (clone / FINDINGS).write_text("# Findings\n")
     result = generate(clone)
     assert result.returncode == 1
-    assert "docs/findings.md needs the line" in result.stderr
-    assert (clone / "docs/findings.md").read_text() == "# Findings\n"
+    assert f"{FINDINGS} needs the line" in result.stderr
+    assert (clone / FINDINGS).read_text() == "# Findings\n"

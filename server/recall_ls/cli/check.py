@@ -78,7 +78,7 @@ def rules() -> None:
     """List every finding code with its default severity."""
     for rule in RULES.values():
         level = styled(f"{rule.severity:<12}", fg=_COLOURS[rule.severity])
-        click.echo(f"{styled(f'{rule.code:<21}', bold=True)}{level}{rule.explanation.partition(' Fix: ')[0]}")
+        click.echo(f"{styled(f'{rule.code:<21}', bold=True)}{level}{rule.summary}")
 
 
 def _counting(reported: Iterator[Reported], counts: Counter[Severity]) -> Iterator[Reported]:

@@ -68,13 +68,18 @@ class Rule:
     code: str
     severity: Severity
     explanation: str
-    """From the docstring of its check. A sentence that starts with `Fix: ` sums up its fixes for the docs."""
+    """The docstring of its check, which is its section in the manual: meaning, reason, limits and fixes."""
     reads: str
     """What its findings depend on, and so for how long they are remembered: `chunk`, `file` or `collection`."""
     roles: tuple[Role, ...]
     check: Callable[[Any, Any], Iterable[Finding]]
     adjust: Adjust | None
     in_order: bool = False
+
+    @property
+    def summary(self) -> str:
+        """The first sentence of the explanation."""
+        return " ".join(self.explanation.split()).partition(". ")[0].removesuffix(".") + "."
 
     def at(self, span: Span, message: str, fixes: Fixes | None = None, related: tuple[Place, ...] = ()) -> Finding:
         return Finding(self.code, self.severity, span, message, fixes, related)

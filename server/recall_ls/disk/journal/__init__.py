@@ -1,1 +1,1 @@
-"""The record of every change of ours, by which it can be taken back. `docs/journal.md` describes the format."""
+"""The record of our changes, by which each can be taken back. `docs/reference/formats.md` describes it."""

@@ -12,7 +12,13 @@ from recall_ls.core.twins.entries import live_entries
 
 @collection_rule("duplicate-entry", Severity.INFORMATION, Role.ENTRIES, in_order=True)
 def duplicate_entry(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """Two live entries say the same or nearly the same. Fix: archive this copy."""
+    """Two live entries say the same thing.
+
+    They may differ in case, punctuation, filler words, common endings and one harmless word, but not in a number, name,
+    negation or tense. Paraphrases are missed. Only a store's first 250,000 live entries are compared.
+
+    Fix: archive this copy.
+    """
     store, twins = context.collection, context.twins
     for line, chunk, headings in file.document.sections if twins and file.is_live else ():
         for row, entry in (pair for pair in live_entries(chunk, headings, store.records) if pair[1].text in twins):

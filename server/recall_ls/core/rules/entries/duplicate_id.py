@@ -19,7 +19,10 @@ _MOST_RELATED = 10
 
 @collection_rule("duplicate-id", Severity.ERROR, Role.ENTRIES, in_order=True)
 def duplicate_id(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """An ID stands in more than one place. Fix: give this copy a new ID; after half a move, remove either copy."""
+    """The same ID appears more than once, for example after an interrupted move.
+
+    Fix: give this copy a new ID, or remove either copy of a moved entry.
+    """
     store, last = context.collection, None
     for tag in tags_in(file, store.duplicates) if store.duplicates else ():
         copies, own = store.sightings[tag.mark.word], tag.place

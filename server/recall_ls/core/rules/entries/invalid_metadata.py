@@ -6,7 +6,10 @@ from recall_ls.core.rules import Context, Finding, MemoryFile, Records, Role, Se
 
 @collection_rule("invalid-metadata", Severity.ERROR, Role.LOG)
 def invalid_metadata(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """`metadata.json` or `topics.json` cannot be used. Nothing is written until it is mended."""
+    """`metadata.json` or `topics.json` cannot be used.
+
+    Nothing in that folder is written or sent to a model until you repair the file.
+    """
     collection = context.collection
     files: dict[object, Records | TopicRecords] = {
         collection.location.records: collection.records,

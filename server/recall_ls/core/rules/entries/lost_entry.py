@@ -20,7 +20,13 @@ _FOR_TOPICS = Advice(
 
 @collection_rule("lost-entry", Severity.WARNING, Role.ENTRIES, Role.TOPIC)
 def lost_entry(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """What recall-ls moved lately, an entry or a trimmed line's words, is in no file. Fix: restore it, or let it go."""
+    """Text that recall-ls moved in the last 7 days is no longer in any file.
+
+    An editor's undo, or an assistant that writes an old copy back, can erase a moved entry or the words that `trim`
+    moved.
+
+    Fix: restore the text, or let it go with `recall keep`.
+    """
     store = context.collection
     # If the file that it went to is gone too, the store's first file tells of it.
     first = store.id_files[0] if file.gets_ids and context.moved else None

@@ -9,7 +9,12 @@ from recall_ls.core.text.wording import clipped
 
 @chunk_rule("malformed-id", Severity.WARNING)
 def malformed_id(chunk: Chunk, _: Records) -> Iterator[Finding]:
-    """An ID is misspelled, or a line's last word starts with `^` and is no ID. Fix: the preview of `recall migrate`."""
+    """An ID is misspelled, or a line ends in a word that starts with `^` and is not an ID.
+
+    Tagging skips the entry. Put text such as `^18.2` in backticks.
+
+    Fix: run `recall migrate`.
+    """
     for row, entry in chunk.entries:
         for mark in entry.malformed:
             problem = f"`^{clipped(mask_secrets(mark.word.removeprefix('^')), 40)}` is not an ID: {flaw(mark.word)}."

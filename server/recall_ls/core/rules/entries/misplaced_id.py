@@ -17,7 +17,12 @@ _MESSAGE = (
 
 @chunk_rule("misplaced-id", Severity.WARNING)
 def misplaced_id(chunk: Chunk, _: Records) -> list[Finding]:
-    """An entry's ID is not last on its line. Fix: move it, or add an ID and keep this one as a reference."""
+    """An entry's ID is not at the end of its line.
+
+    Tagging skips the entry, because a second ID would orphan the first one's record.
+
+    Fix: move the ID, or add a new one and keep this one as a reference.
+    """
     return [
         misplaced_id.at(mark.span(row), _MESSAGE, _fixes) for row, entry in chunk.entries for mark in entry.misplaced
     ]

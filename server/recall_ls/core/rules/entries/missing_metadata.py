@@ -10,7 +10,10 @@ _MESSAGE = Advice("This ID has no record in metadata.json. Add it with the quick
 
 @chunk_rule("missing-metadata", Severity.INFORMATION)
 def missing_metadata(chunk: Chunk, records: Records) -> list[Finding]:
-    """An ID has no record in `metadata.json`. Fix: add the record."""
+    """An ID has no record in `metadata.json`.
+
+    Fix: add the record.
+    """
     missing = ((row, tag) for row, entry in chunk.entries for tag in entry.tags if tag.word not in records)
     return [] if records.problem else [missing_metadata.at(tag.span(row), _MESSAGE, _fixes) for row, tag in missing]
 

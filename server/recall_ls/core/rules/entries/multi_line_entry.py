@@ -10,7 +10,12 @@ _MESSAGE = "This entry has several lines, so bulk tagging skips it. Tag it with 
 
 @chunk_rule("multi-line-entry", Severity.HINT)
 def multi_line_entry(chunk: Chunk, _: Records) -> Iterator[Finding]:
-    """An untagged entry has several lines, so bulk tagging skips it. Fix: tag it anyway."""
+    """An untagged entry has several lines, so `recall init-ids` skips it.
+
+    Its ID could land in the middle of a sentence.
+
+    Fix: tag it anyway.
+    """
     for row, entry in chunk.entries:
         if entry.wraps and entry.state is State.MULTI_LINE:
             yield multi_line_entry.at(whole_line(row, entry.lines[0]), _MESSAGE, _fixes)

@@ -11,7 +11,10 @@ _MESSAGE = "Only a bullet that opens with a dash and a space is an entry. Start 
 
 @chunk_rule("other-bullet", Severity.HINT)
 def other_bullet(chunk: Chunk, _: Records) -> Iterator[Finding]:
-    """A bullet does not open with a dash and a space, so it is no entry. Fix: make it a `- ` entry."""
+    """A bullet does not start with a dash and a space, so it is not an entry.
+
+    Fix: change the bullet to a dash.
+    """
     for row, node in chunk.nodes:
         if isinstance(node, Prose) and node.form is Form.OTHER_BULLET:
             mark, gap = node.lines[0][0], node.lines[0][1]

@@ -11,7 +11,12 @@ from recall_ls.core.upkeep.review import Reason
 
 @collection_rule("over-budget", Severity.WARNING, Role.ENTRIES)
 def over_budget(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """Working memory has more words than its budget. Fix: start a review; demote the entries that it would propose."""
+    """Working memory has more words than the `budget` setting allows.
+
+    Only the text of entries counts, and two CJK characters count as one word.
+
+    Fix: start a review, or demote the entries that it would propose.
+    """
     budget = context.collection.settings.budget
     if file.tier is Tier.WORKING and (used := budgeted_words(file.document)) > budget:
         message = Advice(

@@ -11,7 +11,10 @@ from recall_ls.core.upkeep.review import Reason
 
 @collection_rule("stale-entry", Severity.HINT, Role.ENTRIES)
 def stale_entry(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """A register has entries that are due for review. Fix: start a review; keep them all."""
+    """A register has entries that were not reviewed for `stale_days` days.
+
+    Fix: start a review, or keep them all.
+    """
     if lines := stale_lines(context.collection, file, context.now):
         message = Advice(
             f"{counted(len(lines), 'entry')} in this file went unreviewed for over "

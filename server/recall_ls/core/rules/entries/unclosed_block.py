@@ -7,7 +7,7 @@ from recall_ls.core.text.wording import clipped
 
 @chunk_rule("unclosed-block", Severity.WARNING)
 def unclosed_block(chunk: Chunk, _: Records) -> Iterator[Finding]:
-    """A fence or comment never closes, and hides the rest of the file."""
+    """A code fence or comment is never closed, so it hides the rest of the file."""
     for row, node in chunk.nodes[-1:]:
         if isinstance(node, Prose) and node.unclosed:
             opening = node.lines[0].strip()

@@ -5,7 +5,7 @@ from recall_ls.core.rules import Chunk, Finding, Records, Severity, chunk_rule
 
 @chunk_rule("unreadable-date", Severity.HINT)
 def unreadable_date(chunk: Chunk, records: Records) -> Iterator[Finding]:
-    """A date in an entry's record cannot be read, and counts as unknown."""
+    """A date in an entry's record cannot be read, so it counts as unknown."""
     for row, entry in chunk.entries:
         for tag in entry.tags:
             if (record := records.get(tag.word)) and record.unreadable_dates:

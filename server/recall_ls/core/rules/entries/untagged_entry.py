@@ -13,7 +13,10 @@ _MESSAGE = Advice("This entry has no ID. Tag it with the quick fix, or run ", Re
 
 @chunk_rule("untagged-entry", Severity.WARNING)
 def untagged_entry(chunk: Chunk, _: Records) -> Iterator[Finding]:
-    """An entry has no ID. Fix: tag the entry, the file, or the store after its preview."""
+    """An entry has no ID.
+
+    Fix: tag the entry, the file or the whole store.
+    """
     for row, entry in chunk.entries:
         if not entry.tags and entry.state is State.UNTAGGED:
             yield untagged_entry.at(whole_line(row, entry.lines[0]), _MESSAGE, _fixes)

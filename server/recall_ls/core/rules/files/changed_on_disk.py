@@ -14,6 +14,9 @@ def _on_the_editors_lines(file: MemoryFile, findings: Iterable[Finding]) -> Iter
 
 @file_rule("changed-on-disk", Severity.WARNING, adjust=_on_the_editors_lines)
 def changed_on_disk(file: MemoryFile, _: Context) -> Iterator[Finding]:
-    """Another program changed a file that has unsaved edits. Only in an editor."""
+    """Another program changed a file that has unsaved edits in your editor.
+
+    Saving would erase its changes, so compare the two texts first. Until then, recall-ls does not write to the file.
+    """
     if file.content.editor_lines:
         yield changed_on_disk.at(file.offsets.line(0), _MESSAGE)

@@ -16,6 +16,9 @@ def _hide_the_rest(file: MemoryFile, findings: Iterable[Finding]) -> Iterator[Fi
 
 @file_rule("merge-conflict", Severity.ERROR, adjust=_hide_the_rest)
 def merge_conflict(file: MemoryFile, _: Context) -> Iterator[Finding]:
-    """A file holds the markers of a git merge conflict."""
+    """A file contains the markers of a git merge conflict.
+
+    Text inside the conflict is never tagged or moved, and it is labelled when it is recalled.
+    """
     for first, _last in file.conflicts:
         yield merge_conflict.at(whole_line(first, file.document.line(first)), _MESSAGE)

@@ -19,7 +19,14 @@ def _mask_messages(file: MemoryFile, findings: Iterable[Finding]) -> Iterator[Fi
 
 @file_rule("secret", Severity.ERROR, adjust=_mask_messages)
 def secret(file: MemoryFile, _: Context) -> list[Finding]:
-    """A file holds a token, a private key or a password."""
+    """A file contains a token, a private key or a password.
+
+    Private keys and some 80 kinds of token are known by their shape. A password or key is known by its place: in a URL,
+    after a label such as `DB_PASSWORD=`, in a table, after a user name, or in a command such as `mysql -p…`.
+
+    A false report would fail a commit, so placeholders, variables, hashes and passwords of plain words (`password:
+    swordfish`) pass, except for the last in a URL. A name with digits in a password's place is reported.
+    """
     if not file.is_parsed and not find_secrets(file.text):  # Most topics need no parsing to be checked.
         return []
     findings: list[Finding] = []

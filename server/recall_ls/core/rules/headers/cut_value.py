@@ -8,7 +8,12 @@ from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, f
 
 @file_rule("cut-value", Severity.WARNING, Role.TOPIC)
 def cut_value(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """YAML takes the end of a header value for a comment. Fix: quote the value."""
+    """YAML reads the end of a header value as a comment, as in `Fixed in PR #12`.
+
+    Before version 2.1.214, Claude Code also deleted that end when it saved the file.
+
+    Fix: quote the value.
+    """
     host, text, at = context.collection.host, file.text, file.offsets
     fields = file.header.fields if host.header and host.header.is_yaml else ()
     parents = {field.path[:-1] for field in fields}

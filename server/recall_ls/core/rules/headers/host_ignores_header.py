@@ -7,7 +7,12 @@ from recall_ls.core.text.lines import line_end_of
 
 @file_rule("host-ignores-header", Severity.WARNING, Role.TOPIC)
 def host_ignores_header(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """The host passes over this header, or misreads a value. Fix: move it up, quote the value, or save it plainly."""
+    """The host ignores this header, or misreads one of its values.
+
+    The page on [hosts](hosts.md) says what each one rejects.
+
+    Fix: move the header to the top, quote the value, or save the file with LF and no BOM.
+    """
     if form := context.collection.host.header:
         for span, cause, advice, fix, effect in (*_misframed(file), *form.objections(file, context.windows)):
             yield host_ignores_header.at(span, f"{cause}, so {effect or form.if_unread(file)}. {advice}.", fix)

@@ -22,7 +22,10 @@ _ITEM = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'|[^\s,](?:\{[^{}]*+\}|[
 
 @file_rule("invalid-frontmatter", Severity.ERROR, Role.TOPIC)
 def invalid_frontmatter(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """A topic's header does not parse or close, or a second one follows it. Fix: quote, close or join."""
+    """A topic's header does not parse, is not closed, or is followed by a second header.
+
+    Fix: quote the value, close the header, or join the two.
+    """
     host = context.collection.host
     if host.header is None or not host.header.is_yaml:
         return

@@ -12,7 +12,10 @@ from recall_ls.core.text.lines import line_end_of
 
 @file_rule("missing-field", Severity.WARNING, Role.TOPIC)
 def missing_field(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """A topic's header lacks a field that its host needs. Fix: draft it from the file's own words."""
+    """A topic's header lacks a field that its host needs.
+
+    Fix: draft the field from the file's own words.
+    """
     form = context.collection.host.header
     if form and file.header.frame is None:
         lines = ["---", *(f"{key}: {as_value(_draft(file, key))}" for key in form.required), "---", ""]

@@ -22,7 +22,12 @@ _FEW_WORDS = 4
 
 @file_rule("thin-description", Severity.INFORMATION, Role.TOPIC)
 def thin_description(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """A description was cut on disk, and breaks off as `Fixed in PR` does. Fix: draft one from the body."""
+    """A description breaks off, as `Fixed in PR` does, because its end was cut on disk.
+
+    Only English is recognised, and a description that is merely short passes.
+
+    Fix: draft a description from the body.
+    """
     host, header = context.collection.host, file.header
     field, text = header.field("description"), header.description
     if not (host.header and field and text) or header.faults or uncut_end(file.text, field) or not _is_cut(text, file):

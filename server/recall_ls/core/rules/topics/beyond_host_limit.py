@@ -5,7 +5,7 @@ from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, c
 
 @collection_rule("beyond-host-limit", Severity.INFORMATION, Role.TOPIC)
 def beyond_host_limit(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """The host lists only the topics last modified, and this is not one of them."""
+    """The host lists only the most recently modified topics, and this is not one of them."""
     host = context.collection.host
     if host.most_topics and context.collection.newest_first.get(file.path, 0) >= host.most_topics:
         message = (

@@ -18,7 +18,14 @@ from recall_ls.core.text.wording import is_unicode
 
 @collection_rule("broken-link", Severity.WARNING, Role.TOPIC, Role.INDEX, Role.NOTES)
 def broken_link(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """A link to a memory file leads nowhere. Fix: point it at a file of almost that name; remove the index line."""
+    """A link to a memory file leads nowhere.
+
+    Only relative links to `.md` files, wiki links and Serena's `mem:` references are checked. A dead link in an index
+    is always a warning. These are only information: a `[[link]]` to an unwritten topic (which Claude Code encourages),
+    a link out of the project, a file name in the index's prose, and a Markdown link in Serena's or Qwen Code's memory.
+
+    Fix: point the link at a file with a similar name, or remove the index line.
+    """
     folder = context.collection
     _, links, targets, _ = folder.followed(file)
     for link, target in zip(links, targets, strict=True):

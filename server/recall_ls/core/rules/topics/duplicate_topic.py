@@ -12,7 +12,12 @@ from recall_ls.core.text.edits import remove_lines
 
 @collection_rule("duplicate-topic", Severity.INFORMATION, Role.TOPIC, Role.INDEX)
 def duplicate_topic(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """A topic is a near-verbatim copy of another, or the index lists it twice. Fix: remove the second index line."""
+    """A topic is nearly a copy of another, or the index lists it twice.
+
+    Two bodies are copies if they share 80% of their three-word sequences.
+
+    Fix: remove the second index line.
+    """
     folder = context.collection
     if file.role is Role.INDEX:
         yield from _listed_twice(file, context)

@@ -10,7 +10,10 @@ _SLIM = Advice(Remedy("maintain"), " helps to slim it.")
 
 @file_rule("index-near-limit", Severity.INFORMATION, Role.INDEX, Role.NOTES)
 def index_near_limit(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """A file has reached 85% of what its host loads of it. Fix: start a review."""
+    """A file has reached 85% of the size that its host loads.
+
+    Fix: start a review.
+    """
     load = context.collection.load(file)
     if load and NEAR_LIMIT <= load.share <= 1:
         advice = _SLIM if file.role is Role.INDEX else "Move some of it into other notes."

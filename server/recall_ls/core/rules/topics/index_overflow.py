@@ -7,7 +7,10 @@ from recall_ls.core.text.lines import split_lines
 
 @file_rule("index-overflow", Severity.WARNING, Role.INDEX, Role.NOTES)
 def index_overflow(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """A file is longer than what its host loads of it. Fix: start a review."""
+    """A file is longer than its host loads, so the assistant never sees part of it.
+
+    Fix: start a review.
+    """
     if (load := context.collection.load(file)) and (over := load.overflow):
         yield index_overflow.at(
             whole_line(over.line, split_lines(file.text)[over.line]),

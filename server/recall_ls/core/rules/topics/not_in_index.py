@@ -19,7 +19,13 @@ _ADD_OR_DEMOTE = Advice("Add its line, or keep it out with ", Remedy("demote"))
 
 @collection_rule("not-in-index", Severity.WARNING, Role.TOPIC)
 def not_in_index(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """The index does not lead to this topic. Fix: add its line, or keep it out on purpose."""
+    """The index does not lead to this topic, so the assistant does not know that it exists.
+
+    A link counts, also through other files, and so does a mention of the file's name. For a topic that calls itself
+    superseded, this is only a hint.
+
+    Fix: add the index line, or keep the topic out with `recall demote`.
+    """
     folder = context.collection
     name, index = folder.host.index, folder.index
     if name is None or file.path in folder.indexed or (index and index.problem):

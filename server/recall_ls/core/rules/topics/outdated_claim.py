@@ -17,7 +17,12 @@ _SAID = {
 
 @collection_rule("outdated-claim", Severity.INFORMATION, Role.TOPIC, Role.INDEX, Role.NOTES, Role.ENTRIES)
 def outdated_claim(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """Memory calls a merged pull request open, gives an old version as current, or plans a file that exists."""
+    """Memory calls a merged pull request open, gives an old version as current, or plans a file that exists.
+
+    The evidence comes from git's history, where a rebase merge leaves no trace, and from manifests such as
+    `package.json`. The wording is recognised mainly in English. Names in the code are not checked, because nearly all
+    such reports would be false. Reword the sentence yourself.
+    """
     for one in outdated_mentions(context.collection, file, context.refuted):
         said, evidence = _SAID[one.claim.kind].format(excerpt(one.claim.subject, 120)), context.refuted[one.claim]
         against = excerpt(f"{evidence.clause}{evidence.detail}", 300)

@@ -17,7 +17,13 @@ _NEEDS_NO_QUOTES = re.compile(r"[\w./@+\[\]()-]+")
 
 @collection_rule("stale-path", Severity.INFORMATION, Role.TOPIC, Role.INDEX, Role.NOTES, Role.ENTRIES)
 def stale_path(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """Memory names a file of the project that git once tracked and that is gone. Fix: write where it moved."""
+    """Memory names a file that git once tracked in this project and that is now gone.
+
+    Ambiguous paths pass, as do paths whose removal the text mentions. Git reads the last 20,000 commits and gets five
+    seconds; if it fails, nothing is reported. In a partial clone, a moved file may be reported as deleted.
+
+    Fix: write the file's new path.
+    """
     for one in stale_mentions(context.collection, file, context.paths.gone):
         gone = context.paths.gone[one.written]
         shown, commit = excerpt(one.written, 120), gone.commit[:8]

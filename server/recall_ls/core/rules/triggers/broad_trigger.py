@@ -23,7 +23,10 @@ _COMMON = {Kind.WORDS: _WORDS, Kind.COMMANDS: _PROGRAMS, Kind.GUARDS: _PROGRAMS,
 
 @collection_rule("broad-trigger", Severity.INFORMATION, Role.TOPIC, Role.EXTRA)
 def broad_trigger(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """A trigger fits most of the project's files, or is a word, a command or an error that comes up all the time."""
+    """A trigger would fire too often.
+
+    Examples are a pattern that covers over half of the project, a stop word, the command `git` and the error `failed`.
+    """
     placed = placed_triggers(context.collection, file)
     is_narrowed = any(kind is Kind.PATHS and text.startswith("!") for _, (kind, text) in placed)
     for field, trigger in placed:

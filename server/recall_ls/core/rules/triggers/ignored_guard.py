@@ -7,7 +7,10 @@ from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, c
 
 @collection_rule("ignored-guard", Severity.INFORMATION, Role.TOPIC, Role.EXTRA)
 def ignored_guard(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """A topic that the project's repository tracks has guards, and those never hold a command."""
+    """A topic that git tracks has guards, which will not hold any command.
+
+    The topic may have come with a clone, so its guards count only as `commands`.
+    """
     placed = placed_triggers(context.collection, file) if file.path in context.tree.tracked else ()
     if field := next((field for field, trigger in placed if trigger.kind is Kind.GUARDS), None):
         message = (

@@ -9,9 +9,9 @@ from recall_ls.core.rules import Context, Finding, MemoryFile, Rewrite, Role, Se
 
 @file_rule("invalid-trigger", Severity.WARNING, Role.TOPIC, Role.EXTRA)
 def invalid_trigger(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """A trigger is of no known kind, nested, empty, past a limit, a malformed pattern or a regular expression.
+    """A trigger has an unknown kind, or is empty, nested, past a limit, malformed or a regular expression.
 
-    Fix: write the kind that is meant.
+    Fix: correct the kind's name.
     """
     form, at = context.collection.host.header, file.offsets
     if form is None:

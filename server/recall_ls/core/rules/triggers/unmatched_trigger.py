@@ -10,7 +10,7 @@ from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, c
 
 @collection_rule("unmatched-trigger", Severity.INFORMATION, Role.TOPIC, Role.EXTRA)
 def unmatched_trigger(file: MemoryFile, context: Context) -> Iterator[Finding]:
-    """A pattern in `paths` fits no file of the project, and none that git would ignore."""
+    """A pattern in `paths` matches no file in the project, and nothing that git ignores."""
     folder, unmatched = context.collection, context.tree.unmatched
     for field, (kind, text) in placed_triggers(folder, file) if unmatched else ():
         if kind is Kind.PATHS and text in unmatched and topic_status(folder, file) is Status.ACTIVE:
