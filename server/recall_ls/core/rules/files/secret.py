@@ -24,8 +24,9 @@ def secret(file: MemoryFile, _: Context) -> list[Finding]:
     Private keys and some 80 kinds of token are known by their shape. A password or key is known by its place: in a URL,
     after a label such as `DB_PASSWORD=`, in a table, after a user name, or in a command such as `mysql -p…`.
 
-    A false report would fail a commit, so placeholders, variables, hashes and passwords of plain words (`password:
-    swordfish`) pass, except for the last in a URL. A name with digits in a password's place is reported.
+    A false report would fail a commit, so placeholders, variables and hashes pass. So does a password of under six
+    characters, or of plain words (`password: swordfish`), unless it is in a URL. A name with digits in a password's
+    place cannot be told from one, and is reported.
     """
     if not file.is_parsed and not find_secrets(file.text):  # Most topics need no parsing to be checked.
         return []
