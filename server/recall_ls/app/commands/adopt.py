@@ -1,23 +1,29 @@
-"""`adopt`: copies the memory that a moved or renamed project left behind."""
+"""`adopt`: copies the memory of a project that has moved, or of another machine, and later what has changed there."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.write.change import Change, Report
 from recall_ls.app.write.destinations import NAME_A_FOLDER, make_folder, takes_topics
-from recall_ls.app.write.preview import changed_files
+from recall_ls.app.write.preview import changed_files, shown
+from recall_ls.app.write.versions import own_files
 from recall_ls.core.advice import Advice, Remedy, joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.operations import Plan
 from recall_ls.core.plans.adopting import plan_adoption
+from recall_ls.core.text.lines import split_lines
 from recall_ls.core.text.wording import counted, listed
+from recall_ls.disk.journal.reading import Damaged, read_header, read_steps_in
 from recall_ls.disk.journal.recording import Label
 from recall_ls.disk.listing import require_existing
 from recall_ls.disk.paths import real
+
+_MAKE_ROOM = Advice("Make room with ", Remedy("maintain"), ", and adopt the folder again.")
 
 
 def plan(request: Request, folder: Path) -> Change:
@@ -33,24 +39,31 @@ def plan(request: Request, folder: Path) -> Change:
     target = _target(request, claimed or found[0])
     source = claimed or Location(found[0].path, target.host)
     theirs, ours = workspace.writable(source), workspace.writable(target)
+    was = source.host.project_for(request.discovery.system, source.path).was
+    titles = [*([f"Adopt the memory of {was}"] if was else []), f"Adopt {source.path}"]
+    adoption = partial(plan_adoption, address=real(source.path), written=_written(target, titles))
 
     def intent() -> Plan:
-        return plan_adoption(workspace.writable(source, theirs), workspace.writable(target, ours)).plan
+        return adoption(workspace.writable(source, theirs), workspace.writable(target, ours)).plan
 
-    first, notes = plan_adoption(theirs, ours)
+    first, notes, unfit = adoption(theirs, ours)
+    notes = [shown(note, theirs.index.text if theirs.index else "") for note in notes]
+    if unfit:
+        lines = (f"  {shown(line, item)}" for item in unfit for line in split_lines(item))
+        notes += f"{target.host.index} is full, so these lines are left out:", *lines, _MAKE_ROOM
     left = listed(_left_behind(theirs))
     notes += [f"These are not Markdown that can be read, and are left behind: {left}."] if left else []
     if first.is_empty:
-        return Change.nothing(workspace, [target], f"{target.path} has all of that memory already.", skipped=notes)
+        rest = "nothing more to adopt" if notes else "all of that memory already"
+        return Change.nothing(workspace, [target], f"{target.path} has {rest}.", notes)
     files = counted(sum(change.path.suffix != ".json" for change in first.changes), "file")
     done = f"Adopted into {target.path}: wrote {files}. {source.path} is as it was"
     done += f", and these are only there: {left}." if left else "."
-    was = source.host.project_for(request.discovery.system, source.path).was
     return Change(
         workspace,
-        Label(f"Adopt the memory of {was}" if was else f"Adopt {source.path}"),
+        Label(titles[0]),
         {target: intent},
-        lambda _: Report(done),
+        lambda _: Report(done, [[done], notes] if notes else ()),
         describe=lambda plans: [*changed_files(plans), notes],
         begin=partial(make_folder, target),
     )
@@ -69,6 +82,18 @@ def _target(request: Request, source: Location) -> Location:
     if real(target.path).is_relative_to(real(source.path)) or real(source.path).is_relative_to(real(target.path)):
         raise RecallError(f"{source.path} is this project's memory already, or lies around it or in it.")
     return target
+
+
+def _written(target: Location, titles: list[str]) -> dict[Path, str]:
+    """The texts that earlier runs with these titles wrote, as far as the journal still has them."""
+    texts: dict[Path, str] = {}
+    with suppress(RecallError):
+        for file in own_files(target):
+            with suppress(Damaged):
+                if (header := read_header(file)) and header.title in titles:
+                    inverses = read_steps_in(file, target.path)
+                    texts |= {one.path: text for one in inverses if (text := one.texts[0]) is not None}
+    return texts
 
 
 def _left_behind(source: Collection) -> Iterator[str]:

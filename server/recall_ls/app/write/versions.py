@@ -35,7 +35,7 @@ def keep_versions(workspace: Workspace, location: Location, look: Look = Look.EV
             return
         seen = read_seen(file, location.path)
         now = _versions(workspace, location, look, seen)
-        if seen and _is_current(seen, now) and all(one.id in seen.own for one in _own_files(location)):
+        if seen and _is_current(seen, now) and all(one.id in seen.own for one in own_files(location)):
             renew(file)
         elif seen or now:
             with locked(location.path, _WAIT_SECONDS) if location.path.is_dir() else nullcontext():
@@ -74,7 +74,7 @@ def vanished_folders(discovery: Discovery, scope: Scope) -> list[Location]:
 
 def _record(workspace: Workspace, location: Location, file: Path, before: str | None) -> None:
     with locked(make_journal(file.parent), _WAIT_SECONDS):  # A folder that is gone has no lock of its own.
-        seen, own = read_seen(file, location.path), _own_files(location)
+        seen, own = read_seen(file, location.path), own_files(location)
         now = _versions(workspace, location, Look.EVERYTHING, seen)
         known = seen or Seen(location.path, location.host.id, now, {one.id: [] for one in own})
         versions, inverses, awaited = compare(known.versions, _own_steps(location, own, known), now)
@@ -136,7 +136,7 @@ def _is_gone(path: Path) -> bool:
     return False
 
 
-def _own_files(location: Location) -> list[JournalFile]:
+def own_files(location: Location) -> list[JournalFile]:
     """The oldest first."""
     key = key_of(location.path)
     return [file for file in reversed(journal_files()) if file.key == key and file.kind in OURS]

@@ -6,6 +6,9 @@ from pathlib import Path
 
 from recall_ls.core.markdown.header.reading import read_header
 
+ADOPTED_MARK = " (conflicted copy from adopt)"
+"""In the name under which `adopt` keeps a text that it cannot merge."""
+
 _WORDS = (
     r"conflicted copy|(?:case|sync|unicode encoding|whitespace) conflict(?= ?\d*\))|sfconflict|conflicted(?= ?\d*[)\]])"
     r"|konflikt\w*\b[^/()]*kopie|konfliktkopie|copie en conflit|copia (?:en conflicto|in conflitto)"
@@ -38,7 +41,7 @@ def numbered_copies(texts: Mapping[Path, str], was_retired: Callable[[Path], boo
     return {
         copy: original
         for copy, original in pairs
-        if (_is_one(texts[copy], texts[original]) if original in texts else was_retired(original))
+        if (is_one_memory(texts[copy], texts[original]) if original in texts else was_retired(original))
     }
 
 
@@ -54,7 +57,7 @@ def _unnumbered(path: Path) -> Path | None:
     return path.with_name(found[1] + found[2]) if (found := _NUMBERED.fullmatch(path.name)) else None
 
 
-def _is_one(text: str, other: str) -> bool:
+def is_one_memory(text: str, other: str) -> bool:
     """By their titles. Where one has none, half of the shorter one's words must be in both."""
     if all(titles := [_title(text), _title(other)]):
         return titles[0] == titles[1]

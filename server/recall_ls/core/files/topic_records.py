@@ -37,6 +37,12 @@ class TopicRecords:
     def adopted(self) -> list[str]:
         return self._list("adopted")
 
+    @property
+    def adopted_files(self) -> dict[str, str]:
+        """From the digest of each adopted file's folder and name to digests of what it held."""
+        found = self.data.get("adopted_files")
+        return {key: str(one) for key, one in found.items()} if isinstance(found, dict) else {}
+
     def has_removed(self, key: str) -> bool:
         """Whether we took a topic out of this folder of which another has a copy."""
         text = self.text or ""  # It counts also if it does not parse.
@@ -45,7 +51,9 @@ class TopicRecords:
     def _list(self, name: str) -> list[str]:
         return [one for one in found if isinstance(one, str)] if isinstance(found := self.data.get(name), list) else []
 
-    def patched(self, patch: Patch, adopted: str = "", removed: Iterable[str] = ()) -> str | None:
+    def patched(
+        self, patch: Patch, adopted: str = "", removed: Iterable[str] = (), adopted_files: Mapping[str, str] = {}
+    ) -> str | None:
         """The file's next text, or None if nothing changes. Every other record and field stays.
 
         `adopted` is a folder whose memory has been copied here, and `removed` is for `has_removed`.
@@ -59,7 +67,9 @@ class TopicRecords:
                 topics[key] = record
         new = {"adopted": [adopted] if adopted else [], "removed": list(map(_digest, removed))}
         lists = {name: list(dict.fromkeys([*self._list(name), *some])) for name, some in new.items()}
-        added = {name: some for name, some in lists.items() if some != self._list(name)}
+        added: dict[str, Any] = {name: some for name, some in lists.items() if some != self._list(name)}
+        if not adopted_files.items() <= self.adopted_files.items():
+            added["adopted_files"] = {**self.adopted_files, **adopted_files}
         if topics == before and not added:
             return None
         text = exact_json.dumps({**self.data, "format": exact_json.Number(str(FORMAT)), "topics": topics, **added})

@@ -32,7 +32,6 @@ class TopicDraft:
         self.deleted: list[MemoryFile] = []
         self.taken_in: dict[Path, list[tuple[str, ...]]] = {}
         """For each file, the lines that it takes in and another loses."""
-        self.adopted = ""
         self._edits: defaultdict[Path, list[Edit]] = defaultdict(list)
         self._records: dict[str, dict[str, Any] | None] = {}
         self.index_lines: list[tuple[str, str | None]] = []
@@ -97,7 +96,7 @@ class TopicDraft:
         # A record says why a line has left the index, so it is written before the line goes and after it returns.
         left = {topic_key(folder, path) for path in (*self.renamed, *(file.path for file in self.deleted))}
         removed = left & folder.copied
-        records = folder.topic_records.patched(self._records, self.adopted, sorted(removed))
+        records = folder.topic_records.patched(self._records, removed=sorted(removed))
         patch = [writing(path, folder.topic_records.text, records)] if path and records else []
         index = self._index(edits.pop(folder.index.path, None) if folder.index else None)
         # A topic may take in what its line loses, so it comes before the index.
