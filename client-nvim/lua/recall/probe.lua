@@ -6,6 +6,22 @@ local M = {}
 
 local TIMEOUT_MS = 60000
 
+---@param folder string
+---@param path string In it, `*` stands for any one name.
+---@return boolean
+local function exists(folder, path)
+  local above, below = path:match('^(.-)/%*(.*)$')
+  if not above then
+    return vim.uv.fs_stat(folder .. '/' .. path) ~= nil
+  end
+  for name in vim.fs.dir(folder .. '/' .. above) do
+    if below == '' or exists(folder .. '/' .. above .. '/' .. name, below) then
+      return true
+    end
+  end
+  return false
+end
+
 ---The coarse test for a machine on which the server is not installed. scripts/generate writes its data.
 ---@param paths string[]
 ---@return boolean
@@ -14,7 +30,7 @@ local function has_signs(paths)
   local signs = vim.json.decode(table.concat(vim.fn.readfile(plugin .. '/signs.json')))
   local function holds(folder, names)
     return vim.iter(names):any(function(name)
-      return vim.uv.fs_stat(vim.fs.joinpath(folder, name)) ~= nil
+      return exists(folder, name)
     end)
   end
   for _, path in ipairs(paths) do

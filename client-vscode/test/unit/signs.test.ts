@@ -26,6 +26,14 @@ describe("whether the server is worth installing", () => {
     assert.equal(hasSigns([at("blog")], []), true);
   });
 
+  it("tells a host's memory from the rest of its state", () => {
+    const storage = ".config/Code/User/workspaceStorage/1f/GitHub.copilot-chat/memory-tool/memories";
+    writeFiles(home, { ".gemini/tmp/blog/.project_root": "", [`${storage}/chat/plan.md`]: "" });
+    assert.equal(hasSigns([at("blog")], []), false);
+    writeFiles(home, { [`${storage}/repo/build.md`]: "" });
+    assert.equal(hasSigns([at("blog")], []), true);
+  });
+
   it("goes by a host's variable", () => {
     process.env.CLAUDE_CONFIG_DIR = at("work");
     assert.equal(hasSigns([at("blog")], []), true);
