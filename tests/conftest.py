@@ -45,8 +45,9 @@ def home(tmp_path_factory, monkeypatch):
         "RECALL_STATE_DIR",
     ):
         monkeypatch.setenv(name, str(folder / f".{name.lower()}"))
-    of_hosts = [name for name in os.environ if name.startswith(("CLAUDE_", "QWEN_", "OPENCLAW_", "SERENA_"))]
-    for name in (*of_hosts, "FORCE_COLOR", "GITHUB_WORKSPACE"):
+    prefixes = "CLAUDE_", "CODEX_", "GEMINI_", "OPENCLAW_", "QWEN_", "SERENA_", "VSCODE_"
+    of_hosts = [name for name in os.environ if name.startswith(prefixes)]
+    for name in (*of_hosts, "APPDATA", "SANDBOX", "FORCE_COLOR", "GITHUB_WORKSPACE"):
         monkeypatch.delenv(name, raising=False)
     monkeypatch.setenv("RECALL_MODEL", "off")
     return folder

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -12,6 +13,9 @@ from recall_ls.disk.paths import absolute, home_folder, real
 from recall_ls.disk.variables import variable
 
 _MOST_BYTES = 1024 * 1024
+_LONGEST_LABEL = 16 * 1024
+
+_labels: dict[str, str] = {}
 
 
 class LocalSystem(System):
@@ -29,6 +33,14 @@ class LocalSystem(System):
 
     def folder_in(self, variable: str, *in_home: str) -> Path | None:
         return absolute(named) if (named := self.variable(variable)) else self.home and self.home.joinpath(*in_home)
+
+    def read_labels(self, folder: Path, name: str) -> tuple[tuple[str, str], ...]:
+        """There may be hundreds, so the look depends on the list of subfolders alone, and a process reads each once."""
+        note(folder, ANY_NAME)
+        found, top = [], str(folder)
+        with suppress(OSError, ValueError):
+            found = sorted(os.listdir(top))  # noqa: PTH208
+        return tuple((one, _label(f"{top}/{one}/{name}")) for one in found)
 
     def is_same(self, one: Path, other: Path | None) -> bool:
         try:
@@ -62,6 +74,13 @@ def _read(file: Path) -> str:
             return stream.read(_MOST_BYTES).decode("utf-8-sig", "surrogateescape")
     except (OSError, ValueError):
         return ""
+
+
+def _label(file: str) -> str:
+    if not _labels.get(file) and os.path.isfile(file):  # noqa: PTH113
+        with suppress(OSError), open(file, "rb", buffering=0) as stream:  # noqa: PTH123
+            _labels[file] = stream.read(_LONGEST_LABEL).decode(errors="replace").removeprefix("\ufeff")
+    return _labels.get(file, "")
 
 
 def _names(folder: Path) -> list[str]:

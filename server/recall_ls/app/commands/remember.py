@@ -10,6 +10,7 @@ from recall_ls.app.recall.hits import LONGEST_QUERY
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.write.change import Change, Report
+from recall_ls.app.write.commit import require_writable
 from recall_ls.app.write.destinations import default_home, make_folder, named_home
 from recall_ls.core.advice import Advice, Remedy, joined
 from recall_ls.core.errors import RecallError
@@ -49,6 +50,7 @@ def plan(request: Request, new: NewMemory, to: str | None, recall: Recall | None
     """
     _check(new)
     home, target = named_home(request, to) if to else (default_home(request, wants_topic=any(new[1:])), None)
+    require_writable([home.path / "any.md"])
     name = name_in_project(request.read(home), source) if source and not request.owner(source) else None
     saving = _Saving(request, _from_file(new, home, name) if name else new, home, target, wants_topic=any(new[1:]))
     saving.plan()
@@ -77,9 +79,8 @@ class _Saving:
     def plan(self) -> Plan:
         workspace, text = self._request.workspace, self._new.text
         home = workspace.writable(self._home)
-        # A copy that only a subagent or another assistant has does not serve this one.
         others = (one for one in self._request.scope.locations if one != self._home and not self._to)
-        near = [workspace.collection(one) for one in others if not (one.host.is_private or one.is_shared)]
+        near = [workspace.collection(one) for one in others if _serves(one, self._home)]
         unrecalled = set(overruled([home, *near]))
         for collection in home, *(one for one in near if not one.blocker):
             if copy := find_copy(collection, text, unrecalled):
@@ -142,6 +143,12 @@ class _Saving:
         if first.role is Role.NOTES and not self._wants_topic:
             return home.root / first.glob
         return topic_folder(home)
+
+
+def _serves(other: Location, home: Location) -> bool:
+    """A copy that only a subagent or another assistant has does not serve the one whose folder is `home`."""
+    are_apart = other.host is not home.host and not any(one.host.project_of(one.path) for one in (other, home))
+    return not (other.host.is_private or other.is_shared or are_apart)
 
 
 def _outside(home: Collection) -> str:

@@ -76,6 +76,8 @@ def _losses(checker: Checker, collection: Collection) -> Iterator[str]:
     if collection.files and (blocker := collection.blocker):
         cause = blocker[1].message.partition(". ")[0].removeprefix(blocker[0].name).strip()
         yield f"{blocker[0]} cannot be used ({cause}), so nothing in {collection.root} is recalled"
+    if collection.host.is_read_only:  # The user could do nothing about the rest.
+        return
     checker.find_moved(collection)
     moved = {one.path for one in checker.context(collection).moved}
     for file in collection.files.values():

@@ -132,8 +132,11 @@ class Sight:
         if unit.is_muted:
             return "it is muted"
         if real(file.path) in self._loaded:
-            load = collection.load(file) if file.role is Role.INDEX else None
+            is_cut = file.role is Role.INDEX or collection.host is self.policy.assistant.own
+            load = collection.load(file) if is_cut else None
             origin = content.origins[unit.entry or 0]
-            if not (load and load.overflow) or origin.line + origin.text.count("\n") < load.overflow.line:
+            if not (
+                load and load.overflow and load.overflow.reaches(origin.line, origin.line + origin.text.count("\n"))
+            ):
                 return "the host loads it anyway"
         return ""

@@ -51,21 +51,21 @@ def _of_file(
     collection: Collection, file: MemoryFile, index_lines: list[_Row], status: Status = Status.ACTIVE
 ) -> FilePassages:
     known, records = file.memo.get(FilePassages), collection.records
-    if known is None or known[0] is not records or known[1] != (index_lines, status):
+    key = index_lines, status, collection.tuning.project_paths
+    if known is None or known[0] is not records or known[1] != key:
         is_topic = file.is_topic or file.is_archived_topic
         read = collection.settled(file)
         if is_topic:
             found = _with_aliases(_of_topic(read), index_lines)
         else:
             found = _of_entries(read, records) if collection.host.records else _of_notes(read)
+            found = _set_aside(
+                found, set(collection.host.asides(collection.key(file.path), read.text, collection.tuning))
+            )
         found = found if status is Status.ACTIVE else _retired(found, status)
         if read.cache:
             found = found._replace(passages=FileGroup(found.passages).kept_by(read.worked_out))
-        known = file.memo[FilePassages] = (
-            records,
-            (index_lines, status),
-            known[2] if known and known[2] == found else found,
-        )
+        known = file.memo[FilePassages] = records, key, known[2] if known and known[2] == found else found
     passages: FilePassages = known[2]
     return passages
 
@@ -83,6 +83,15 @@ def _retired(topic: FilePassages, status: Status) -> FilePassages:
         for passage in topic.passages
     )
     return FilePassages(passages, tuple(origin._replace(status=status) for origin in topic.origins), topic.description)
+
+
+def _set_aside(notes: FilePassages, lines: set[int]) -> FilePassages:
+    """What starts on one of these lines is only searched."""
+    passages = (
+        passage._replace(live=False, purpose="prose") if origin.line in lines else passage
+        for passage, origin in zip(notes.passages, notes.origins, strict=True)
+    )
+    return notes._replace(passages=tuple(passages)) if lines else notes
 
 
 def _of_entries(file: MemoryFile, records: Records) -> FilePassages:

@@ -1,6 +1,6 @@
 """Carries out a plan. Every write of every front end goes through `commit`."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -14,6 +14,7 @@ from recall_ls.core.errors import RecallError
 from recall_ls.core.files.kinds import Tier
 from recall_ls.core.files.records import RecordChange
 from recall_ls.core.hosts.host import Location
+from recall_ls.core.hosts.registry import HOSTS
 from recall_ls.core.operations import EditFile, Operation, PatchRecords, Plan, RenameFile
 from recall_ls.disk.drafts import remove_drafts
 from recall_ls.disk.journal.recording import Label, Recorder
@@ -81,6 +82,17 @@ def check_plan(workspace: Workspace, location: Location, plan: Plan) -> None:
         check_step(workspace, change)
 
 
+def require_writable(paths: Sequence[Path]) -> None:
+    """A link, or a subfolder that the user names as memory, can lead into a read-only folder too."""
+    system, hosts = LocalSystem(), [host for host in HOSTS if host.is_read_only]
+    for folder in {up for path in paths for name in (path, real(path)) for up in name.parents}:
+        if host := next((host for host in hosts if host.has(system, folder)), None):
+            raise RecallError(
+                f"{folder} is read-only, since {host.label} rewrites it. Nothing was written. "
+                f"To change that memory, tell {host.label}."
+            )
+
+
 def record(workspace: Workspace, location: Location, label: Label, changes: Sequence[Operation]) -> None:
     """Puts in the journal, and follows in the record of recall, what an editor is about to write for us."""
     with _our_turn(workspace, location, label, None), closing(_recorder(workspace, location, label)) as journal:
@@ -107,8 +119,9 @@ def _our_turn(workspace: Workspace, location: Location, label: Label, editor: Ed
             catch_up(workspace, location)
 
 
-def _check_allowed(location: Location, paths: Iterable[Path]) -> None:
+def _check_allowed(location: Location, paths: Sequence[Path]) -> None:
     system = LocalSystem()
+    require_writable(paths)
     provenance, tuning = Provenance(system, location), location.host.tune(system, location)
     for path in paths:
         if provenance.has_foreign_link(path):

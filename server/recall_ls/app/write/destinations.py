@@ -30,6 +30,8 @@ def default_home(request: Request, *, wants_topic: bool = False) -> Location:
         *([store] if store and is_store_first else []),
         *own,
         *(one for one in folders if not one.is_shared and discovery.system.is_folder(one.path)),
+        # A host that has been used on this machine has a folder for its projects.
+        *(one for one in folders if not one.is_shared and discovery.system.is_folder(one.path.parent.parent)),
         *(one for one in folders if not one.is_shared),
         *used,
         *folders,

@@ -31,7 +31,7 @@ _WAIT_SECONDS = 0.25
 def keep_versions(workspace: Workspace, location: Location, look: Look = Look.EVERYTHING, *, begin: bool) -> None:
     """Without `begin`, a folder that we have not seen stays so. It never fails: the next look makes up for this one."""
     with _quietly():
-        if (file := seen_file(location.path)) is None or not (begin or file.exists()):
+        if location.host.is_read_only or (file := seen_file(location.path)) is None or not (begin or file.exists()):
             return
         seen = read_seen(file, location.path)
         now = _versions(workspace, location, look, seen)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from recall_ls.core.assistants.assistant import Assistant, Input, text, transcript
 from recall_ls.core.assistants.events import Compaction, Write
+from recall_ls.core.hosts import codex
 from recall_ls.core.hosts.host import System
 
 
@@ -25,4 +26,12 @@ def _side(hunk: str, marks: str) -> str:
     return "\n".join(line[1:] for line in hunk.split("\n") if line and line[0] in marks)
 
 
-ASSISTANT = Assistant("codex", ("codex",), _has_sent, events={"PostCompact": Compaction}, writes=_writes)
+ASSISTANT = Assistant(
+    "codex",
+    ("codex",),
+    _has_sent,
+    events={"PostCompact": Compaction},
+    writes=_writes,
+    own=codex.HOST,
+    indexes=codex.indexes,
+)

@@ -30,3 +30,11 @@ def checkouts(system: System, start: Path) -> list[Path]:
     named = (registry / name / system.read(registry / name / "gitdir").strip() for name in system.names(registry))
     worktrees = (system.normal(file).parent for file in named if "\0" not in str(file))
     return [main, *(one for one in worktrees if one != main and main_checkout(system, one) == system.real(main))]
+
+
+def places_of_work(system: System, start: Path) -> list[Path]:
+    """Where else an assistant may have been started for the same work: above `start`, and in the main checkout."""
+    top = system.git_top(start) or start
+    return list(
+        dict.fromkeys([start, *(up for up in start.parents if up.is_relative_to(top)), main_checkout(system, top)])
+    )

@@ -37,6 +37,9 @@ class System(Protocol):
     def variable(self, name: str) -> str: ...
     def is_same(self, one: Path, other: Path | None) -> bool: ...
     def git_top(self, path: Path) -> Path | None: ...
+    def read_labels(self, folder: Path, name: str) -> tuple[tuple[str, str], ...]:
+        """Each subfolder, with the text of its file of that name, which comes with it and never changes."""
+
     def is_local(self, file: Path) -> bool:
         """Whether git can tell that a file did not come with its checkout."""
 
@@ -70,6 +73,11 @@ class Owner(NamedTuple):
     exists: bool | None = None
     was: Path | None = None
     """Where one that is gone was. Without `path`, this is a guess."""
+
+    @classmethod
+    def at(cls, system: System, path: Path | None) -> "Owner":
+        """For a host that records the path."""
+        return cls() if path is None else cls(path, True) if system.is_folder(path) else cls(path, False, path)
 
 
 class Part(NamedTuple):
@@ -122,6 +130,10 @@ class Tuning(NamedTuple):
     """Where a reference leads, by the first of these prefixes that it has."""
     is_loaded: bool = True
     """False for a folder that the host does not know of."""
+    new_index: str = ""
+    """What an index that we make must start with."""
+    project_paths: str = ""
+    """A regular expression for the ways in which a folder that all projects share names the one at hand."""
 
     def matches(self, patterns: tuple[str, ...], folder: Path, file: Path) -> bool:
         name = self.prefix + file.relative_to(folder).as_posix()[:-3] if patterns else ""
@@ -142,6 +154,12 @@ class Overflow(NamedTuple):
 
     line: int
     message: str
+    last: int | None = None
+    """The last line that is lost, if the end of the file is loaded."""
+
+    def reaches(self, first: int, last: int) -> bool:
+        """Whether any of these lines is lost."""
+        return self.line <= last and (self.last is None or first <= self.last)
 
 
 class Load(NamedTuple):
@@ -174,6 +192,8 @@ class Host:
     """Folders from the user's home. They are known by these names wherever they lie."""
     moved_by: tuple[str, ...] = ()
     """The environment variables that move those."""
+    signs_in_home: tuple[str, ...] = ()
+    """Files from the home that tell an editor of its memory, if `in_home` does not, or is there without any."""
     top: Callable[[System, Path], Path | None] = lambda system, start: None
     """The project that a folder is in, if it does not go by git alone. `in_project` does not apply above it."""
     find: Callable[[System, Path], Iterable[Path]] = lambda system, start: ()
@@ -202,6 +222,8 @@ class Host:
     # What is in it
     layout: tuple[Part, ...]
     """The first part that matches a file counts."""
+    is_read_only: bool = False
+    """Whether the host alone writes there. We then write nothing, offer no fix, and let no finding fail a check."""
     base: str = ""
     """A subfolder that messages and `exclude` may leave out of a file's name."""
     records: PurePath | None = None
@@ -220,9 +242,11 @@ class Host:
     reads_hidden_folders: bool = False
     """It would load our archive too, so the files there end in `.MD`."""
     load: Callable[[str, str, Tuning], Load | None] = lambda name, text, tuning: None
-    """Of an index or a file of notes, by its path in the folder. None if the host does not load it at the start."""
+    """By a file's path in the folder. None if it is not loaded at the start. A topic must be among the `limits`."""
     staging: re.Pattern[str] | None = None
-    """The parts of its files that hold candidates for memory, which are not recalled."""
+    """The parts of its files that hold candidates for memory or its bookkeeping, which are not recalled."""
+    asides: Callable[[str, str, Tuning], Iterable[int]] = lambda name, text, tuning: ()
+    """The lines of a file of notes that a search finds, but that no assistant is given."""
     body_limit: BodyLimit | None = None
     most_topics: int | None = None
     """It lists only so many, the last modified first."""

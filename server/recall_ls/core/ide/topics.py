@@ -81,6 +81,9 @@ def _loading(folder: Collection, topic: MemoryFile) -> str:
         return f"{host.label} does not load it"
     if host.needs_lower_case_suffix and topic.path.suffix != ".md":
         return f"{host.label} passes over it, for its suffix"
+    if load := folder.load(topic):
+        part = "all" if not load.overflow else "only the first lines" if load.limit else "none"
+        return f"{host.label} loads {part} of it at the start"
     if host.most_topics:
         is_listed = folder.newest_first.get(topic.path, 0) < host.most_topics
         return f"{'' if is_listed else 'not '}among the {host.most_topics} that {host.label} lists for its model"

@@ -141,6 +141,17 @@ def reference_reader(prefix: str) -> Reader:
     ]
 
 
+@cache
+def full_path_reader(ending: tuple[str, ...]) -> Reader:
+    """For the files of a folder whose path ends in these names. What comes before those differs between machines."""
+    folder = r"[/\\]+".join(["", *map(re.escape, ending), ""])
+    pattern = re.compile(rf"(?i){folder}((?:[\w.-]+/){{0,20}}+\w[\w.-]{{0,200}}\.md)(?![\w-]|\.\w)")
+    return lambda text, start: [
+        Link(Span(span.line, *found.span(1)), found[1], "", found.span(1), Syntax.FILE_NAME)
+        for span, found in _in_prose(pattern, text, start)
+    ]
+
+
 def _in_prose(pattern: re.Pattern[str], text: str, start: int) -> Iterator[tuple[Span, re.Match[str]]]:
     for first, run in prose_runs(text, start):
         for row, line in enumerate(blank_comments(run).split("\n")):

@@ -13,7 +13,7 @@ from recall_ls.core.files.topic_records import OF_SUPERSEDED_TEXT, TopicRecords
 from recall_ls.core.findings import Place, Problem
 from recall_ls.core.hosts.host import Host, Load, Location, Tuning
 from recall_ls.core.hosts.imports import Import
-from recall_ls.core.markdown.links import Link, Syntax, reference_reader
+from recall_ls.core.markdown.links import Link, Syntax, full_path_reader, reference_reader
 from recall_ls.core.markdown.nodes import Entry
 from recall_ls.core.memory.index_claims import called_superseded
 from recall_ls.core.memory.link_graph import LinkGraph, ResolvedLinks
@@ -98,7 +98,9 @@ class Collection:
 
     def load(self, file: MemoryFile) -> Load | None:
         """Of a file that the host loads at the start of a session, up to a limit."""
-        if file.role not in (Role.INDEX, Role.NOTES) or file.problem or not file.path.is_relative_to(self.root):
+        is_topic = self.tuning.limits and file.is_topic and self.location.name_of(file.path) in self.tuning.limits
+        is_loaded = is_topic or file.role in (Role.INDEX, Role.NOTES)
+        if not is_loaded or file.problem or not file.path.is_relative_to(self.root):
             return None
         known: tuple[object, Load | None] | None = file.memo.get(Load)
         if known is None or known[0] != (self.host, self.tuning):
@@ -240,6 +242,15 @@ class Collection:
         """Also those that are not checked: of other kinds, to other files, in the header, and embeds."""
         return [*file.all_links, *(link for link in self.links(file) if link.syntax is Syntax.REFERENCE)]
 
+    def mentions(self, index: MemoryFile) -> list[Link]:
+        """What may name a memory with no link. That includes a file's absolute path."""
+        if self.root.parent.name not in index.text:
+            return index.mentions
+        if (read := full_path_reader(self.root.parts[-2:])) not in index.memo:
+            index.memo[read] = sorted([*index.mentions, *index.read_body(read)])
+        found: list[Link] = index.memo[read]
+        return found
+
     def followed(self, file: MemoryFile) -> ResolvedLinks:
         """Its links, with where they lead."""
         return self.graph.followed(file, self.links)
@@ -271,7 +282,7 @@ class Collection:
         pending = self.with_role(Role.INDEX)
         while len(reached) < len(self.files) and (index := next((i for i in pending if i.path in reached), None)):
             pending.remove(index)
-            self._reach([path for name in index.mentions for path in self.names.targets(index, name)], reached)
+            self._reach([path for name in self.mentions(index) for path in self.names.targets(index, name)], reached)
         return frozenset(reached)
 
     @cached_property

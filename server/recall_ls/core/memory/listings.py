@@ -53,7 +53,7 @@ def _listings(folder: Collection) -> dict[Path, list[Listing]]:
     starts = {first + row: first for first, run in runs.items() for row in range(run.count("\n") + 1)}
     inline = [link for link in folder.links(index) if not _DEFINITION.match(index.document.line(link.span.line))]
     linked = _by_item(folder, index, inline, starts)
-    items = _by_item(folder, index, index.mentions, starts) | linked
+    items = _by_item(folder, index, folder.mentions(index), starts) | linked
     leads = {links[0][0] for links in items.values()}
 
     def needs_no_line(path: Path) -> bool:

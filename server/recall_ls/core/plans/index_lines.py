@@ -25,7 +25,7 @@ def take_out(draft: TopicDraft, path: Path, listed: list[Listing]) -> None:
 def require_unlisted(draft: TopicDraft, file: MemoryFile) -> None:
     """For a topic that has no line: only its owner can reword a sentence that names it."""
     folder, index = draft.folder, draft.folder.index
-    for link in (*folder.links(index), *index.mentions) if index and not folder.is_demoted(file) else ():
+    for link in (*folder.links(index), *folder.mentions(index)) if index and not folder.is_demoted(file) else ():
         if index and target_in(folder, index, link) == file.path:
             where = f"{folder.name(index.path)}:{link.span.line + 1}"
             raise RecallError(f"{folder.name(file.path)} has no line of its own to take out. Edit {where} by hand.")

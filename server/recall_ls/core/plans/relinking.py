@@ -53,7 +53,7 @@ def relink(draft: TopicDraft, names: Mapping[Path, str]) -> None:
 def rename_mentions(draft: TopicDraft, moves: Mapping[Path, Path]) -> None:
     """An index may list a topic by its file's name alone."""
     if index := draft.folder.index:
-        for name in (name for name in index.mentions if name.syntax is Syntax.FILE_NAME):
+        for name in (name for name in draft.folder.mentions(index) if name.syntax is Syntax.FILE_NAME):
             is_prose = mask_literals(index.document.line(name.span.line))[name.span.start] != "\0"
             if is_prose and (moved := moves.get(joined(index.folder, name.target))):
                 _set(draft, index, name, relative_link(index.path, moved))

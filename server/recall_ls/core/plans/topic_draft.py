@@ -126,7 +126,7 @@ class TopicDraft:
         path, before = (folder.index.path, folder.index.text) if folder.index else (folder.root / name, None)
         if (folder.index and folder.index.problem) or path in folder.excluded:
             raise RecallError(f"{path} {folder.index.problem if folder.index else 'is excluded'}, so it gets no line.")
-        text = edited.after if edited else before or ""
+        text = edited.after if edited else folder.tuning.new_index if before is None else before
         pending, line_end = list(self.index_lines), line_end_of(text)
         while pending:
             # One line's place may be below another that has yet to come back.

@@ -11,7 +11,7 @@ from recall_ls.core import rules
 from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.files.kinds import Role
 from recall_ls.core.files.records import Records
-from recall_ls.core.findings import Finding
+from recall_ls.core.findings import Finding, Severity
 from recall_ls.core.fixes import Fix
 from recall_ls.core.markdown.document import Chunk, memoized
 from recall_ls.core.rules.definition import Context, Rule, Site
@@ -41,7 +41,14 @@ def check_file(file: MemoryFile, context: Context) -> Iterable[Finding]:
     for code in dict.fromkeys(finding.code for finding in known[1]):
         if adjust := RULES[code].adjust:
             findings = adjust(file, findings)
-    return findings
+    is_hosts = context.collection.host.is_read_only and file.path in context.collection.files
+    return map(_for_information, findings) if is_hosts else findings
+
+
+def _for_information(finding: Finding) -> Finding:
+    """Only the host can mend the file."""
+    severity = Severity.HINT if finding.severity is Severity.HINT else Severity.INFORMATION
+    return finding._replace(severity=severity, fixes=None)
 
 
 def fixes_of(finding: Finding, file: MemoryFile, context: Context) -> list[Fix]:

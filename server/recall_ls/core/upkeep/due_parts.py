@@ -34,7 +34,7 @@ def dead_lines(folder: Collection) -> Iterator[Part]:
         return
     outline, links = outline_of(index), folder.links(index)
     linked = {link.span.line for link in links}
-    names = (one for one in index.mentions if one.syntax is Syntax.FILE_NAME and one.span.line not in linked)
+    names = (one for one in folder.mentions(index) if one.syntax is Syntax.FILE_NAME and one.span.line not in linked)
     by_line: dict[int, list[Link]] = {}
     for link in (*links, *names):
         by_line.setdefault(link.span.line, []).append(link)

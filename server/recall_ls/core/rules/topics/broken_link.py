@@ -75,7 +75,7 @@ def lost_names(folder: Collection, file: MemoryFile) -> list[Link]:
     """The files that the index names in prose, and that the folder does not have."""
     if file is not folder.index:
         return []
-    named = (name for name in file.mentions if name.syntax is Syntax.FILE_NAME and "YYYY" not in name.target)
+    named = (one for one in folder.mentions(file) if one.syntax is Syntax.FILE_NAME and "YYYY" not in one.target)
     links: dict[int, list[range]] = {}
     for link in file.links:
         links.setdefault(link.span.line, []).append(range(*link.columns))

@@ -6,17 +6,18 @@ from recall_ls.core.rules import Context, Finding, MemoryFile, Role, Severity, f
 from recall_ls.core.rules.reviewing import review
 
 _SLIM = Advice(Remedy("maintain"), " helps to slim it.")
+_MOVE = "Move some of it into other notes."
 
 
-@file_rule("index-near-limit", Severity.INFORMATION, Role.INDEX, Role.NOTES)
+@file_rule("index-near-limit", Severity.INFORMATION, Role.INDEX, Role.NOTES, Role.TOPIC)
 def index_near_limit(file: MemoryFile, context: Context) -> Iterator[Finding]:
     """A file has reached 85% of the size that its host loads.
 
     Fix: start a review.
     """
     load = context.collection.load(file)
-    if load and NEAR_LIMIT <= load.share <= 1:
-        advice = _SLIM if file.role is Role.INDEX else "Move some of it into other notes."
+    if load and NEAR_LIMIT <= load.share <= 1 and not context.collection.host.is_read_only:
+        advice = _SLIM if file.role is Role.INDEX else "Shorten it." if file.is_topic else _MOVE
         message = Advice(
             f"This file takes {load.used:,} of the {load.limit:,} {load.unit} that {context.collection.host.label} "
             f"loads of it ({100 * load.used // load.limit}%). What goes beyond will not be loaded. ",

@@ -5,7 +5,7 @@ from recall_ls.core.rules.reviewing import review
 from recall_ls.core.text.lines import split_lines
 
 
-@file_rule("index-overflow", Severity.WARNING, Role.INDEX, Role.NOTES)
+@file_rule("index-overflow", Severity.WARNING, Role.INDEX, Role.NOTES, Role.TOPIC)
 def index_overflow(file: MemoryFile, context: Context) -> Iterator[Finding]:
     """A file is longer than its host loads, so the assistant never sees part of it.
 

@@ -50,7 +50,8 @@ def _fixes(site: Site) -> Iterator[Fix]:
     def plan() -> Plan:
         edit = append_line(index.text if index else "", index_line(folder.root, file))
         assert edit
-        return editing(index, edit) if index else Plan((CreateFile(folder.root / str(folder.host.index), edit.text),))
+        new = CreateFile(folder.root / str(folder.host.index), folder.tuning.new_index + edit.text)
+        return editing(index, edit) if index else Plan((new,))
 
     yield Fix(f"Add a line to {folder.host.index}", plan, True, automatic=True, obstacle=_obstacle(file, folder))
     yield Fix(
