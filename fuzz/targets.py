@@ -75,7 +75,7 @@ def check_metadata(text: str) -> None:
         record.is_snoozed(NOW)
         days_since_review(record, NOW)
     if NEW_ID not in records:
-        written = exact_json.dumps(patched(records, [RecordChange(NEW_ID, Tier.WORKING)], NOW)).encode()
+        written = exact_json.rewritten(text, patched(records, [RecordChange(NEW_ID, Tier.WORKING)], NOW)).encode()
         before, after = (json.loads(one, parse_float=str, parse_int=Decimal) for one in (text.strip() or "{}", written))
         assert after.pop(NEW_ID)["tier"] == Tier.WORKING
         assert after == before, "writing changes another record"

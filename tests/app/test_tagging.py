@@ -79,7 +79,7 @@ def test_records_are_added_and_none_is_changed(root):
     )
     tag(root)
     after = records(root)
-    assert read(root, METADATA) == "\ufeff" + json.dumps(after, indent=2, sort_keys=True, ensure_ascii=False) + "\n"
+    assert read(root, METADATA) == "\ufeff" + json.dumps(after, indent="\t")
     assert after.pop(B)["tier"] == "register"
     assert after == existing
 

@@ -24,6 +24,22 @@ def test_writing_agrees_with_the_standard_library(value):
     assert exact_json.dumps(loaded) == json.dumps(value, indent=2, sort_keys=True, ensure_ascii=False) + "\n"
 
 
+@given(values, values, st.sampled_from([None, 0, 4, "\t"]))
+def test_rewriting_gives_the_new_value_in_any_layout(old, new, indent):
+    text = json.dumps({"z": old, "a": old}, indent=indent)
+    value = exact_json.loads(json.dumps({"z": new, "m": old}))[0]
+    assert exact_json.loads(exact_json.rewritten(text, value)) == (value, None)
+    assert exact_json.rewritten(exact_json.dumps(exact_json.loads(text)[0]), value) == exact_json.dumps(value)
+
+
+@pytest.mark.parametrize("layout", [{}, {"indent": 4}, {"indent": "\t"}, {"separators": (",", ":")}])
+def test_rewriting_keeps_another_programs_order_layout_and_escapes(layout):
+    old = {"z": {"tier": "é", "pinned": False}, "gone": {"a": 1}, "a": {"n": 1.5}}
+    new = {"z": {"tier": "é", "pinned": True, "muted": True}, "a": {"n": 1.5}, "b": {"kept": ["x", "y"]}}
+    before, after = (json.dumps(value, **layout).replace("\n", "\r\n") for value in (old, new))
+    assert exact_json.rewritten(before, exact_json.loads(after)[0]) == after
+
+
 @pytest.mark.parametrize("spelled", ["1.10", "1e999", "-0", "0.1234567890123456789012", "9" * 5000, '"\\ud83d"'])
 def test_values_that_python_would_change_are_kept(spelled):
     assert exact_json.dumps(exact_json.loads(spelled)[0]) == f"{spelled}\n"

@@ -119,9 +119,7 @@ class StepWriter:
             data = patched(records, step.changes, self._workspace.now())
             with suppress(Conflict):
                 if data != records.data:
-                    self.make(
-                        writing(step.path, before, exact_json.dumps(data).replace("\n", line_end_of(before or "")))
-                    )
+                    self.make(writing(step.path, before, exact_json.rewritten(before or "", data)))
                 return
         raise RecallError(kept_changing(step.path))
 

@@ -85,7 +85,8 @@ def read_records(text: str) -> Records:
         return Records()
     data, flaw = exact_json.loads(text)
     if flaw and may_hold_conflict(text):
-        return unusable_records("has a git merge conflict")
+        row = next((row for row, line in enumerate(split_lines(text)) if line.startswith("<" * 7)), None)
+        return unusable_records("has a git merge conflict", FILE_START if row is None else Span(row, 0, 7))
     if flaw:
         before = split_lines(text[: flaw.offset])
         line, column = len(before) - 1, len(before[-1])

@@ -12,7 +12,6 @@ from unicodedata import normalize
 from recall_ls.core.files.records import read_records
 from recall_ls.core.findings import FILE_START, Problem
 from recall_ls.core.text import exact_json
-from recall_ls.core.text.lines import line_end_of
 
 FORMAT = 1
 OF_SUPERSEDED_TEXT = ("status", "superseded_text", "demoted", "index_line", "index_place")
@@ -72,8 +71,8 @@ class TopicRecords:
             added["adopted_files"] = {**self.adopted_files, **adopted_files}
         if topics == before and not added:
             return None
-        text = exact_json.dumps({**self.data, "format": exact_json.Number(str(FORMAT)), "topics": topics, **added})
-        return text.replace("\n", line_end_of(self.text or ""))
+        data = {**self.data, "format": exact_json.Number(str(FORMAT)), "topics": topics, **added}
+        return exact_json.rewritten("" if self.problem else self.text or "", data)
 
 
 def _digest(key: str) -> str:

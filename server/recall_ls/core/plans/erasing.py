@@ -16,7 +16,7 @@ from recall_ls.core.operations import CreateFile, DeleteFile, EditFile, Operatio
 from recall_ls.core.plans.merged_text import merge_mark
 from recall_ls.core.text import exact_json
 from recall_ls.core.text.edits import apply_edits, remove_lines, replace_all
-from recall_ls.core.text.lines import line_end_of, split_lines
+from recall_ls.core.text.lines import split_lines
 
 DISTINCT_LENGTH = 20
 """A shorter line may stand in other memory by chance."""
@@ -215,7 +215,7 @@ class Erasure:
         gone = [key for key, record in records.items() if key in keys or self._keeps_line(record)]
         for key in gone:
             del records[key]
-        return exact_json.dumps(data).replace("\n", line_end_of(text)) if gone else text
+        return exact_json.rewritten(text, data) if gone else text
 
     def _keeps_line(self, record: object) -> bool:
         line = record.get("index_line") if isinstance(record, dict) else None

@@ -26,7 +26,7 @@ from recall_ls.core.operations import (
 )
 from recall_ls.core.text import exact_json
 from recall_ls.core.text.edits import apply_edits
-from recall_ls.core.text.lines import line_end_of, same_lines, split_lines
+from recall_ls.core.text.lines import same_lines, split_lines
 from recall_ls.core.text.merging import taken_back
 
 _ABSENT = object()
@@ -147,7 +147,7 @@ def _merged_json(base: str, ours: str, theirs: str) -> str | None:
         return None
     if "format" in values[0]:  # It stays for as long as any record does.
         values[1].setdefault("format", values[0]["format"])
-    return exact_json.dumps(_merged_value(*values)).replace("\n", line_end_of(theirs))
+    return exact_json.rewritten(theirs, _merged_value(*values))
 
 
 def _merged_value(base: Any, ours: Any, theirs: Any) -> Any:
