@@ -21,6 +21,10 @@ def iter_lines(text: str, start: int = 0) -> Iterator[tuple[int, str]]:
         yield match.start(), match[1]
 
 
+def lines_with_ends(text: str) -> list[str]:
+    return [match[0] for match in _LINE.finditer(text)]
+
+
 def line_starts(text: str) -> list[int]:
     """The offset of each line of `split_lines(text)`."""
     return [0, *(match.end() for match in _LINE_END.finditer(text))]

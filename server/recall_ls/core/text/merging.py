@@ -7,7 +7,7 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from recall_ls.core.text.ids import mentioned_ids
-from recall_ls.core.text.lines import line_end_of, line_starts, split_lines
+from recall_ls.core.text.lines import line_end_of, lines_with_ends, split_lines
 
 _BREAK = ["", "***", ""]
 
@@ -58,8 +58,8 @@ def line_changes(before: str, after: str) -> LineChanges:
 
 def merged(base: str, ours: str, theirs: str) -> str | None:
     """`base` with the changes of both sides, or None if they changed the same lines in different ways."""
-    old = _with_ends(base)
-    mine, others = _hunks(old, _with_ends(ours)), _hunks(old, _with_ends(theirs))
+    old = lines_with_ends(base)
+    mine, others = _hunks(old, lines_with_ends(ours)), _hunks(old, lines_with_ends(theirs))
     lines: list[str] = []
     done = 0
     for start, end, new in sorted(dict.fromkeys([*mine, *others]), key=lambda hunk: hunk[:2]):
@@ -79,10 +79,10 @@ def taken_back(ours: str, old: str, now: str) -> str | None:
     """
     if (line_end := line_end_of(now, line_end_of(ours))) != line_end_of(ours, line_end):
         ours, old = (line_end.join(split_lines(text)) for text in (ours, old))
-    base, lines = _with_ends(ours), _with_ends(now)
+    base, lines = lines_with_ends(ours), lines_with_ends(now)
     gained = Counter(map(str.rstrip, lines)) - Counter(map(str.rstrip, base))
     del gained[""]
-    hunks = list(_hunks(base, _with_ends(old)))
+    hunks = list(_hunks(base, lines_with_ends(old)))
     is_any_back = any(line.rstrip() in gained for _, _, new in hunks for line in new)
     if not is_any_back and (text := merged(ours, old, now)) is not None:
         return text
@@ -122,10 +122,6 @@ def _place(lines: list[str], base: list[str], row: int) -> int:
 
 def _rows_of(line: str, lines: list[str]) -> list[int]:
     return [row for row, one in enumerate(lines) if one.rstrip() == line.rstrip()] if line.strip() else []
-
-
-def _with_ends(text: str) -> list[str]:
-    return [text[start:end] for start, end in pairwise([*line_starts(text), len(text)]) if start < end]
 
 
 def _hunks(old: list[str], new: list[str]) -> Iterator[tuple[int, int, tuple[str, ...]]]:

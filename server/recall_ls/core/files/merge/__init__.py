@@ -1,0 +1,1 @@
+"""Merges the versions of a memory file that two machines have made."""
