@@ -115,6 +115,19 @@ t.test('without a server and without a sign of memory it says nothing', function
   t.equal({}, t.notices)
 end)
 
+t.test('without a server, a host must have saved memory to count', function()
+  local slug = vim.fs.normalize('~/.gemini/tmp/shop')
+  vim.fn.mkdir(slug .. '/memory', 'p')
+  t.write({ ['a.md'] = '', ['b.md'] = '' })
+  vim.env.PATH, vim.env.RECALL_CONFIG_DIR = '', nil
+  vim.cmd.edit('a.md')
+  t.idle()
+  t.equal({}, t.notices)
+  vim.fn.writefile({ '- A fact' }, slug .. '/memory/MEMORY.md')
+  vim.cmd.edit('b.md')
+  t.wait_notice('The server is not installed')
+end)
+
 t.test('without a server it offers to install, once', function()
   t.write({ [WORKING] = '- An entry\n', ['memory/daily/a.md'] = '', recall = '#!/bin/sh\n' })
   vim.fn.setfperm('recall', 'rwxr-xr-x')

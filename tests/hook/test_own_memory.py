@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from tests.support.files import write
+from tests.support.files import write, write_settings
 from tests.support.folder import memory as topic
 from tests.support.hosts import (
     LONG_SUMMARY,
@@ -46,6 +46,15 @@ def test_no_assistant_gets_another_s_folder(root, home, memory, ask, host, given
     copilot_repo_folder(vscode_folder(home), root, {"deploy.md": fact("repo")})
     copilot_user_folder(vscode_folder(home), {"deploy.md": fact("user")})
     assert marks(ask(host)) == given
+
+
+@pytest.mark.parametrize(("link", "target"), [("memory", ""), ("memory/deploy.md", "raw_memories.md")])
+def test_a_link_does_not_pass_codex_s_memory_off_as_the_project_s(root, home, ask, link, target):
+    folder = codex_folder(home, {"MEMORY.md": f"- {fact('codex')}\n", "raw_memories.md": fact("raw")})
+    write_settings(f"follow_links = ['{folder}']")
+    (root / ".claude" / link).parent.mkdir(parents=True)
+    (root / ".claude" / link).symlink_to(folder / target)
+    assert marks(ask("gemini-cli")) == []
 
 
 def test_gemini_in_a_subfolder_gets_the_facts_that_it_loads_only_at_the_top(root, home, ask):

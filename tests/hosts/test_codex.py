@@ -84,10 +84,19 @@ def test_no_command_writes_there(project, home, command):
     assert (tree(folder), sorted(folder.rglob("*"))) == before
 
 
+def test_adopt_says_why_it_takes_nothing_from_there(project, home):
+    assert "Codex keeps no topics" in project.refuses("adopt", codex_folder(home, FILES))
+
+
 def test_a_link_does_not_lead_a_write_there(project, home):
     folder = codex_folder(home, FILES)
     (project.folder / "linked.md").symlink_to(folder / "MEMORY.md")
     assert "is read-only" in project.refuses("remember", "Figs", "--to", project.folder / "linked.md")
+
+
+def test_of_the_named_folders_a_note_goes_to_one_that_can_take_it(project, home):
+    named = "--memories", codex_folder(home, FILES), "--memories", project.folder
+    assert str(project.folder) in project.do("remember", "Figs keep for a day", *named)
 
 
 def test_a_note_is_saved_elsewhere_even_if_there_is_no_other_memory(root, home):

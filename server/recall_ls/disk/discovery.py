@@ -134,8 +134,12 @@ class Discovery:
         for folder, deep in location.host.folders.items():
             listing.add(location.path / folder, deep=deep)
         rivals = self._rivals(location) if listing.files else []
+        named = () if all(part.is_listed for part in location.host.layout) else listing.files
+        unlisted = {path for path in named if (part := location.part_of(path)) and not part.is_listed}
         listing.files = {
-            path: at for path, at in listing.files.items() if self._strongest([location, *rivals], path) is location
+            path: at
+            for path, at in listing.files.items()
+            if self._strongest([location, *rivals], path) is location and path not in unlisted
         }
         listing.skipped = {path: reason for path, reason in listing.skipped.items() if location.part_of(path)}
         listing.unreadable = {

@@ -31,7 +31,9 @@ def plan(request: Request, folder: Path) -> Change:
     if not require_existing(folder).is_dir():
         raise RecallError(f"{folder} is not a folder.")
     # A project's folder at its host may be named in place of the memory in it.
-    named = (workspace.discovery([one]).given[0] for one in (folder, folder / "memory"))
+    named = [workspace.discovery([one]).given[0] for one in (folder, folder / "memory")]
+    if (host := named[0].host).is_read_only:
+        raise RecallError(f"{folder} cannot be adopted: {host.label} keeps no topics, and rewrites that folder.")
     found = [one for one in named if one.host.has_topics and workspace.collection(one).files]
     if not found:
         raise RecallError(Advice(f"{folder} holds no memory. ", Remedy("projects"), " lists the folders that do."))

@@ -25,8 +25,9 @@ def default_home(request: Request, *, wants_topic: bool = False) -> Location:
         is_store_first = not wants_topic and discovery.is_marked(store)
     else:
         is_store_first = store is not None and (discovery.is_marked(store) or _is_users(request, store))
+    given = sorted(discovery.given, key=lambda one: one.host.is_read_only)
     choices = [
-        *(discovery.seen_from(one, request.scope) for one in discovery.given),
+        *(discovery.seen_from(one, request.scope) for one in given),
         *([store] if store and is_store_first else []),
         *own,
         *(one for one in folders if not one.is_shared and discovery.system.is_folder(one.path)),

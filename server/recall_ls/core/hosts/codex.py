@@ -170,12 +170,12 @@ HOST = Host(
     notes=_notes,
     is_global=lambda folder: True,
     is_read_only=True,
-    # `raw_memories.md` and `rollout_summaries/` are what the first two are made from.
     layout=(
         Part(_SUMMARY, Role.NOTES, Tier.WORKING),
         Part(_HANDBOOK, Role.NOTES),
         Part("extensions/ad_hoc/notes/*.md", Role.NOTES),
         Part("skills/*/SKILL.md", Role.EXTRA),
+        Part("**/*.md", Role.GENERATED, is_listed=False),  # Such as the raw memories that the first two are made from.
     ),
     load=_load,
     staging=_BOOKKEEPING,

@@ -88,6 +88,8 @@ class Part(NamedTuple):
     tier: Tier = Tier.TOPIC
     is_recalled: bool = True
     """Otherwise its files are only checked: no search finds them, and no assistant is given them."""
+    is_listed: bool = True
+    """Otherwise its files are known to be the host's, and are not read."""
 
 
 class Objection(NamedTuple):
@@ -282,7 +284,7 @@ class Host:
     @cached_property
     def folders(self) -> dict[str, bool]:
         """The subfolders to list, and whether to list those below each."""
-        globs = (part.glob.partition("*") for part in self.parts)
+        globs = (part.glob.partition("*") for part in self.parts if part.is_listed)
         listed = {(fixed.rpartition("/")[0], "/" in rest) for fixed, _, rest in globs}
         deep = [folder for folder, is_deep in listed if is_deep]
         below = {folder for folder, _ in listed for outer in deep if PurePath(outer) in PurePath(folder).parents}
