@@ -18,6 +18,14 @@ def test_a_folder_is_found_by_the_registry_from_a_subfolder_and_from_a_worktree(
     assert "Plums keep for a week" in hits(root, "plums")
 
 
+def test_an_index_alone_is_memory(root, home):
+    gemini_folder(home, root, {"MEMORY.md": "- Plums keep for a week\n- Figs do not\n"})
+    shown = run(root, "status").stdout
+    assert shown.startswith("Topic folders")
+    assert "MEMORY.md, loaded at the start: 2 lines" in shown
+    assert "Plums keep for a week" in run(root, "topic 'how long do plums keep'").stdout
+
+
 def test_its_variable_stands_for_the_home(root, home, monkeypatch):
     gemini_folder(home, root, NOTES)
     monkeypatch.setenv("GEMINI_CLI_HOME", str(home / "work"))

@@ -61,7 +61,7 @@ def load_bar(load: Load) -> str:
 def _memory(path: Path, store: dict[str, Any] | None, folders: list[dict[str, Any]], show_all: bool) -> Iterator[str]:
     if store:
         yield from (*_store(store), "")
-    elif not any(folder["files"] for folder in folders):
+    elif not any(folder["files"] or "index_lines" in folder for folder in folders):
         show_all, what = True, "topic" if any("loads" in folder for folder in folders) else "memory"
         yield f"No {what} was found for {one_line(path)}. These are the places where it would be.\n"
     if shown := [one for one in sorted(folders, key=lambda one: not one["exists"]) if one["exists"] or show_all]:
@@ -94,6 +94,8 @@ def _folders(folders: list[dict[str, Any]]) -> Iterator[str]:
         content = counted(folder["files"], "topic") if folder["exists"] else "not there"
         line = f"  {label:<{max(map(len, labels)) + 2}}{content:<12}{short(Path(folder['path']))}"
         yield styled(line, dim=not folder["exists"])
+        if lines := folder.get("index_lines"):
+            yield f"    {hosts[folder['host']].index}, loaded at the start: {counted(lines, 'line')}, with no limit"
         for load in folder.get("loads", ()):
             bar = load_bar(Load(load["used"], load["limit"], load["unit"]))
             yield f"    {one_line(Path(load['path']).name)}, loaded at the start: {bar}"

@@ -135,8 +135,7 @@ class Sight:
             is_cut = file.role is Role.INDEX or collection.host is self.policy.assistant.own
             load = collection.load(file) if is_cut else None
             origin = content.origins[unit.entry or 0]
-            if not (
-                load and load.overflow and load.overflow.reaches(origin.line, origin.line + origin.text.count("\n"))
-            ):
+            last = origin.line + origin.text.count("\n")
+            if not (load and load.overflow and load.overflow.reaches(origin.line, last)):
                 return "the host loads it anyway"
         return ""

@@ -59,9 +59,8 @@ def _of_file(
             found = _with_aliases(_of_topic(read), index_lines)
         else:
             found = _of_entries(read, records) if collection.host.records else _of_notes(read)
-            found = _set_aside(
-                found, set(collection.host.asides(collection.key(file.path), read.text, collection.tuning))
-            )
+            asides = collection.host.asides(collection.key(file.path), read.text, collection.tuning)
+            found = _set_aside(found, set(asides))
         found = found if status is Status.ACTIVE else _retired(found, status)
         if read.cache:
             found = found._replace(passages=FileGroup(found.passages).kept_by(read.worked_out))

@@ -21,6 +21,7 @@ from recall_ls.core.memory.review import (
     working_words,
 )
 from recall_ls.core.plans.tagging import count_untagged
+from recall_ls.core.text.lines import split_lines
 from recall_ls.core.text.wording import listed
 from recall_ls.disk.discovery import Discovery, Scope
 from recall_ls.search.values import ModelStatus
@@ -40,6 +41,7 @@ def status(workspace: Workspace, scope: Scope, model: ModelStatus) -> dict[str, 
         }
         | ({"name": name} if (name := location.host.name(location.path)) else {})
         | ({"loads": loaded} if (loaded := loads(collection)) else {})
+        | ({"index_lines": lines} if (lines := _lines_loaded_whole(collection)) else {})
         for location, collection in collections.items()
     ]
     discovery = Discovery([one.path for one in scope.locations if not one.records])
@@ -76,6 +78,12 @@ def topic_count(folder: Collection) -> int:
     return sum(
         not (file.role is Role.INDEX or file.is_inert or file.path == folder.root) for file in folder.files.values()
     )
+
+
+def _lines_loaded_whole(folder: Collection) -> int:
+    """Of an index that has no limit. Such a one may be all the memory there is."""
+    index = folder.index
+    return len(split_lines(index.text.rstrip())) if index and index.text.strip() and not folder.load(index) else 0
 
 
 def _store_status(store: Collection, now: datetime) -> dict[str, Any]:

@@ -243,8 +243,8 @@ class Collection:
         return [*file.all_links, *(link for link in self.links(file) if link.syntax is Syntax.REFERENCE)]
 
     def mentions(self, index: MemoryFile) -> list[Link]:
-        """What may name a memory with no link. That includes a file's absolute path."""
-        if self.root.parent.name not in index.text:
+        """What may name a memory with no link. Outside a project, that includes a file's absolute path."""
+        if self.root.parent.name not in index.text or self.host.project_of(self.root):
             return index.mentions
         if (read := full_path_reader(self.root.parts[-2:])) not in index.memo:
             index.memo[read] = sorted([*index.mentions, *index.read_body(read)])
