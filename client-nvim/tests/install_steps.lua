@@ -53,7 +53,7 @@ end)
 
 t.test('keep working when the requirements change and an install fails', function()
   t.open('CLAUDE.local.md')
-  t.wait_notice('requirements changed')
+  t.wait_notice('the server needs other packages')
   vim.cmd('Recall install')
   t.wait_notice('pip could not install the server', INSTALL_MS)
   t.equal(1, #environments())

@@ -15,7 +15,7 @@ let active: Server | undefined;
 
 export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("Recall", { log: true });
-  log.info("The server starts when the project has memory, for a memory file, or for a command.");
+  log.info("The server starts when the project has memory, or when you open a memory file or run a Recall command.");
   const server = (active = new Server(context, log));
   const view = new MemoryView(server);
   context.subscriptions.push(

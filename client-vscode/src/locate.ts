@@ -30,7 +30,7 @@ export async function findServer({ context, log, cwd }: Search): Promise<Located
   for (const program of findPrograms(named ?? "recall", programFolders())) {
     const version = await serverVersion(program, cwd);
     if (version) return { program, version, source: named ? "the setting recall.path" : "PATH" };
-    log.warn(`Passing over ${program}: it does not answer --version as recall-ls does.`);
+    log.warn(`Ignoring ${program}: it does not answer --version as recall-ls does.`);
   }
   if (named) throw new Error(`${named} is missing, or is not recall-ls. Correct or clear the setting recall.path.`);
 

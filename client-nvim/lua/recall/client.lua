@@ -88,7 +88,7 @@ function M.start()
     if not server then
       return say.error(problem --[[@as string]])
     elseif server.outdated then
-      say.once("The server's requirements changed with the plugin. Run :Recall install")
+      say.once('The plugin was updated, and the server needs other packages. Run :Recall install')
     end
     local lsp_config = vim.deepcopy(vim.lsp.config.recall) --[[@as vim.lsp.ClientConfig]]
     local folders = workspace_folders(M.folders(), {})

@@ -38,7 +38,7 @@ local function check_server()
   end
   health.ok(('`%s`, from %s'):format(table.concat(server.cmd, ' '), server.source))
   if server.outdated then
-    health.warn('Its requirements changed with the plugin.', 'Run :Recall install')
+    health.warn('The plugin was updated, and the server needs other packages.', 'Run :Recall install')
   end
   check_version(server)
 
@@ -47,7 +47,7 @@ local function check_server()
     local files = require('recall.text').count(vim.tbl_count(client.attached_buffers), 'memory file')
     health.ok(('Running, with %s open.'):format(files))
   else
-    health.info('Not running. It starts for a project with memory, a memory file or a `:Recall` command.')
+    health.info('Not running. It starts when a project has memory, or you open a memory file or run `:Recall`.')
   end
   health.info('Log: ' .. vim.lsp.log.get_filename())
 end

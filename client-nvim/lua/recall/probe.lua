@@ -68,7 +68,7 @@ function M.finds_memory(paths)
     return started or done({ code = -1, stderr = failure })
   end)
   if result.code ~= 0 and (result.code ~= 1 or result.stderr ~= '') then
-    vim.lsp.log.error('recall: the look for memory failed', cmd, result)
+    vim.lsp.log.error('recall: looking for memory failed', cmd, result)
   end
   return result.code == 0 and result.signal == 0
 end

@@ -12,7 +12,7 @@ export async function adopt(context: Context): Promise<void> {
   if (folder === undefined) {
     const { choices } = await withProgress(() => context.server.execute("recall.stranded", { root }));
     if (choices.length === 0) {
-      notify("information", { message: "No project that has moved or gone has left memory behind." });
+      notify("information", { message: "No memory was found from a project that was moved or deleted." });
       return;
     }
     const items = choices.map((one) => ({ ...one, label: inertLine(one.name), detail: inertLine(one.detail) }));

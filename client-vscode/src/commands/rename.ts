@@ -8,7 +8,7 @@ import { write } from "./write";
 export async function rename(context: Context): Promise<void> {
   const { root, refs, project } = await topicsFor(context, "rename");
   const [ref = ""] = refs;
-  const prompt = "Its file, its name and every link to it change.";
+  const prompt = "This renames the topic's file, and updates its name and every link to it.";
   const name = await input({ title: titled("Rename Topic", project), prompt, value: path.parse(ref).name });
   await write(context, "recall.rename", { root, ref, name });
 }

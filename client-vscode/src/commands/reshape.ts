@@ -24,7 +24,7 @@ export async function extract(context: Context): Promise<void> {
   const place = context.given.path ? context.given : atCursor;
   if (!place) throw new Error("Open a memory file, and put the cursor on the text to extract.");
   const { root, name: project } = await projectFor({ ...context, inHand: place.path }, "recall.extract");
-  const prompt = "The new topic's name. Leave it empty for one from the text.";
+  const prompt = "The new topic's name. Leave it empty to take a name from the text.";
   const name = await vscode.window.showInputBox({ title: titled("Extract Topic", project), prompt });
   if (name === undefined) throw new vscode.CancellationError();
   await write(context, "recall.extract", { ...place, root, name: name.trim() || undefined });

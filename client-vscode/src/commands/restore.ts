@@ -27,7 +27,7 @@ export async function restore(context: Context): Promise<void> {
   if (files.length === 0) return;
   const all = {
     label: "$(history) Restore All",
-    description: "what it deleted, or else rewrote",
+    description: "what it deleted, or what it rewrote if it deleted nothing",
     args: { ref: change },
   };
   const options = { title: titled("Restore", project), placeHolder: "Bring back what?", ignoreFocusOut: true };

@@ -170,7 +170,7 @@ function strandedRow(root: string, project: string, { folder, name }: Stranded):
   return new Row(`${project} · Adopt its old memory…`, {
     place: root,
     description: inertLine(`from ${name}`),
-    tooltip: `${name} is no longer there, and may be this project before it was moved. Its memory was left behind.`,
+    tooltip: `${name} no longer exists, and may be this project's old folder. Its memory was left behind.`,
     iconPath: icon("repo-pull", COLOURS.warning),
     command: run("recall-ls.adopt", { root, folder }),
   });

@@ -38,7 +38,7 @@ describe("with no recall on PATH", needsEditor(), () => {
       // Another tool of the same name does not take its place, and a restart installs nothing.
       fs.writeFileSync(path.join(editor.bin, "recall"), "#!/bin/sh\necho recall 3.0\n", { mode: 0o755 });
       await window.run("Recall: Restart Server");
-      await eventually(() => assert.match(editor.log(), /Passing over .*recall[^]*from the private environment/));
+      await eventually(() => assert.match(editor.log(), /Ignoring .*recall[^]*from the private environment/));
       await window.see(READY);
       assert.equal(editor.log().match(/Successfully installed/g)?.length, 1);
       // The next window without a folder would restore the unsaved file.

@@ -137,7 +137,7 @@ describe("the Memory view", needsEditor(), () => {
 
     await window.see(VIEW_ROW, /drinks\s*today/i);
     await window.chooseInMenu("Which tea", /^Forget Topic$/);
-    await window.seeText(/These link to what is forgotten[^]*deploys\.md:6/);
+    await window.seeText(/These places link to what you are forgetting[^]*deploys\.md:6/);
     await window.choose("Apply");
     await window.seeNo(VIEW_ROW, "Which tea");
     await window.see(TOAST, "“Recall: Undo Last Change” takes that back");
@@ -254,7 +254,7 @@ describe("the Memory view", needsEditor(), () => {
     assert.equal(await window.find(INPUT).inputValue(), secret);
 
     await window.answer("know next time", "Backups run nightly");
-    await window.clickInToast(/is full, so this is kept outside/, "Open");
+    await window.clickInToast(/is full, so this memory is kept outside/, "Open");
     await window.seeText(/^Backups run nightly$/m);
     assert.equal(window.read(INDEX), lines(200));
 

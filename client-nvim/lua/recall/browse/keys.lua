@@ -49,7 +49,7 @@ function M.act(row, pressed)
     return key.key == pressed
   end)
   if not row or not key then
-    return require('recall.say').info('That does not apply here. The top line shows what does.')
+    return require('recall.say').info('That key does nothing here. The top line shows the keys that work.')
   end
   local memories = require('recall.commands.memories')
   local where = row.folder.shared and '' or ' in ' .. require('recall.text').one_line(row.folder.project_name)

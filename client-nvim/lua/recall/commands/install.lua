@@ -105,7 +105,7 @@ function M.install()
   require('recall.session').look(true)
   local server = locate.server()
   if server and server.cmd[1] ~= environments.program(folder, 'recall') then
-    return say.warn(('The server is installed, but the one from %s comes first.'):format(server.source))
+    return say.warn(('The server is installed, but the one from %s is used instead.'):format(server.source))
   end
   say.info('The server is installed.')
 end

@@ -87,7 +87,7 @@ M.keep, M.demote, M.archive, M.mute, M.unmute = M.upkeep, M.upkeep, M.upkeep, M.
 local function choose_stranded(call)
   local choices = (request.execute('recall.stranded', { root = call.root }) or {}).choices
   if choices and #choices == 0 then
-    say.info('No folder seems left behind by this project. Name one: :Recall adopt {folder}')
+    say.info('No memory was found from before this project moved. Name its folder: :Recall adopt {folder}')
   elseif choices then
     local chosen = async.select(choices, ('Adopt which memory%s?'):format(call.where), 'recall.adopt', text.choice)
     return chosen and chosen.folder

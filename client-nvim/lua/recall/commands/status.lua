@@ -42,7 +42,7 @@ function M.status(call)
   if call.bang and #memory.folders > 0 then
     require('recall.browse.rows').add_looked(rows, memory.looked, WIDTH)
   end
-  local lines = #memory.folders == 0 and { 'There is no memory yet. :Recall remember saves the first.', '' } or {}
+  local lines = #memory.folders == 0 and { 'There is no memory yet. Save one with :Recall remember.', '' } or {}
   for _, row in ipairs(vim.list_slice(rows, 2)) do
     table.insert(lines, row.line)
     if status.store and row.id == status.store.root then
