@@ -18,7 +18,7 @@ _ASSISTANTS = "claude-code, codex, gemini-cli, qwen-code or other"
 
 @recall.command(short_help="Start the language server.")
 @click.option("--stdio", is_flag=True, help="Accepted for clients that pass it; there is no other transport.")
-@click.option("--probe", is_flag=True, help="Start nothing, and exit with 1 if no PATH is memory or has any.")
+@click.option("--probe", is_flag=True, help="Do not start. Exit with 0 if a PATH is or has memory, or else with 1.")
 @click.argument("paths", metavar="[PATH]...", type=options.AbsolutePath(), nargs=-1)
 @options.memories
 def lsp(stdio: bool, probe: bool, paths: tuple[Path, ...], memories: tuple[Path, ...]) -> None:
@@ -33,11 +33,11 @@ def lsp(stdio: bool, probe: bool, paths: tuple[Path, ...], memories: tuple[Path,
 
 
 @recall.command(short_help="Start the MCP server.")
-@click.option("--host", metavar="NAME", help="Which assistant calls, as for `recall hook`. [default: as it says]")
+@click.option("--host", metavar="NAME", help="The calling assistant, as for `recall hook`. [default: detected]")
 @options.root
 @options.memories
 def mcp(host: str | None, root: Path, memories: tuple[Path, ...]) -> None:
-    """Start the MCP server on standard input and output. Through it, assistants read memory and set triggers.
+    """Start the MCP server on standard input and output. Through it, assistants read, save and tidy memory.
 
     \b
     Example:
@@ -51,8 +51,10 @@ def mcp(host: str | None, root: Path, memories: tuple[Path, ...]) -> None:
 
 
 @recall.command(short_help="Answer an assistant's hook.")
-@click.option("--host", metavar="NAME", help=f"Which assistant calls: {_ASSISTANTS}. [default: told from its input]")
-@click.option("--explain", "text", metavar="TEXT", help="Show what this prompt would get, and why.")
+@click.option(
+    "--host", metavar="NAME", help=f"The calling assistant: {_ASSISTANTS}. [default: detected from its input]"
+)
+@click.option("--explain", "text", metavar="TEXT", help="Show which memory this prompt would get, and why.")
 @click.option(
     "--as",
     "kind",

@@ -230,12 +230,12 @@ def test_a_full_index_takes_no_line_but_gives_up_its_notes(project):
         ("tea.md:36", (), "past the end: the file has 35 lines"),
         ("tea.md:6", (), "the whole topic"),
         ("tea.md:0", (), "Lines count from 1"),
-        ("tea.md", (), "is no FILE:LINE"),
+        ("tea.md", (), "is not in the form FILE:LINE"),
         ("teas.md:3", (), "Did you mean"),
         ("cups.md:4", (), "cups.md:4 is in a merge conflict"),
         ("cups.md:1", (), "cups.md:3 is in a merge conflict"),
         (f"{WORKING}:1", (), "has no topics"),
-        ("README.md:1", (), "is no memory file"),
+        ("README.md:1", (), "is not a memory file"),
         ("tea.md:8", ("--name", "Sugar"), "is taken"),
         ("tea.md:8", ("--name", "../up"), "leaves the folder"),
         ("tea.md:8", ("--name", "MEMORY"), "cannot be the name"),
@@ -261,7 +261,7 @@ def test_what_is_withheld_stays_so(project):
         project.folder,
         {"MEMORY.md": "- [Sugar](sugar.md)\n\nWe have a new plan for all of that. And sugar.md is superseded.\n"},
     )
-    assert "would then read as active" in project.refuses("extract", "MEMORY.md:3", "--yes")
+    assert "this change would make it active" in project.refuses("extract", "MEMORY.md:3", "--yes")
     write(project.folder, {"MEMORY.md": "## Password\n\nx7Kq9mZp2Lw4\n"})
     assert "seems to hold a secret" in project.refuses("extract", "MEMORY.md:3", "--yes")
 

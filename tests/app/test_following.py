@@ -73,6 +73,6 @@ def test_embeds_links_in_a_header_and_labels_that_are_file_names_follow(project)
         "![[{0}]] ![[{0}#water]] [{0}.md]({0}.md) [`{0}.md`]({0}.md) [tea]({0}.md) ![[tea.png]]\n"
     )
     write(project.folder, {"cups.md": text.format("tea"), "MEMORY.md": "- [tea.md](tea.md) — brewing\n"})
-    assert "may still name it: sugar.md:6." in project.do("rename", "tea", "chai")
+    assert "may still use the old name, at sugar.md:6." in project.do("rename", "tea", "chai")
     assert project.text("cups.md") == text.format("chai")
     assert project.text("MEMORY.md") == "- [chai.md](chai.md) — brewing\n"

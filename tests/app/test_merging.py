@@ -171,7 +171,7 @@ def test_what_is_withheld_stays_so(project, action, ref, why):
 def test_a_line_that_calls_another_topic_superseded_is_not_taken_away(project):
     index = "- [Tea](tea.md) — supersedes [cups](cups.md)\n- [Sugar](sugar.md)\n- [Cups](cups.md)\n"
     write(project.folder, {"MEMORY.md": index, "cups.md": CUPS})
-    assert "cups.md is superseded, and would then read as active" in project.refuses(*MERGE)
+    assert "cups.md is superseded, and this change would make it active" in project.refuses(*MERGE)
 
 
 def test_an_index_without_bullets_and_a_line_with_other_links(project):

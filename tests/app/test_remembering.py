@@ -67,7 +67,7 @@ def test_a_second_copy_is_not_added(project):
         (["  "], "no text"),
         (["Milk", "--name", "tea"], "taken"),
         (["Milk", "--name", "../out"], "leaves the folder"),
-        (["Milk", "--type", "drink"], "no type"),
+        (["Milk", "--type", "drink"], "not a valid type"),
         (["Milk", "--to", "MEMORY.md"], "index"),
         (["Milk", "--to", "docs/notes.txt"], "no folder"),
     ],
@@ -80,7 +80,7 @@ def test_bad_input_is_refused(project, arguments, cause):
 
 def test_with_a_full_index_the_topic_is_kept_outside_it(project):
     write(project.folder, {"MEMORY.md": (index := INDEX + "- a note\n" * 197)})
-    assert "MEMORY.md is full, so this is kept outside it" in project.do("remember", "Milk is in the door")
+    assert "MEMORY.md is full, so this memory is kept outside it" in project.do("remember", "Milk is in the door")
     assert project.text("MEMORY.md") == index
     assert "not-in-index" not in project.codes()
     assert project.json("search", "milk")["hits"][0]["path"] == str(project.folder / "milk-is-in-the-door.md")

@@ -75,13 +75,13 @@ def test_only_a_line_that_does_nothing_but_list_what_is_gone_is_dead(project, li
 def test_remove_takes_only_a_dead_line_and_an_id_finds_it_after_a_shift(project):
     write(project.folder, {"MEMORY.md": f"{INDEX}- [A](a.md)\n- [B](b.md)\n- [C](c.md)\n"})
     a, b, c = (id_ for (id_,) in due(project, "id"))
-    assert "no index line whose topic is gone" in project.refuses("remove", a, "MEMORY.md:2")
+    assert "not an index line whose topic is gone" in project.refuses("remove", a, "MEMORY.md:2")
     project.do("remove", a)
     project.do("remove", b)
     assert project.text("MEMORY.md") == f"{INDEX}- [C](c.md)\n"
     assert "no longer has the text" in project.refuses("remove", a)
     write(project.folder, {"c.md": memory("c", "Back again.\n")})
-    assert "no index line whose topic is gone" in project.refuses("remove", c)
+    assert "not an index line whose topic is gone" in project.refuses("remove", c)
 
 
 def test_loose_notes_come_up_by_section_only_in_an_index_near_its_limit(project):

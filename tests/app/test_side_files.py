@@ -54,7 +54,7 @@ def test_editor_settings_show_no_secret(monkeypatch):
     severity, *others = workspace.configure({"severity": {LATE: "off"}, "model": TOKEN, "memories": [f"/a/{TOKEN}"]})
     assert_masked(severity)
     assert others == [
-        f"`{key}` seems to hold a secret, so it is ignored. Remove that." for key in ("model", "memories")
+        f"`{key}` seems to hold a secret, so it is ignored. Remove the secret." for key in ("model", "memories")
     ]
     assert (workspace.model, workspace.discovery().given) == (None, [])
 

@@ -117,7 +117,7 @@ def test_links_from_the_projects_other_memory_follow(project):
 
 def test_rename_names_what_it_left(project):
     write(project.folder, {"a.md": '![[tea]]\n<a href="tea.md">\ngreen-tea.md\n', "b.md": "é".encode("latin-1")})
-    assert "it: a.md:2, b.md (which cannot be read), sugar.md:6." in project.do("rename", "tea", "chai")
+    assert "old name, at a.md:2, b.md (which cannot be read), sugar.md:6." in project.do("rename", "tea", "chai")
 
 
 def test_a_file_that_a_folder_is_known_by_stays(project):

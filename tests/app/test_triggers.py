@@ -25,7 +25,7 @@ def test_flags_add_and_clear_replaces(project):
         "words": ["brew", "green tea"],
         "guards": ["--no-verify now"],
     }
-    assert "so already" in project.do("triggers", "tea", "--word", "brew")
+    assert "set already" in project.do("triggers", "tea", "--word", "brew")
     project.do("triggers", "tea", "--clear", "--word", "steep")
     assert list(triggers(project).items()) == [("sugar.md", {}), ("tea.md", {"words": ["steep"]})]
     assert project.do("triggers").endswith('tea.md\n  words: ["steep"]\n\n1 of 2 topics with triggers.\n')
@@ -56,16 +56,19 @@ def test_a_folder_is_one_change_that_keeps_bytes_and_ages(project, encoding):
 @pytest.mark.parametrize(
     ("given", "cause"),
     [
-        ({"tea": {"files": ["a"]}}, "tea.md: `files` is no kind of trigger. Did you mean `paths`?"),
-        ({"tea": {"words": [" "]}}, "tea.md: each of `words` must be text"),
-        ({"tea": {"words": [["a"]]}}, "tea.md: each of `words` must be text"),
-        ({"tea": 1}, "tea.md: triggers are lists by kind"),
-        ({"tea": {"commands": [f"login {TOKEN}"]}}, "tea.md: one of `commands` seems to hold a GitHub token"),
+        ({"tea": {"files": ["a"]}}, "tea.md: `files` is not a kind of trigger. Did you mean `paths`?"),
+        ({"tea": {"words": [" "]}}, "tea.md: each trigger in `words` must be text"),
+        ({"tea": {"words": [["a"]]}}, "tea.md: each trigger in `words` must be text"),
+        ({"tea": 1}, "tea.md: give the triggers as one list for each kind"),
+        ({"tea": {"commands": [f"login {TOKEN}"]}}, "tea.md: a trigger in `commands` seems to hold a GitHub token"),
         ({"tea": {"errors": ["no.*space"]}}, "tea.md: `no.*space` is written as a regular expression"),
         ({"tea": [f"word{n}" for n in range(65)]}, "tea.md would have 65 triggers"),
         ({"tea": ["a"], "tea.md": ["b"]}, "tea.md is named twice"),
         ({"torn": ["word"]}, "torn.md:6 is in a merge conflict"),
-        ({"plums": ["word"]}, "plums.md can have no triggers: they stand in a header, and Serena has none"),
+        (
+            {"plums": ["word"]},
+            "plums.md cannot have triggers: they are kept in a header, and Serena's files have no header",
+        ),
         ({A: ["word"]}, f"{A} is the ID of an entry"),
         ({"coffee": ["word"]}, "is called `coffee`"),
     ],
@@ -86,8 +89,8 @@ def test_one_refusal_leaves_every_topic_as_it_is(project, given, cause):
         ("--word a", "Name the topic"),
         ("--from -", "--dry-run or --yes"),
         ("--from - --yes", "is not JSON"),
-        ("tea --from - --yes", "give no others"),
-        ("tea --clear --json", "--json is for the list"),
+        ("tea --from - --yes", "give no REF or other triggers"),
+        ("tea --clear --json", "--json only lists triggers"),
     ],
 )
 def test_flags_that_do_not_go_together(project, arguments, cause):
@@ -115,7 +118,9 @@ def test_remember_saves_a_topic_with_triggers(project):
     project.do("remember", "Rinse the pot first", "--name", "rinse", "--path", "*.pot", "--guard", "--force it")
     assert triggers(project, "rinse") == {"rinse.md": {"paths": ["*.pot"], "guards": ["--force it"]}}
     assert "recall triggers" in project.do("remember", "Rinse the pot first", "--word", "rinse")
-    assert "triggers are for a new topic" in project.refuses("remember", "Other", "--word", "pot", "--to", "tea.md")
+    assert "only a new topic can be given" in project.refuses("remember", "Other", "--word", "pot", "--to", "tea.md")
     assert "GitHub token" in project.refuses("remember", "Other", "--word", TOKEN)
     write(project.root, {".serena/memories/plums.md": "Ripe.\n"})
-    assert "Serena has none" in project.refuses("remember", "Other", "--word", "pot", "--to", ".serena/memories")
+    assert "Serena's files have no header" in project.refuses(
+        "remember", "Other", "--word", "pot", "--to", ".serena/memories"
+    )

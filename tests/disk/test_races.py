@@ -185,7 +185,10 @@ def test_late_lines_that_do_not_fit_on_the_disk_are_quoted(file, other):
             raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
         late(operation)
 
-    with pytest.raises(RecallError, match=r"no space left.*these lines: - theirs$"), watched(file.parent, fill_up):
+    with (
+        pytest.raises(RecallError, match=r"no space left.*these lines if the file lacks them: - theirs$"),
+        watched(file.parent, fill_up),
+    ):
         write(file, OLD, NEW)
     assert file.read_text() == NEW
 

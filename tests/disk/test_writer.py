@@ -134,7 +134,7 @@ def test_a_deleted_file_is_not_brought_back(root):
 
 
 def test_half_a_character_is_refused(file):
-    with pytest.raises(RecallError, match="half of a character"):
+    with pytest.raises(RecallError, match="not valid Unicode"):
         write(file, OLD, "- \ud83d\n")
     assert files.tree(file.parent) == {file.name: OLD.encode()}
 

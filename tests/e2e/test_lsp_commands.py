@@ -59,7 +59,7 @@ async def test_init_ids_writes_what_its_preview_showed_and_no_more(editor, root)
     [id_] = records(root)
     assert read(root, PEOPLE) == f"- new\n- kept ^{id_}\n- reworded since\n"
     assert id_ in preview["preview"]
-    assert "changed since the preview: 1 entry" in result["summary"]
+    assert "changed after the preview: 1 entry" in result["summary"]
     assert editor.questions == []
 
 

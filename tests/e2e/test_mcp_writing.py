@@ -73,7 +73,9 @@ def test_one_refused_step_refuses_the_call(project, call):
 @pytest.mark.parametrize("action", ["archive", "supersede", "forget"])
 def test_no_topic_is_merged_into_one_that_the_same_call_retires(project, call, action):
     before, merge = tree(project.folder), {"id": "tea", "action": "merge", "into": "sugar"}
-    assert "the same change retires it" in call.refused("change", changes=[{"id": "sugar.md", "action": action}, merge])
+    assert "the same change retires that topic" in call.refused(
+        "change", changes=[{"id": "sugar.md", "action": action}, merge]
+    )
     assert tree(project.folder) == before
 
 

@@ -147,7 +147,7 @@ async def test_the_first_recall_in_an_editor_waits_for_a_model_on_disk(start_edi
     assert ([one["topic"] for one in answer["topics"]], answer.get("notice")) == (["Invoices"], None)
     monkeypatch.setenv("RECALL_MODEL", "off")
     answer = await (await start_editor(ours)).command("recall.topic", {"query": "charge a client for last month"})
-    assert answer["notice"] == "This answer goes by keywords only: the model is turned off."
+    assert answer["notice"] == "This answer was found by keywords only: the model is turned off."
 
 
 async def test_the_editor_is_shown_the_download_and_the_indexing(start_editor, hub, root):

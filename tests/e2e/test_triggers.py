@@ -66,7 +66,9 @@ async def test_hover_and_findings_follow_the_typing(start_editor, tea):
 
     assert (await hover(4, 12)).endswith("read or edited; covers 2 files: app/pot.py, app/sub/cup.py")
     assert (await hover(4, 20)).endswith("covers no file")
-    assert (await hover(5, 12)).startswith("`too hot` · errors\n\nthis memory comes back when a failed call")
+    assert (await hover(5, 12)).startswith(
+        "`too hot` · errors\n\nthis memory comes back when the output of a failed tool call"
+    )
     assert (await hover(1, 0)).startswith("`tea.md`")
     await editor.command("recall.triggers", {"topics": {tea.as_uri(): {"paths": ["Makefile"]}}, "yes": True})
     assert editor.text(tea) == headed('triggers:\n  paths: ["Makefile"]')

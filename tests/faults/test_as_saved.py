@@ -86,7 +86,7 @@ def test_the_clean_files_result(root, save):
         (WORKING, "- Café", "-\xa0Café", "followed by a no-break space"),
         (WORKING, "- Café", "-\tCafé", "followed by a tab"),
         (WORKING, "nine", "ni\0ne", "NUL bytes"),
-        (METADATA, _DATE, "03/04/2020", "no date that can be read"),
+        (METADATA, _DATE, "03/04/2020", "not a valid date"),
         (METADATA, "true", "true,", "line 11"),
         (METADATA, "{", "// Review state\n{", "line 1, column 1"),
         (CONFIG, "= 2", '= "2"', "must be a whole number"),

@@ -91,7 +91,7 @@ class Trial:
             self._finish_review()
         else:
             result = self.run()
-            is_done = re.search("already|not in working|No (topic|entry) in|no index line whose", result.stderr)
+            is_done = re.search("already|not in working|No (topic|entry) in|not an index line whose", result.stderr)
             assert result.exit_code == 0 or is_done, result.output
         assert state(self.root) == self.after, f"a second run does not finish the job {where}"
 

@@ -246,7 +246,7 @@ def test_bad_input_changes_nothing(project, start):
         (creation["id"],): "Nothing to restore",
         ("tea",): "The name tea.md is taken",
         ("tea", deletion["id"]): "The name tea.md is taken",
-        (deletion["id"],): "The name tea.md is taken",
+        (deletion["id"],): "The name tea.md now belongs to another file",
     }.items():
         assert message in project.refuses("restore", *arguments, "--yes")
 

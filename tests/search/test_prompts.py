@@ -106,4 +106,4 @@ def test_thresholds_of_another_version_are_refused(start, model_folder, tmp_path
     folder = shutil.copytree(model_folder, tmp_path / "model")
     (folder / "recall-gate.json").write_text(json.dumps(table))
     assert start(folder).relevant([], SUBJECTS, "invoice").mode == "keyword"
-    assert "recall-gate.json is no table of thresholds" in listener.notices[0]
+    assert "recall-gate.json is not a table of thresholds" in listener.notices[0]

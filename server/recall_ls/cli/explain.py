@@ -47,7 +47,7 @@ def explain(text: str, kind: str, assistant: Assistant, root: Path, memories: tu
             selection = selection if selection.is_hold else select(sight, evidence, given, _RUNNERS_UP)
             by += " and meaning" * (evidence.judgement.mode == "hybrid")
     say(selection.text or "Nothing would be added.")
-    click.echo(styled(f"Why, for a first {kind} in {assistant.id}, by {by}:", bold=True).join(["\n", ""]))
+    click.echo(styled(f"Why (for a first {kind} in {assistant.id}, matched by {by}):", bold=True).join(["\n", ""]))
     for one in selection.verdicts[:_MOST_VERDICTS]:
         place = short(one.unit.memory.file.path) + (f":{one.unit.line}" if one.unit.line else "")
         outcome = styled(one.outcome, fg="green") if one.note else one.outcome

@@ -23,8 +23,8 @@ from recall_ls.core.text.wording import counted, one_line
 def undo(change: str | None, **common: Any) -> None:
     """Take back the last change that recall-ls made in this project. Run it again for the one before.
 
-    CHANGE is an ID from `recall history`. That of an undo makes its change again. What another program has written
-    since is kept, or else nothing is written.
+    To undo an earlier change, give its ID from `recall history` as CHANGE. Undoing an undo makes the change again.
+    Later edits by other programs are kept. If they conflict with the undo, nothing is written.
 
     \b
     Example:
@@ -36,13 +36,14 @@ def undo(change: str | None, **common: Any) -> None:
 @click.command(short_help="Bring back a deleted memory, or an earlier text of one.")
 @click.argument("ref")
 @click.argument("change", required=False)
-@click.option("--since", is_flag=True, help="REF is a change: also bring back what other programs deleted after it.")
+@click.option("--since", is_flag=True, help="If REF is a change, also restore what other programs deleted later.")
 @options.writing
 def restore(ref: str, change: str | None, since: bool, **common: Any) -> None:
     """Bring back a deleted memory, or an earlier text of one, after a preview, whoever changed it.
 
     REF is a topic's name, a file's path or an entry's ID. It comes back as it was before CHANGE, an ID from `recall
-    history`, or else before its last change. With the ID of a change for REF, all that this deleted comes back.
+    history`, or else before its last change. If REF is the ID of a change, everything that the change deleted comes
+    back.
 
     \b
     Examples:
@@ -52,16 +53,16 @@ def restore(ref: str, change: str | None, since: bool, **common: Any) -> None:
     previews.perform(lambda request: restoring.plan(request, ref, change, since=since), **common)
 
 
-@click.command(short_help="List the changes to memory, ours and other programs'.")
+@click.command(short_help="List the changes to memory, whichever program made them.")
 @click.argument("change", required=False)
 @options.root
 @options.memories
-@click.option("--limit", type=click.IntRange(1), default=app.HISTORY_LIMIT, show_default=True, help="The most changes.")
+@click.option("--limit", type=click.IntRange(1), default=app.HISTORY_LIMIT, show_default=True, help="How many to list.")
 @options.as_json
 def history(change: str | None, root: Path, memories: tuple[Path, ...], limit: int, as_json: bool) -> None:
-    """List the changes to this project's memory, the newest first: ours, and other programs' with their differences.
+    """List the changes to this project's memory, the newest first.
 
-    With the ID of a CHANGE, show all of that one's differences.
+    A change by another program is listed with the lines that it changed. Give the ID of a CHANGE to see it in full.
 
     \b
     Example:

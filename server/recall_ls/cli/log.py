@@ -21,13 +21,13 @@ _MOST_NAME_WIDTH = 40
 @click.command(short_help="List what recent conversations were given, and why.")
 @options.root
 @options.memories
-@click.option("--limit", type=click.IntRange(1), default=app.LOG_LIMIT, show_default=True, help="The most to list.")
+@click.option("--limit", type=click.IntRange(1), default=app.LOG_LIMIT, show_default=True, help="How many to list.")
 @options.as_json
 def log(root: Path, memories: tuple[Path, ...], limit: int, as_json: bool) -> None:
     """List the memory that the hook added to this project's conversations, the newest conversation first.
 
     Each row has the time, the memory, whether it came as text, as a pointer or as a guard, and the step and trigger
-    that brought it. `recall mute` stops one from coming.
+    that brought it. `recall mute` stops a memory from being added.
 
     \b
     Example:
@@ -39,11 +39,14 @@ def log(root: Path, memories: tuple[Path, ...], limit: int, as_json: bool) -> No
     elif found["conversations"]:
         click.echo("\n\n".join("\n".join(_lines(one)) for one in found["conversations"]))
         if found["total"] > limit:
-            warn(f"This is {limit} of {counted(found['total'], 'conversation')}. --limit shows more.", "note")
+            warn(f"Showing {limit} of {counted(found['total'], 'conversation')}. Raise --limit to see more.", "note")
     elif not found["unreadable"]:
         warn(_NOTHING, "note")
     if found["unreadable"]:
-        warn(f"Left out, as unreadable or from a later version of recall-ls: {listed(found['unreadable'], 3)}")
+        warn(
+            "These logs are unreadable or from a later version of recall-ls, and were left out: "
+            f"{listed(found['unreadable'], 3)}"
+        )
 
 
 def _lines(one: dict[str, Any]) -> Iterator[str]:

@@ -22,15 +22,15 @@ _MOST_LINES = 8
 
 @click.command(short_help="Slim the index, and review what is stale or superseded.")
 @options.path
-@click.option("--root", type=options.AbsolutePath(), metavar="PATH", help="The same as the argument.")
+@click.option("--root", type=options.AbsolutePath(), metavar="PATH", help="The same as giving PATH as an argument.")
 @options.memories
 @click.option("--json", "as_json", is_flag=True, help="Only report the candidates, as JSON.")
 def maintain(path: Path, root: Path | None, memories: tuple[Path, ...], as_json: bool) -> None:
     """Go through what is due for review, with one key for each.
 
     First come the entries that are over budget, superseded or stale. Then come dead lines and loose notes in an index,
-    and topics that are finished, outdated, close to another text, oversized or unused. Last comes what else it takes to
-    bring a full index well under its limit.
+    and topics that are finished, outdated, close to another text, oversized or unused. If the index is still nearly
+    full, more topics are proposed, to bring it well under its limit.
 
     No decision is written before a last confirmation, and Ctrl-C writes nothing.
 
@@ -68,7 +68,7 @@ def maintain(path: Path, root: Path | None, memories: tuple[Path, ...], as_json:
         return
     say(f"\nDecisions: {walk.tally}")
     for gauge in (gauge for gauge in walk.gauges() if gauge.after != gauge.now):
-        click.echo(f"{styled(short(gauge.path))}  {load_bar(gauge.after)}, after these")
+        click.echo(f"{styled(short(gauge.path))}  {load_bar(gauge.after)}, after these decisions")
     if not confirm():
         say("Cancelled. Nothing was written.")
         sys.exit(1)

@@ -24,9 +24,9 @@ from recall_ls.core.plans.triggers import given_triggers
 @click.command(cls=options.TakesText, short_help="Save a memory.")
 @click.argument("text", metavar="TEXT", nargs=-1, required=True)
 @click.option("--to", metavar="PATH", help="The folder or file to save it in.")
-@click.option("--name", help="Of a new topic. [default: from the text]")
-@click.option("--description", help="Of a new topic. [default: the first sentence]")
-@click.option("--type", "kind", help="Of a new topic: user, feedback, project or reference. [default: project]")
+@click.option("--name", help="The new topic's name. [default: from the text]")
+@click.option("--description", help="The new topic's description. [default: the first sentence]")
+@click.option("--type", "kind", help="The new topic's type: user, feedback, project or reference. [default: project]")
 @options.triggers
 @options.writing
 def remember(
@@ -34,7 +34,7 @@ def remember(
 ) -> None:
     """Save TEXT where this project keeps memory, in the form that its assistant expects.
 
-    It adds no second copy and refuses a secret. It writes at once, and `recall undo` takes that back.
+    It does not save a duplicate or a secret. It writes at once, and `recall undo` takes that back.
 
     \b
     Examples:
@@ -57,7 +57,7 @@ def remember(
 @click.argument("name")
 @options.writing
 def rename(ref: str, name: str, **common: Any) -> None:
-    """Rename a topic's file and its `name`, and change every link to it. Text in code stays.
+    """Rename a topic's file and its `name`, and change every link to it. Text in code is not changed.
 
     REF is the topic's path, file name or `name`. It writes at once, and `recall undo` takes that back.
 

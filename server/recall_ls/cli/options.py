@@ -12,11 +12,11 @@ from recall_ls.disk.paths import absolute
 
 _Command = TypeVar("_Command", bound=Callable[..., None])
 _TRIGGERS = {
-    "paths": "A file like this is read or edited; as in .gitignore.",
-    "commands": "A shell command holds this.",
-    "errors": "A failed call's output holds this.",
-    "words": "The user or the assistant says this.",
-    "guards": "A shell command that holds this is held back once.",
+    "paths": "Recall it when a file that fits this .gitignore pattern is read or edited.",
+    "commands": "Recall it when a shell command contains this text.",
+    "errors": "Recall it when the output of a failed tool call contains this text.",
+    "words": "Recall it when the user or the assistant says this.",
+    "guards": "Stop a shell command that contains this text once, and show the memory.",
 }
 
 

@@ -20,7 +20,7 @@ from recall_ls.core.text.wording import counted, plain
 @click.argument("words", metavar="QUERY", nargs=-1, required=True)
 @options.root
 @options.memories
-@click.option("--limit", type=click.IntRange(1), default=SEARCH_LIMIT, show_default=True, help="The most hits.")
+@click.option("--limit", type=click.IntRange(1), default=SEARCH_LIMIT, show_default=True, help="How many hits to show.")
 @click.option("--all-projects", is_flag=True, help="Also search the memory that Claude Code keeps for other projects.")
 @options.as_json
 def search(
@@ -52,7 +52,9 @@ def search(
 @click.argument("words", metavar="TASK", nargs=-1, required=True)
 @options.root
 @options.memories
-@click.option("--limit", type=click.IntRange(1), default=TOPIC_LIMIT, show_default=True, help="The most topic files.")
+@click.option(
+    "--limit", type=click.IntRange(1), default=TOPIC_LIMIT, show_default=True, help="How many topic files to print."
+)
 @options.as_json
 def topic(words: tuple[str, ...], root: Path, memories: tuple[Path, ...], limit: int, as_json: bool) -> None:
     """Print the topic files and project entries that are clearly relevant to a task, as Markdown.

@@ -15,9 +15,10 @@ from recall_ls.cli.previews import perform
 @click.option("--into", metavar="REF", required=True, help="The topic that stays.")
 @options.writing
 def merge(refs: tuple[str, ...], into: str, **common: Any) -> None:
-    """Add each topic to another as a section, and remove it with its index line. No word is lost.
+    """Add each REF as a section to the topic named by --into, and remove it and its index line. No text is lost.
 
-    The triggers are united, and every link leads to the topic that stays. A REF is a topic's path, file name or `name`.
+    The topic that stays gets all the triggers, and links to the others are changed to lead to it. A REF is a topic's
+    path, file name or `name`.
 
     \b
     Example:
@@ -28,14 +29,15 @@ def merge(refs: tuple[str, ...], into: str, **common: Any) -> None:
 
 @click.command(short_help="Make a topic of a section or list item, after a preview.")
 @click.argument("place", metavar="FILE:LINE")
-@click.option("--name", help="Of the new topic. [default: from the heading or the first words]")
-@click.option("--description", help="Of the new topic. [default: from the heading and the first sentence]")
+@click.option("--name", help="The new topic's name. [default: from the heading or the first words]")
+@click.option("--description", help="The new topic's description. [default: from the heading and the first sentence]")
 @options.writing
 def extract(place: str, name: str | None, description: str | None, **common: Any) -> None:
     """Move the text at a line to a new topic with an index line, and leave a link in its place.
 
-    A heading takes its section, a list item its children, and a paragraph the list or code that it leads to. In an
-    index, other topics' lines stay. FILE is a path, a name in the memory folder, or a topic's `name`.
+    A heading moves with its section, and a list item with its children. A paragraph moves with the list or code that
+    it introduces. In an index, the lines of other topics stay. FILE is a path, a name in the memory folder, or a
+    topic's `name`.
 
     \b
     Examples:

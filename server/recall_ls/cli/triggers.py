@@ -20,7 +20,13 @@ from recall_ls.core.text.wording import counted, one_line
 @click.argument("ref", required=False)
 @options.triggers
 @click.option("--clear", is_flag=True, help="First remove the triggers that REF has.")
-@click.option("--from", "source", type=click.File("rb"), metavar="FILE", help="JSON for many topics. `-` is the input.")
+@click.option(
+    "--from",
+    "source",
+    type=click.File("rb"),
+    metavar="FILE",
+    help="Read the triggers of many topics from JSON. `-` is standard input.",
+)
 @options.as_json
 @options.writing
 def triggers(
@@ -40,12 +46,16 @@ def triggers(
     """
     is_edit = bool(lists or clear)
     if source and (ref is not None or is_edit):
-        raise click.UsageError("--from names its own topics and triggers, so give no others.")
+        raise click.UsageError(
+            "--from takes topics and triggers from its file, so give no REF or other triggers with it."
+        )
     if as_json and (source or is_edit):
-        raise click.UsageError("--json is for the list, and changes nothing.")
+        raise click.UsageError("--json only lists triggers, and cannot be used while changing them.")
     if source:
         if getattr(source, "name", "<stdin>") == "<stdin>" and not (common["yes"] or common["dry_run"]):
-            raise click.UsageError("The input cannot also answer a question, so add --dry-run or --yes.")
+            raise click.UsageError(
+                "Standard input holds the JSON, so recall cannot ask you to confirm. Add --dry-run or --yes."
+            )
         topics = _read(source)
         perform(lambda request: use_case.plan(request, topics), **common)
     elif not is_edit:

@@ -38,7 +38,7 @@ keep, pin, unpin, snooze, demote, promote, archive, supersede, trim, mute, unmut
 @click.argument("places", metavar="FILE:LINE...", nargs=-1, required=True)
 @options.writing
 def remove(places: tuple[str, ...], **common: Any) -> None:
-    """Remove index lines whose topics are gone, and no others. `recall maintain` takes all of them with one key.
+    """Remove index lines whose topics are gone, and no others. `recall maintain` removes them all with one key.
 
     It writes at once, and `recall undo` takes that back. To remove a memory, use `recall forget`.
 

@@ -99,7 +99,9 @@ def _copy_owner(target: Path, like: os.stat_result, draft: Path) -> None:
     if (status.st_uid != like.st_uid and of_owner != of_group) or (
         status.st_gid != like.st_gid and of_group != of_others
     ):
-        raise RecallError(f"{target} belongs to another user or group, whose rights replacing it safely would change.")
+        raise RecallError(
+            f"Cannot write {target}: it belongs to another user or group, and saving would change its owner."
+        )
 
 
 def _copy_extended_attributes(target: Path, draft: Path) -> None:

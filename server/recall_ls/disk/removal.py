@@ -54,7 +54,9 @@ def remove(path: Path, expected: bytes) -> None:
         finally:
             if not is_spent and not rename_if_free(aside, path):
                 aside.rename(kept := path.with_stem(f"{path.stem}{aside.stem}"))
-                raise RecallError(f"Two programs wrote to {path} as it was being removed. See also {kept}.")
+                raise RecallError(
+                    f"Two programs wrote to {path} as it was being removed. One of the two versions is kept as {kept}."
+                )
         if not is_spent:
             raise Conflict
         _once_closed(aside.unlink)

@@ -36,7 +36,10 @@ def check_writable(path: Path) -> None:
             if not _is_writable(target):
                 raise RecallError(f"{path} is read-only.")
             if status.st_nlink > 1:
-                raise RecallError(f"{path} has {status.st_nlink} hard links, which replacing it safely would part.")
+                raise RecallError(
+                    f"Cannot write {path}: it has {status.st_nlink} hard links, and saving would leave the others "
+                    "with the old text. Use symbolic links instead."
+                )
         elif path.is_symlink():
             raise RecallError(f"{path} is a link that leads nowhere.")
         if not folder.is_dir():
@@ -72,7 +75,7 @@ def write(
     except OSError as error:
         raise _failure(path, error) from error
     except UnicodeEncodeError:
-        raise RecallError(f"{path} cannot be written: the new text holds half of a character.") from None
+        raise RecallError(f"{path} cannot be written: the new text is not valid Unicode.") from None
 
 
 def make_durable(path: Path) -> None:
@@ -156,7 +159,7 @@ def _swap(
     if not finished:
         raise RecallError(
             f"Another program opened {target} as it was being replaced, and still holds the old file. "
-            "What that program writes from now on will not arrive: make it open the file again."
+            "What that program writes from now on will be lost, so make it open the file again."
         )
 
 
@@ -173,8 +176,8 @@ def _take_over(target: Path, current: bytes, late: bytes, ours: bytes, *, may_gr
         known = set(_lines(current))
         lines = mask_secrets("\n".join(line for line in _lines(late) if line not in known))
         raise RecallError(
-            f"Another program wrote to {target} as it was being replaced, and that could not be kept: {cause}. "
-            f"See that the file has these lines: {lines}"
+            f"Another program wrote to {target} as it was being replaced, and its change could not be kept: {cause}. "
+            f"Add these lines if the file lacks them: {lines}"
         ) from error
     raise Conflict
 

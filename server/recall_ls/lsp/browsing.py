@@ -17,7 +17,7 @@ from recall_ls.lsp.session import Session
 MODEL_SECONDS = 5
 """How long a topic's recall waits for a model that is on disk."""
 
-_BY_KEYWORDS = "This answer goes by keywords only"
+_BY_KEYWORDS = "This answer was found by keywords only"
 _FOR_NOW = f"{_BY_KEYWORDS}, while the search by meaning gets ready."
 _FOR_GOOD = {"off": f"{_BY_KEYWORDS}: the model is turned off.", "failed": f"{_BY_KEYWORDS}: the model failed to load."}
 

@@ -80,7 +80,9 @@ class LspEditor:
         if document is None or document.text != before:
             raise Conflict
         if not self._capabilities.applies_edits:
-            raise _not_made(path, "it takes no edits from a server. Close the file, or use the command line")
+            raise _not_made(
+                path, "it does not accept edits from a language server. Close the file, or use the command line"
+            )
         if not self._capabilities.ends_lines_at_cr and "\n" in before and "\r" in before.replace("\r\n", ""):
             raise _not_made(path, "it does not end a line at a lone CR (^M). Close the file, or use the command line")
         # One document at a time, since Neovim checks the version of the first only.

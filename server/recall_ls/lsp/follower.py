@@ -1,7 +1,7 @@
 """Follows the disk and the user's edits in the background, and has what they change published.
 
 Not every editor watches files, and none watches those outside its workspace. So each look at the disk records the paths
-that it asks about, and a change to one of them brings on that look again.
+that it asks about, and when one of them changes, the server repeats that look.
 """
 
 import asyncio

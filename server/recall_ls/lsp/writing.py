@@ -96,7 +96,9 @@ class Writing:
     def _make(self, change: Change, editor: LspEditor) -> Result:
         report = change.make(editor)
         if report.failures:
-            raise RecallError(joined([*report.failures, f"Only this was done. {report.message.rstrip('.')}."]))
+            raise RecallError(
+                joined([*report.failures, f"Only part of the change was made. {report.message.rstrip('.')}."])
+            )
         unsaved = dict.fromkeys(Path(str(one["path"])).name for one in editor.written if one["change"] == "buffer")
         if unsaved and report.details and not self._session.capabilities.wants_writes:  # Such a client saves them.
             note = f"Changed in the editor, and still to be saved: {', '.join(unsaved)}"

@@ -40,16 +40,18 @@ def turn_on(workspace: Workspace, name: str) -> str:
     """Gives what to tell the user."""
     edit = plan_setting("model", name)
     edit.make()
-    done = f"The model is now {name}, by {edit.path}."
+    done = f"The model is now {name}. That is saved in {edit.path}."
     if (in_force := workspace.model) == name:
         return done
     by = "RECALL_MODEL" if in_force == os.environ.get("RECALL_MODEL") else "the editor's setting `model`"
-    return f"{edit.path} now sets the model to {name}, but {by} overrides that with {in_force}. Remove it."
+    return f"{edit.path} now sets the model to {name}, but {by} overrides that with {in_force}. Remove the override."
 
 
 def _name(spelled: str, start: Path) -> str:
     if not spelled or not spelled.isprintable() or find_secrets(spelled):
-        raise RecallError(f"A model is {', '.join(_NAMES)}, a name on the hub or a folder, with no secret in it.")
+        raise RecallError(
+            f"The model must be {', '.join(_NAMES)}, a name on Hugging Face or a folder, and must not contain a secret."
+        )
     folder = absolute(spelled if spelled.startswith("~") else start / spelled)
     is_folder = os.path.exists(folder) or not is_hub_name(spelled)  # noqa: PTH110 (Path.exists can raise)
     return _NAMES.get(spelled.lower()) or (str(folder) if is_folder else spelled)

@@ -64,7 +64,10 @@ def require_staying(request: Request, decisions: Sequence[Decision], retired: It
     targets = {request.resolve(one.into).id for one in decisions if one.action is Action.MERGE and one.into}
     for memory in map(request.resolve, retired if targets else ()):
         if memory.id in targets:
-            raise RecallError(f"Cannot merge into {memory.name}: the same change retires it, with all that it gains.")
+            raise RecallError(
+                f"Cannot merge into {memory.name}: "
+                "the same change retires that topic, so the merged text would be retired too."
+            )
 
 
 def _settled(request: Request, decisions: Sequence[Decision], policy: Policy | None) -> Mapping[Path, list[str]]:
@@ -83,7 +86,9 @@ def _dead_line(named: Part) -> Part:
     found = (one for one in dead_lines(named.collection) if one.file is named.file and one.line == named.line)
     if part := next(found, None):
         return part
-    raise RecallError(f"{named.file.path}:{named.line + 1} is no index line whose topic is gone, and is left alone.")
+    raise RecallError(
+        f"{named.file.path}:{named.line + 1} is not an index line whose topic is gone, so it was not removed."
+    )
 
 
 def _removing(request: Request, parts: Sequence[Part]) -> Change:

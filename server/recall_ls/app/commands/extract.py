@@ -67,7 +67,9 @@ def plan(request: Request, extractions: Sequence[Extraction], policy: Policy | N
         is_full = any(
             at.topic_records.fields(at.key(path)).get("demoted") for at, paths in folders.items() for path in paths
         )
-        full = Advice("The index is full, so it got no line. To make room, run ", Remedy("maintain"), ".")
+        full = Advice(
+            "The index is full, so the new topic is not listed in it. To make room, run ", Remedy("maintain"), "."
+        )
         return Report(joined([f"Extracted {what()}.", full if is_full else ""]))
 
     for location in given:
@@ -99,4 +101,4 @@ def _left_behind(request: Request, given: dict[Location, list[Extraction]]) -> I
     for location, some in given.items():
         folder = request.read(location)
         for one in (one for one in some if triggers_of(folder, folder.files[one.path])):
-            yield f"The triggers of {folder.name(one.path)} stay with it, and do not bring back what is extracted."
+            yield f"The triggers of {folder.name(one.path)} are not copied, so they will not recall the extracted text."

@@ -25,16 +25,15 @@ from recall_ls.disk.user_folders import cache_folder
 
 _WAY_BACK = Advice(Remedy("undo"), " takes that back.")
 _PURGING_LATE = Advice(
-    "If it was forgotten or deleted earlier, the journal may have a copy: bring that back with ",
+    "If it was forgotten or deleted earlier, the journal may still have a copy. Bring the memory back with ",
     Remedy("undo"),
     " or ",
     Remedy("restore"),
-    ", and purge it then.",
+    ", and then purge it.",
 )
 _PURGE_NOTE = (
-    "This cannot be undone. This text is taken out of the journal, its name out of the record of recall, "
-    "and the cached vectors go. "
-    "Copies in git, in backups or in an assistant's transcripts stay."
+    "This cannot be undone. The text is removed from the journal, its name is removed from the recall log, and the "
+    "cached vectors are deleted. Copies in git, in backups or in an assistant's transcripts stay."
 )
 
 
@@ -68,7 +67,7 @@ def plan(request: Request, refs: Sequence[str], *, for_good: bool = False) -> Ch
         linking = [f"  {line}" for some in groups.values() for line in _still_linking(request, some, plans)]
         return [
             *changed_files(plans),
-            ["These link to what is forgotten, and stay as they are:", *linking] if linking else [],
+            ["These places link to what you are forgetting, and will not be changed:", *linking] if linking else [],
             [_PURGE_NOTE] if for_good else [],
         ]
 

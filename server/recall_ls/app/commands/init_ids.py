@@ -180,7 +180,7 @@ def _report(
         _, records = workspace.writable_records(store.location)
         totals.append(f"Metadata: {counted(len(records.data), 'entry')} in {store.host.records.as_posix()}")
     if tagged < wanted and not outcome.failures:
-        totals.append(f"Left alone, having changed since the preview: {counted(wanted - tagged, 'entry')}")
+        totals.append(f"Not tagged, because the text changed after the preview: {counted(wanted - tagged, 'entry')}")
     files = [f"  {name:<{width}}  {counted(count, 'entry')} tagged" for name, count in counts.items()]
     details: Paragraphs = [
         totals,

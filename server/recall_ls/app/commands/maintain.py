@@ -42,7 +42,8 @@ class Review(NamedTuple):
         """A program cannot be asked whether to tag. Where entries are all there is, it is told that it must."""
         if self.untagged and not (self.folders or skip_untagged):
             found = counted(self.untagged, "untagged entry")
-            raise RecallError(Advice(f"Upkeep goes by ID, and found {found}. Run ", Remedy("init-ids"), " first."))
+            cause = f"Entries are reviewed by their IDs, and this store has {found}."
+            raise RecallError(Advice(cause, " Run ", Remedy("init-ids"), " first."))
         return {
             "working_words": working_words(self.store) if self.store else 0,
             "budget": (self.store or self.folders[0]).settings.budget,

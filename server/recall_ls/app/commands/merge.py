@@ -27,8 +27,8 @@ def plan(request: Request, refs: Sequence[str], into: str, policy: Policy | None
     location, paths = target.collection.location, [one.path for one in sources]
     for one in (one for one in sources if one.collection.location != location):
         raise RecallError(
-            f"Cannot merge {one.path} into {target.path}: one is in a folder of {one.collection.location.label}, "
-            f"and the other in another of {location.label}. Only the topics of one folder can be merged."
+            f"Cannot merge {one.path} into {target.path}: they are in different memory folders "
+            f"({one.collection.location.label} and {location.label}). Only the topics of one folder can be merged."
         )
     require_in_sight(request, target.collection, [target.path, *paths], policy)
 
@@ -44,7 +44,7 @@ def plan(request: Request, refs: Sequence[str], into: str, policy: Policy | None
         count = len({step.path for step in outcome.landed} - own)
         links = f", and changed the links in {counted(count, 'other file')}" if count else ""
         left = listed(place for path in paths for place in still_naming(folder, path))
-        note = f"What is no link was left as it is, and may still name what is gone: {left}." if left else ""
+        note = f"Text that is not a link was not changed, and may still use an old name, at {left}." if left else ""
         return Report(joined([f"Merged {what}{links}.", note]))
 
     return Change(
@@ -67,9 +67,9 @@ def _quieter(sources: Sequence[TopicMemory], target: TopicMemory) -> list[str]:
     """The topic that stays keeps its state, which then holds for the others' text too."""
     folder, notes = target.collection, []
     if target.record.muted and not all(one.record.muted for one in sources):
-        notes.append(f"{target.name} is muted, so none of this is given unasked.")
+        notes.append(f"{target.name} is muted, so the merged text will not be added to conversations automatically.")
     if folder.is_demoted(target.file) and not all(folder.is_demoted(one.file) for one in sources):
-        notes.append(f"{target.name} is demoted, so none of this is in the index.")
+        notes.append(f"{target.name} is demoted, so the merged text will not be listed in the index.")
     kept = target.file.header.type
     if kept not in _STANDING and (rules := [one.name for one in sources if one.file.header.type in _STANDING]):
         notes.append(f"{target.name} keeps its type, so {listed(rules)} will no longer count as `user` or `feedback`.")

@@ -22,7 +22,9 @@ def part_at(request: Request, place: str) -> Part:
     """
     found = PLACE.fullmatch(place)
     if not (found and 0 < int(found[2]) <= int(found[3] or found[2])):
-        raise RecallError(f"`{clipped(place, 60)}` is no FILE:LINE, such as MEMORY.md:12. Lines count from 1.")
+        raise RecallError(
+            f"`{clipped(place, 60)}` is not in the form FILE:LINE, such as MEMORY.md:12. Lines count from 1."
+        )
     path = _file(request, found[1])
     folder = folder_of(request, path)
     named = Part(folder, readable(folder, path), range(int(found[2]) - 1, int(found[3] or found[2])))
@@ -36,7 +38,7 @@ def folder_of(request: Request, path: Path) -> Collection:
     if folder and folder.is_closed:
         readable(folder, folder.root)
     if not (folder and path in folder.files):
-        raise RecallError(f"{path} is no memory file, or is excluded.")
+        raise RecallError(f"{path} is not a memory file, or is excluded.")
     return folder
 
 

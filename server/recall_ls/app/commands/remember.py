@@ -114,12 +114,15 @@ class _Saving:
             or part.tier is Tier.ARCHIVE
             or path in home.excluded
         ):
-            raise RecallError(f"{path} takes no new memory: it is an index, an archive or excluded. Name another.")
+            raise RecallError(
+                f"Cannot save a memory in {path}: it is an index, an archive or excluded. Name another file."
+            )
         if path in home.files and topic_status(home, home.files[path]) is Status.SUPERSEDED:
-            raise RecallError(f"{path} is superseded, so nothing in it is recalled. Name another.")
+            raise RecallError(f"{path} is superseded, so nothing in it is recalled. Name another file.")
         if self._wants_topic:
             raise RecallError(
-                f"A name, a description, a type and triggers are for a new topic, and this would go in {path}."
+                f"This memory would be added to {path}, and only a new topic can be given a name, a description, a "
+                "type or triggers."
             )
         if part.role is not Role.ENTRIES:
             try:
@@ -153,7 +156,7 @@ def _serves(other: Location, home: Location) -> bool:
 
 def _outside(home: Collection) -> str:
     full = home.host.index or home.host.layout[0].glob
-    message = f"{full} is full, so this is kept outside it: it is recalled, but not loaded at the start."
+    message = f"{full} is full, so this memory is kept outside it. The memory is recalled, but not loaded at the start."
     return Advice(message, " To make room, run ", Remedy("maintain"), ".") if home.host.index else message
 
 
@@ -182,7 +185,7 @@ def require_text(*given: str | None) -> None:
     """Of what the user gives to be written in a memory."""
     for text in filter(None, given):
         if not is_unicode(text) or "\0" in text:
-            raise RecallError("That is not text: it holds a NUL or half of a character.")
+            raise RecallError("That is not text: it contains a NUL character or invalid Unicode.")
         if found := find_secrets(text):
             raise RecallError(
                 f"That seems to hold {found[0].kind}, and memory is sent to a model. Nothing was written. "

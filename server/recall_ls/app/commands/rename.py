@@ -41,7 +41,7 @@ def plan(request: Request, ref: str, name: str) -> Change:
         count = len({step.path for step in outcome.landed} - {path, location.topic_records})
         links = f", and changed the links in {counted(count, 'file')}" if count else ""
         left = listed(still_naming(workspace.collection(location), path)) if to != path else ""
-        note = f" What is no link was left as it is, and may still name it: {left}." if left else ""
+        note = f" Text that is not a link was not changed, and may still use the old name, at {left}." if left else ""
         return Report(f"Renamed {old} to {new}{links}.{note}" if first.changes else f"{old} has that name already.")
 
     intents = with_backlinks(request, {location: intent}, location)

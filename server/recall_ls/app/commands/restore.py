@@ -33,7 +33,7 @@ _CHANGE_ID = re.compile(r"[0-9a-f]{13}")
 _TITLE = "Restore "
 _SHOWN_LINES = 200
 _HISTORY = Advice(Remedy("history"), " lists the changes.")
-_EARLIER = "For one file's earlier text, name the file and then the change."
+_EARLIER = "To restore an earlier text of a file, name the file and then the change."
 
 
 def plan(
@@ -133,7 +133,9 @@ def _whole(request: Request, past: _Past, id_: str, notes: list[str], *, since: 
     if not (deleted or any(one.files for one in edited.values())) or (since and not deleted):
         raise RecallError(f"Nothing to restore: the change {id_} deleted nothing. {_EARLIER}")
     if deleted and stays:
-        notes.append(joined([f"What was only edited stays as it is: {listed(stays)}.", _EARLIER]))
+        notes.append(
+            joined([f"These files were edited and not deleted, so they are not restored: {listed(stays)}.", _EARLIER])
+        )
     return deleted or edited
 
 
@@ -145,7 +147,9 @@ def _is_free(folder: Collection, deletion: Step, steps: Sequence[Step], notes: l
         notes.append(str(error))
         return False
     if now is not None and deletion.path.suffix != ".json" and not same_lines(now, deletion.before or ""):
-        notes.append(f"The name {folder.name(deletion.path)} is taken, and that file stays as it is.")
+        notes.append(
+            f"The name {folder.name(deletion.path)} now belongs to another file, so the deleted file is not restored."
+        )
     return now is None and not _moved_to(deletion.path, steps)
 
 
@@ -193,7 +197,8 @@ def _without_withheld(folder: Collection, wanted: Wanted, policy: Policy, notes:
 def _require_unrestored(past: _Past, name: str, own: Sequence[Step], now: str) -> None:
     """The same command, run twice, must not take itself back."""
     if own and past.titles[own[0].change].startswith(_TITLE) and same_lines(own[0].after or "", now):
-        raise RecallError(joined([f"{name} has been restored already. For another text, name a change.", _HISTORY]))
+        message = f"{name} has been restored already. To restore a different version, give the ID of a change too."
+        raise RecallError(joined([message, _HISTORY]))
 
 
 def _of_file(path: Path, steps: Sequence[Step]) -> Iterator[Step]:

@@ -20,6 +20,8 @@ def require_in_sight(request: Request, folder: Collection, paths: Iterable[Path]
         raise RecallError(f"{location.path} is not among the folders that are recalled for this assistant.")
     for path in paths:
         if path in copies:
-            raise RecallError(f"{path} is not recalled, since {location.original} has or had that topic.")
+            raise RecallError(
+                f"{path} is not recalled, since it is a copy of a topic that is or was in {location.original}."
+            )
         if policy and (obstacle := policy.obstacle(folder, folder.files[path])):
             raise RecallError(f"{path} is withheld from this assistant: {obstacle}.")

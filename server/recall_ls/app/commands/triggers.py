@@ -75,7 +75,7 @@ def plan(
     first = {location: intent(location) for location in given}
     paths = [change.path for one in first.values() for change in one.changes]
     if not paths:
-        return Change.nothing(workspace, list(given), "The triggers are so already. Nothing was written.")
+        return Change.nothing(workspace, list(given), "Those triggers are set already. Nothing was written.")
     doubts = [line for location, one in first.items() for line in _doubts(request, location, one)]
 
     def report(outcome: Outcome) -> Report:

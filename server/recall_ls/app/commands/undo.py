@@ -48,7 +48,7 @@ def plan(request: Request, id_: str | None = None) -> Change:
 def _named(request: Request, id_: str) -> Past:
     found = named_change(request, id_, look_for_changes(request))
     if not found.is_ours:
-        message = f"{id_} is another program's change, and only our own can be undone. "
+        message = f"{id_} is another program's change, and recall-ls can undo only its own. "
         raise RecallError(Advice(message, Remedy("restore", (id_,)), " brings back what it deleted or rewrote."))
     if found.is_undone:
         raise RecallError(f"“{found.header.title}” has been taken back already.")

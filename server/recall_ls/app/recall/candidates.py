@@ -84,7 +84,9 @@ class Candidates:
         self.topics: list[Candidate] = []
         self.others: list[Candidate] = []
         self.by_path: dict[Path, Candidate] = {}
-        self.withheld = dict.fromkeys(overruled(collections, originals), "the host's own folder has or had this topic")
+        self.withheld = dict.fromkeys(
+            overruled(collections, originals), "it is a copy of a topic that is or was in the assistant's own folder"
+        )
         self.warnings = list(dict.fromkeys(one for folder in collections for one in _warnings(folder, policy)))
         self._now, system = now, LocalSystem()
         self._provenance = {one: Provenance(system, one.location) for one in collections}

@@ -67,11 +67,17 @@ def folder_notes(folders: list[Collection]) -> Iterator[str]:
             yield f"{folder.host.label} does not load {folder.root}: no link, setting or import leads to its index."
         retired = (file for file in folder.files.values() if topic_status(folder, file) is Status.SUPERSEDED)
         if said := listed(folder.name(file.path) for file in retired if not is_marked_superseded(folder, file)):
-            yield f"In {folder.root}, these are not recalled, since they or the index say they are superseded: {said}."
+            yield (
+                f"These topics in {folder.root} are not recalled, since their text or the index calls them "
+                f"superseded: {said}."
+            )
         if blocker := folder.blocker:
             yield f"{blocker[0]}: {blocker[1].message}"
     if copies := overruled(folders):
-        yield f"These copies are not recalled, since the host's own folder has or had them: {listed(map(str, copies))}."
+        yield (
+            "These copies are not recalled, since their originals are or were in the assistant's own folder: "
+            f"{listed(map(str, copies))}."
+        )
 
 
 def topic_count(folder: Collection) -> int:

@@ -28,7 +28,7 @@ from recall_ls.disk.writer import Conflict
 Intent = Callable[[], Plan]
 """Plans on the files as they are when it is called."""
 
-_UNRECORDED = "The text has changed, but not its records: run the command again."
+_UNRECORDED = "The text was changed, but its records were not updated. Run the command again to finish."
 
 
 @dataclass

@@ -57,4 +57,6 @@ def _restore(path: Path, entries: _Entries) -> None:
 
 def _in_doubt(cause: str, entries: _Entries) -> RecallError:
     text = mask_secrets("\n".join(line for entry in entries for line in entry))
-    return RecallError(f"{cause} The move was cut short. Run the command again, and see that the store has: {text}")
+    return RecallError(
+        f"{cause} The move was cut short. Run the command again, and check that the store still has this text: {text}"
+    )

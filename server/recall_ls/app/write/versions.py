@@ -103,7 +103,9 @@ def _versions(workspace: Workspace, location: Location, look: Look, seen: Seen |
     """The files on disk. One that cannot be read or listed counts as it was last seen."""
     collection, contents = workspace.on_disk(location, look)
     if any(config.blocker for config in collection.configs.values()):
-        raise RecallError(f"It is unknown which files in {location.path} are excluded.")
+        raise RecallError(
+            f"The settings for {location.path} cannot be read, so it is unknown which files they exclude."
+        )
     old, room = seen.versions if seen else {}, MOST_KEPT
     now = {path: one for path, one in old.items() if path not in contents and not _is_gone(path)}
     for path, content in sorted(contents.items(), key=lambda pair: len(pair[1].text)):

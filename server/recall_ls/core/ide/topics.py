@@ -80,7 +80,7 @@ def _loading(folder: Collection, topic: MemoryFile) -> str:
     if topic.is_archived_topic or not folder.tuning.is_loaded:
         return f"{host.label} does not load it"
     if host.needs_lower_case_suffix and topic.path.suffix != ".md":
-        return f"{host.label} passes over it, for its suffix"
+        return f"{host.label} ignores it, since its name does not end in lower-case `.md`"
     if load := folder.load(topic):
         part = "all" if not load.overflow else "only the first lines" if load.limit else "none"
         return f"{host.label} loads {part} of it at the start"

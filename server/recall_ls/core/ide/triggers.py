@@ -18,10 +18,10 @@ from recall_ls.core.text.wording import counted, is_unicode, listed
 
 _MEANINGS = {
     Kind.PATHS: "such a file is read or edited",
-    Kind.COMMANDS: "a shell command holds this",
-    Kind.ERRORS: "a failed call's output, or a pasted one, holds this",
+    Kind.COMMANDS: "a shell command contains this",
+    Kind.ERRORS: "the output of a failed tool call, or a pasted error, contains this",
     Kind.WORDS: "the user or the assistant says this",
-    Kind.GUARDS: "a shell command holds this, which is held back once until the memory has been shown",
+    Kind.GUARDS: "a shell command contains this; the command is stopped once, so that the memory is read first",
 }
 _MOST_NAMED = 5
 _MOST_OFFERED = 1000
@@ -49,7 +49,7 @@ def describe_trigger(
             is_exception = kind is Kind.PATHS and text.startswith("!")
             facts = ["leaves these files out" if is_exception else f"this memory comes back when {_MEANINGS[kind]}"]
             if kind is Kind.GUARDS and file.path in tree.tracked:
-                facts = ["holds no command, since git tracks this file"]
+                facts = ["stops no command, since git tracks this file"]
             if kind is Kind.PATHS and (names := tree.covered.get(pattern := text.removeprefix("!"))) is not None:
                 none = "covers no file" + ("" if pattern in tree.unmatched else " that git lists")
                 facts.append(f"covers {counted(len(names), 'file')}: {listed(names, _MOST_NAMED)}" if names else none)

@@ -20,7 +20,7 @@ _NO_TEXT = {
     LineKind.FENCE: "is in a code fence",
     LineKind.INDENTED_CODE: "is in a block of code",
     LineKind.COMMENT: "is in a comment",
-    LineKind.RULE: "is a rule",
+    LineKind.RULE: "is a horizontal rule",
     LineKind.BLANK: "is blank",
 }
 
@@ -50,7 +50,9 @@ def extract_at(folder: Collection, file: MemoryFile, line: int, below: int = 0) 
     """`line` counts from 0, and so many lines `below` it go too. Raises `RecallError` if nothing can go."""
     if not (folder.host.has_topics and (file.is_topic or file.role in (Role.INDEX, Role.NOTES))):
         why = (
-            "it is no topic, index or file of notes" if folder.host.has_topics else f"{folder.host.label} has no topics"
+            "it is not a topic, an index or a file of notes"
+            if folder.host.has_topics
+            else f"{folder.host.label} has no topics"
         )
         raise RecallError(f"Cannot extract from {folder.name(file.path)}: {why}.")
     outline, where = outline_of(file), f"{folder.name(file.path)}:{line + 1}"
@@ -58,7 +60,7 @@ def extract_at(folder: Collection, file: MemoryFile, line: int, below: int = 0) 
     if not 0 <= line <= line + below < (height := len(lines) - (not lines[-1])):
         raise RecallError(f"{where} is past the end: the file has {height} {'line' if height == 1 else 'lines'}.")
     if any(first <= line <= last for first, last in file.conflicts):
-        raise RecallError(f"{where} is in a merge conflict. Settle that first.")
+        raise RecallError(f"{where} is in a merge conflict. Resolve the conflict first.")
     if cause := "is in the header" if line < outline.top else _NO_TEXT.get(outline.kinds[line]):
         raise RecallError(f"{where} {cause}. Give the line of a heading, a list item or a paragraph.")
     rows = outline.passage(line)
@@ -76,7 +78,7 @@ def extract_at(folder: Collection, file: MemoryFile, line: int, below: int = 0) 
             f"{where} has nothing to extract: there {'are only links already' if said or listed else 'is no text'}."
         )
     if file.is_topic and not any(lines[row].strip() for row in range(outline.top, len(lines)) if row not in rows):
-        raise RecallError(f"{where} takes in the whole topic. Give the line of a part, or rename the topic.")
+        raise RecallError(f"{where} would extract the whole topic. Give the line of a part, or rename the topic.")
     return found
 
 
@@ -85,11 +87,11 @@ def _require_current(folder: Collection, file: MemoryFile, rows: range) -> None:
     name, lines = folder.name(file.path), outline_of(file).lines
     for first, last in file.conflicts:
         if first < rows.stop and rows.start <= last:
-            raise RecallError(f"{name}:{first + 1} is in a merge conflict. Settle that first.")
+            raise RecallError(f"{name}:{first + 1} is in a merge conflict. Resolve the conflict first.")
     if folder.host.staging:
         settled = split_lines(folder.settled_text(file.text))
         if (row := next((row for row in rows if settled[row] != lines[row]), None)) is not None:
-            raise RecallError(f"{name}:{row + 1} is only staged by {folder.host.label}, and is no memory yet.")
+            raise RecallError(f"{name}:{row + 1} is only staged by {folder.host.label}, and is not a memory yet.")
     for row, node, above in file.document.nodes_between(rows.start, rows[-1]) if not file.is_topic else ():
         if any(one.superseded for one in (node, *above) if not isinstance(one, Prose)):
             raise RecallError(f"{name}:{row + 1} is superseded, and as a topic it would be sent to an assistant again.")

@@ -126,7 +126,7 @@ def _indent(text: str) -> int:
 
 
 def _within(index: MemoryFile, link: Link, links: list[Link]) -> Listing:
-    """One of a row of links goes with its own cue and its comma. Any other leaves its text behind."""
+    """If the line is a row of links, this link is removed with its cue and its comma. Otherwise its text stays."""
     number, (start, end) = link.span.line, link.columns
     line, others = index.document.line(number), [one.columns for one in links if one.span.line == number]
     following = min((begin for begin, _ in others if begin > start), default=None)

@@ -69,7 +69,7 @@ def read_settings(
         if key == "severity" and isinstance(value, Mapping):
             values[key] = _read_severities(value, codes, complaints)
         elif key == "format" and source != "editor":
-            later = f"This is not format {FORMAT}, and may be from a later version of recall-ls."
+            later = f"This file is not in format {FORMAT}, and may be from a later version of recall-ls."
             complaints += [] if value == FORMAT else [Complaint(spelled, later)]
         elif key in _USER_ONLY and source == "project":
             complaints.append(
@@ -84,7 +84,9 @@ def read_settings(
             if (usable := read(value)) is None:
                 complaints.append(Complaint(spelled, f"`{key}` must be {expected}."))
             elif key in _USER_ONLY and find_secrets(str(usable)):  # Status and errors show these names and paths.
-                complaints.append(Complaint(spelled, f"`{key}` seems to hold a secret, so it is ignored. Remove that."))
+                complaints.append(
+                    Complaint(spelled, f"`{key}` seems to hold a secret, so it is ignored. Remove the secret.")
+                )
             else:
                 values[key] = usable
         elif source != "editor":  # An editor's section also holds the settings of its client.
@@ -190,7 +192,7 @@ _READERS: dict[str, tuple[str, Callable[[object], object]]] = {
 def _unknown(what: str, name: str, known: Iterable[str]) -> str:
     close = difflib.get_close_matches(name, list(known), n=1)
     advice = f"Did you mean `{close[0]}`?" if close else "Remove it."
-    return f"`{clipped(mask_secrets(name), 60)}` is no {what}. {advice}"
+    return f"`{clipped(mask_secrets(name), 60)}` is not a known {what}. {advice}"
 
 
 def _span_of(key: str, lines: list[str]) -> Span:

@@ -37,7 +37,7 @@ def fault(trigger: Trigger) -> str:
     """A sentence or two on what is wrong and what to do. Empty for a sound one."""
     kind, text = trigger
     if clause := flaw(trigger):
-        clause += ", so it is passed over. Shorten it"
+        clause += ", so it is ignored. Shorten it"
     elif kind is Kind.PATHS or not _QUOTES_A_REGEX.search(text):
         clause = next((said for sign, said in _SIGNS[kind].items() if re.search(sign, text)), "")
     if not clause and kind is Kind.PATHS and is_malformed(text):
@@ -52,4 +52,4 @@ def meant_kind(name: str) -> Kind | None:
 
 def unknown_kind(name: str) -> str:
     advice = f"Did you mean `{meant}`?" if (meant := meant_kind(name)) else f"The kinds are {', '.join(Kind)}."
-    return f"`{excerpt(name, 40)}` is no kind of trigger. {advice}"
+    return f"`{excerpt(name, 40)}` is not a kind of trigger. {advice}"

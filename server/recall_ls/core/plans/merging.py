@@ -76,9 +76,14 @@ def require_mergeable(folder: Collection, files: Sequence[MemoryFile], target: M
         if not file.is_topic:
             raise RecallError(f"{file.path} is not a topic.")
         if file.conflicts:
-            raise RecallError(f"{file.path}:{file.conflicts[0].first + 1} is in a merge conflict. Settle that first.")
+            raise RecallError(
+                f"{file.path}:{file.conflicts[0].first + 1} is in a merge conflict. Resolve the conflict first."
+            )
         if folder.record_of(file).muted and not folder.record_of(target).muted:
-            refusal = f"{folder.name(file.path)} is muted, and its text would be given unasked as part of {name}. Run "
+            refusal = (
+                f"{folder.name(file.path)} is muted, and its text would be added to conversations as part of {name}. "
+                "Run "
+            )
             ways = Remedy("unmute", (file.path,)), " or ", Remedy("mute", (target.path,))
             raise RecallError(Advice(refusal, *ways, " first."))
 

@@ -46,7 +46,7 @@ def survey_drift(store: Collection) -> Migration:
     obstacles = {}
     for id_, count in owners.items():
         if count > 1 or id_ in inline:
-            obstacles[id_] = f"{id_} would then stand on two entries"
+            obstacles[id_] = f"{id_} would then be the ID of two entries"
         elif records[id_] > 1:
             obstacles[id_] = f"metadata.json has {records[id_]} records that would be {id_}"
     in_use = (inline | owners.keys()) - obstacles.keys()

@@ -61,7 +61,7 @@ def plan_moves(store: Collection, moves: Sequence[Move]) -> tuple[Operation, ...
 def remove_entries(store: Collection, path: Path, document: Document, entries: Sequence[tuple[int, Entry]]) -> EditFile:
     for line, entry in entries:
         if entry.unsettled:
-            raise RecallError(f"{store.name(path)}:{line + 1} is part of a merge conflict. Settle that first.")
+            raise RecallError(f"{store.name(path)}:{line + 1} is part of a merge conflict. Resolve the conflict first.")
     edits = tuple(remove_lines(document.text, line, line + len(entry.lines) - 1) for line, entry in entries)
     after = parse(apply_edits(document.text, edits), document.labels, document)
     if _nodes(after) != _nodes(document) - _count(entry for _, entry in entries):

@@ -145,8 +145,8 @@ def new_path(
 def header_lines(folder: Collection, path: Path, new: NewMemory) -> list[str]:
     form, title = folder.host.header, " ".join((new.name or path.stem.replace("-", " ")).split())
     if new.type and not (form and new.type in form.types):
-        kinds = f"are {', '.join(form.types)}" if form and form.types else "have none"
-        raise RecallError(f"`{clipped(new.type, 40)}` is no type here: those of {folder.host.label} {kinds}.")
+        kinds = f"the types {', '.join(form.types)}" if form and form.types else "no types"
+        raise RecallError(f"`{clipped(new.type, 40)}` is not a valid type: {folder.host.label} has {kinds}.")
     require_room(folder.host, new.triggers, path)
     if form is None:
         return [f"# {title}", "", *([" ".join(new.description.split()), ""] if new.description else [])]

@@ -206,7 +206,8 @@ def _entry(store: Collection, step: Step, placed: Placed[Entry], *, may_replace:
         if may_replace and tag.node.lines != entry.lines:
             if others or tag.node.unsettled or not isinstance(tag.node, Entry):
                 raise RecallError(
-                    f"{entry.id} is not on one whole entry, at {store.where(tag.place)}. Mend that first."
+                    f"{entry.id} cannot be restored: at {store.where(tag.place)}, that ID is a duplicate, is in a "
+                    "merge conflict or is not on an entry. Fix that first."
                 )
             removal, line_end = remove_lines(text, tag.line, tag.line + len(tag.node.lines) - 1), line_end_of(text)
             lines = line_end.join(entry.lines) + (line_end if removal.end_column == 0 else "")

@@ -40,7 +40,7 @@ class TopicDraft:
         """An edit within what an earlier one replaces is moot."""
         if any(first <= edit.line <= last for first, last in conflicts(file.document)):
             raise RecallError(
-                f"{self.folder.name(file.path)}:{edit.line + 1} is in a merge conflict. Settle that first."
+                f"{self.folder.name(file.path)}:{edit.line + 1} is in a merge conflict. Resolve the conflict first."
             )
         edits = self._edits[file.path]
         other = next((one for one in edits if one == edit or (one[:2] < edit[2:4] and edit[:2] < one[2:4])), None)
@@ -111,7 +111,7 @@ class TopicDraft:
     def _check_leaving(self, paths: list[Path]) -> None:
         folder = self.folder
         if paths and folder.index and folder.index.problem:
-            raise RecallError(f"{folder.index.path} {folder.index.problem}, so its lines cannot follow.")
+            raise RecallError(f"{folder.index.path} {folder.index.problem}, so its lines cannot be updated.")
         for path in paths:
             if alias := next((one for one, why in folder.skipped.items() if why.endswith(f" for {path}")), None):
                 raise RecallError(f"{alias} is a link to {folder.name(path)}, and would lead nowhere. Remove it first.")
@@ -125,7 +125,9 @@ class TopicDraft:
         folder, name = self.folder, str(self.folder.host.index)
         path, before = (folder.index.path, folder.index.text) if folder.index else (folder.root / name, None)
         if (folder.index and folder.index.problem) or path in folder.excluded:
-            raise RecallError(f"{path} {folder.index.problem if folder.index else 'is excluded'}, so it gets no line.")
+            raise RecallError(
+                f"{path} {folder.index.problem if folder.index else 'is excluded'}, so no line can be added to it."
+            )
         text = edited.after if edited else folder.tuning.new_index if before is None else before
         pending, line_end = list(self.index_lines), line_end_of(text)
         while pending:

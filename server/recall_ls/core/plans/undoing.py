@@ -54,7 +54,9 @@ def plan_undo(inverses: Sequence[Operation], read: Callable[[Path], Content | No
                 and text_of(inverse.to) is not None
                 and str(inverse.to).lower() != str(inverse.path).lower()
             ):
-                raise RecallError(f"{inverse.to} has been made again since. Move it away first. Nothing was written.")
+                raise RecallError(
+                    f"{inverse.to} has been created again since that change. Move it away first. Nothing was written."
+                )
             if now is not None:
                 changes.append(inverse)
                 returning += [inverse.to] if f"/{ARCHIVE}/" in inverse.path.as_posix() else []
@@ -97,7 +99,7 @@ def _wanted(inverse: Operation, now: str | None) -> str | None:
     if now is None and ours and old and _lines(ours) <= _lines(old):  # The lines that we took out are all that is left.
         return taken_back(ours, old, "") or None
     if now is None or ours is None:
-        cause = "is gone" if now is None else "has been made again since"
+        cause = "is gone" if now is None else "has been created again"
     elif same_lines(now, ours):
         return old
     elif old is None and frontmatter_end(ours):  # What others added would be left without its header.
@@ -105,7 +107,7 @@ def _wanted(inverse: Operation, now: str | None) -> str | None:
     elif (text := (_merged_json if inverse.path.suffix == ".json" else taken_back)(ours, old or "", now)) is not None:
         return text
     else:
-        cause = "has been changed since in the same lines"
+        cause = "has later edits in the same lines"
     raise RecallError(f"{inverse.path} {cause}, so the change cannot be taken back. Nothing was written.")
 
 

@@ -65,7 +65,7 @@ def plan_forgetting_entries(store: Collection, ids: Iterable[str], lost: Iterabl
         if id_ in found or not (id_ in store.records or id_ in lost) or any(file.problem for file in store.id_files):
             tag, entry = locate(store, id_, Action.KEEP, found.get(id_, []))
             if entry.id != id_:
-                raise RecallError(f"{id_} is part of the entry {entry.id}, and goes only with it.")
+                raise RecallError(f"{id_} is part of the entry {entry.id}, and can only be removed with it.")
             leaving.setdefault(tag.file, {})[tag.line] = entry
     gone = dict.fromkeys(
         [*wanted, *(tag.word for some in leaving.values() for one in some.values() for tag in one.tags)]
@@ -82,7 +82,9 @@ def locate(store: Collection, id_: str, action: Action, tags: list[Tag]) -> tupl
         unread = next((f" But {file.path} {file.problem}." for file in store.id_files if file.problem), "")
         raise RecallError(f"No entry in {store.root} has the ID {clipped(id_, 40)}.{unread}")
     if unsettled := next((tag for tag in tags if tag.node.unsettled), None):
-        raise RecallError(f"{id_} is inside a merge conflict, at {store.where(unsettled.place)}. Settle that first.")
+        raise RecallError(
+            f"{id_} is inside a merge conflict, at {store.where(unsettled.place)}. Resolve the conflict first."
+        )
     if action in MOVES_TO and store.moved_copy(tags[0]):  # Finish a move that was cut short.
         tags = [tag for tag in tags if tag.file.path != destination(store, MOVES_TO[action])[0]]
     if len(tags) > 1:

@@ -15,12 +15,14 @@ def require_live(folder: Collection, file: MemoryFile, doing: str) -> None:
     refusal = f"Cannot {doing} {folder.name(file.path)}:"
     if (status := topic_status(folder, file)) is not Status.ACTIVE:
         is_ours = file.is_archived_topic or is_marked_superseded(folder, file)
-        way = Advice("Run ", Remedy("promote", (file.path,))) if is_ours else "Edit the words that say so"
-        raise RecallError(Advice(f"{refusal} it is {status}, and no assistant is sent it. ", way, " first."))
+        way = Advice("Run ", Remedy("promote", (file.path,))) if is_ours else "Edit the words that call it superseded"
+        raise RecallError(Advice(f"{refusal} it is {status}, so it is not sent to any assistant. ", way, " first."))
     if not folder.is_recalled(file):
-        raise RecallError(f"{refusal} it is not recalled, and no assistant is sent it.")
+        raise RecallError(f"{refusal} it is not recalled, so it is not sent to any assistant.")
     if file.path in folder.linked:
-        raise RecallError(f"{refusal} it is a link to {folder.linked[file.path]}, which may have other readers.")
+        raise RecallError(
+            f"{refusal} it is a link to {folder.linked[file.path]}, which other projects or programs may also read."
+        )
 
 
 def require_masked(folder: Collection, source: MemoryFile, moved: str) -> None:
@@ -32,8 +34,8 @@ def require_masked(folder: Collection, source: MemoryFile, moved: str) -> None:
 
     if exposed(moved) > exposed(source.text):
         raise RecallError(
-            f"{folder.name(source.path)} seems to hold a secret that would not be known for one once the text "
-            "has moved, and so would be sent to a model. Take it out first."
+            f"{folder.name(source.path)} seems to hold a secret. In its new place it would no longer be recognised "
+            "and masked, so it would be sent to a model. Remove the secret first."
         )
 
 
@@ -47,5 +49,6 @@ def require_same_status(folder: Collection, plan: Plan) -> None:
             was, now = topic_status(folder, folder.files[path]), topic_status(after, after.files[path])
             if was is not now:
                 raise RecallError(
-                    f"{folder.name(path)} is {was}, and would then read as {now}. Edit the words that say so first."
+                    f"{folder.name(path)} is {was}, and this change would make it {now}. "
+                    "First edit the words that call it superseded."
                 )

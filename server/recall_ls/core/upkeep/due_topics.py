@@ -198,7 +198,7 @@ class _Review:
             yield self._item(file, Reason.OVERSIZED, _outline(file, parts))._replace(memory=parts[0])
         is_listed = any(one.text for one in listings(folder).get(file.path, ()))
         if (count := facts.passed_over.get(file.path, 0)) >= MANY_CONVERSATIONS and is_listed and not is_lasting(file):
-            evidence = f"It was given in none of the {counted(count, 'conversation')} since it last changed."
+            evidence = f"It was added to none of the {counted(count, 'conversation')} since it last changed."
             yield self._item(file, Reason.UNUSED, evidence)
 
     def _for_findings(self, file: MemoryFile, reason: Reason, found: Sequence[Finding]) -> Item:

@@ -53,7 +53,7 @@ _ADVICE = {
     Reason.NEAR_COPY: ([Action.ARCHIVE, Action.MERGE], "it is a near-copy"),
     Reason.OVERLAP: ([Action.OPEN, Action.MERGE], "it may repeat or contradict another text"),
     Reason.OVERSIZED: ([Action.EXTRACT, Action.OPEN], "it is long, and has several subjects"),
-    Reason.UNUSED: ([Action.DEMOTE], "it is never given"),
+    Reason.UNUSED: ([Action.DEMOTE], "it is never added to a conversation"),
     Reason.LONG_LINE: ([Action.TRIM], "its index line is long"),
     Reason.OLDEST: ([Action.DEMOTE], "it is among the oldest in a full index"),
 }

@@ -117,7 +117,11 @@ class Recorder:
         if os.environ.get(STATE_VARIABLE) or self._label.needs_journal:
             raise RecallError(f"{cause} Nothing was written. Set {STATE_VARIABLE} to a folder that you can write to.")
         self._is_off = True
-        logging.getLogger(__name__).warning("%s This change cannot be undone. Set %s.", cause, STATE_VARIABLE)
+        logging.getLogger(__name__).warning(
+            "%s This change cannot be undone. To keep a journal, set %s to a folder that you can write to.",
+            cause,
+            STATE_VARIABLE,
+        )
 
     def _append(self, file: JournalFile, record: dict[str, Any]) -> None:
         if self._is_torn:  # Half of a line is harmless only as the last.

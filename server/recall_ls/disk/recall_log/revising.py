@@ -36,7 +36,9 @@ def purge(folder: Path, paths: Collection[Path], ids: Collection[str]) -> None:
     try:
         _revise({*purged, *ids, *([top] if paths else [])}, rest, drops_unreadable=True)
     except OSError as error:
-        raise RecallError(f"{log_folder()} may name that memory, and cannot be changed: {cause_of(error)}.") from error
+        raise RecallError(
+            f"The log in {log_folder()} may name that memory, and cannot be changed: {cause_of(error)}."
+        ) from error
 
 
 def _after(row: Row, step: RenameFile | CreateFile | DeleteFile) -> Row:

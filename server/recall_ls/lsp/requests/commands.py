@@ -169,7 +169,7 @@ def _fix(session: Session, _: Request, given: Arguments) -> Change:
     path, key = named_path(session, given.required("path", str)), given.required("key", str)
     at = _anchor(given)
     if (home := session.documents.owner(path)) is None:
-        raise given.wrong(f"needs a memory file, and {path} is none")
+        raise given.wrong(f"needs a memory file, and {path} is not one")
     return session.actions.plan(home, path, key, at)
 
 

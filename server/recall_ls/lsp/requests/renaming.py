@@ -77,5 +77,5 @@ def register(server: LanguageServer, session: Session) -> None:
                 await session.write(rest.make)
                 steps += edits
             except (RecallError, OSError) as error:
-                session.warn(joined(["The links to what you renamed stay as they are.", str(error)]))
+                session.warn(joined(["The links to the renamed file or folder were not updated.", str(error)]))
         return workspace_edit(documents, session.capabilities, steps) if steps else None

@@ -74,7 +74,7 @@ class Opener:
             why = Backoff(self._cache, self._name).reason() or _NOT_YET
         if not why or found.state == "failed":
             return found
-        return ModelStatus(DEFAULT_MODEL, found.state, f"it stands in, because {why}")
+        return ModelStatus(DEFAULT_MODEL, found.state, f"it is used instead, because {why}")
 
     def _has_only_small(self) -> bool:
         return self._name == MULTILINGUAL_MODEL and not on_disk(self._name) and bool(on_disk(DEFAULT_MODEL))

@@ -32,9 +32,9 @@ def read_tables(path: Path | None = None) -> dict[str, Table]:
         base = read_tables() if path else tables
         rows = ((row, base[mode][step]) for mode, table in tables.items() for step, row in table.items())
         if unknown := [name for row, known in rows for name in row if name not in known]:
-            raise ValueError(f"{unknown[0]} is no signal of this version, so fit it again")
+            raise ValueError(f"{unknown[0]} is not a signal in this version, so fit the table again")
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
-        raise ModelError(f"{path or DEFAULT} is no table of thresholds: {first_line(error)}") from error
+        raise ModelError(f"{path or DEFAULT} is not a table of thresholds: {first_line(error)}") from error
     return {
         mode: {step: {**row, **tables.get(mode, {}).get(step, {})} for step, row in table.items()}
         for mode, table in base.items()

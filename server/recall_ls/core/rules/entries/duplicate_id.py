@@ -31,7 +31,7 @@ def duplicate_id(file: MemoryFile, context: Context) -> Iterator[Finding]:
         others = tuple([place for place in first_places if place != own][:_MOST_RELATED])
         more = f" and in {counted(len(copies) - 2, 'more place')}" if len(copies) > 2 else ""
         if len(copies) == 2 and _look_moved(*copies):
-            advice = "It is the same entry, as after a move that was undone or cut short. Remove one copy."
+            advice = "Both are the same entry, perhaps left by a move that was undone or cut short. Remove one copy."
         else:
             advice = "Give one copy a new ID."
         message = f"The ID {tag.mark.word} is also at {store.where(others[0])}{more}. {advice}"

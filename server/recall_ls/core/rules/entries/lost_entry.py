@@ -11,9 +11,9 @@ from recall_ls.core.rules import Context, Finding, Fix, MemoryFile, Role, Severi
 from recall_ls.core.text.edits import last_paragraph
 
 _FOR_TOPICS = Advice(
-    "as when the topic is rewritten from an earlier read. Restore it with ",
+    "perhaps because the topic was rewritten from an older copy. Restore it with ",
     Remedy("check --fix"),
-    ", or let it go with ",
+    ", or accept the loss with ",
     Remedy("keep"),
 )
 
@@ -33,7 +33,9 @@ def lost_entry(file: MemoryFile, context: Context) -> Iterator[Finding]:
     here = [one for one in context.moved if store.files.get(one.path, first) is file]
     for one in lost_entries(store, here) if here else ():
         let_go = Advice(" with ", Remedy("forget", (one.entry.id,))) if one.entry.id else ""
-        advice = Advice("as after an undo in the editor. Restore it with the quick fix, or let it go", let_go)
+        advice = Advice(
+            "perhaps because of an undo in the editor. Restore it with the quick fix, or accept the loss", let_go
+        )
         lost = f"“{excerpt(one.entry.text, 80)}” was moved to {store.name(one.path)}, and is now in no file, "
         message = Advice(lost, _FOR_TOPICS if file.is_topic else advice, ".")
         yield lost_entry.at(file.offsets.line(0), message, _Fixes(one))

@@ -10,5 +10,5 @@ def unreadable_date(chunk: Chunk, records: Records) -> Iterator[Finding]:
         for tag in entry.tags:
             if (record := records.get(tag.word)) and record.unreadable_dates:
                 names = " and ".join(f"`{name}`" for name in record.unreadable_dates)
-                message = f"In this ID's record, {names} is no date that can be read. Write it as 2026-03-01."
+                message = f"In this ID's record, {names} is not a valid date. Write it as 2026-03-01."
                 yield unreadable_date.at(tag.span(row), message)

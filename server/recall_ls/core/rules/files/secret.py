@@ -52,6 +52,6 @@ def _secrets(chunk: Chunk, lead: str) -> tuple[list[Finding], str]:
         start, end = max(0, first - len(lead)), last - len(lead)
         row = bisect_right(starts, start) - 1
         span = Span(row, start - starts[row], min(end - starts[row], len(chunk.lines[row])))
-        message = f"This looks like {kind}, and memory is sent to a model. Remove it, and replace it if it was real."
+        message = f"This looks like {kind}, and memory is sent to a model. Remove it, and rotate it if it was real."
         findings.append(secret.at(span, message))
     return findings, open_end(text)

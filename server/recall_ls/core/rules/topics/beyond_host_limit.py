@@ -9,7 +9,7 @@ def beyond_host_limit(file: MemoryFile, context: Context) -> Iterator[Finding]:
     host = context.collection.host
     if host.most_topics and context.collection.newest_first.get(file.path, 0) >= host.most_topics:
         message = (
-            f"{host.label} lists only the {host.most_topics} files last modified for its model, and this is not one "
-            "of them. recall-ls still recalls it. Merge or remove topics to bring it back."
+            f"{host.label} shows its model only the {host.most_topics} most recently modified files, and this is not "
+            "one of them. recall-ls still recalls it. Merge or remove topics to bring it back."
         )
         yield beyond_host_limit.at(file.offsets.line(0), message)

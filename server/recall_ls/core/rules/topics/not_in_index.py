@@ -38,7 +38,7 @@ def not_in_index(file: MemoryFile, context: Context) -> Iterator[Finding]:
         return
     cause = f"Nothing in {name} leads here" if index else f"This folder has no {name}"
     obstacle = _obstacle(file, folder)
-    advice = f"It gets no line from us: {obstacle}" if obstacle else _ADD_OR_DEMOTE
+    advice = f"recall-ls cannot add its line, because {obstacle}" if obstacle else _ADD_OR_DEMOTE
     message = Advice(f"{cause}, so {folder.host.label} starts a session without knowing of this memory. ", advice, ".")
     finding = not_in_index.at(file.offsets.line(0), message, _fixes)
     yield finding._replace(severity=Severity.HINT) if obstacle == _SUPERSEDED else finding

@@ -26,7 +26,7 @@ def outdated_claim(file: MemoryFile, context: Context) -> Iterator[Finding]:
     for one in outdated_mentions(context.collection, file, context.refuted):
         said, evidence = _SAID[one.claim.kind].format(excerpt(one.claim.subject, 120)), context.refuted[one.claim]
         against = excerpt(f"{evidence.clause}{evidence.detail}", 300)
-        yield outdated_claim.at(one.span, f"{said}, but {against}. Update or remove what is said of it.")
+        yield outdated_claim.at(one.span, f"{said}, but {against}. Update or remove that statement.")
 
 
 def outdated_mentions(collection: Collection, file: MemoryFile, refuted: Refuted) -> list[ClaimMention]:

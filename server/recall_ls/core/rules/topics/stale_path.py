@@ -29,7 +29,7 @@ def stale_path(file: MemoryFile, context: Context) -> Iterator[Finding]:
         shown, commit = excerpt(one.written, 120), gone.commit[:8]
         if gone.moved_to is None:
             yield stale_path.at(
-                one.span, f"`{shown}` was deleted in commit {commit}. Mend or remove what is said of it."
+                one.span, f"`{shown}` was deleted in commit {commit}. Update or remove the text that names it."
             )
             continue
         new = _respelled(file, one, gone, gone.moved_to, context)

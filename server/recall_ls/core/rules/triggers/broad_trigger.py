@@ -36,7 +36,8 @@ def broad_trigger(file: MemoryFile, context: Context) -> Iterator[Finding]:
             cause, advice = "is too short or too common" * _is_common(trigger), "Give more of the wording"
         if cause:
             message = (
-                f"`{excerpt(trigger.text, 80)}` {cause}, so this memory would come where it is not needed. {advice}."
+                f"`{excerpt(trigger.text, 80)}` {cause}, so this memory would be recalled when it is not needed. "
+                f"{advice}."
             )
             yield broad_trigger.at(file.offsets.span(field.start, field.end), message)
 

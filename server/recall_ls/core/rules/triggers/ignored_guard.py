@@ -14,7 +14,7 @@ def ignored_guard(file: MemoryFile, context: Context) -> Iterator[Finding]:
     placed = placed_triggers(context.collection, file) if file.path in context.tree.tracked else ()
     if field := next((field for field, trigger in placed if trigger.kind is Kind.GUARDS), None):
         message = (
-            "Git tracks this file, so it may have come with the project, and its guards hold no command. "
-            "To have them hold, keep the topic in memory of your own."
+            "Git tracks this file, so someone else may have written it, and its guards do not stop commands. "
+            "To turn them on, move the topic to a memory folder that git does not track."
         )
         yield ignored_guard.at(file.offsets.span(field.start, field.end), message)
