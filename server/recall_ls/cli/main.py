@@ -30,6 +30,7 @@ _MODULES = {
     "history": ("undo", "history", "restore"),
     "log": ("log",),
     "model": ("model",),
+    "merge_driver": ("merge-driver",),
 }
 """The commands of each module of this package, which is imported only when one of them is called."""
 _HEADINGS = {
@@ -40,7 +41,7 @@ _HEADINGS = {
     "See and steer what an assistant is given": ("log", "mute", "unmute", "model"),
     "Look things up": ("topic", "open", "history", "projects", "rules"),
     "Bring in existing memory": ("adopt", "init-ids", "migrate"),
-    "Run by editors and assistants": ("lsp", "mcp", "hook"),
+    "Run by editors and assistants": ("lsp", "mcp", "hook", "merge-driver"),
 }
 _EXAMPLES = """\b
 Examples:

@@ -14,6 +14,7 @@ from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
+from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.checkouts import git_folder
 from recall_ls.core.hosts.host import System
 from recall_ls.core.memory.claims.merges import Commit
@@ -101,24 +102,34 @@ class Git:
         return self._output(*arguments, given=given) or ""
 
     def _output(self, *arguments: str, given: str = "") -> str | None:
-        program = shutil.which("git")
-        # A relative result is a file of the current folder, which Windows searches first.
-        if self.is_late or not program or not Path(program).is_absolute():
-            return None
-        # In a commit hook, GIT_DIR and its like name the repository of the commit, which may be another.
-        inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith("GIT_CONFIG_")}
-        try:
-            done = subprocess.run(
-                [program, *_OPTIONS, "-C", self._top, *arguments],
-                input=os.fsencode(given),
-                capture_output=True,
-                env=inherited | _VARIABLES,
-                timeout=self._deadline - time.monotonic(),
-                check=True,
-            )
-        except (OSError, subprocess.SubprocessError):
-            return None
-        return done.stdout.decode("utf-8", "surrogateescape")
+        with suppress(RecallError):
+            if not self.is_late:
+                return run_git(self._top, *arguments, given=given, seconds=self._deadline - time.monotonic())
+        return None
+
+
+def run_git(folder: Path, *arguments: str, given: str = "", seconds: float = 60) -> str:
+    """Its output. It raises, with git's own words, if git fails."""
+    program = shutil.which("git")
+    # A relative result is a file of the current folder, which Windows searches first.
+    if not program or not Path(program).is_absolute():
+        raise RecallError("Git is not installed, or is not on PATH.")
+    # In a commit hook, GIT_DIR and its like name the repository of the commit, which may be another.
+    inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith("GIT_CONFIG_")}
+    try:
+        done = subprocess.run(
+            [program, *_OPTIONS, "-C", folder, *arguments],
+            input=os.fsencode(given),
+            capture_output=True,
+            env=inherited | _VARIABLES,
+            timeout=seconds,
+            check=False,
+        )
+    except (OSError, subprocess.SubprocessError) as error:
+        raise RecallError(f"Git could not be run: {error}") from error
+    if done.returncode:
+        raise RecallError(f"Git says: {' '.join(done.stderr.decode(errors='replace').split())}")
+    return done.stdout.decode("utf-8", "surrogateescape")
 
 
 def index_of(system: System, top: Path) -> Path:
