@@ -16,6 +16,8 @@ VERSIONED = [
     "client-vscode/package.json",
     "client-vscode/package-lock.json",
     "server/recall_ls/plugin/.claude-plugin/plugin.json",
+    "server/recall_ls/plugin/.codex-plugin/plugin.json",
+    "server/recall_ls/plugin/extension.json",
 ]
 
 NEW_HOST = """
@@ -80,8 +82,8 @@ def test_a_new_version_reaches_every_manifest_and_no_dependency(clone):
     (clone / "server/recall_ls/__init__.py").write_text('__version__ = "98.7.6"\n')
     assert [line.split()[0] for line in generate(clone, "--check").stdout.splitlines()] == VERSIONED
     assert generate(clone).returncode == 0
-    package, lock, plugin = (json.loads((clone / name).read_text(encoding="utf-8")) for name in VERSIONED)
-    assert {package["version"], lock["version"], plugin["version"]} == {"98.7.6"}
+    package, lock, *plugins = (json.loads((clone / name).read_text(encoding="utf-8")) for name in VERSIONED)
+    assert {one["version"] for one in (package, lock, *plugins)} == {"98.7.6"}
     assert [name for name, one in lock["packages"].items() if one["version"] == "98.7.6"] == [""]
 
 

@@ -31,9 +31,12 @@ _MODULES = {
     "log": ("log",),
     "model": ("model",),
     "merge_driver": ("merge-driver",),
+    "setup": ("setup",),
+    "doctor": ("doctor",),
 }
 """The commands of each module of this package, which is imported only when one of them is called."""
 _HEADINGS = {
+    "Get started": ("setup", "doctor"),
     "Everyday commands": ("status", "search", "remember", "check", "maintain", "undo", "restore"),
     "Change a memory": ("triggers", "rename", "forget", "remove", "trim", "demote", "promote", "archive", "supersede"),
     "Join and split topics": ("merge", "extract"),
@@ -45,6 +48,7 @@ _HEADINGS = {
 }
 _EXAMPLES = """\b
 Examples:
+  recall setup                       connect the assistants on this machine
   recall check                       what is wrong with this project's memory
   recall search "release day"        ranked hits, each with its place
   recall topic "deploy to staging"   what an assistant should know for a task

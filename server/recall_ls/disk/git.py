@@ -6,7 +6,6 @@ which has no pager, external diff, textconv or signature check, and what plumbin
 
 import os
 import re
-import shutil
 import subprocess
 import time
 from collections.abc import Callable, Iterable
@@ -20,6 +19,7 @@ from recall_ls.core.hosts.host import System
 from recall_ls.core.memory.claims.merges import Commit
 from recall_ls.core.memory.names import folded
 from recall_ls.disk.footprint import UNSURE, depend_on, note
+from recall_ls.disk.programs import find_program
 
 _OPTIONS = ("--no-pager", "-c", "core.fsmonitor=", "-c", f"core.hooksPath={os.devnull}")
 _VARIABLES = {
@@ -110,9 +110,7 @@ class Git:
 
 def run_git(folder: Path, *arguments: str, given: str = "", seconds: float = 60) -> str:
     """Its output. It raises, with git's own words, if git fails."""
-    program = shutil.which("git")
-    # A relative result is a file of the current folder, which Windows searches first.
-    if not program or not Path(program).is_absolute():
+    if not (program := find_program("git")):
         raise RecallError("Git is not installed, or is not on PATH.")
     # In a commit hook, GIT_DIR and its like name the repository of the commit, which may be another.
     inherited = {k: v for k, v in os.environ.items() if not k.startswith("GIT_") or k.startswith("GIT_CONFIG_")}

@@ -29,7 +29,7 @@ def prepare(workspace: Workspace, spelled: str, start: Path, reporter: Reporter)
     plan_setting("model", name)  # Settings that cannot be written are refused before a download.
     try:
         if name != _OFF:
-            _load(name, reporter)
+            load(name, reporter)
     except ModelError as error:
         kept = "the small model still works as before" if workspace.model is None else f"`model` is {workspace.model}"
         raise RecallError(f"{error}. Nothing was changed, and {kept}.") from None
@@ -57,7 +57,7 @@ def _name(spelled: str, start: Path) -> str:
     return _NAMES.get(spelled.lower()) or (str(folder) if is_folder else spelled)
 
 
-def _load(name: str, reporter: Reporter) -> None:
+def load(name: str, reporter: Reporter) -> None:
     """The user has asked, so an earlier failure is no reason to wait."""
     try:
         from recall_ls.search.embedding.model import Model

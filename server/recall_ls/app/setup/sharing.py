@@ -10,7 +10,12 @@ from recall_ls.core.text.wording import listed
 from recall_ls.disk.settings_files import as_config, shared_with
 from recall_ls.disk.settings_writer import plan_setting
 
-__all__ = ["shared_with", "steps"]
+__all__ = ["can_share", "shared_with", "steps"]
+
+
+def can_share(assistant_id: str, other: str) -> bool:
+    """Whether that is possible, and not yet done."""
+    return not sharing_fault(assistant_id, [other]) and other not in shared_with(assistant_id)
 
 
 def steps(assistant_id: str, others: Sequence[str]) -> list[Step]:

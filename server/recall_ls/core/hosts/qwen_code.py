@@ -15,6 +15,7 @@ from recall_ls.core.hosts.claude_projects import dashed
 from recall_ls.core.hosts.host import BodyLimit, Choice, HeaderFormat, Host, Objection, Part, System
 from recall_ls.core.hosts.objections import inexact_opening
 from recall_ls.core.markdown.links import Syntax
+from recall_ls.core.text.json_comments import without_comments
 from recall_ls.core.text.lines import iter_lines
 from recall_ls.core.text.measure import utf16_units
 from recall_ls.core.text.wording import is_unicode
@@ -23,7 +24,6 @@ _DROPPED = "Qwen Code drops the whole file"
 _MOVED_BY = "QWEN_CODE_MEMORY_BASE_DIR", "QWEN_RUNTIME_DIR", "QWEN_HOME"
 _SETTING = "runtimeOutputDir"
 _MANAGED = {"darwin": "/Library/Application Support/QwenCode", "win32": "C:/ProgramData/qwen-code"}
-_STRING_OR_COMMENT = re.compile(r'("(?:\\.|[^"\\])*"?)|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})", re.ASCII)
 
 
@@ -62,7 +62,7 @@ def _configured(settings: str) -> str | None:
     """None if it is not set. An empty value, or one that can be no path, asks for the default."""
     with suppress(ValueError, KeyError, TypeError, RecursionError):
         if _SETTING in settings:
-            value = json.loads(_STRING_OR_COMMENT.sub(lambda found: found[1] or " ", settings))["advanced"][_SETTING]
+            value = json.loads(without_comments(settings))["advanced"][_SETTING]
             return value if isinstance(value, str) and "\0" not in value and is_unicode(value) else ""
     return None
 
