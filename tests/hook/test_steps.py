@@ -8,6 +8,7 @@ import time
 
 import pytest
 
+from recall_ls.core.assistants import claude_code
 from recall_ls.disk import reader, status, transcripts
 from recall_ls.disk.user_folders import settings_file
 from tests.support.files import write
@@ -169,7 +170,8 @@ def test_a_transcript_that_is_unknown_or_no_file_costs_only_the_context(session,
 
 def test_a_transcript_is_read_from_its_end_and_again_when_it_is_rewritten(session, monkeypatch):
     def said():
-        return [step.said for line in transcripts.last_lines(session.path) for step in line.steps]
+        lines = transcripts.last_lines(session.path, claude_code.ASSISTANT.read_line)
+        return [step.said for line in lines for step in line.steps]
 
     monkeypatch.setattr(transcripts, "MOST_BYTES", 1000)
     for number in range(40):

@@ -1,4 +1,7 @@
-"""What the hook has given in each conversation. It is a cache of digests: a loss costs a repetition, and no more."""
+"""What the hook has given in each conversation. It is a cache: a loss costs a repetition, and no more.
+
+It holds digests, and for some assistants the lines that the user has yet to be shown.
+"""
 
 import hashlib
 import json

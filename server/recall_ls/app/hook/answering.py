@@ -22,10 +22,10 @@ from recall_ls.app.recall.policy import AssistantPolicy
 from recall_ls.app.recall.service import Recall
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.app.write.versions import keep_versions
-from recall_ls.core.assistants.assistant import Answer, Assistant, Call
-from recall_ls.core.assistants.events import Compaction, Prompt, Start, Step, ToolCall, ToolResult
+from recall_ls.core.assistants.assistant import NEWEST, Answer, Assistant, Call
+from recall_ls.core.assistants.events import Compaction, Prompt, Start, Step, ToolCall, ToolResult, TurnEnd
 from recall_ls.core.assistants.registry import ASSISTANTS
-from recall_ls.core.assistants.transcript import Context, context_of, transcript_of
+from recall_ls.core.assistants.transcript import Context, context_of
 from recall_ls.core.secrets import mask_secrets
 from recall_ls.core.text.wording import listed
 from recall_ls.disk import recall_log
@@ -46,6 +46,7 @@ _LOCKS = 64
 """The steps of one conversation take turns. Two conversations seldom have the same lock."""
 _STOP_SECONDS = 5
 _FORK = "fork"
+_UNSHOWN, _MOST_UNSHOWN = "unshown", 12
 
 _Event = Prompt | ToolCall | ToolResult
 
@@ -70,6 +71,8 @@ class Hook:
         began, cwd = time.monotonic(), default_folder
         if call.cwd and "\0" not in call.cwd:
             cwd = absolute(call.cwd if call.cwd.startswith("~") else cwd / call.cwd)
+        if call.transcript and (completed := call.dialect.completed):
+            call = completed(call, last_lines(call.transcript, call.dialect.read_line))
         name = "/".join(filter(None, [call.session, call.subagent]))
         with self._answering[hash(name) % _LOCKS]:
             conversation = Conversation(name)
@@ -79,7 +82,9 @@ class Hook:
             conversation.add([digest("project", folder)])
             if any(answer) and time.monotonic() - began > seconds:
                 return ""
-            text = call.reply(answer._replace(for_user=answer.for_user or _announced(selection)))
+            message = answer.for_user or _announced(selection)
+            message = _kept_for_turn_end(message, call, conversation) if call.dialect.shows_at_turn_end else message
+            text = call.reply(answer._replace(for_user=message))
             if not settle(
                 Reply(text, name, conversation.given if conversation.has_changed else None, selection.is_hold)
             ):
@@ -127,6 +132,9 @@ class Hook:
         self, call: Call, cwd: Path, folder: Path, conversation: Conversation, until: float
     ) -> tuple[Answer, Selection]:
         event = call.event
+        if isinstance(event, TurnEnd):
+            return Answer(), Selection()
+        _forget_what_was_lost(call, conversation)
         if isinstance(event, _Event):
             written = event.writes if isinstance(event, ToolResult) else ()
             placed = [one._replace(path=absolute(cwd / one.path)) for one in written]
@@ -136,8 +144,6 @@ class Hook:
             close = placed and neighbours.report(self.sight(call.assistant, folder), placed, conversation)
             selection = self._selection(call, event, cwd, folder, conversation, until)
             return Answer("\n\n".join(filter(None, [report, close or "", selection.text]))), selection
-        if isinstance(event, Compaction) or (event and event.source not in ("resume", _FORK)):
-            conversation.given.clear()
         if not isinstance(event, Start):
             return Answer(), Selection()
         conversation.add([_FORK] * (event.source == _FORK))
@@ -199,7 +205,27 @@ def _chosen(
     if guards:
         return hold(recall, sight, guards, given)
     steps = steps_for(step, context.steps, given.is_judged, has_lost_memory=given.has_lost_memory)
+    steps = steps._replace(new=[call.task, *steps.new]) if call.task and not given.is_judged(call.task) else steps
     return select(sight, weigh(recall, sight, steps, cwd), Given.nothing() if step.kind == "subagent" else given)
+
+
+def _forget_what_was_lost(call: Call, conversation: Conversation) -> None:
+    """What the assistant has kept through a cut is still in its transcript, and is not given again."""
+    event, cuts = call.event, [digest("cut", call.cut)] if call.cut else []
+    is_new = isinstance(event, Start) and event.source not in ("resume", _FORK)
+    if is_new or isinstance(event, Compaction) or any(cut not in conversation.given for cut in cuts):
+        conversation.given = {key: value for key, value in conversation.given.items() if key == _UNSHOWN}
+    conversation.add(cuts)
+
+
+def _kept_for_turn_end(message: str, call: Call, conversation: Conversation) -> str:
+    """The end of a turn gets all the messages of that turn."""
+    lines = [*conversation.given.pop(_UNSHOWN, "").splitlines(), *message.splitlines()]
+    unshown = "\n".join(list(dict.fromkeys(lines))[:_MOST_UNSHOWN])
+    if isinstance(call.event, TurnEnd):
+        return unshown
+    conversation.add([_UNSHOWN] * bool(unshown), unshown)
+    return message
 
 
 def _project(cwd: Path, conversation: Conversation) -> Path:
@@ -209,10 +235,10 @@ def _project(cwd: Path, conversation: Conversation) -> Path:
 
 
 def _context(call: Call, *, is_fork: bool) -> Context:
-    if not call.transcript:
+    if (path := call.transcript) is None:
         return Context()
-    path = transcript_of(Path(call.transcript), call.subagent)
-    return context_of(last_lines(path) or (last_lines(newest_beside(path)) if is_fork else []))
+    read = partial(last_lines, read_line=call.dialect.read_line)
+    return context_of(read(path) or (read(newest_beside(path)) if is_fork or path.name == NEWEST else []))
 
 
 def _announced(selection: Selection) -> str:

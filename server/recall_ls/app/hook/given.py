@@ -11,6 +11,8 @@ from recall_ls.core.markdown.header.triggers import Trigger
 from recall_ls.disk.conversations import Conversation, digest
 
 _TEXT, _NAMED = "text", "named"
+_WITHOUT_EVENT = "reply", "compaction", "subagent"
+"""The steps that may be found only in a transcript, again at each call."""
 
 
 class Given:
@@ -62,7 +64,7 @@ class Given:
         return digest("judged", step.said) in self._conversation.given
 
     def add_judged(self, steps: Iterable[Step]) -> None:
-        self._conversation.add(digest("judged", one.said) for one in steps if one.kind in ("reply", "compaction"))
+        self._conversation.add(digest("judged", one.said) for one in steps if one.kind in _WITHOUT_EVENT)
 
     def _has(self, unit: Unit, mark: str) -> bool:
         return digest(unit.place, mark) in self._conversation.given

@@ -56,7 +56,11 @@ class AssistantPolicy(Policy):
     def loaded(self) -> set[Path]:
         """Where the files really are that the assistant has already."""
         system, assistant, start = self.discovery.system, self.assistant, self.start
-        files = [*with_imports(system, assistant.instructions(system, start)), *assistant.indexes(system, start)]
+        named = assistant.instructions(system, start)
+        files = [
+            *(with_imports(system, named) if assistant.follows_imports else named),
+            *assistant.indexes(system, start),
+        ]
         return {real(path) for path in set(files) if system.exists(path)}
 
     def _leaves(self, collection: Collection, path: Path) -> bool:

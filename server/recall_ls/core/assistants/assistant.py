@@ -1,15 +1,27 @@
 """What we know of an assistant, and one call of its hook."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from recall_ls.core.assistants.events import Event, ToolCall, Write
+from recall_ls.core.assistants.events import Event, Line, Step, ToolCall, Write
 from recall_ls.core.hosts.host import Host, System
 
 Input = Mapping[str, object]
 """The JSON that a hook is given."""
+
+NEWEST = "*.jsonl"
+
+
+def usual_output(call: "Call", added: str) -> Input:
+    """What is added to a call arrives after it ran. So a command is refused, and a subagent's task is extended."""
+    own: Input = {"additionalContext": added}
+    if isinstance(event := call.event, ToolCall) and event.step.kind == "subagent":
+        own = {"updatedInput": {**event.arguments, "prompt": f"{event.step.said}\n\n{added}"}}
+    elif isinstance(event, ToolCall):
+        own = {"permissionDecision": "deny", "permissionDecisionReason": added}
+    return {"hookSpecificOutput": {"hookEventName": call.name, **own}}
 
 
 class Assistant(NamedTuple):
@@ -22,16 +34,33 @@ class Assistant(NamedTuple):
 
     # Its hook's dialect. The others copied Claude Code's, so each of them states only what it added.
     events: Mapping[str, type[Event]] = {}
-    prompt: Callable[[Input], str] = lambda given: ""
+    is_idle: Callable[[Input], bool] = lambda given: False
+    """Whether an event has fired although nothing happened."""
+    prompt: Callable[[Input], str] = lambda given: text(given, "prompt")
+    error: Callable[[Input], str] = lambda given: text(given, "error")
     writes: Callable[[Input], Iterable[Write]] = lambda given: ()
     original: Callable[[Input], str] = lambda given: ""
     """The text that a file had before it was written."""
+    output: Callable[["Call", str], Input] = usual_output
+    """The JSON that gives a text to the model."""
+    shows_at_turn_end: bool = False
+    """Whether the user sees a hook's message at no other event."""
+
+    # Its transcripts
+    read_line: Callable[[object], Line | None] = lambda record: None
+    """None for a record that is no part of the conversation, or of an unknown form."""
+    subagent_transcript: Callable[[Path, str], Path] = lambda named, subagent: named
+    """From the transcript that an event names."""
+    completed: Callable[["Call", Sequence[Line]], "Call"] | None = None
+    """Adds to a call what only its transcript tells."""
 
     # What it has
     own: Host | None = None
     """The host whose memory it may be sent, beside the project's."""
     instructions: Callable[[System, Path], list[Path]] = lambda system, start: []
-    """The files that a session in this folder starts with, along with what they import. They need not exist."""
+    """The files that a session in this folder starts with. They need not exist."""
+    follows_imports: bool = True
+    """Whether it also loads the files that those name with `@`."""
     indexes: Callable[[System, Path], Iterable[Path]] = lambda system, start: ()
     """The memory that it starts with."""
 
@@ -43,6 +72,9 @@ class Answer(NamedTuple):
 
 class Call(NamedTuple):
     assistant: Assistant
+    """Who may be sent what."""
+    dialect: Assistant
+    """Whose input it is, and who reads the answer."""
     name: str
     """The assistant's name for the event."""
     event: Event | None
@@ -50,18 +82,19 @@ class Call(NamedTuple):
     session: str = ""
     subagent: str = ""
     cwd: str = ""
-    transcript: str = ""
+    tool_call: str = ""
+    """Its ID."""
+    transcript: Path | None = None
+    """The subagent's, if the step is one's. The name `NEWEST` stands for the newest in its folder."""
+    task: Step | None = None
+    """A subagent's, if it could not be given memory with it."""
+    cut: str = ""
+    """The line of the transcript at which the conversation last lost its past."""
 
     def reply(self, answer: Answer) -> str:
-        """What is added to a call arrives after it ran. So a command is refused, and a subagent's task is extended."""
-        event, added = self.event, answer.for_model
-        own: dict[str, object] = {"additionalContext": added}
-        if isinstance(event, ToolCall) and event.step.kind == "subagent":
-            own = {"updatedInput": {**event.arguments, "prompt": f"{event.step.said}\n\n{added}"}}
-        elif isinstance(event, ToolCall):
-            own = {"permissionDecision": "deny", "permissionDecisionReason": added}
-        output = {"hookSpecificOutput": added and {"hookEventName": self.name, **own}, "systemMessage": answer.for_user}
-        return json.dumps({key: value for key, value in output.items() if value}) if any(answer) else ""
+        output = self.dialect.output(self, answer.for_model) if answer.for_model else {}
+        message = {"systemMessage": answer.for_user} if answer.for_user else {}
+        return json.dumps({**output, **message}) if any(answer) else ""
 
 
 def field(value: object, *keys: str) -> object:
@@ -73,6 +106,10 @@ def field(value: object, *keys: str) -> object:
 def text(value: object, *keys: str) -> str:
     """A field of another type counts as absent."""
     return found if isinstance(found := field(value, *keys), str) else ""
+
+
+def items(value: object, *keys: str) -> list[object]:
+    return found if isinstance(found := field(value, *keys), list) else []
 
 
 def transcript(given: Input) -> Path:

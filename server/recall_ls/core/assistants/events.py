@@ -1,4 +1,4 @@
-"""What an assistant's hook tells us, in no assistant's dialect."""
+"""What an assistant's hook and its transcript tell us, in no assistant's dialect."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -74,4 +74,25 @@ class Compaction:
     """The assistant has summarised the conversation, so it no longer has what it was given."""
 
 
-Event = Prompt | ToolCall | ToolResult | Start | Compaction
+@dataclass(frozen=True)
+class TurnEnd:
+    """The assistant has answered, and waits for the user."""
+
+
+Event = Prompt | ToolCall | ToolResult | Start | Compaction | TurnEnd
+
+
+class Line(NamedTuple):
+    """One record of a transcript."""
+
+    id: str
+    steps: tuple[Step, ...] = ()
+    added: str = ""
+    """The hook's text in it."""
+    is_the_models: bool = False
+    follows: str | None = None
+    """For a prompt or a rewind, the line that it goes on from; empty for none. What lies between was dropped."""
+    removes: frozenset[str] = frozenset()
+    """Earlier lines that were dropped here."""
+    is_cut: bool = False
+    """Whether the conversation lost its past here, and no event may have said so."""

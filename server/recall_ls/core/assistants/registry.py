@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from functools import cache
+from pathlib import Path
 from typing import cast
 
 from recall_ls.core.assistants import claude_code, codex, gemini_cli, other, qwen_code
-from recall_ls.core.assistants.assistant import Assistant, Call, Input, text
-from recall_ls.core.assistants.events import Compaction, Event, Prompt, Start, ToolCall, ToolResult
+from recall_ls.core.assistants.assistant import Assistant, Call, Input, text, transcript
+from recall_ls.core.assistants.events import Compaction, Event, Prompt, Start, ToolCall, ToolResult, TurnEnd
 from recall_ls.core.assistants.steps import prompt_step, tool_step
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.kinds import Tier
@@ -29,28 +30,33 @@ def assistant_of_client(client: str) -> Assistant | None:
 
 
 def read_call(system: System, given: Input, host: str | None) -> Call:
-    """`host` decides only what may be sent. Every dialect is understood, and an addition outranks Claude Code's."""
-    dialects, name = ASSISTANTS.values(), text(given, "hook_event_name")
-    assistant = assistant_named(host or next((one.id for one in dialects if one.has_sent(system, given)), None))
-    about = (text(given, key) for key in ("session_id", "agent_id", "cwd", "transcript_path"))
-    return Call(assistant, name, _event(name, given), *about)
+    """`host` decides what may be sent. It decides the dialect only if the input has no assistant's signs."""
+    sender = next((one for one in ASSISTANTS.values() if one.has_sent(system, given)), None)
+    assistant = assistant_named(host or (sender and sender.id))
+    dialect = next((one for one in (sender, assistant) if one and one is not other.ASSISTANT), claude_code.ASSISTANT)
+    name, subagent = text(given, "hook_event_name"), text(given, "agent_id")
+    path = transcript(given) if text(given, "transcript_path") else None
+    path = dialect.subagent_transcript(path, Path(subagent).name) if path and subagent else path
+    about = text(given, "session_id"), subagent, text(given, "cwd"), text(given, "tool_use_id")
+    return Call(assistant, dialect, name, _event(dialect, name, given), *about, path)
 
 
-def _event(name: str, given: Input) -> Event | None:
-    dialects, source = ASSISTANTS.values(), text(given, "source")
-    kind = next((one.events[name] for one in dialects if name in one.events), None)
+def _event(dialect: Assistant, name: str, given: Input) -> Event | None:
+    kind = next((one.events[name] for one in ASSISTANTS.values() if name in one.events), None)
+    if kind is None or dialect.is_idle(given):
+        return None
     if kind is Prompt:
-        step = prompt_step(next(filter(None, (one.prompt(given) for one in reversed(dialects))), ""))
+        step = prompt_step(dialect.prompt(given))
         return step and Prompt(step)
     if kind in (ToolCall, ToolResult):
-        return _tool_event(given, has_run=kind is ToolResult)
-    if kind is Start and source != "compact":
+        return _tool_event(given, dialect.error(given), has_run=kind is ToolResult)
+    if kind is Start and (source := text(given, "source")) != "compact":
         return Start(source)
-    return Compaction() if kind else None
+    return TurnEnd() if kind is TurnEnd else Compaction()
 
 
-def _tool_event(given: Input, *, has_run: bool) -> ToolCall | ToolResult | None:
-    dialects, arguments, error = ASSISTANTS.values(), given.get("tool_input"), text(given, "error")
+def _tool_event(given: Input, error: str, *, has_run: bool) -> ToolCall | ToolResult | None:
+    dialects, arguments = ASSISTANTS.values(), given.get("tool_input")
     original = next(filter(None, (one.original(given) for one in dialects)), "")
     writes = [write._replace(original=original) for one in dialects for write in one.writes(given)]
     patched = [str(one.path) for one in writes] if text(arguments, "command").lstrip().startswith("*** ") else []
@@ -68,7 +74,7 @@ def imports_of(system: System, location: Location) -> tuple[Import, ...]:
     if (project := location.host.project_of(location.path) or location.project) is None:
         return ()
     start = location.start if location.start and project in location.start.parents else project
-    files = (file for one in ASSISTANTS.values() for file in one.instructions(system, start))
+    files = (file for one in ASSISTANTS.values() if one.follows_imports for file in one.instructions(system, start))
     found, top, real = [], system.real(location.path), cache(system.real)
     for one in imports_from(system, files):
         if (target := real(one.target.parent) / one.target.name).is_relative_to(top):

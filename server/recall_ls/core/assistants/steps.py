@@ -7,11 +7,12 @@ from recall_ls.core.assistants.assistant import field, text
 from recall_ls.core.assistants.events import Step, StepKind
 
 _LONGEST_WRITTEN = 400
-_SUBAGENT_TOOLS = ("agent", "task")
+_SUBAGENT_TOOLS = ("agent", "task", "invoke_agent")
 
 _HOSTS_TAG = (
     r"task-notification|system-reminder|ide_[a-z_]++|(?:local-)?command-(?:name|message|args|caveat|stdout|stderr)"
     r"|bash-(?:input|stdout|stderr)|(?:teammate|agent|cross-session)-message|user-prompt-submit-hook|hook_context"
+    r"|session_context|qwen:[a-z-]++"
 )
 _HOSTS_TEXT = re.compile(
     rf"<({_HOSTS_TAG})(?: [^<>]*+)?>(?s:.*?)(?:</\1>|(?P<unclosed>\Z))|</?pasted_content\b[^<>]*+>"
@@ -40,6 +41,11 @@ def prompt_step(prompt: str) -> Step | None:
     if not typed or (command and command[1] in _HOSTS_COMMANDS.split() and len(typed.split()) <= _MOST_WORDS):
         return None
     return Step("prompt", written=typed) if command and not command[2] else Step("prompt", typed)
+
+
+def failure(code: object, output: str) -> str:
+    """A failed command's error, as Claude Code words it. One that prints nothing, as `grep` may, has none."""
+    return f"Exit code {code}\n{output.strip()}" if code and output.strip() else ""
 
 
 def tool_step(tool: str, arguments: object, error: str = "", patched: Sequence[str] = ()) -> Step | None:

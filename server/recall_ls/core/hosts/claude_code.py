@@ -163,9 +163,12 @@ def _usable_folder(system: System, value: object) -> Path | None:
 
 def instructions(system: System, start: Path) -> list[Path]:
     files = upward(start, "CLAUDE.md", ".claude/CLAUDE.md", "CLAUDE.local.md")
+    users = in_config(system, "CLAUDE.md")
+    if not any(file != users and system.exists(file) for file in files):
+        files += upward(start, "AGENTS.md", ".claude/AGENTS.md")
     rules = (system.git_top(start) or start) / ".claude" / "rules"
     files += (rules / name for name in system.names(rules) if name.endswith(".md"))
-    return [*files, *filter(None, [in_config(system, "CLAUDE.md")])]
+    return [*files, *filter(None, [users])]
 
 
 def indexes(system: System, start: Path) -> list[Path]:

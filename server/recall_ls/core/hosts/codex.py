@@ -73,11 +73,11 @@ def _why_off(system: System, users: Path, start: Path) -> str:
 
 
 def _table(system: System, file: Path, name: str) -> dict[str, Any]:
-    return table if isinstance(table := _parsed(system.read(file)).get(name), dict) else {}
+    return table if isinstance(table := parsed_config(system.read(file)).get(name), dict) else {}
 
 
 @lru_cache(maxsize=8)
-def _parsed(config: str) -> dict[str, Any]:
+def parsed_config(config: str) -> dict[str, Any]:
     import tomllib
 
     with suppress(ValueError, RecursionError):

@@ -28,6 +28,12 @@ def upward(start: Path, *names: str) -> list[Path]:
     return [folder / name for folder in (start, *start.parents) for name in names]
 
 
+def upward_in_project(system: System, start: Path) -> list[Path]:
+    """The folder, and its parents up to the top of its git checkout."""
+    top = system.git_top(start) or start
+    return [folder for folder in (start, *start.parents) if folder.is_relative_to(top)]
+
+
 def imports_from(system: System, files: Iterable[Path]) -> list[Import]:
     """Those of the files, and of what they import. Neither need exist."""
     found: list[Import] = []
