@@ -1,6 +1,7 @@
 """Cuts a Markdown file into what is merged as one thing: headings, list items and paragraphs."""
 
 import re
+from collections.abc import Container
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from functools import cached_property
@@ -56,8 +57,12 @@ class Block:
         return self.names[0] if self.names else ""
 
 
-def read_blocks(text: str, *, is_index: bool) -> list[Block]:
-    """The first and the last are edges."""
+def read_blocks(text: str, old_lines: Container[str], *, is_index: bool) -> list[Block]:
+    """The first and the last are edges.
+
+    Unindented text directly below an item may be its rest, or a label for the next items. It joins the item only if
+    both are new, so that a line does not pass from one block to another when an item is added above it.
+    """
     header = lines_with_ends(text[: frontmatter_end(text)])
     entries = {placed.line: placed.node for placed in parse(text).entries()}
     continuing = {row + step for row, entry in entries.items() for step in range(1, len(entry.lines))}
@@ -71,7 +76,8 @@ def read_blocks(text: str, *, is_index: bool) -> list[Block]:
         indent = len(line) - len(line.lstrip())
         is_item = found is LineKind.TEXT and _ITEM.match(line) is not None
         topics = _topics(line) if is_item and is_index else ()
-        if last.kind is Kind.ITEM and not topics and (row in continuing or indent > last.depth - BODY):
+        goes_on = row in continuing and (is_item or not any(one in old_lines for one in bare([*last.lines[:1], line])))
+        if last.kind is Kind.ITEM and not topics and (goes_on or indent > last.depth - BODY):
             last.lines += *gap, line
         elif is_item:
             names = (id_,) if row in entries and (id_ := entries[row].id) else topics

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import chain, pairwise
 
 from recall_ls.core.files.merge.blocks import Block, Kind, read_blocks
@@ -29,15 +30,28 @@ def merge_markdown(base: str, ours: str, theirs: str, *, is_index: bool, marker_
     line_end = changed_one(*(line_end_of(text, usual) for text in texts))
     is_open = changed_one(*(text[-1:] not in "\r\n" for text in texts))
     whole = [_ended(text, line_end) for text in texts]
-    merger = _Merger(*(read_blocks(text, is_index=is_index) for text in whole), line_end=line_end)
+    read = partial(read_blocks, old_lines=set(split_lines(base)), is_index=is_index)
+    merger = _Merger(*map(read, whole), line_end=line_end)
     text, conflicts = with_markers(merger.pieces(), line_end, marker_size), merger.conflicts
-    if conflicts and not merger.has_clashing_items:  # A paragraph that one side split may still merge line by line.
+    # Where a side has split or joined blocks, a merge by lines may do better.
+    if not merger.has_clashing_items and (conflicts or not _adds_up(text, *whole)):
         pieces = list(merge_lines(*map(lines_with_ends, whole)))
-        plain = with_markers(pieces, line_end, marker_size)
-        items = Counter(one.text for one in read_blocks(plain, is_index=is_index) if one.kind is Kind.ITEM)
-        if items == merger.items and not any(isinstance(piece, Clash) for piece in pieces):
-            text, conflicts = plain, []
+        plain, is_clean = with_markers(pieces, line_end, marker_size), all(isinstance(one, str) for one in pieces)
+        items = Counter(one.text for one in read(plain) if one.kind is Kind.ITEM)
+        if not conflicts or (is_clean and items == merger.items):
+            text, conflicts = plain, [] if is_clean else ["Both sides changed the same lines."]
     return Merged(text.removesuffix(line_end) if is_open and not conflicts else text, list(dict.fromkeys(conflicts)))
+
+
+def _adds_up(*texts: str) -> bool:
+    """Whether the result has gained or lost each line as often as the two sides have, or as one has if they agree."""
+    result, base, ours, theirs = (Counter(filter(str.strip, split_lines(text))) for text in texts)
+    for line in {*result, *ours, *theirs}:
+        got, mine, other = (one[line] - base[line] for one in (result, ours, theirs))
+        fewest, most = sorted([mine + other, max(mine, other, key=abs) if mine * other > 0 else mine + other])
+        if not fewest <= got <= most:
+            return False
+    return True
 
 
 def _ended(text: str, line_end: str) -> str:
