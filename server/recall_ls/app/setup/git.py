@@ -91,7 +91,7 @@ def _patterns(top: Path) -> Iterator[str]:
     yield from ("**/.recall/topics.json", "**/.recall/metadata.json")
     for host in HOSTS:
         for part in host.layout:
-            if host.records or part.role in (Role.INDEX, Role.GENERATED):
+            if host.records or part.role is Role.INDEX:
                 yield f"**/{part.glob.removeprefix('**/')}"
                 is_base = host.records and (
                     top.name == host.base or (top / host.records.relative_to(host.base)).exists()
