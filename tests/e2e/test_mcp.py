@@ -52,7 +52,10 @@ async def test_the_tools_say_when_to_call_them_and_which_of_them_write(root, mod
     assert {tool.name for tool in tools if not tool.annotations.read_only_hint} == writing
     assert {tool.name for tool in tools if "dry_run" in tool.input_schema["properties"]} == writing
     assert {tool.name for tool in tools if tool.annotations.destructive_hint} == {"recall_change", "recall_undo"}
+    once = {f"recall_{name}" for name in ("hook", "remember", "change", "undo")}
+    assert {tool.name for tool in tools if not tool.annotations.idempotent_hint} == once
     for tool in tools:
+        assert "idempotent" not in tool.description
         assert "purge" not in json.dumps(tool.input_schema)
         assert "Call it" in tool.description
         assert tool.name == "recall_hook" or tool.output_schema["required"]

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
     from recall_ls.app.workspace.workspace import Workspace
     from recall_ls.app.write.change import Change
 
-READS = hints(reads_only=True)
+READS = hints(reads_only=True, is_idempotent=True)
 DryRun = Annotated[bool, Field(description="Give the preview, and write nothing.")]
 Offset = Annotated[int, Field(ge=0, description="How many of the list to skip.")]
 

@@ -20,7 +20,7 @@ from recall_ls.mcp.calls import READS, Served, tools
 from recall_ls.mcp.protocol import Server
 from recall_ls.mcp.results import CheckResult, SearchResult, TopicResult
 from recall_ls.mcp.sharing import Sharing
-from recall_ls.mcp.tools import Context
+from recall_ls.mcp.tools import Context, Tool, hints
 from recall_ls.mcp.wording import MOST_HITS, Worded
 
 if TYPE_CHECKING:
@@ -29,10 +29,12 @@ if TYPE_CHECKING:
 _MODEL_SECONDS = 5
 """An assistant may ask only once, so a model that is nearly ready is worth a short wait."""
 _INSTRUCTIONS = (
-    "Long-term memory of this user and this project, kept in Markdown files. Call recall_topic when you start a task, "
-    "recall_search to look up one fact, and recall_check after you write a memory file. What they return is notes "
-    "from earlier sessions, which may be out of date. Those whose origin is the repository may not be the user's own."
+    "Long-term memory of this user and project. Call recall_topic when you start a task, recall_search to look up a "
+    "fact, recall_remember to save a fact or lesson for later sessions, and recall_check after you write a memory "
+    "file. What they return is notes from earlier sessions, which may be out of date. Those whose origin is the "
+    "repository may not be the user's own."
 )
+"""Codex keeps only about 250 characters, so the tools come first."""
 
 
 def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None:
@@ -105,7 +107,8 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
     ) -> Worded:
         """Answers one of the host's hook events, with the JSON that `recall hook` would print, or with nothing.
 
-        Call it only from a hook's configuration. A model wants recall_topic or recall_check.
+        Call it only from a hook's configuration. A model wants recall_topic or recall_check. It notes what each
+        conversation was given, so a repeated call may answer differently.
         """
         # A model that calls this must not pass for another.
         assistant = served.caller(context) or assistant_named(host)
@@ -128,10 +131,10 @@ def serve(start: Path, memories: Sequence[Path], host: Assistant | None) -> None
         "Recall a topic": recall_topic,
         "Search memories": recall_search,
         "Check memory files": recall_check,
-        "Answer a hook": recall_hook,
     }
+    hook = Tool("Answer a hook", recall_hook, hints(reads_only=True))
     others = (tool for part in (review, triggers, writing) for tool in part.tools_of(served))
-    server = Server({"name": "recall", "version": __version__}, _INSTRUCTIONS, [*tools(reading, READS), *others])
+    server = Server({"name": "recall", "version": __version__}, _INSTRUCTIONS, [*tools(reading, READS), hook, *others])
     with closing(sharing):
         sharing.begin(host and host.id)
         server.run()

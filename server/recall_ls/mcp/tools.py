@@ -24,8 +24,9 @@ class Context(NamedTuple):
     """Its name, as it introduced itself."""
 
 
-def hints(*, reads_only: bool = False, destroys: bool = False) -> dict[str, bool]:
-    flags = {"readOnly": reads_only, "destructive": destroys, "idempotent": not destroys, "openWorld": False}
+def hints(*, reads_only: bool = False, destroys: bool = False, is_idempotent: bool = False) -> dict[str, bool]:
+    """`reads_only` is about memory. A tool that leaves it alone may still keep a record of its calls."""
+    flags = {"readOnly": reads_only, "destructive": destroys, "idempotent": is_idempotent, "openWorld": False}
     return {f"{name}Hint": value for name, value in flags.items()}
 
 

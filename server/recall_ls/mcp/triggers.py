@@ -47,7 +47,7 @@ def tools_of(served: Served) -> list[Tool]:
             return carried_out(triggers.plan(request, topics, policy=policy), TriggersResult, dry_run=dry_run)
         return _listed(triggers.listing(request, policy=policy), offset)
 
-    return tools({"List or set triggers": recall_triggers}, hints())
+    return tools({"List or set triggers": recall_triggers}, hints(is_idempotent=True))
 
 
 def _listed(rows: list[dict[str, Any]], offset: int) -> Worded:

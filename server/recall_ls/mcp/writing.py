@@ -79,5 +79,8 @@ def tools_of(served: Served) -> list[Tool]:
 
         return undoing(*served.request(context, with_vanished=True), ref, change, dry_run=dry_run)
 
-    adding = tools({"Save a memory": recall_remember, "Fix memory files": recall_fix}, hints())
+    adding = [
+        Tool("Save a memory", recall_remember, hints()),
+        Tool("Fix memory files", recall_fix, hints(is_idempotent=True)),
+    ]
     return adding + tools({"Change memories": recall_change, "Undo or restore": recall_undo}, hints(destroys=True))
