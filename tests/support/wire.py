@@ -78,8 +78,11 @@ class Mcp(_Server):
 
     def start(self, name="test"):
         client = {"name": name, "version": "1"}
-        self.request("initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client})
+        response = self.request(
+            "initialize", {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client}
+        )
         self.notify("notifications/initialized")
+        return response
 
     def call(self, tool, **arguments):
         return self.request("tools/call", {"name": tool, "arguments": arguments})["result"]

@@ -9,11 +9,13 @@ from recall_ls.app.check.checker import targets
 from recall_ls.app.commands import check_fix, decisions, forget, init_ids, remember, rename, restore, undo
 from recall_ls.app.hook import neighbours
 from recall_ls.app.recall.candidates import candidates_in
-from recall_ls.app.recall.policy import Policy
+from recall_ls.app.recall.policy import AssistantPolicy, Policy
 from recall_ls.app.workspace.request import Request
 from recall_ls.app.write.change import Change
+from recall_ls.app.write.destinations import NoPlace
 from recall_ls.app.write.preview import Paragraphs, changed_files
 from recall_ls.app.write.together import together
+from recall_ls.core.advice import Advice, Remedy, joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.operations import Plan
@@ -31,9 +33,20 @@ def changing(request: Request, policy: Policy, steps: Sequence[Step], days: int,
 
 def saving(request: Request, policy: Policy, new: NewMemory, to: str | None, *, dry_run: bool) -> Worded:
     target = to and str(request.resolve(to).file.path)
-    change = remember.plan(request, new, target, None)
+    known = policy if isinstance(policy, AssistantPolicy) else None
+    try:
+        change = remember.plan(request, new, target, None, default=known.shared_home if known else None)
+    except NoPlace as error:
+        raise RecallError(joined([str(error), *(_ways_to_save(known) if known else ())])) from None
     close = neighbours.of_unsaved(request, policy, new.text)
     return _carried_out(request, policy, replace(change, closing=close), dry_run=dry_run)
+
+
+def _ways_to_save(policy: AssistantPolicy) -> Sequence[str]:
+    if policy.switched_off or not policy.assistant.clients:
+        return policy.switched_off
+    command = Remedy("setup", (policy.assistant.id, "--share", "claude-code"))
+    return [Advice("Or the user can share Claude Code's memory with this assistant, by running ", command, ".")]
 
 
 def fixing(request: Request, policy: Policy, memories: Sequence[Path], *, ids: bool, dry_run: bool) -> Worded:

@@ -42,14 +42,21 @@ from recall_ls.core.text.wording import is_unicode
 from recall_ls.disk.journal.recording import Label
 
 
-def plan(request: Request, new: NewMemory, to: str | None, recall: Recall | None, source: Path | None = None) -> Change:
+def plan(
+    request: Request,
+    new: NewMemory,
+    to: str | None,
+    recall: Recall | None,
+    source: Path | None = None,
+    default: Location | None = None,
+) -> Change:
     """Its results are the memory's `path` and `line`, and with `recall` the `closest` hit among the earlier ones.
 
     `source` is the file that the text was selected in. A new topic gets it as a trigger. The text names it too, since
-    a recalled topic is shown without its header.
+    a recalled topic is shown without its header. `default` replaces the usual place.
     """
     _check(new)
-    home, target = named_home(request, to) if to else (default_home(request, wants_topic=any(new[1:])), None)
+    home, target = named_home(request, to) if to else (default or default_home(request, wants_topic=any(new[1:])), None)
     require_writable([home.path / "any.md"])
     name = name_in_project(request.read(home), source) if source and not request.owner(source) else None
     saving = _Saving(request, _from_file(new, home, name) if name else new, home, target, wants_topic=any(new[1:]))

@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from pathlib import Path
 from threading import Lock, RLock
 
-from recall_ls.app.hook import losses, neighbours, writes
+from recall_ls.app.hook import losses, neighbours, shared_index, writes
 from recall_ls.app.hook.given import Given
 from recall_ls.app.hook.rendering import note_of
 from recall_ls.app.hook.selection import Selection, hold, select, weigh
@@ -134,7 +134,8 @@ class Hook:
         event = call.event
         if isinstance(event, TurnEnd):
             return Answer(), Selection()
-        _forget_what_was_lost(call, conversation)
+        is_due = shared_index.is_due(call, conversation, has_lost=_forget_what_was_lost(call, conversation))
+        index = shared_index.text(self._workspace, self._policy(call.assistant, folder), conversation) if is_due else ""
         if isinstance(event, _Event):
             written = event.writes if isinstance(event, ToolResult) else ()
             placed = [one._replace(path=absolute(cwd / one.path)) for one in written]
@@ -143,13 +144,13 @@ class Hook:
                 keep_versions(self._workspace, location, begin=True)
             close = placed and neighbours.report(self.sight(call.assistant, folder), placed, conversation)
             selection = self._selection(call, event, cwd, folder, conversation, until)
-            return Answer("\n\n".join(filter(None, [report, close or "", selection.text]))), selection
+            return Answer("\n\n".join(filter(None, [index, report, close or "", selection.text]))), selection
         if not isinstance(event, Start):
-            return Answer(), Selection()
+            return Answer(index), Selection()
         conversation.add([_FORK] * (event.source == _FORK))
         policy = self._policy(call.assistant, folder)
         self._recall.refresh(list(map(self._workspace.collection, policy.scope.locations)))  # For the first prompt.
-        return Answer(for_user=losses.warning(self._workspace, policy)), Selection()
+        return Answer(index, losses.warning(self._workspace, policy)), Selection()
 
     def _selection(
         self, call: Call, event: _Event, cwd: Path, folder: Path, conversation: Conversation, until: float
@@ -209,13 +210,16 @@ def _chosen(
     return select(sight, weigh(recall, sight, steps, cwd), Given.nothing() if step.kind == "subagent" else given)
 
 
-def _forget_what_was_lost(call: Call, conversation: Conversation) -> None:
-    """What the assistant has kept through a cut is still in its transcript, and is not given again."""
+def _forget_what_was_lost(call: Call, conversation: Conversation) -> bool:
+    """Whether anything was. What the assistant has kept through a cut is in its transcript, and is not given again."""
     event, cuts = call.event, [digest("cut", call.cut)] if call.cut else []
     is_new = isinstance(event, Start) and event.source not in ("resume", _FORK)
-    if is_new or isinstance(event, Compaction) or any(cut not in conversation.given for cut in cuts):
+    # When Codex compacts as it resumes, two events show the same cut.
+    has_lost = is_new or (cuts[0] not in conversation.given if cuts else isinstance(event, Compaction))
+    if has_lost:
         conversation.given = {key: value for key, value in conversation.given.items() if key == _UNSHOWN}
     conversation.add(cuts)
+    return has_lost
 
 
 def _kept_for_turn_end(message: str, call: Call, conversation: Conversation) -> str:

@@ -12,6 +12,10 @@ from recall_ls.disk.reader import cause_of
 NAME_A_FOLDER = Advice("Name a folder: add ", Remedy("--memories", ("DIR",)), ".")
 
 
+class NoPlace(RecallError):
+    """No folder can take new memory."""
+
+
 def default_home(request: Request, *, wants_topic: bool = False) -> Location:
     """A store that has been set up, or else the first folder in use. A lone `CLAUDE.local.md` may be instructions.
 
@@ -38,15 +42,15 @@ def default_home(request: Request, *, wants_topic: bool = False) -> Location:
         *folders,
     ]
     if not choices:
-        raise RecallError(joined([f"There is no place for the memory of {request.start}.", NAME_A_FOLDER]))
+        raise NoPlace(joined([f"There is no place for the memory of {request.start}.", NAME_A_FOLDER]))
     return choices[0]
 
 
 def takes_topics(request: Request, location: Location) -> bool:
     """A host's own folder does. Another of its folders must be one that it loads, or stand in for a closed home."""
     own = next((one for one in request.scope.locations if one.path == location.original), None)
-    if own is None:
-        return location.host.has_topics
+    if own is None:  # If the host's own is withheld, a new folder beside it would be one that no one loads.
+        return location.host.has_topics and (location.original is None or location in request.in_use)
     is_out_of_reach = request.read(own).is_closed and own not in request.in_use
     is_read = is_out_of_reach or request.read(location).tuning.is_loaded
     return location in request.in_use and is_read and _is_users(request, location)

@@ -64,6 +64,14 @@ class Assistant(NamedTuple):
     indexes: Callable[[System, Path], Iterable[Path]] = lambda system, start: ()
     """The memory that it starts with."""
 
+    # What becomes of a text that the hook adds at the start
+    added_bytes: int = 10_000
+    """So much reaches the model whole."""
+    keeps_start: bool = True
+    """Whether a resumed conversation still has it."""
+    takes_start: bool = True
+    """Otherwise the text must go with the first prompt."""
+
 
 class Answer(NamedTuple):
     for_model: str = ""

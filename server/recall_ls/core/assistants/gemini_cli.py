@@ -147,4 +147,7 @@ ASSISTANT = Assistant(
     own=gemini_cli.HOST,
     instructions=_instructions,
     indexes=gemini_cli.indexes,
+    added_bytes=60_000,
+    # It drops that text after `/clear`. With `-p` it puts it before the prompt, and a resume then drops both.
+    takes_start=False,
 )

@@ -77,4 +77,7 @@ ASSISTANT = Assistant(
     completed=_completed,
     own=qwen_code.HOST,
     instructions=_instructions,
+    indexes=qwen_code.indexes,
+    added_bytes=60_000,
+    keeps_start=False,
 )

@@ -95,6 +95,11 @@ def _find(system: System, start: Path) -> list[Path]:
     return [folder for pair in pairs for folder in pair if system.is_folder(folder)]
 
 
+def indexes(system: System, start: Path) -> list[Path]:
+    """What a session in this folder starts with, the project's first."""
+    return [folder / "MEMORY.md" for folder in _folders(system, base, start)] if (base := _base(system, start)) else []
+
+
 def _claims(system: System, folder: Path) -> bool:
     is_keyed = folder.name == "memory" and folder.parent.parent.name == "projects"
     base = folder.parent.parent.parent if is_keyed else folder.parent
