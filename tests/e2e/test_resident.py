@@ -18,7 +18,7 @@ from filelock import FileLock
 
 from recall_ls.disk.relay import Request, address, ask, connected, messages
 from tests.e2e.test_hook import PROMPT, wait_until
-from tests.support.files import write
+from tests.support.files import write, write_settings
 from tests.support.program import program
 from tests.support.topics import claude_folder, topic
 from tests.support.wire import Mcp
@@ -186,3 +186,12 @@ def _resident(root, prelude):
             yield
         finally:
             process.kill()
+
+
+def test_it_follows_a_change_of_what_is_shared(root):
+    settings = write_settings('share.codex = ["claude-code"]')
+    with serving(root, "codex") as server:
+        wait_until(resident)
+        assert "Not on Friday" in prompt(server)
+        settings.unlink()
+        assert "Not on Friday" not in json.dumps(answers(server))
