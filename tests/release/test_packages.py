@@ -46,7 +46,8 @@ def test_the_installed_wheel_runs_outside_the_checkout_and_has_the_whole_plugin(
 
     installed = files_in(site / "recall_ls")
     assert installed == files_in(REPOSITORY / "server/recall_ls")
-    assert {"plugin/.claude-plugin/plugin.json", "plugin/.mcp.json", "plugin/hooks/hooks.json"} <= installed.keys()
+    hidden = {"plugin/.claude-plugin/plugin.json", "plugin/.codex-plugin/plugin.json", "plugin/.mcp.json"}
+    assert hidden <= installed.keys()
 
     found = python("-c", "import recall_ls; print(recall_ls.__file__)", cwd=tmp_path, PYTHONPATH=str(site))
     assert Path(found.strip()).is_relative_to(site)
