@@ -142,3 +142,9 @@ def test_qwen_code_s_user_gets_the_messages_of_a_turn_at_its_end_and_once(fire, 
     fire("SessionStart", "qwen-code", source="compact")
     assert fire("Stop", "qwen-code") == {"systemMessage": f"{warning}\nRecalled: deploys"}
     assert fire("Stop", "qwen-code") == {}
+
+
+def test_what_qwen_code_s_own_agent_reads_after_a_turn_does_not_count_for_the_conversation(send, record, memory):
+    path = record({"uuid": "a", "type": "assistant", "message": {"parts": [{"text": "Done."}]}})
+    send("PostToolUse", "qwen-code", tool_input={"file_path": str(memory / "deploys.md")}, transcript_path=path)
+    assert FACT in send("UserPromptSubmit", "qwen-code", prompt=DEPLOY, transcript_path=path)

@@ -90,6 +90,8 @@ class Line(NamedTuple):
     added: str = ""
     """The hook's text in it."""
     is_the_models: bool = False
+    ends_turn: bool = False
+    """Whether it is known to be the model's last word."""
     follows: str | None = None
     """For a prompt or a rewind, the line that it goes on from; empty for none. What lies between was dropped."""
     removes: frozenset[str] = frozenset()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from recall_ls.core.assistants.assistant import Assistant, Call, Input, field, items, text, transcript
-from recall_ls.core.assistants.events import Line, Step, TurnEnd
+from recall_ls.core.assistants.events import Line, Step, ToolCall, ToolResult, TurnEnd
 from recall_ls.core.assistants.gemini_cli import added_in, command_error, context_files, context_names, typed
 from recall_ls.core.assistants.steps import prompt_step, tool_step
 from recall_ls.core.assistants.transcript import texts
@@ -44,15 +44,24 @@ def _read_line(line: object) -> Line | None:
     said = "\n".join(texts(parts))
     if kind == "assistant":
         calls = (tool_step(text(one, "functionCall", "name"), field(one, "functionCall", "args")) for one in parts)
-        return Line(id_, tuple(filter(None, [Step("reply", said) if said else None, *calls])), is_the_models=True)
+        steps = tuple(filter(None, [Step("reply", said) if said else None, *calls]))
+        return Line(id_, steps, is_the_models=True, ends_turn=not any(field(one, "functionCall") for one in parts))
     step = prompt_step(typed(said)) if kind == "user" else None
     return Line(id_, (step,) if step else (), added_in(parts)) if id_ else None
 
 
 def _completed(call: Call, lines: Sequence[Line]) -> Call:
-    """No hook can add to a subagent's task. The task opens its transcript, and is judged with its first step."""
-    tasks = (Step("subagent", step.said) for line in lines[:1] for step in line.steps if step.kind == "prompt")
-    return call._replace(task=next(tasks, None)) if call.subagent else call
+    """No hook can add to a subagent's task. The task opens its transcript, and is judged with its first step.
+
+    The agent that saves memories after a turn has no ID. What it is given must not count for the conversation.
+    """
+    if call.subagent:
+        tasks = (Step("subagent", step.said) for line in lines[:1] for step in line.steps if step.kind == "prompt")
+        return call._replace(task=next(tasks, None))
+    last = next((line for line in reversed(lines) if line.steps or line.is_the_models), None)
+    if last and last.ends_turn and isinstance(call.event, ToolCall | ToolResult):
+        return call._replace(subagent=last.id)
+    return call
 
 
 def _instructions(system: System, start: Path) -> list[Path]:
