@@ -39,6 +39,8 @@ return {
   end),
   commands = {
     ['recall.fix'] = run_action,
+    ['recall.settle'] = run_action,
+    ['recall.compare'] = run_action,
     ['recall.forget'] = run_action,
     ['recall.extract'] = run_action,
     ['recall.maintain'] = run_action,

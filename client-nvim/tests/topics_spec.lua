@@ -21,6 +21,24 @@ t.test('a Claude Code topic file outside the workspace gets findings and fixes',
   t.contains('(release.md)', t.text(index))
 end)
 
+t.test('a conflict copy is compared with its original, and merged after a preview', function()
+  local folder, tea = t.claude_folder(), '---\nname: tea\ndescription: Teas\ntype: user\n---\nOolong.\n'
+  local original, copy = folder .. '/tea.md', folder .. '/tea (conflicted copy).md'
+  t.write({ [folder .. '/MEMORY.md'] = '- [Tea](tea.md)\n', [original] = tea, [copy] = tea .. 'Assam.\n' })
+  t.open(copy)
+  t.wait_findings('sync-conflict', 1)
+  t.act(1, '^Compare')
+  t.wait('the comparison', function()
+    return vim.wo.diff and #vim.api.nvim_tabpage_list_wins(0) == 2
+  end)
+  t.act(1, '^Merge')
+  t.apply()
+  t.wait('the copy to go', function()
+    return not vim.uv.fs_stat(copy)
+  end)
+  t.equal(tea .. 'Assam.\n', t.read(original))
+end)
+
 t.test('a Clacky file outside the workspace gets a finding and its fix', function()
   local path, header = '~/.clacky/memories/tea.md', '---\ntopic: Tea\ndescription: Teas\nupdated_at: %s\n---\nOolong.\n'
   t.write({ [path] = header:format('2026-03-01') })

@@ -19,6 +19,8 @@ const INTERACTIVE: Partial<Record<string, string>> = {
   "recall.migrate": "recall-ls.migrate",
   "recall.forget": "recall-ls.forget",
   "recall.extract": "recall-ls.extract",
+  "recall.settle": "recall-ls.settle",
+  "recall.compare": "recall-ls.compare",
   "recall.maintain": "recall-ls.review",
 };
 
@@ -43,7 +45,11 @@ export function createClient(program: string, cwd: string, log: vscode.LogOutput
     { command: program, args: ["lsp"], options: { cwd } },
     {
       // By name and not by language, which other extensions claim for some Markdown files.
-      documentSelector: [{ scheme: "file", pattern: "**/*.[mM][dD]" }],
+      // A conflict copy of the records has quick fixes too.
+      documentSelector: ["**/*.[mM][dD]", "**/.recall/{topics,metadata}?*.json"].map((pattern) => ({
+        scheme: "file",
+        pattern,
+      })),
       outputChannel: log,
       revealOutputChannelOn: lsp.RevealOutputChannelOn.Never,
       stdioOptions: { stdout: toLog, stderr: toLog },

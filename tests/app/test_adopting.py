@@ -195,6 +195,9 @@ def test_a_purge_leaves_one_digest_and_the_topic_stays_out(project, other):
     assert "cups" not in json.dumps(records["adopted_files"])
     assert "stays out" in again(project, other)
     assert topics(project) == []
+    write(project.folder, {"cups.md": HERE})
+    again(project, other)
+    assert (topics(project), project.text("cups.md")) == (["cups.md"], HERE)
 
 
 def test_what_the_source_deleted_or_renamed_stays_and_new_topics_come(project, other):

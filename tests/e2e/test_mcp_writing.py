@@ -118,6 +118,17 @@ def test_remember_and_fix_have_dry_runs(project, call):
     assert "^tr" in (project.root / WORKING).read_text()
 
 
+def test_a_conflict_copy_is_merged_and_that_of_a_withheld_topic_is_not_quoted(project, call):
+    tea, sugar = project.text("tea.md") + "Assam in winter.\n", project.text("sugar.md")
+    project.do("supersede", "sugar")
+    write(project.folder, {"tea (conflicted copy).md": tea, "sugar (conflicted copy).md": sugar})
+    write(project.folder, {"sugar (conflicted copy 2).md": sugar.replace("guests", "walruses")})
+    messages = call("fix", dry_run=True)["message"], call("fix")["message"]
+    assert "+ Assam in winter." in messages[0]
+    assert all("Left out" in one and "Only for" not in one for one in messages)
+    assert (project.text("tea.md"), len(list(project.folder.glob("*copy*")))) == (tea, 1)
+
+
 def test_what_was_forgotten_is_restored_and_is_not_quoted_before_that(project, call):
     before = tree(project.folder)
     call("change", changes=[{"id": "tea", "action": "forget"}])

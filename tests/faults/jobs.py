@@ -12,7 +12,7 @@ from click.testing import CliRunner
 
 from recall_ls.program import recall
 from tests.support.files import ARCHIVE, CONFIG, ID, INBOX, METADATA, WORKING, A, B, C, D, write
-from tests.support.folder import FILES, INDEX
+from tests.support.folder import FILES, INDEX, memory
 
 PEOPLE = "memory/registers/people.md"
 LINKED = "memory/registers/linked.md"
@@ -53,6 +53,7 @@ _STRANDED = {
     "old/cups.md": "Upstairs.\n",
     "old/tea.md": "Assam.\n",
 }
+_PLAIN_TEA = memory("tea", "Sencha.\n")
 _UNTIDY = {
     f"{FOLDER}/MEMORY.md": f"{INDEX}- [Gone](gone.md)\n\n## Jars\n" + "".join(f"- Jar {n}\n" for n in range(180)),
     f"{FOLDER}/tea.md": FILES["tea.md"].replace("All about tea", "The tasting is finished"),
@@ -68,7 +69,9 @@ JOBS = {
     "check --fix": Job(
         "check --fix --yes --memories topics topics",
         {
-            "topics/MEMORY.md": "# Index\n",
+            "topics/MEMORY.md": "# Index\n- [Tea](tea.md)\n",
+            "topics/tea.md": _PLAIN_TEA,
+            "topics/tea (conflicted copy).md": _PLAIN_TEA + "Assam in winter.\n",
             "topics/deploys.md": "---\nname: Deploys\ndescription: Deploys: ask first\n---\nWords.\n",
         },
     ),

@@ -5,6 +5,8 @@ from contextlib import chdir
 
 from click.testing import CliRunner
 
+from recall_ls.app.workspace.workspace import Workspace
+from recall_ls.app.write.versions import keep_versions
 from recall_ls.program import recall
 from tests.support.files import tree, write
 from tests.support.topics import claude_folder
@@ -43,6 +45,12 @@ class Project:
         result = self.run(*arguments)
         assert (result.exit_code, (tree(self.folder), tree(self.root))) == (2, before), result.output
         return result.stderr
+
+    def keep_versions(self):
+        """As the hook does when it sees the folder."""
+        workspace = Workspace()
+        for location in workspace.scope(self.root, ()).locations:
+            keep_versions(workspace, location, begin=True)
 
     def text(self, name):
         return (self.folder / name).read_bytes().decode()

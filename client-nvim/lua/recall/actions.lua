@@ -34,6 +34,8 @@ function M.run(command, context)
   local arguments = (command.arguments or {})[1] --[[@as table?]] or {}
   if command.command == 'recall.fix' then
     async.run(fix, arguments, context.bufnr)
+  elseif command.command == 'recall.compare' then
+    require('recall.commands.compare').side_by_side(arguments.original, arguments.path)
   elseif command.command == 'recall.maintain' then
     async.run(require('recall.commands.review').maintain, arguments)
   else

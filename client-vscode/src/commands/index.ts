@@ -50,6 +50,11 @@ export function registerCommands(server: Server, view: MemoryView): vscode.Dispo
     forget: forget(false),
     purge: forget(true),
     adopt,
+    settle: (context) => write(context, "recall.settle", context.given),
+    compare: ({ given: { original, path } }) =>
+      original &&
+      path &&
+      vscode.commands.executeCommand("vscode.diff", vscode.Uri.file(original), vscode.Uri.file(path)),
     undo: inProject("recall.undo"),
     history: undoEarlier,
     restore,

@@ -24,6 +24,7 @@ export interface Context {
     query?: string;
     change?: string;
     file?: string;
+    original?: string;
     path?: string;
     line?: number;
   };

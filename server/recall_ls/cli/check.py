@@ -33,7 +33,11 @@ _GITHUB_LEVELS = {Severity.ERROR: "error", Severity.WARNING: "warning"}
 @click.argument("paths", metavar="[PATH]...", type=options.AbsolutePath(), nargs=-1)
 @options.memories
 @click.option("--format", "form", type=click.Choice(["text", "json", "github"]), default="text", show_default=True)
-@click.option("--fix", is_flag=True, help="Quote header values, mend links and add index lines, after a preview.")
+@click.option(
+    "--fix",
+    is_flag=True,
+    help="Quote header values, mend links, add index lines and merge conflict copies, after a preview.",
+)
 @options.yes
 @options.dry_run
 def check(paths: tuple[Path, ...], memories: tuple[Path, ...], form: str, fix: bool, yes: bool, dry_run: bool) -> None:

@@ -1,8 +1,9 @@
 """The fixes of findings. Each is planned only once it is chosen, on the text as it is then."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from recall_ls.core.files.file import MemoryFile
@@ -18,6 +19,14 @@ class Resave(StrEnum):
     LF = "lf"
 
 
+class Difference(NamedTuple):
+    """Two texts that a preview compares, below its heading."""
+
+    heading: str
+    before: str = ""
+    after: str = ""
+
+
 class Fix(NamedTuple):
     title: str
     plan: Callable[[], Plan] | str
@@ -31,6 +40,10 @@ class Fix(NamedTuple):
     """What to tell the user, where the editor does not show it."""
     obstacle: str = ""
     """Why it cannot be applied now, as a clause."""
+    preview: Difference | None = None
+    """If it has one, the user sees that and is asked first."""
+    paths: Mapping[str, Path] = {}
+    """The arguments of the command that it names."""
 
 
 @dataclass(frozen=True)

@@ -108,6 +108,15 @@ class Documents:
             else location
         )
 
+    def home_of(self, path: Path) -> Location | None:
+        """As `owner`, and also for a file beside the records of a folder that is followed."""
+        beside = (
+            one
+            for one in self.homes()
+            if (records := one.records or one.topic_records) and records.parent == path.parent
+        )
+        return self.owner(path) if is_markdown(path.name) else next(beside, None)
+
     def adopt_linked(self) -> None:
         """Gives each document the name that a store has for it, where links make that another than the editor's."""
         for document in self._open.values():

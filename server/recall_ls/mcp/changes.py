@@ -51,7 +51,9 @@ def _ways_to_save(policy: AssistantPolicy) -> Sequence[str]:
 
 def fixing(request: Request, policy: Policy, memories: Sequence[Path], *, ids: bool, dry_run: bool) -> Worded:
     found = partial(targets, request.workspace, request.start, (), memories, request.scope)
-    change = init_ids.plan(request, whole_store=True) if ids else check_fix.plan(request.workspace, found())
+    change = (
+        init_ids.plan(request, whole_store=True) if ids else check_fix.plan(request.workspace, found(), for_model=True)
+    )
     return _carried_out(request, policy, change, dry_run=dry_run)
 
 

@@ -59,7 +59,7 @@ def tools_of(served: Served) -> list[Tool]:
     ) -> _Written:
         """Makes the mechanical fixes for what recall_check finds: it quotes headers, mends links and adds index lines.
 
-        Call it before you mend the other findings yourself. It invents no text.
+        It merges conflict copies too. Call it before you mend the other findings yourself. It invents no text.
         """
         from recall_ls.mcp.changes import fixing
 

@@ -1,4 +1,4 @@
----`:Recall compare`: a buffer beside its file on disk, in a tab page of their own.
+---`:Recall compare`: a buffer beside its file on disk, in a tab page of their own. Also any two files.
 local buffers = require('recall.buffers')
 local page = require('recall.page')
 
@@ -32,6 +32,14 @@ function M.compare(call)
     vim.wo[own][0].winbar = ''
     pcall(vim.api.nvim_win_hide, own) -- It may be the last window by now.
   end
+end
+
+---Shows two files, such as an original and its conflict copy, in a tab page of their own.
+---@param left string
+---@param right string
+function M.side_by_side(left, right)
+  vim.cmd('tabedit ' .. vim.fn.fnameescape(left))
+  vim.cmd('rightbelow vertical diffsplit ' .. vim.fn.fnameescape(right))
 end
 
 return M

@@ -3,9 +3,11 @@
 import secrets
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from recall_ls.app.check.past import past_versions
 from recall_ls.app.check.project_files import ProjectFiles, project_of
 from recall_ls.app.check.project_tree import Survey
 from recall_ls.app.workspace.request import WHERE_IT_LOOKED
@@ -98,7 +100,8 @@ class Checker:
         files = self._paths.get(collection.location)
         paths, refuted = (files.found, files.refuted) if files else (ProjectPaths(), {})
         slow = twins, tree, copies, paths, refuted, self._moved.get(collection.location, ())
-        return Context(collection, self._workspace.now(), secrets.token_hex, windows, *slow)
+        past = partial(past_versions, collection.root)
+        return Context(collection, self._workspace.now(), secrets.token_hex, windows, *slow, past)
 
     def file(self, collection: Collection, file: MemoryFile) -> list[Finding]:
         return list(_checked(file, self.context(collection)))

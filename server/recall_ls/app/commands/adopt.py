@@ -56,7 +56,7 @@ def plan(request: Request, folder: Path) -> Change:
     left = listed(_left_behind(theirs))
     notes += [f"These are not Markdown that can be read, and are left behind: {left}."] if left else []
     if first.is_empty:
-        rest = "nothing more to adopt" if notes else "all of that memory already"
+        rest = "all of those topics already" if unfit else "all of that memory already"
         return Change.nothing(workspace, [target], f"{target.path} has {rest}.", notes)
     files = counted(sum(change.path.suffix != ".json" for change in first.changes), "file")
     done = f"Adopted into {target.path}: wrote {files}. {source.path} is as it was"

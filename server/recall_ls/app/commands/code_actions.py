@@ -3,7 +3,7 @@
 An offer holds an intent and no edits. It is planned when it is chosen, against the text as it is then.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from recall_ls.app.check.checker import Checker
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.app.write.change import Change, Report
+from recall_ls.app.write.preview import Paragraphs, changed_files, compared
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.findings import Finding
@@ -66,7 +67,10 @@ class Actions:
             for key, fix in _fixes(file, finding, context):
                 arguments: dict[str, Any] = {"path": str(file.path), "key": key, **_root(collection)}
                 if isinstance(fix.plan, str):
-                    bulk.setdefault(key, Offer(fix.title, _root(collection), fix.plan, finding))
+                    paths = {name: str(path) for name, path in fix.paths.items()}
+                    bulk.setdefault(key, Offer(fix.title, _root(collection) | paths, fix.plan, finding))
+                elif fix.preview:
+                    bulk.setdefault(key, Offer(fix.title, arguments, "settle", finding, fix.preferred))
                 elif fix.in_bulk:
                     bulk.setdefault(key, Offer(fix.title, arguments, finding=finding))
                 else:
@@ -112,19 +116,19 @@ class Actions:
 
     def plan(self, location: Location, path: Path, key: str, at: Anchor | None) -> Change:
         """The fix that an offer named."""
-        done = ""
+        chosen = Fix("", Plan)
 
         def intent() -> Plan:
-            nonlocal done
+            nonlocal chosen
             collection = self._workspace.writable(location)
             self._checker.find_moved(collection)
-            if file := collection.files.get(path):
+            if file := collection.file_or_copy(path):
                 context, line = self._checker.context(collection), find(file.text, at) if at else None
                 for finding in check_file(file, context):
                     if key.startswith(finding.code) and (at is None or finding.span.line == line):
                         fix = dict(_fixes(file, finding, context)).get(key)
-                        if fix and callable(fix.plan) and fix.in_bulk == (at is None):
-                            done = fix.done
+                        if fix and callable(fix.plan) and (fix.in_bulk or bool(fix.preview)) == (at is None):
+                            chosen = fix
                             return fix.plan()
                 if at is None and key.endswith(TAG_FILE):
                     return Plan()
@@ -132,8 +136,13 @@ class Actions:
                 f"That line of {path.name} has changed since the action was offered. Nothing was written."
             )
 
+        title = key.partition(": ")[2].rstrip("…").replace("this copy", path.name)
         label = Label(f"Fix {key.partition(':')[0]} in {path.name}")
-        return Change(self._workspace, label, {location: intent}, lambda _: Report(done))
+
+        def describe(plans: Mapping[Location, Plan]) -> Paragraphs:
+            return [compared(chosen.preview) if chosen.preview else [], *changed_files(plans)]
+
+        return Change(self._workspace, label, {location: intent}, lambda _: Report(chosen.done), title, describe)
 
 
 def _root(collection: Collection) -> dict[str, Any]:

@@ -29,7 +29,7 @@ from recall_ls.disk.footprint import noting
 from recall_ls.disk.listing import FolderListing
 from recall_ls.disk.paths import real
 from recall_ls.disk.provenance import Provenance
-from recall_ls.disk.reader import CONFIG_LIMIT, MARKDOWN_LIMIT, FileCache
+from recall_ls.disk.reader import CONFIG_LIMIT, MARKDOWN_LIMIT, METADATA_LIMIT, FileCache
 from recall_ls.disk.settings_files import as_config, settings_roots, user_configs
 from recall_ls.disk.system import LocalSystem
 
@@ -44,6 +44,7 @@ class Scan(NamedTuple):
     """The folders whose settings apply."""
     linked: dict[Path, Path]
     numbered_copies: dict[Path, Path]
+    conflicting_records: dict[Path, Content]
     imports: tuple[Import, ...]
 
 
@@ -73,7 +74,7 @@ class Loader:
         self._configs: dict[Path, Config] = {}
         self._topic_records = SideFile(read_topic_records, unusable_topic_records, TopicRecords())
         self._buffers = buffers
-        self._scan = Scan(FolderListing(), {}, {}, Tuning(), [], {}, {}, ())
+        self._scan = Scan(FolderListing(), {}, {}, Tuning(), [], {}, {}, {}, ())
         self._on_disk: dict[Path, Content | None] = {}
         self._all_files, self._open_files, self._config_files = FileCache(), FileCache(), FileCache()
         self._opened: dict[Path, Buffer] = {}
@@ -91,6 +92,8 @@ class Loader:
         ages = noted_ages()
         contents = {path: aged(self._all_files.read(path, MARKDOWN_LIMIT), ages) for path in files}
         contents |= {path: Content(problem=problem) for path, problem in listing.unreadable.items()}
+        copies = self._conflict_copies(location, system, contents)
+        records = (path for pair in copies.items() for path in pair if path.suffix == ".json")
         return Scan(
             listing,
             {target: path for path, target in files.items()},
@@ -98,7 +101,8 @@ class Loader:
             location.host.tune(system, location),
             settings_roots(system, location),
             {path: target for path, target in files.items() if not str(target).startswith(inside)},
-            self._conflict_copies(location, system, contents),
+            copies,
+            {path: one for path in records if (one := read_side_file(location, path, FileCache(), METADATA_LIMIT))},
             imports_of(system, location) if system.is_folder(location.path) else (),
         )
 
@@ -172,6 +176,7 @@ class Loader:
             "tuning": scan.tuning,
             "linked": scan.linked,
             "numbered_copies": scan.numbered_copies,
+            "conflicting_records": scan.conflicting_records,
             "imports": scan.imports,
         }
         if last and vars(last.location) == vars(self.location) and parts.items() <= vars(last).items():

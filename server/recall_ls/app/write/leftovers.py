@@ -5,8 +5,6 @@ from pathlib import Path
 
 from recall_ls.app.workspace.request import Request
 from recall_ls.core.files.file import MemoryFile
-from recall_ls.core.files.kinds import Role
-from recall_ls.core.files.sync_conflicts import without_conflict_marks
 from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.copies import topic_key, topics_by_key
@@ -31,16 +29,12 @@ def leftovers(request: Request, chosen: Sequence[Memory], *, is_purge: bool = Fa
         for others in related[folder.location]
         if (copy := others.get(topic_key(folder, path)))
     ]
-    copies += (copy for folder, path in topics for copy in _conflict_copies(folder, path))
+    copies += (
+        one.path for folder, path in topics for one in folder.conflict_copies if folder.original_of(one.path) == path
+    )
     copies += (file.path for one in chosen if is_purge for file in _holding(request, one))
     left = listed(str(copy) for copy in copies if all(copy != path for _, path in topics))
     return [*imports, *([f"A copy stays on disk: {left}."] if left else [])]
-
-
-def _conflict_copies(folder: Collection, topic: Path) -> Iterator[Path]:
-    for file in folder.with_role(Role.CONFLICT):
-        if without_conflict_marks(folder.key(folder.numbered_copies.get(file.path, file.path))) == folder.key(topic):
-            yield file.path
 
 
 def _holding(request: Request, memory: Memory) -> Iterator[MemoryFile]:

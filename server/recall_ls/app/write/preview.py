@@ -5,8 +5,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from recall_ls.core.advice import joined
+from recall_ls.core.fixes import Difference
 from recall_ls.core.hosts.host import Location
-from recall_ls.core.operations import CreateFile, DeleteFile, Operation, Plan, RenameFile
+from recall_ls.core.operations import CreateFile, DeleteFile, EditFile, Operation, Plan, RenameFile, rewriting
 from recall_ls.core.secrets import mask_quote
 from recall_ls.core.text.lines import split_lines
 from recall_ls.core.text.wording import counted, one_line
@@ -36,6 +37,11 @@ def difference(change: Operation) -> list[str]:
     return [*(f"- {line}" for line in before - after if line), *(f"+ {line}" for line in after - before if line)]
 
 
+def compared(two: Difference) -> list[str]:
+    lines = difference(rewriting(Path(), two.before, two.after))
+    return [two.heading, *(f"    {shown(line, two.before, two.after)}" for line in lines)]
+
+
 def changed_files(plans: Mapping[Location, Plan], most: int = _SHOWN_LINES) -> Paragraphs:
     """Each file that the plans change, with so many of its changed lines."""
     return [_changed_in(location, plan, most) for location, plan in plans.items() if plan.changes] or [
@@ -51,6 +57,8 @@ def _changed_in(location: Location, plan: Plan, most: int) -> list[str]:
     for change in plan.changes:
         if isinstance(change, RenameFile):
             lines.append(f"  {name(change.path)} → {name(change.to)}")
+            continue
+        if isinstance(change, EditFile) and not change.edits:  # It only makes sure of what the file holds.
             continue
         fate = " (new)" if isinstance(change, CreateFile) else " (removed)" if isinstance(change, DeleteFile) else ""
         changed = [] if change.path.suffix == ".json" or (fate and is_bulk) else difference(change)

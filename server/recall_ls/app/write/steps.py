@@ -177,7 +177,7 @@ def _editor_may_make(step: Operation) -> bool:
     """What must be on disk may be there already, as when an unsaved change is taken back."""
     if isinstance(step, EditFile) and step.on_disk:
         content = reader.read(step.path, _limit(step.path))
-        return content is not None and same_lines(content.text, step.after)
+        return bool(step.edits) and content is not None and same_lines(content.text, step.after)
     return isinstance(step, EditFile | CreateFile) and not step.keeps
 
 

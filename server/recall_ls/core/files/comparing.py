@@ -5,33 +5,38 @@ It cannot be told then what either side has deleted. So one version only gains l
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence, Set
 from difflib import SequenceMatcher
+from itertools import pairwise, product
 from typing import NamedTuple
 
 from recall_ls.core.files.file import MemoryFile
 from recall_ls.core.files.kinds import Role
-from recall_ls.core.markdown.attributes import label_pattern
+from recall_ls.core.files.merge.markdown import merge_markdown
 from recall_ls.core.markdown.header.reading import read_header
 from recall_ls.core.markdown.links import read_links
-from recall_ls.core.text.edits import Edit, apply_edits
 from recall_ls.core.text.lines import count_line_ends, line_end_of, line_starts, split_lines
+from recall_ls.core.text.merging import merged
 
 _STAMPS: set[tuple[str, ...]] = {("metadata", "modified"), ("metadata", "originSessionId")}
 """Claude Code sets these when it saves a file, so they differ between any two machines."""
+_MOST_PAIRS = 40_000
 _ITEM = re.compile(r"\s*(?:[-+*|]|\d{1,9}[.)])\s")
 _HEADING = re.compile(r"#{1,6}\s")
 _ID = re.compile(r"\s+\^(tr[0-9a-f]{10})$")
 _LABEL = re.compile(r"[\W_]*(\w[\w -]{0,40})[*_]*[:=][*_]*\s")
-_WORD = re.compile(r"\w+")
+_UNSPACED = re.compile("[\u0e00-\u0eff\u3040-\u9fff]")
+"""Scripts without spaces between words, which are compared by pairs of letters."""
+_STEM = re.compile(r"(\w{1,5})\w*")
 
 
 class Comparison(NamedTuple):
-    text: str
-    """Ours, with the lines that only theirs has. Where the two conflict, it has both between markers."""
+    text: str | None
+    """Ours, with the lines that only theirs has. None if the two conflict."""
     added: list[str]
-    conflicts: list[int]
-    """The line of our text at which each is."""
+    """The lines that only theirs has."""
+    row: int = 0
+    """Of our text, where the first conflict is."""
 
 
 class _Line(NamedTuple):
@@ -44,51 +49,58 @@ class _Line(NamedTuple):
     in_header: bool
 
 
-def compare(file: MemoryFile, theirs: str, labels: tuple[str, str], *, is_strict: bool = False) -> Comparison:
-    """`labels` name the sides of a conflict. With `is_strict`, any two texts in the same place are one."""
+def compare(file: MemoryFile, theirs: str, established: Set[str] = frozenset()) -> Comparison:
+    """Two texts in the same place conflict, unless each side seems to have appended something else to a section.
+
+    `established` are lines of ours that are known not to be new.
+    """
     theirs = with_stamps_of(file.text, theirs)
     old, new = _lines(file, file.text), _lines(file, theirs)
-    raw, rows = split_lines(theirs), split_lines(file.text)
+    # A line that says the same as one of ours gets our spelling. An entry may have its ID on our side only.
+    same = {_ID.sub("", one.key): one for one in old} | {one.key: one for one in old}
+    new = [same.get(one.key, one)._replace(row=one.row) for one in new]
     surplus = Counter(one.key for one in new) - Counter(one.key for one in old)
-    for line in old:  # An entry may have got its ID on our side only.
-        surplus[_ID.sub("", line.key)] -= bool(_ID.search(line.key))
     subjects = {one.subject: one for one in old if one.subject}
-    shares_body = not {one.key for one in old if _is_prose(one)}.isdisjoint(one.key for one in new)
-    changes: list[tuple[int, int, list[str]]] = []
+    shares_body = any(one.key in same for one in new if not (one.in_header or _HEADING.match(one.text)))
     added: list[str] = []
-    conflicts: list[int] = []
-
-    def spaced(some: Iterable[_Line]) -> list[str]:
-        """With the blank lines that stand above them."""
-        return [text for one in some for text in raw[_gap_above(raw, one.row) : one.row + 1]]
-
-    hunks = SequenceMatcher(None, [one.key for one in old], [one.key for one in new]).get_opcodes()
-    for kind, start, end, new_start, new_end in hunks:
-        mine, others = old[start:end], new[new_start:new_end]
-        if kind == "equal" or not (fresh := [one for one in others if surplus[one.key] > 0]):
-            continue
+    rivals: list[_Line] = []
+    only_ours: list[_Line] = []
+    for kind, start, end, new_start, new_end in SequenceMatcher(None, _keys(old), _keys(new)).get_opcodes():
+        mine, others = (old[start:end], new[new_start:new_end]) if kind != "equal" else ([], [])
+        fresh = [one for one in others if one.key in surplus]
         added += (one.text for one in fresh)
-        others = [one for one in others if surplus[one.key] > 0 or not (one.in_header or _ITEM.match(one.text))]
-        first = old[start - 1].row + 1 if start else 0
-        ends_block = end == len(old) or bool(
-            mine and (old[end].row > mine[-1].row + 1 or _HEADING.match(old[end].text))
-        )
-        are_apart = _are_items([*mine, *others]) or (ends_block and shares_body)
-        rival = next((subjects[one.subject] for one in fresh if one.subject in subjects), None)
-        if rival or (mine and (is_strict or not are_apart or any(_is_rival(a, b) for a in mine for b in fresh))):
-            conflicts.append((rival or mine[0]).row)
-            first, last = (mine[0].row, mine[-1].row + 1) if mine else (first, first)
-            both = [*rows[first:last], "=" * 7, *raw[others[0].row : others[-1].row + 1]]
-            changes.append((first, last, [f"{'<' * 7} {labels[0]}", *both, f"{'>' * 7} {labels[1]}"]))
-        elif mine or end == len(old):
-            for own, other in zip(_by_rank(file, mine), _by_rank(file, others), strict=True):
-                first = own[-1].row + 1 if own else first
-                changes.append((first, first, spaced(other)))
-        else:
-            below = new[new_end].row
-            changes.append((first, old[end].row, [*spaced(others), *raw[_gap_above(raw, below) : below]]))
-    text = _changed(file.text, changes)
-    return Comparison(text, added, conflicts or ([] if keeps_header(text, file.text, theirs) else [0]))
+        only_ours += mine
+        rivals += (subjects[one.subject] for one in fresh if one.subject in subjects and one.key not in same)
+        is_appended = (end == len(old) or _HEADING.match(old[end].text)) and shares_body
+        is_new = not any(one.text.rstrip() in established for one in mine)
+        if fresh and not _are_apart(mine, fresh, may_be_additions=bool(is_appended and is_new)):
+            rivals.append(mine[0])
+    if rivals or not added:
+        return Comparison(None if rivals else file.text, added, rivals[0].row if rivals else 0)
+    rows = split_lines(theirs)
+    for one in new:
+        rows[one.row] = one.text
+    text = _merged(file, _shared(file.text, only_ours, new, old), line_end_of(file.text).join(rows))
+    is_whole = text is not None and Counter(_keys(_lines(file, text))) == Counter(_keys(old)) + surplus
+    return Comparison(text if is_whole and keeps_header(text or "", file.text, theirs) else None, added)
+
+
+def _shared(ours: str, unmatched: list[_Line], new: list[_Line], old: list[_Line]) -> str:
+    """Our lines that theirs has too, wherever it has them. They stand in for the common ancestor."""
+    lacking, rows = Counter(_keys(old)) - Counter(_keys(new)), split_lines(ours)
+    left_out = set[int]()
+    for one in reversed(unmatched):
+        lacking[one.key] -= 1
+        left_out.update([one.row] if lacking[one.key] >= 0 else [])
+    above = (-1, *(one.row for one in old))
+    kept = (rows[first + 1 : one.row + 1] for first, one in zip(above, old, strict=False) if one.row not in left_out)
+    return "".join(line + line_end_of(ours) for lines in kept for line in lines)
+
+
+def _merged(file: MemoryFile, base: str, theirs: str) -> str | None:
+    """Git takes two new paragraphs in one place for a conflict. Here they are known to be none."""
+    by_item = merge_markdown(base, file.text, theirs, is_index=file.role is Role.INDEX)
+    return merged(base, file.text, theirs) if by_item.conflicts else by_item.text
 
 
 def with_stamps_of(ours: str, theirs: str) -> str:
@@ -111,7 +123,9 @@ def keeps_header(merged: str, *sides: str) -> bool:
 def are_alike(one: str, other: str) -> bool:
     """Whether two lines seem to be versions of each other: by a label such as `Port:`, or by half of their words."""
     labels = [found[1].casefold() for line in (one, other) if (found := _LABEL.match(line))]
-    fewer, more = sorted((set(_WORD.findall(line.casefold())) for line in (one, other)), key=len)
+    fewer, more = sorted((set(_STEM.findall(line.casefold())) for line in (one, other)), key=len)
+    if _UNSPACED.search(one):
+        fewer, more = sorted((set(pairwise(filter(str.isalnum, line))) for line in (one, other)), key=len)
     return (len(labels) == 2 and labels[0] == labels[1]) or 0 < len(fewer) <= 2 * len(fewer & more)
 
 
@@ -135,37 +149,18 @@ def _lines(file: MemoryFile, text: str) -> list[_Line]:
     return lines
 
 
-def _is_prose(line: _Line) -> bool:
-    return not (line.in_header or _HEADING.match(line.text))
+def _keys(lines: Sequence[_Line]) -> list[str]:
+    return [one.key for one in lines]
 
 
-def _are_items(lines: Sequence[_Line]) -> bool:
-    """Fields and list items stand alone, so two new ones can share a place."""
-    return all(one.subject or _ITEM.match(one.text) or (one.text[0].isspace() and not one.in_header) for one in lines)
-
-
-def _is_rival(ours: _Line, theirs: _Line) -> bool:
-    one, other = (_ID.sub("", line.key) for line in (ours, theirs))
-    return one == other or (not (ours.subject and theirs.subject) and are_alike(one, other))
-
-
-def _gap_above(lines: list[str], row: int) -> int:
-    while row and not lines[row - 1].strip():
-        row -= 1
-    return row
-
-
-def _by_rank(file: MemoryFile, lines: Sequence[_Line]) -> Iterator[Sequence[_Line]]:
-    """The lines that continue what is above them, those that go on with its section, and new sections."""
-    attribute = label_pattern(file.labels)
-    starts = (at for at, one in enumerate(lines) if not (one.text[0].isspace() or attribute.match(one.text)))
-    own = next(starts, len(lines))
-    section = next((at for at, one in enumerate(lines) if _HEADING.match(one.text)), len(lines))
-    yield from (lines[:own], lines[own:section], lines[section:])
-
-
-def _changed(text: str, changes: Iterable[tuple[int, int, list[str]]]) -> str:
-    """Each change puts lines in the place of a range of rows."""
-    line_end = line_end_of(text)
-    edits = [Edit(first, 0, last, 0, line_end.join([*new, ""])) for first, last, new in changes if new]
-    return apply_edits(text + line_end * bool(edits and split_lines(text)[-1]), edits)
+def _are_apart(ours: Sequence[_Line], theirs: Sequence[_Line], *, may_be_additions: bool) -> bool:
+    """Whether lines in the same place are different things, and not versions of one."""
+    if len(ours) * len(theirs) > _MOST_PAIRS:
+        return False
+    for one, other in product(ours, theirs):
+        is_named = one.subject and other.subject
+        if _ID.sub("", one.key) == _ID.sub("", other.key):
+            return False
+        if not (is_named or (may_be_additions and not are_alike(one.key, other.key))):
+            return False
+    return True

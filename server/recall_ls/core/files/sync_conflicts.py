@@ -53,6 +53,11 @@ def copies_of_records(records: Path, names: Iterable[str]) -> dict[Path, Path]:
     }
 
 
+def likely_original(path: Path) -> Path:
+    """By its name alone. A file that no sync program would have named so is its own."""
+    return path.parent / without_conflict_marks((_unnumbered(path) or path).name)
+
+
 def _unnumbered(path: Path) -> Path | None:
     return path.with_name(found[1] + found[2]) if (found := _NUMBERED.fullmatch(path.name)) else None
 

@@ -9,6 +9,7 @@ from typing import Any
 from recall_ls.core.files.file import Content, MemoryFile
 from recall_ls.core.files.kinds import Role, Tier
 from recall_ls.core.files.records import Record, Records, read_record
+from recall_ls.core.files.sync_conflicts import without_conflict_marks
 from recall_ls.core.files.topic_records import OF_SUPERSEDED_TEXT, TopicRecords
 from recall_ls.core.findings import Place, Problem
 from recall_ls.core.hosts.host import Host, Load, Location, Tuning
@@ -46,6 +47,8 @@ class Collection:
     """Where each file really is that a link puts outside the folder."""
     numbered_copies: Mapping[Path, Path] = field(default_factory=dict)
     """The original of each conflict copy whose name alone does not make it one of its files."""
+    conflicting_records: Mapping[Path, Content] = field(default_factory=dict)
+    """The conflict copies of its files of records, and their originals."""
     imports: tuple[Import, ...] = ()
     """Where instruction files import one of its files."""
     copied: frozenset[str] = frozenset()
@@ -70,6 +73,19 @@ class Collection:
             one: Role.CONFLICT for one in self.numbered_copies if one.suffix == ".json"
         }
         return [MemoryFile(path, Tier.TOPIC, role, Content()) for path, role in roles.items()]
+
+    @property
+    def conflict_copies(self) -> list[MemoryFile]:
+        return [file for file in (*self.files.values(), *self.side_files) if file.role is Role.CONFLICT]
+
+    def file_or_copy(self, path: Path) -> MemoryFile | None:
+        """Also the stand-in for a conflict copy of records."""
+        return self.files.get(path) or next((one for one in self.conflict_copies if one.path == path), None)
+
+    def original_of(self, copy: Path) -> Path:
+        """The file that a conflict copy is a version of. It may be gone."""
+        path = self.root / without_conflict_marks(self.key(self.numbered_copies.get(copy, copy)))
+        return self.names.path_like(path) or path
 
     @cached_property
     def blocker(self) -> tuple[Path, Problem] | None:

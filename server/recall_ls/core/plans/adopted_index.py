@@ -17,7 +17,7 @@ from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.index import append_line
 from recall_ls.core.memory.listings import target_in
 from recall_ls.core.text.edits import apply_edits
-from recall_ls.core.text.lines import count_line_ends, line_end_of, split_lines
+from recall_ls.core.text.lines import count_line_ends, line_end_of, lines_with_ends, split_lines
 
 _BEFORE_ITEM = re.compile(r"\n(?=[-+*] |#{1,6} )")
 _LINE_TAIL = re.compile(r"[ \t]+$", re.MULTILINE)
@@ -92,7 +92,7 @@ class IndexDraft:
 
     def replace(self, old: Item, new: Item | None) -> None:
         if (rows := self._rows(old)) is not None:
-            lines, line_end = re.findall(r"[^\r\n]*(?:\r\n|\r|\n|$)", self.text), line_end_of(self.text)
+            lines, line_end = lines_with_ends(self.text), line_end_of(self.text)
             lines[rows] = [new.text.replace("\n", line_end) + line_end] if new else []
             self._take("".join(lines), new)
 

@@ -107,7 +107,8 @@ class _Adopter:
         id_, name = self.ids[file.path], self.source.name(file.path)
         plain = self.target.root / self.source.key(file.path)
         twin = plain.with_stem(f"{plain.stem}-adopted")
-        was_here = id_ in self.seen or self.is_unrecorded
+        # If it is as it was and no record has it, a namesake here is another topic.
+        was_here = self.is_unrecorded or self.seen.get(id_) not in (None, digest(file.text))
         home = self.homes.get(id_) or (self._former_copy(file, plain, twin) if was_here else None)
         home = home or self._under_other_name(file)
         old = self.written.get(twin, self.written.get(plain))
@@ -121,7 +122,7 @@ class _Adopter:
         if home and not (is_archived and not is_unchanged and self._has_changed(file, home)):
             self.kin.add(file.path)
             return home.path
-        if is_unchanged:
+        if is_unchanged and not ((other := self._existing(plain)) and _is_copy(file, other.text)):
             self.notes.append(f"{name} was removed here and has not changed there, so it stays out.")
             self.now_seen[id_] = digest(file.text)
             self.absent.add(file.path)
@@ -129,7 +130,7 @@ class _Adopter:
         if home:
             left = {one: origin for one, origin in origins_in(self._fields(home.path)).items() if one != id_}
             self.records[self.target.key(home.path)] = {FIELD: left or None}
-        if home or id_ in self.seen or old is not None:
+        if not is_unchanged and (home or id_ in self.seen or old is not None):
             self.notes.append(f"{name} was {'archived' if home else 'removed'} here, and comes back since it changed.")
         if (other := self._existing(plain)) is None or _is_copy(file, other.text):
             return other.path if other else plain
@@ -226,10 +227,7 @@ class _Adopter:
 
     def _merged(self, file: MemoryFile, here: MemoryFile, theirs: str, origin: Origin | None) -> str | None:
         if origin is None:
-            comparison = compare(here, theirs, ("", ""))
-            if not (comparison.added and self._has_changed(file, here)):
-                return here.text
-            return None if comparison.conflicts else comparison.text
+            return compare(here, theirs).text if self._has_changed(file, here) else here.text
         unlinked = self._in_their_terms(here)
         spellings = (file.text, theirs), (theirs, theirs), (here.text, here.text), (unlinked, here.text)
         base = origin.text(pair for both in spellings for pair in zip(*map(split_lines, both), strict=True))

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from unicodedata import normalize
 
+from recall_ls.core.files.sync_conflicts import likely_original, without_conflict_marks
 from recall_ls.core.markdown.document import parse
 from recall_ls.core.markdown.header.reading import read_header
 from recall_ls.core.markdown.links import Syntax, read_links
@@ -105,7 +106,7 @@ class Erasure:
         # A file that was forgotten has its only copy here. It goes whole only if it says nothing else.
         if inverse.path in self._paths and isinstance(inverse, CreateFile) and not is_copy:
             self._give_up(inverse.path)
-        if inverse.path in self.topics or is_copy:
+        if self._unmarked(inverse.path) in self.topics or inverse.path in self.topics or is_copy:
             self.lines.update(*map(body_lines, texts))
             self._other_paths.add(inverse.path)
             return None
@@ -155,15 +156,24 @@ class Erasure:
         self.names.add(folded(inverse.to.stem))
         return None
 
+    @staticmethod
+    def _unmarked(path: Path) -> Path:
+        """A topic's conflict copies are versions of it."""
+        return path.parent / without_conflict_marks(path.name)
+
+    def _is_index(self, path: Path) -> bool:
+        return likely_original(path).name == self.index
+
     def _is_copy(self, path: Path, text: str) -> bool:
-        if not self.lines or path.suffix == ".json" or path.name == self.index:
+        if not self.lines or path.suffix == ".json" or self._is_index(path):
             return False
         lines = body_lines(text)
         return lines <= self.lines and (path in self._paths or len("".join(lines)) >= DISTINCT_LENGTH)
 
     def _without_shared_lines(self, path: Path, text: str) -> str:
         """A namesake may be an earlier version, or another project's copy. It keeps the words that are its own."""
-        is_suspect = path.name in self._file_names or (self._is_anywhere and path.is_relative_to(self.folder))
+        is_namesake = not self._file_names.isdisjoint((path.name, likely_original(path).name))
+        is_suspect = is_namesake or (self._is_anywhere and path.is_relative_to(self.folder))
         lines = body_lines(text) if is_suspect and self.lines else frozenset()
         shared = [line for line in lines & self.lines if len(line) >= DISTINCT_LENGTH and line[0] != "#"]
         if not path.is_relative_to(self.folder) and 2 * len("".join(shared)) <= len("".join(lines)):
@@ -177,7 +187,7 @@ class Erasure:
         if extracted := self._extracted.get(path):
             moved = (row for row, line in enumerate(split_lines(text)) if line.strip() in extracted)
             text = apply_edits(text, [remove_lines(text, row, row) for row in moved])
-        if not (self.ids or path.name == self.index):
+        if not (self.ids or self._is_index(path)):
             return self._without_shared_lines(path, text)
         rows = (line + row for line, node, _ in parse(text).nodes() for row in self._rows(path, node))
         return apply_edits(text, [remove_lines(text, row, row) for row in rows])
@@ -187,7 +197,7 @@ class Erasure:
         if isinstance(node, Entry) and (node.id in self.ids or (is_own and not node.id and node.text in self.entries)):
             self.entries.add(node.text)
             yield from range(len(node.lines))
-        elif path.name == self.index:
+        elif self._is_index(path):
             depth = None
             for row, line in enumerate(node.lines):
                 indent = len(line) - len(line.lstrip())

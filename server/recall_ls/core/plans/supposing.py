@@ -12,6 +12,7 @@ from recall_ls.core.operations import Plan, RenameFile
 def after(collection: Collection, plan: Plan) -> Collection:
     """The records of entries stay as they are."""
     files, records = dict(collection.files), collection.topic_records
+    conflicting = dict(collection.conflicting_records)
 
     def put(path: Path, content: Content) -> None:
         if part := collection.location.part_of(path):
@@ -19,6 +20,8 @@ def after(collection: Collection, plan: Plan) -> Collection:
 
     for step in plan.changes:
         old, (before, text) = files.get(step.path), step.texts
+        if step.path in conflicting and text is not None:
+            conflicting[step.path] = conflicting[step.path]._replace(text=text)
         if step.path == collection.location.topic_records and text is not None:
             records = read_topic_records(text)
         elif isinstance(step, RenameFile):
@@ -29,4 +32,4 @@ def after(collection: Collection, plan: Plan) -> Collection:
             files[step.path] = old.with_text(text)
         elif before is None and text is not None:
             put(step.path, Content(text))
-    return replace(collection, files=files, topic_records=records)
+    return replace(collection, files=files, topic_records=records, conflicting_records=conflicting)

@@ -16,6 +16,7 @@ from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.moved import MovedEntry
 from recall_ls.core.memory.project_paths import ProjectPaths
 from recall_ls.core.memory.project_tree import ProjectTree
+from recall_ls.core.plans.settling import PastVersion
 from recall_ls.core.plans.tagging import NewId, id_source
 from recall_ls.core.text.edits import Span
 from recall_ls.core.twins.entries import Twin
@@ -37,6 +38,8 @@ class Context(NamedTuple):
     """The claims that the project shows to be out of date. They are found with `paths`."""
     moved: Sequence[MovedEntry] = ()
     """The entries that we moved lately, from the journal."""
+    past: Callable[[Path, Path], Sequence[PastVersion]] = lambda original, copy: ()
+    """Reads the earlier versions of a conflict copy's original from the journal, the oldest first."""
 
     def new_ids(self) -> NewId:
         return id_source(self.collection, self.random_hex)

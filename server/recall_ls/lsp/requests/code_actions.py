@@ -7,6 +7,7 @@ from recall_ls.app.commands.code_actions import Offer
 from recall_ls.app.workspace.workspace import Look
 from recall_ls.core.text.merging import same_line_in
 from recall_ls.lsp.diagnostics import diagnostic
+from recall_ls.lsp.documents import path_of
 from recall_ls.lsp.positions import lines_of
 from recall_ls.lsp.session import Session
 
@@ -23,13 +24,17 @@ def register(server: LanguageServer, session: Session) -> None:
     )
     def code_action(params: types.CodeActionParams) -> list[types.Command | types.CodeAction]:
         document = session.documents.get(params.text_document.uri)
-        if document is None or document.home is None:
+        path = document.path if document else path_of(params.text_document.uri)
+        # No file of records is among the documents, and its conflict copy has fixes.
+        is_records = path is not None and path.suffix == ".json"
+        home = document.home if document else session.documents.home_of(path) if path and is_records else None
+        if path is None or home is None:
             return []
-        collection = session.workspace.collection(document.home, Look.OPEN_FILES)
-        if (file := collection.files.get(path := document.path)) is None:
+        collection = session.workspace.collection(home, Look.OPEN_FILES)
+        if (file := collection.file_or_copy(path)) is None:
             return []
         first, last = lines_of(params.range)
-        if session.documents.is_outdated(document):
+        if document and session.documents.is_outdated(document):
             if (line := same_line_in(document.text, first, file.text)) is None:
                 return []
             first = last = line

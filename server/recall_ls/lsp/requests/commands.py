@@ -50,6 +50,11 @@ def register(server: LanguageServer, session: Session) -> None:
         write = writes["upkeep"] if given.items("decisions", dict) else Write("Fix", (), partial(_fix, session), False)
         return await writer.telling_the_user(writer.run(write, given), given)
 
+    async def compare(given: Arguments) -> Result:
+        """Our clients show the two side by side, and do not send this."""
+        session.window.open(named_path(session, given.required("original", str)), 0)
+        return {}
+
     table: dict[str, tuple[Handler, tuple[str, ...]]] = {
         "search": (browsing.search, (*recalling, "allProjects")),
         "topic": (browsing.topic, recalling),
@@ -64,6 +69,7 @@ def register(server: LanguageServer, session: Session) -> None:
         "maintain": (reviewing.maintain, ("skipUntagged", "memories")),
         "review": (reviewing.step, ("within", "memories", "review", "key")),
         "model": (Choosing(session).model, ("name",)),
+        "compare": (compare, ("path", "original")),
         "fix": (fix, ("path", "key", "decisions", *Anchor._fields)),
     }
     table |= {name: (partial(writer.run, one), (*one.arguments, *writing.ARGUMENTS)) for name, one in writes.items()}
@@ -128,6 +134,7 @@ def _writes(session: Session) -> dict[str, Write]:
             ),
         ),
         "adopt": Write("Adopt memory", ("folder",), lambda request, given: adopt.plan(request, path(given, "folder"))),
+        "settle": Write("Settle a conflict copy", ("path", "key"), partial(_fix, session)),
         "undo": Write("Undo", ("change",), lambda request, given: undo.plan(request, given.optional("change", str))),
         "restore": Write(
             "Restore",
@@ -168,7 +175,7 @@ def _is_fault(record: logging.LogRecord) -> bool:
 def _fix(session: Session, _: Request, given: Arguments) -> Change:
     path, key = named_path(session, given.required("path", str)), given.required("key", str)
     at = _anchor(given)
-    if (home := session.documents.owner(path)) is None:
+    if (home := session.documents.home_of(path)) is None:
         raise given.wrong(f"needs a memory file, and {path} is not one")
     return session.actions.plan(home, path, key, at)
 
