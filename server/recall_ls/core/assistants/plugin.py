@@ -1,4 +1,4 @@
-"""How an assistant takes our plugin, and what its own files say of it."""
+"""The values that describe our plugin in an assistant. `plugins.py` has them for each assistant."""
 
 from collections.abc import Callable, Mapping
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Each assistant's plugin."""
+"""How each assistant installs our plugin, and where it records that."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -108,10 +108,11 @@ def _qwen(system: System, folder: Path, read: Reader, start: Path) -> Installati
     return extension("qwen", folder, read, start, *hooks_off(folder / "settings.json", "disableAllHooks", is_off))
 
 
+# Its hooks' time-outs are in milliseconds. Versions that count in seconds still read a large number that way.
 _QWEN = Plugin(
     "Qwen Code",
     "qwen",
-    oldest=(0, 20, 1),
+    oldest=(0, 21, 10),
     moved_by="QWEN_HOME",
     folder=lambda system: system.folder_in("QWEN_HOME", ".qwen"),
     settings=("settings.json",),
