@@ -11,6 +11,7 @@ from recall_ls.app.hook.selection import Selection, hold, select, weigh
 from recall_ls.app.hook.situation import Steps, guarding
 from recall_ls.app.recall.refreshing import in_process
 from recall_ls.app.recall.service import Recall
+from recall_ls.app.setup.sharing import offer
 from recall_ls.app.workspace.workspace import Workspace
 from recall_ls.cli.progress import TerminalReporter
 from recall_ls.cli.terminal import say, short, styled
@@ -60,4 +61,5 @@ def explain(text: str, kind: str, assistant: Assistant, root: Path, memories: tu
     for location in sight.policy.scope.locations:
         say(f"  Looked in {short(location.path)}{'' if location.path.is_dir() else ', which does not exist'}")
     for location in sight.policy.withheld:
-        say(f"  Left out {short(location.path)}, of {location.label}: name it with --memories to send it")
+        how = f"run `{command}`" if (command := offer(assistant.id, location)) else "name it with --memories"
+        say(f"  Left out {short(location.path)}, of {location.label}: {how} to send it")

@@ -124,7 +124,7 @@ def _sent(workspace: Workspace, assistant: str, start: Path, faults: list[Fault]
             {
                 "path": str(one.path),
                 "host": one.host.id,
-                "can_be_shared": not one.is_shared and sharing.can_share(assistant, one.host.id),
+                "can_be_shared": bool(sharing.offer(assistant, one)),
             }
             for one in policy.withheld
             if workspace.collection(one).files

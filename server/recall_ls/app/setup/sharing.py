@@ -3,14 +3,22 @@
 from collections.abc import Sequence
 
 from recall_ls.app.setup.steps import Step
+from recall_ls.core.assistants.plugins import PLUGINS
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.file import Content
+from recall_ls.core.hosts.host import Location
 from recall_ls.core.memory.settings import sharing_fault
 from recall_ls.core.text.wording import listed
 from recall_ls.disk.settings_files import as_config, shared_with
 from recall_ls.disk.settings_writer import plan_setting
 
-__all__ = ["can_share", "shared_with", "steps"]
+__all__ = ["can_share", "offer", "shared_with", "steps"]
+
+
+def offer(assistant_id: str, location: Location) -> str:
+    """The command that would share a withheld folder, if one would."""
+    is_possible = not location.is_shared and can_share(assistant_id, location.host.id) and assistant_id in PLUGINS
+    return f"recall setup {assistant_id} --share {location.host.id}" * is_possible
 
 
 def can_share(assistant_id: str, other: str) -> bool:
