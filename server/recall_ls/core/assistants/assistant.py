@@ -12,6 +12,7 @@ Input = Mapping[str, object]
 """The JSON that a hook is given."""
 
 NEWEST = "*.jsonl"
+"""As the name of a transcript, it stands for the newest in its folder."""
 
 
 def usual_output(call: "Call", added: str) -> Input:
@@ -93,7 +94,7 @@ class Call(NamedTuple):
     tool_call: str = ""
     """Its ID."""
     transcript: Path | None = None
-    """The subagent's, if the step is one's. The name `NEWEST` stands for the newest in its folder."""
+    """The subagent's, if the step is one's."""
     task: Step | None = None
     """A subagent's, if it could not be given memory with it."""
     cut: str = ""

@@ -95,7 +95,7 @@ def _output(call: Call, added: str) -> Input:
 
 def _read_line(line: object) -> Line | None:
     """A message of the model's is written anew when its calls are scheduled, and when they have run."""
-    if removed := list(texts(items(line, "$patch", "removeIds"))):  # So a compression shows.
+    if removed := list(texts(items(line, "$patch", "removeIds"))):  # A compression leaves no other sure sign.
         return Line(f"without {removed[-1]}", removes=frozenset(removed), is_cut=True)
     if first_dropped := text(line, "$rewindTo"):
         return Line(f"before {first_dropped}", follows="", is_cut=True)

@@ -26,13 +26,6 @@ def _prompt(given: Input) -> str:
     return submitted if submitted and _PASTED not in submitted else typed(text(given, "prompt")) or submitted
 
 
-def _error(given: Input) -> str:
-    error = text(given, "error")
-    return (
-        command_error(error) if text(given, "tool_name") == "run_shell_command" and "\nExit Code: " in error else error
-    )
-
-
 def _read_line(line: object) -> Line | None:
     kind, id_ = text(line, "subtype") or text(line, "type"), text(line, "uuid")
     if kind == "rewind":
@@ -79,7 +72,7 @@ ASSISTANT = Assistant(
     has_sent=_has_sent,
     events={"Stop": TurnEnd},
     prompt=_prompt,
-    error=_error,
+    error=lambda given: command_error(text(given, "error")) or text(given, "error"),
     shows_at_turn_end=True,
     read_line=_read_line,
     subagent_transcript=lambda named, agent: named.parent.parent / "subagents" / named.stem / f"agent-{agent}.jsonl",
