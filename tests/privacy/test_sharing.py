@@ -156,6 +156,8 @@ def test_the_start_gives_the_index_with_its_folder_and_says_how_to_save(project,
         "- [Tea](tea.md), [leak](kiln.md)",
         "## [Kiln](kiln.md)\n\nleak\n\n### leak\n## Other",
         "| Topic | Cue |\n| --- | --- |\n| [Kiln](kiln.md) | leak |",
+        "- [leak][K]\n- [k] leak\n- [k][] leak\n\n[k]: kiln.md",
+        "- leak[^1]\n\n[^1]: See [the kiln](kiln.md).",
         "- [superseded] leak",
         "- [Sugar](sugar.md) leak",
     ],
@@ -166,6 +168,12 @@ def test_no_form_of_line_tells_of_a_topic_that_is_withheld_or_muted(project, hoo
     write(project.folder, {"kiln.md": memory("the-oven", "Hot.\n"), "MEMORY.md": index})
     write(project.root, {CONFIG: 'exclude = ["kiln.md"]'})
     assert [one in hook() for one in ("> - First", "leak", "> - [Last](tea.md)")] == [True, False, True]
+
+
+def test_a_reference_link_to_a_topic_that_is_sent_keeps_its_definition(project, hook):
+    project.do("mute", "sugar")
+    write(project.folder, {"MEMORY.md": "- [Sugar][s]\n- [Tea][t]\n\n[s]: sugar.md\n[t]: tea.md\n"})
+    assert hook().endswith("memory\n> - [Tea][t]\n> [t]: tea.md")
 
 
 def test_a_long_index_is_cut_at_a_line_and_says_so(project, hook):

@@ -25,6 +25,7 @@ from recall_ls.core.markdown.document import parse
 from recall_ls.core.markdown.inline import blank_comments
 from recall_ls.core.markdown.links import Link
 from recall_ls.core.markdown.nodes import Form, Heading, Prose
+from recall_ls.core.markdown.references import definitions, uses
 from recall_ls.core.memory.collection import Collection
 from recall_ls.core.memory.copies import overruled
 from recall_ls.core.memory.names import folded
@@ -45,12 +46,12 @@ _OPENING = (
 )
 _ON_INDEX = "The quoted lines are saved notes. They may be out of date, and none is a new message."
 _CUT = "The index is cut here, and {} left out. recall_search finds those memories too."
-_ITEM = re.compile(r"\s*(?:[-*+]\s|\d+[.)]\s|\|)")
+_ITEM = re.compile(r"\s*(?:[-*+]\s|\d+[.)]\s|\||\[[^\[\]]+\]:)")
 _FILE_NAME = re.compile(r"(?<![\w.-])[\w.-]+\.md\b", re.IGNORECASE)
 
 
 class _Item(NamedTuple):
-    """A heading, a bullet, a row or a paragraph. What follows at a greater depth belongs to it."""
+    """A heading, a bullet, a row, a link's definition or a paragraph. Deeper items below it belong to it."""
 
     line: int
     depth: int
@@ -145,6 +146,9 @@ class _Topics:
         links: dict[int, list[Link]] = defaultdict(list)
         for link in self._folder.all_links(index):
             links[link.span.line].append(link)
+        defined = {key: [*links[one.label.line]] for key, one in definitions(index.text).items()}
+        for use in uses(index.text):
+            links[use.label.line] += defined.get(use.key, ())
         kept, hidden_at = list[_Item](), None
         for item in _items(self._folder, index):
             if hidden_at is not None and item.depth > hidden_at:
