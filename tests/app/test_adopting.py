@@ -126,6 +126,16 @@ def test_a_second_run_brings_what_has_changed(project, other, state, there, here
     assert project.codes() == []
 
 
+def test_lines_that_the_source_has_reordered_follow_though_the_topic_changed_here(project, other):
+    steps, swapped = "\n- Soak\n- Dry\n- Rinse\n", "\n- Soak\n- Rinse\n- Dry\n"
+    write(other, {"cups.md": CUPS + steps})
+    again(project, other)
+    write(other, {"cups.md": CUPS + swapped})
+    write(project.folder, {"cups.md": THERE + steps})
+    again(project, other)
+    assert project.text("cups.md") == THERE + swapped
+
+
 def test_a_true_conflict_keeps_both_texts_in_one_copy_until_it_is_settled(project, other):
     copy, here = "cups (conflicted copy from adopt).md", CUPS.replace("Upstairs", "In the attic")
     write(project.folder, {"cups.md": here})

@@ -236,7 +236,8 @@ class _Adopter:
             return theirs
         theirs = with_stamps_of(here.text, theirs)
         old, mine, others = map(_counted_lines, (base, here.text, theirs))
-        if others - old <= mine - old and old - others <= old - mine:
+        old_order, my_order, their_order = ([*(lines & old & mine & others)] for lines in (old, mine, others))
+        if others - old <= mine - old and old - others <= old - mine and their_order in (old_order, my_order):
             return here.text
         text = merged(base, here.text, theirs)
         if text is None or not keeps_header(text, here.text, theirs):
