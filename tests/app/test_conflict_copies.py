@@ -48,7 +48,7 @@ def leaves_alone(project):
 def test_what_a_copy_adds_is_merged_and_undo_takes_that_back(project, ours, theirs, result):
     before = tree(write(project.folder, {"tea.md": tea(ours), COPY: tea(theirs)}))
     for _ in range(2):
-        fix(project)
+        assert "(+):\n    " in fix(project)
         assert project.text("tea.md").rstrip("\n") == tea(result).rstrip("\n")
         assert project.codes() == []
         project.do("undo", "--yes")

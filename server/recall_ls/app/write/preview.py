@@ -39,7 +39,7 @@ def difference(change: Operation) -> list[str]:
 
 def compared(two: Difference) -> list[str]:
     lines = difference(rewriting(Path(), two.before, two.after))
-    return [two.heading, *(f"    {shown(line, two.before, two.after)}" for line in lines)]
+    return [two.heading, *([f"    {shown(line, two.before, two.after)}" for line in lines] or ["    Nothing."])]
 
 
 def changed_files(plans: Mapping[Location, Plan], most: int = _SHOWN_LINES) -> Paragraphs:
