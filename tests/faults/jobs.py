@@ -26,6 +26,8 @@ class Job(NamedTuple):
     stdin: str = ""
     first: str = ""
     """A command that sets it up."""
+    then: tuple = ()
+    """The name and the text of each file that changes after that command, outside the memory."""
     stages: tuple = ()
     """The inputs that do only its first parts. A job of several parts may stop after each."""
 
@@ -53,6 +55,9 @@ _STRANDED = {
     "old/cups.md": "Upstairs.\n",
     "old/tea.md": "Assam.\n",
 }
+_CUPS = {"old/MEMORY.md": "- [Cups](cups.md)\n", "old/cups.md": "Upstairs.\n"}
+_MOVED_CUPS = ("old/MEMORY.md", "- [Cups](cups.md): where they are\n"), ("old/cups.md", "Downstairs.\n")
+_ADOPT = f"adopt old --yes --memories {FOLDER}"
 _PLAIN_TEA = memory("tea", "Sencha.\n")
 _UNTIDY = {
     f"{FOLDER}/MEMORY.md": f"{INDEX}- [Gone](gone.md)\n\n## Jars\n" + "".join(f"- Jar {n}\n" for n in range(180)),
@@ -108,7 +113,8 @@ JOBS = {
     "trim": Job("trim tea", _TOPICS | _LONG),
     "forget a topic": Job("forget tea --yes", _TOPICS),
     "purge a topic": Job("forget tea --purge --yes", _TOPICS),
-    "adopt": Job(f"adopt old --yes --memories {FOLDER}", _TOPICS | _STRANDED),
+    "adopt": Job(_ADOPT, _TOPICS | _STRANDED),
+    "adopt again": Job(_ADOPT, _TOPICS | _CUPS, first=_ADOPT, then=_MOVED_CUPS),
     "restore a topic": Job("restore tea --yes", _TOPICS, first="forget tea --yes"),
     "restore a text": Job("restore tea --yes", _TOPICS | _LONG, first="trim tea"),
     "restore an entry": Job(f"restore {B} --yes", _TAGGED, first=f"forget {B} --yes"),

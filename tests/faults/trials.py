@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from tests.faults.jobs import lay_out, run, state
 from tests.support.disk import operations, watched
-from tests.support.files import METADATA, A, C
+from tests.support.files import METADATA, A, C, write
 
 
 class Trial:
@@ -25,6 +25,8 @@ class Trial:
         self._laid_out = _files(root)
         if job.first:
             assert run(root, job.first).exit_code == 0
+        write(root, dict(job.then))
+        self._laid_out |= {root / name: _files(root)[root / name] for name, _ in job.then}
         self._start = self._contents()
         self.before = state(root)
         self._between = []
