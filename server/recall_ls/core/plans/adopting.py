@@ -1,6 +1,5 @@
 """Copies another folder's memory into this one, and on a later run what has changed there since."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
@@ -33,7 +32,7 @@ from recall_ls.core.operations import CreateFile, Operation, Plan, rewriting, wr
 from recall_ls.core.plans.adopted_index import IndexDraft, Item, items_of, split_items
 from recall_ls.core.plans.relinking import retargeted
 from recall_ls.core.text import edits
-from recall_ls.core.text.lines import line_end_of, same_lines, split_lines
+from recall_ls.core.text.lines import line_counts, line_end_of, same_lines, split_lines
 from recall_ls.core.text.merging import merged
 
 
@@ -235,7 +234,7 @@ class _Adopter:
         if same_lines(base, here.text) or self.seen.get(self.ids[file.path]) == digest(unlinked):
             return theirs
         theirs = with_stamps_of(here.text, theirs)
-        old, mine, others = map(_counted_lines, (base, here.text, theirs))
+        old, mine, others = map(line_counts, (base, here.text, theirs))
         old_order, my_order, their_order = ([*(lines & old & mine & others)] for lines in (old, mine, others))
         if others - old <= mine - old and old - others <= old - mine and their_order in (old_order, my_order):
             return here.text
@@ -243,7 +242,7 @@ class _Adopter:
         if text is None or not keeps_header(text, here.text, theirs):
             return None
         # Where both sides have added the same words among others, they would stand there twice.
-        return None if any(map(str.isalnum, "".join(_counted_lines(text) - (mine | others)))) else text
+        return None if any(map(str.isalnum, "".join(line_counts(text) - (mine | others)))) else text
 
     def _bring_record(self, theirs: Mapping[str, Any], to: Path, origin: Origin | None) -> None:
         """A field follows the source unless it has been changed here."""
@@ -322,10 +321,6 @@ class _Adopter:
         notes = (item.digest for item in items if item.topic not in self.places and item not in unfit)
         earlier = self.seen.get(id_, "").split() if None in waiting else []
         self.now_seen[id_] = " ".join(_distinct(*earlier, *notes))
-
-
-def _counted_lines(text: str) -> Counter[str]:
-    return Counter(filter(str.strip, split_lines(text)))
 
 
 def _distinct(*digests: str) -> tuple[str, ...]:

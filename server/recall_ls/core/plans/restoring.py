@@ -21,7 +21,7 @@ from recall_ls.core.memory.names import folded
 from recall_ls.core.operations import CreateFile, Operation, Plan, rewriting, writing
 from recall_ls.core.plans.moves import append_entries
 from recall_ls.core.text.edits import apply_edits, insert, remove_lines
-from recall_ls.core.text.lines import line_end_of, same_lines, split_lines
+from recall_ls.core.text.lines import line_counts, line_end_of, same_lines
 from recall_ls.core.text.merging import taken_back
 
 
@@ -61,7 +61,7 @@ class Wanted(NamedTuple):
 
 
 def lost_lines(step: Step) -> Counter[str]:
-    return _lines(step.before) - _lines(step.after)
+    return line_counts(step.before) - line_counts(step.after)
 
 
 def removed_entries(store: Collection, step: Step) -> list[Placed[Entry]]:
@@ -147,7 +147,7 @@ def _index(
 
 
 def _only_removes(step: Step) -> bool:
-    return _lines(step.after) <= _lines(step.before)
+    return line_counts(step.after) <= line_counts(step.before)
 
 
 def _with_lines(text: str, old: str, listed: Sequence[Listing]) -> str:
@@ -159,7 +159,7 @@ def _with_lines(text: str, old: str, listed: Sequence[Listing]) -> str:
 def _put_back(without: str, old: str, text: str) -> str:
     """`text` with the lines that `old` has beyond `without`, or as it is if they have no place."""
     result = old if text == without else taken_back(without, old, text)
-    return result if result is not None and _lines(text) <= _lines(result) else text
+    return result if result is not None and line_counts(text) <= line_counts(result) else text
 
 
 def _topic_records(folder: Collection, topics: Mapping[Path, Step], past: Sequence[Step]) -> list[Operation]:
@@ -240,7 +240,3 @@ def _revised(store: Collection, path: Path, text: str) -> Collection:
 def memory_file(folder: Collection, path: Path, text: str) -> MemoryFile:
     part = folder.location.part_of(path) or folder.host.layout[0]
     return MemoryFile(path, part.tier, part.role, Content(text), folder.settings.attribute_labels)
-
-
-def _lines(text: str | None) -> Counter[str]:
-    return Counter(filter(str.strip, split_lines(text or "")))

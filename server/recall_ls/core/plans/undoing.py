@@ -1,6 +1,5 @@
 """Takes a change back, on files that other programs may have written to since."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -26,7 +25,7 @@ from recall_ls.core.operations import (
 )
 from recall_ls.core.text import exact_json
 from recall_ls.core.text.edits import apply_edits
-from recall_ls.core.text.lines import same_lines, split_lines
+from recall_ls.core.text.lines import line_counts, same_lines
 from recall_ls.core.text.merging import taken_back
 
 _ABSENT = object()
@@ -96,7 +95,8 @@ def _wanted(inverse: Operation, now: str | None) -> str | None:
         return old
     if now is None and inverse.path.suffix == ".json":
         return None
-    if now is None and ours and old and _lines(ours) <= _lines(old):  # The lines that we took out are all that is left.
+    if now is None and ours and old and line_counts(ours) <= line_counts(old):
+        # The lines that we took out are all that is left.
         return taken_back(ours, old, "") or None
     if now is None or ours is None:
         cause = "is gone" if now is None else "has been created again"
@@ -122,13 +122,13 @@ def _listing(index: Path, text: str, topics: Mapping[Path, str]) -> str:
 
 def _was_saved(on_disk: str, ours: str, now: str | None) -> bool:
     """Whether the editor's text with our change in it is in the file. If not, the user discarded both."""
-    before, after, found = map(_lines, (on_disk, ours, now))
+    before, after, found = map(line_counts, (on_disk, ours, now))
     return bool((after - before) & (found - before) or (before - after) & (before - found))
 
 
 def _as_moves(changes: list[Operation]) -> tuple[Operation, ...]:
     """An entry that goes back to where it came from is guarded as in any move."""
-    sides = [(_lines(change.texts[0]), _lines(change.texts[1])) for change in changes]
+    sides = [(line_counts(change.texts[0]), line_counts(change.texts[1])) for change in changes]
     leaving = {line for before, after in sides for line in before - after}
     moves = []
     for change, (before, after) in zip(changes, sides, strict=True):
@@ -136,10 +136,6 @@ def _as_moves(changes: list[Operation]) -> tuple[Operation, ...]:
         entries = (placed.node for placed in parse(change.texts[1] or "").entries()) if arriving else ()
         moves.append(replace(change, keeps=tuple(one.lines for one in entries if one.id and one.lines[0] in arriving)))
     return tuple(moves)
-
-
-def _lines(text: str | None) -> Counter[str]:
-    return Counter(filter(str.strip, split_lines(text or "")))
 
 
 def _merged_json(base: str, ours: str, theirs: str) -> str | None:

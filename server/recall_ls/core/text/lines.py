@@ -4,6 +4,7 @@
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -23,6 +24,11 @@ def iter_lines(text: str, start: int = 0) -> Iterator[tuple[int, str]]:
 
 def lines_with_ends(text: str) -> list[str]:
     return [match[0] for match in _LINE.finditer(text)]
+
+
+def line_counts(text: str | None) -> Counter[str]:
+    """How often the text has each line that is not blank, in the order in which they first appear."""
+    return Counter(filter(str.strip, split_lines(text or "")))
 
 
 def line_starts(text: str) -> list[int]:

@@ -7,7 +7,7 @@ from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from recall_ls.core.text.ids import mentioned_ids
-from recall_ls.core.text.lines import line_end_of, lines_with_ends, split_lines
+from recall_ls.core.text.lines import line_counts, line_end_of, lines_with_ends, split_lines
 
 _BREAK = ["", "***", ""]
 
@@ -136,7 +136,7 @@ def _hunks(old: list[str], new: list[str]) -> Iterator[tuple[int, int, tuple[str
 
 def lies_between(before: str, text: str, after: str) -> bool:
     """Whether `text` has new lines, and `after` has made each of its changes too."""
-    old, middle, new = (Counter(filter(str.strip, split_lines(one))) for one in (before, text, after))
+    old, middle, new = map(line_counts, (before, text, after))
     return bool(middle - old) and middle - old <= new - old and old - middle <= old - new
 
 

@@ -19,7 +19,7 @@ from recall_ls.core.files.merge.markers import (
 from recall_ls.core.files.merge.ordering import Order, Slot
 from recall_ls.core.files.merge.pairing import added_twice, origins
 from recall_ls.core.secrets import mask_secrets
-from recall_ls.core.text.lines import line_end_of, lines_with_ends, split_lines
+from recall_ls.core.text.lines import line_counts, line_end_of, lines_with_ends, split_lines
 from recall_ls.core.text.wording import one_line
 
 
@@ -45,7 +45,7 @@ def merge_markdown(base: str, ours: str, theirs: str, *, is_index: bool, marker_
 
 def _adds_up(*texts: str) -> bool:
     """Whether the result has gained or lost each line as often as the two sides have, or as one has if they agree."""
-    result, base, ours, theirs = (Counter(filter(str.strip, split_lines(text))) for text in texts)
+    result, base, ours, theirs = map(line_counts, texts)
     for line in {*result, *ours, *theirs}:
         got, mine, other = (one[line] - base[line] for one in (result, ours, theirs))
         fewest, most = sorted([mine + other, max(mine, other, key=abs) if mine * other > 0 else mine + other])
