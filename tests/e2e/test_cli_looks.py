@@ -51,5 +51,5 @@ def test_a_gauge_has_its_figure_first_and_shows_an_overflow_without_colour(recal
 
 def test_help_lists_each_command_once_under_a_heading_with_the_common_ones_first(recall):
     shown = recall("--help").stdout
-    assert re.search(r"and exit\.\n\nEveryday commands:\n  status ", shown)
+    assert re.search(r"and exit\.\n\nGet started:\n  setup .*\n  doctor .*\n\nEveryday commands:\n  status ", shown)
     assert sorted(re.findall(r"(?m)^  ([a-z][a-z-]+)  +[A-Z]", shown)) == sorted(program.list_commands(None))
