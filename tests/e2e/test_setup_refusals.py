@@ -1,6 +1,7 @@
 """What `recall setup` and `recall doctor` do where an assistant cannot be connected. Scripts play the assistants."""
 
 import json
+import re
 import shutil
 import sys
 
@@ -89,7 +90,12 @@ def test_sharing_is_never_assumed(recall, programs, home):
     assert "--share needs the assistant" in refused(recall, home, "--share", "claude-code")
     assert "with itself" in refused(recall, home, "codex", "--share", "codex")
     assert "vendor" not in recall("setup", "--dry-run").stdout
-    assert "another vendor" in recall("setup", "codex", "--share", "claude-code", "--dry-run").stdout
+    preview = recall("setup", "codex", "--share", "claude-code", "--share", "qwen-code", "--yes").stdout
+    assert "Let Codex read and save the memory of Claude Code, Qwen Code in every project" in preview
+    assert "another vendor" in preview
+    preview = recall("setup", "codex", "--share", "qwen-code", "--remove", "--dry-run").stdout
+    assert "Stop sharing the memory of Qwen Code with Codex" in preview
+    assert "vendor" not in preview
 
 
 def test_nothing_happens_without_a_yes(recall, programs, home):
@@ -122,6 +128,23 @@ def test_hook_lines_of_the_user_s_own_get_no_plugin_beside_them(recall, programs
     assert f"{home / '.gemini/settings.json'} has hook lines for recall-ls" in outcome.stdout
     assert (outcome.returncode, tree(home)) == (0, before)
     assert recall("doctor").returncode == 0
+    outcome = recall("setup", "--remove", "--yes")
+    assert "Take them out yourself" in outcome.stderr
+    assert (outcome.stdout.strip(), tree(home)) == ("Nothing was changed.", before)
+
+
+def test_doctor_counts_only_the_files_that_can_be_sent(recall, root):
+    def sent():
+        folders = json.loads(recall("doctor", "--json").stdout)["assistants"][0]["sent"]
+        return {one["host"]: one["files"] for one in folders}
+
+    topics = {f".claude/memory/{name}.md": f"About {name}.\n" for name in ("tea", "coffee", "milk")}
+    write(root, topics | {"CLAUDE.local.md": "- We ship weekly\n", "memory/archive/ARCHIVE.md": "- We ship daily\n"})
+    assert sent() == {"claude-code": 3, "total-recall": 1}
+    assert recall("archive", "coffee").returncode == recall("supersede", "milk").returncode == 0
+    assert sent() == {"claude-code": 1, "total-recall": 1}
+    write(root, {".claude/memory/.recall/topics.json": "{"})
+    assert sent() == {"total-recall": 1}
 
 
 def test_doctor_says_what_to_run_when_nothing_is_connected(recall, programs):
@@ -134,7 +157,7 @@ def test_doctor_says_what_to_run_when_nothing_is_connected(recall, programs):
 def test_git_is_set_up_only_by_name_and_in_a_repository(recall, programs, root, home, tmp_path):
     programs("claude")
     (tmp_path / "bin/git").symlink_to(shutil.which("git"))
-    assert "needs a git repository" in refused(recall, home, "git")
+    assert re.search(r"needs a git repository.*\. Nothing was changed", refused(recall, home, "git"))
     git(root, "init")
     before = tree(root)
     assert (recall("setup", "--yes").returncode, tree(root)) == (0, before)

@@ -78,7 +78,7 @@ def _assistant(one: dict[str, Any]) -> _Rows:
     for folder in one["sent"]:
         yield "Sent", f"{counted(folder['files'], 'file')} in {from_home(Path(folder['path']))}"
     if not one["sent"]:
-        yield "Sent", "nothing, since it has no memory here"
+        yield "Sent", "nothing in this project"
     for folder in one["withheld"]:
         share = f"; `recall setup {one['id']} --share {folder['host']}` shares it" * folder["can_be_shared"]
         yield "Withheld", f"{from_home(Path(folder['path']))}{share}"

@@ -54,7 +54,7 @@ def setup(names: tuple[str, ...], share: tuple[str, ...], remove: bool, yes: boo
         warn(warning)
     _preview(plan, missing)
     if not (missing or any(plan.parts.values())):
-        say("Nothing needs to change.")
+        say("Nothing was changed." if remove and plan.warnings else "Nothing needs to change.")
     elif dry_run:
         return say("Dry run: nothing was changed.")
     elif not (yes or confirm()):

@@ -66,8 +66,9 @@ class Connection:
         """For hook lines of the user's own."""
         files, has_plugin = listed(map(str, self.by_hand)), self.installation.copy is not None
         effect = "each event is answered twice" if has_plugin else "the plugin was not installed beside them"
-        again = "" if has_plugin else f" To get the plugin instead, then run `recall setup {self.id}`."
-        return Fault(f"{files} has hook lines for recall-ls, so {effect}.", f"Take those lines out.{again}")
+        switch = f"To use the plugin instead, take those lines out and run `recall setup {self.id}`."
+        remedy = "Take those lines out." if has_plugin else switch
+        return Fault(f"{files} has hook lines for recall-ls, so {effect}.", remedy)
 
     @property
     def absence(self) -> str:

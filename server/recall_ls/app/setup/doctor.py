@@ -19,7 +19,7 @@ from recall_ls.core.assistants.plugin import Fault
 from recall_ls.core.assistants.plugins import PLUGINS
 from recall_ls.core.assistants.registry import ASSISTANTS
 from recall_ls.core.errors import RecallError
-from recall_ls.core.files.kinds import Role
+from recall_ls.core.files.kinds import Role, Status
 from recall_ls.core.text.dates import timestamp
 from recall_ls.disk.last_calls import last_call
 from recall_ls.disk.settings_files import user_configs
@@ -114,7 +114,12 @@ def _faults(one: Connection) -> Iterator[Fault]:
 def _sent(workspace: Workspace, assistant: str, start: Path, faults: list[Fault]) -> dict[str, Any]:
     policy = AssistantPolicy(workspace, ASSISTANTS[assistant], start, ())
     memories = candidates_in(workspace, policy.scope, policy)
-    live = (one for one in memories.by_path.values() if one.file.role is not Role.INDEX)
+    allowed = (one for path, one in memories.by_path.items() if path not in memories.withheld)
+    live = (
+        one
+        for one in allowed
+        if one.file.role is not Role.INDEX and any(origin.status is Status.ACTIVE for origin in one.content.origins)
+    )
     counts = Counter(one.collection for one in live)
     for path, finding in filter(None, (one.blocker for one in memories.collections if one.files)):
         faults.append(Fault(f"A folder is withheld because of {path}: {finding.message}", "Run `recall check`."))

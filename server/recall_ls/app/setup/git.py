@@ -144,7 +144,8 @@ def _top(start: Path) -> Path:
     try:
         return Path(run_git(start, "rev-parse", "--show-toplevel").removesuffix("\n"))
     except RecallError as error:
-        raise RecallError(f"The merge driver needs a git repository with a work tree at {start}. {error}") from None
+        cause = str(error).removesuffix(".")
+        raise RecallError(f"The merge driver needs a git repository with a work tree at {start}. {cause}.") from None
 
 
 def _git_path(start: Path, name: str) -> Path:

@@ -1,6 +1,6 @@
 """Lets one assistant read and save each project's memory of others, or takes that back."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from recall_ls.app.setup.steps import Step
 from recall_ls.core.assistants.plugins import PLUGINS
@@ -40,13 +40,16 @@ def steps(assistant_id: str, others: Sequence[str]) -> list[Step]:
         raise RecallError(f"{edit.path}: {problem.message}")
     if edit.after == edit.before:
         return []
-    if others:
-        ended = listed(one for one in present if one not in others)
-        preview = (
-            f"Let {assistant_id} read and save each project's memory of {listed(others)}"
-            f"{f' and no longer of {ended}' * bool(ended)}, by `{key}` in {edit.path}. "
-            f"That text will go to another vendor: the one whose model {assistant_id} uses"
-        )
+    reader = _names([assistant_id])
+    if ended := _names(one for one in present if one not in others):
+        effect = f"Stop sharing the memory of {ended} with {reader}"
     else:
-        preview = f"Stop sharing memory with {assistant_id}: remove `{key}` from {edit.path}"
+        effect = f"Let {reader} read and save the memory of {_names(others)} in every project"
+    preview = f"{effect}: {f'set `{key}` in' if others else f'remove `{key}` from'} {edit.path}"
+    if set(others) - set(present):
+        preview += f". That memory will go to another vendor, whose model {reader} uses."
     return [Step(preview, lambda: plan_setting(key, value).make())]  # An earlier step may have changed the file.
+
+
+def _names(assistant_ids: Iterable[str]) -> str:
+    return listed(PLUGINS[one].label if one in PLUGINS else one for one in assistant_ids)

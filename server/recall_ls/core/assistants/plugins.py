@@ -60,7 +60,7 @@ def _codex(system: System, folder: Path, read: Reader, start: Path) -> Installat
     if field(entry, "enabled") is False:
         obstacles += (Fault("The plugin is disabled.", f"Run `codex plugin add {PLUGIN_ID}`."),)
     elif copy and not any(key.startswith(PLUGIN_ID) and field(states, key, "trusted_hash") for key in states):
-        obstacles += (Fault("Codex skips the hooks until you trust them.", _TRUST),)
+        obstacles += (Fault("The hooks are skipped until you trust them.", _TRUST),)
     removal = {f"plugin remove {PLUGIN_ID}": copy, f"plugin marketplace remove {MARKETPLACE}": source}
     return Installation(source, copy, tuple(filter(removal.get, removal)), obstacles)
 
