@@ -87,7 +87,7 @@ def _carry_out(plan: Plan, outcome: str) -> bool:
             for step in steps:
                 step.take()
         except (RecallError, OSError) as error:
-            warn(f"{heading}: {error} Run this command again to finish.", "error")
+            warn(f"{heading}: {error} Once that is mended, run this command again.", "error")
             has_worked = False
         else:
             if steps:

@@ -43,7 +43,7 @@ class Plugin(NamedTuple):
     settings: tuple[str, ...]
     """The files there that must parse, and that may hold hook lines of the user's own."""
     written: tuple[str, ...]
-    """The files there that its commands write, or one for each folder that they write in."""
+    """The files there that its commands write."""
     files: Mapping[str, str]
     """The plugin's JSON files, each with its source in our package. The first declares the MCP server."""
     find: Callable[[System, Path, Reader, Path], Installation]

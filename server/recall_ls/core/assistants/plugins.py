@@ -72,7 +72,7 @@ _CODEX = Plugin(
     moved_by="CODEX_HOME",
     folder=lambda system: system.folder_in("CODEX_HOME", ".codex"),
     settings=("config.toml", "hooks.json"),
-    written=("config.toml", "plugins/cache/any"),
+    written=("config.toml",),
     files=unchanged(
         ".codex-plugin/mcp.json", "hooks/codex.json", ".codex-plugin/plugin.json", ".claude-plugin/marketplace.json"
     ),
