@@ -131,6 +131,11 @@ def test_the_start_is_silent_unless_memory_is_being_lost(send, root, home, memor
     assert send("SessionStart", source="compact") == ""
 
 
+def test_the_start_says_where_a_loss_ends_if_only_the_middle_is_dropped(send, root):
+    write(root, {"SOUL.md": "Be kind.\n", "MEMORY.md": "".join(f"{number:<99}\n" for number in range(300))})
+    assert f"{root / 'MEMORY.md'} is not loaded from line 150 to line 250." in send("SessionStart", source="startup")
+
+
 def test_the_start_names_a_folder_that_was_left_behind_when_the_project_moved(send, root, home, tmp_path):
     old = write(claude_folder(home, tmp_path / "old/project"), {"tea.md": topic("tea", "Tea", "See `src/pot.py`.\n")})
     write(root, {"src/pot.py": ""})

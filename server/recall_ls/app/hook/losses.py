@@ -24,7 +24,7 @@ _MOST_NAMED = 2
 _MOST_VANISHED, _LONGEST_NAME = 5, 80
 _OVERFLOW = "index-overflow"
 _LOSSES = {
-    _OVERFLOW: "is not loaded from line {line} on",
+    _OVERFLOW: "is not loaded from line {line} {end}",
     "merge-conflict": "has a git merge conflict at line {line}",
     "lost-entry": "has lost text that was moved there",
     "sync-conflict": "is a sync program's conflict copy, and is not recalled",
@@ -86,4 +86,6 @@ def _losses(checker: Checker, collection: Collection) -> Iterator[str]:
         elif file.role in (Role.INDEX, Role.NOTES, Role.CONFLICT) or file.path in moved or may_hold_conflict(file.text):
             lines = {one.code: one.span.line + 1 for one in reversed(checker.file(collection, file))}
             codes = (code for code in _LOSSES if code in lines and (code != _OVERFLOW or collection.tuning.is_loaded))
-            yield from (f"{file.path} {_LOSSES[code].format(line=lines[code])}" for code in codes)
+            overflow = (load := collection.load(file)) and load.overflow
+            end = f"to line {overflow.last + 1}" if overflow and overflow.last is not None else "on"
+            yield from (f"{file.path} {_LOSSES[code].format(line=lines[code], end=end)}" for code in codes)

@@ -127,7 +127,7 @@ def _load(name: str, text: str, tuning: Tuning) -> Load | None:
         f"OpenClaw loads {limit:,} characters of this file, which has {size:,}, and drops the middle: "
         f"lines {first + 1} to {last + 1}. Move some of it into notes under memory/."
     )
-    return Load(size, limit, "characters", Overflow(first, message))
+    return Load(size, limit, "characters", Overflow(first, message, last))
 
 
 HOST = Host(
