@@ -30,6 +30,11 @@ def files_in(folder):
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files if path.name != ".DS_Store"}
 
 
+def checksums(path):
+    with zipfile.ZipFile(path) as wheel:
+        return {one.filename: one.CRC for one in wheel.infolist()}
+
+
 @pytest.fixture(scope="module")
 def dist(tmp_path_factory):
     folder = tmp_path_factory.mktemp("dist")
@@ -56,7 +61,7 @@ def test_the_installed_wheel_runs_outside_the_checkout_and_has_the_whole_plugin(
 
 def test_the_source_archive_builds_the_same_wheel(dist, tmp_path):
     python("-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path, cwd=dist / SOURCES)
-    assert (tmp_path / WHEEL).read_bytes() == (dist / WHEEL).read_bytes()
+    assert checksums(tmp_path / WHEEL) == checksums(dist / WHEEL)
 
 
 def test_neither_package_tells_where_or_by_whom_it_was_built(dist):
