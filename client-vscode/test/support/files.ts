@@ -19,8 +19,14 @@ export function temporaryFolder(): string {
   return fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "recall-test-")));
 }
 
-export function removeFolder(folder: string): void {
-  fs.rmSync(folder, { recursive: true, force: true, maxRetries: 10 });
+/** A server may still be writing there. Node's own retries only pause, and do not list the folder again. */
+export function removeFolder(folder: string, tries = 50): void {
+  try {
+    fs.rmSync(folder, { recursive: true, force: true, maxRetries: 1 });
+  } catch (error) {
+    if (tries === 1) throw error;
+    removeFolder(folder, tries - 1);
+  }
 }
 
 export function fileIn(project: string, name: string): string {
