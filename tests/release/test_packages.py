@@ -1,5 +1,6 @@
 """The wheel and the source archive, built as `scripts/build` builds them."""
 
+import filecmp
 import os
 import subprocess
 import sys
@@ -61,7 +62,8 @@ def test_the_installed_wheel_runs_outside_the_checkout_and_has_the_whole_plugin(
 
 def test_the_source_archive_builds_the_same_wheel(dist, tmp_path):
     python("-m", "hatchling", "build", "--target", "wheel", "--directory", tmp_path, cwd=dist / SOURCES)
-    assert checksums(tmp_path / WHEEL) == checksums(dist / WHEEL)
+    assert checksums(tmp_path / WHEEL) == checksums(dist / WHEEL)  # A failure here names the files.
+    assert filecmp.cmp(tmp_path / WHEEL, dist / WHEEL, shallow=False)
 
 
 def test_neither_package_tells_where_or_by_whom_it_was_built(dist):
