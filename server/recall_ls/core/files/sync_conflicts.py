@@ -35,6 +35,11 @@ def without_conflict_marks(relative: str) -> str:
     return _MARK.sub("", relative) if _MAY_HAVE_MARK.search(relative) else relative
 
 
+def unmarked(path: Path) -> Path:
+    """Without the marks in the file's own name."""
+    return path.parent / without_conflict_marks(path.name)
+
+
 def numbered_copies(texts: Mapping[Path, str], was_retired: Callable[[Path], bool]) -> dict[Path, Path]:
     """From each file such as `release 2.md` to its original, if their texts show one memory or we retired that."""
     pairs = ((path, original) for path in texts if (original := _unnumbered(path)))
@@ -48,14 +53,12 @@ def numbered_copies(texts: Mapping[Path, str], was_retired: Callable[[Path], boo
 def copies_of_records(records: Path, names: Iterable[str]) -> dict[Path, Path]:
     """Among the names beside a file of records. One may hold marks that the file lacks."""
     copies = (records.with_name(name) for name in names if name != records.name)
-    return {
-        one: records for one in copies if records in (_unnumbered(one), one.parent / without_conflict_marks(one.name))
-    }
+    return {one: records for one in copies if records in (_unnumbered(one), unmarked(one))}
 
 
 def likely_original(path: Path) -> Path:
     """By its name alone. A file that no sync program would have named so is its own."""
-    return path.parent / without_conflict_marks((_unnumbered(path) or path).name)
+    return unmarked(_unnumbered(path) or path)
 
 
 def _unnumbered(path: Path) -> Path | None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from unicodedata import normalize
 
-from recall_ls.core.files.sync_conflicts import likely_original, without_conflict_marks
+from recall_ls.core.files.sync_conflicts import likely_original, unmarked
 from recall_ls.core.markdown.document import parse
 from recall_ls.core.markdown.header.reading import read_header
 from recall_ls.core.markdown.links import Syntax, read_links
@@ -106,7 +106,8 @@ class Erasure:
         # A file that was forgotten has its only copy here. It goes whole only if it says nothing else.
         if inverse.path in self._paths and isinstance(inverse, CreateFile) and not is_copy:
             self._give_up(inverse.path)
-        if self._unmarked(inverse.path) in self.topics or inverse.path in self.topics or is_copy:
+        # A topic's conflict copies are versions of it.
+        if unmarked(inverse.path) in self.topics or inverse.path in self.topics or is_copy:
             self.lines.update(*map(body_lines, texts))
             self._other_paths.add(inverse.path)
             return None
@@ -155,11 +156,6 @@ class Erasure:
         self._file_names.add(inverse.to.name)
         self.names.add(folded(inverse.to.stem))
         return None
-
-    @staticmethod
-    def _unmarked(path: Path) -> Path:
-        """A topic's conflict copies are versions of it."""
-        return path.parent / without_conflict_marks(path.name)
 
     def _is_index(self, path: Path) -> bool:
         return likely_original(path).name == self.index
