@@ -82,7 +82,7 @@ class Plan:
         # An extension whose folder is gone cannot be removed, and the commands run in that folder.
         steps = [*([] if one.is_written else [_writing(one)]), *_commands(one, removal)] if removal else []
         if steps or one.ours.exists():
-            check_writable(one.ours / next(iter(one.plugin.files)))
+            check_writable(one.ours / one.plugin.server_file)
             steps.append(Step(f"Delete {one.ours}", partial(rmtree, one.ours)))
         return steps
 
@@ -111,7 +111,7 @@ def _connecting(one: Connection) -> list[Step]:
 
 
 def _writing(one: Connection) -> Step:
-    check_writable(one.ours / next(iter(one.plugin.files)))
+    check_writable(one.ours / one.plugin.server_file)
     files = plugin_files.files_for(one.plugin, PROGRAM)
     return Step(f"Write the plugin to {one.ours}", partial(plugin_files.replace, one.ours, files))
 

@@ -42,7 +42,7 @@ def files_for(plugin: Plugin, program: Sequence[str], platform: str = sys.platfo
 def program_in(folder: Path, plugin: Plugin) -> list[str]:
     """What an installed plugin starts. It is empty if the plugin is missing or damaged."""
     try:
-        server = json.loads((folder / next(iter(plugin.files))).read_bytes())["mcpServers"]["recall"]
+        server = json.loads((folder / plugin.server_file).read_bytes())["mcpServers"]["recall"]
         return list(map(str, [server["command"], *server["args"][:-1]]))
     except (OSError, ValueError, LookupError, TypeError):
         return []

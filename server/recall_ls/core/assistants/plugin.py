@@ -57,6 +57,10 @@ class Plugin(NamedTuple):
     after_install: str = ""
     """What the user has to know once the hooks are new."""
 
+    @property
+    def server_file(self) -> str:
+        return next(iter(self.files))
+
 
 def unchanged(*names: str) -> dict[str, str]:
     return {name: name for name in names}
