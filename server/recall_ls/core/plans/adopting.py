@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,16 +19,16 @@ from recall_ls.core.files.origins import (
     read_origin,
     short_digest,
 )
-from recall_ls.core.files.sync_conflicts import ADOPTED_MARK, is_one_memory
+from recall_ls.core.files.sync_conflicts import ADOPTED_MARK
 from recall_ls.core.markdown.header.quoting import as_value
 from recall_ls.core.markdown.links import Syntax
 from recall_ls.core.memory.collection import Collection
-from recall_ls.core.memory.copies import topic_key
 from recall_ls.core.memory.index import as_destination
 from recall_ls.core.memory.listings import target_in
 from recall_ls.core.memory.names import relative_link
 from recall_ls.core.operations import CreateFile, Operation, Plan, rewriting, writing
 from recall_ls.core.plans.adopted_index import IndexDraft, Item, items_of, split_items
+from recall_ls.core.plans.adopted_places import Placement
 from recall_ls.core.plans.relinking import retargeted
 from recall_ls.core.text import edits
 from recall_ls.core.text.lines import line_counts, line_end_of, same_lines, split_lines
@@ -61,31 +60,20 @@ class _Adopter:
         short = "/".join(source.root.parts[-2:])
         self.name = short if source.root.parent.parent.name == "projects" else str(source.root)
         is_named = not {short, self.name}.isdisjoint(records.adopted)
-        self.is_unrecorded = is_named and self.seen.keys().isdisjoint(self.ids.values())
-        """Whether the folder has been adopted without a record of its files."""
-        self.written = written if self.is_unrecorded else {}
-        self.homes = {
-            id_: home
-            for key, record in records.data.get("topics", {}).items()
-            if (home := self._existing(target.root / key))
-            for id_ in origins_in(record)
-        }
-        self.places: dict[Path, Path] = {}
-        self.kin: set[Path] = set()
-        """The source's files that have been here before."""
-        self.absent: set[Path] = set()
-        """Those that do not come."""
+        is_unrecorded = is_named and self.seen.keys().isdisjoint(self.ids.values())
+        self.written = written if is_unrecorded else {}
+        self.placement = Placement(source, target, self.ids, self.written, is_unrecorded=is_unrecorded)
+        self.places = {file.path: self.placement.place(file) for file in self.files}
         self.changes: list[Operation] = []
-        self.notes: list[str] = []
-        self.records: dict[str, dict[str, Any]] = {}
+        self.notes = [*self.placement.notes]
+        self.records = dict(self.placement.records)
         self.origins: dict[Path, Origin] = {}
-        self.now_seen: dict[str, str] = {}
+        self.now_seen = dict(self.placement.kept_out)
         self.unlisted: set[Path] = set()
         """The topics here whose lines the source has taken out of its index, and keeps in their records."""
 
     def run(self) -> Adoption:
-        self.places = {file.path: self._place(file) for file in self.files}
-        present = [file for file in self.files if file.path not in self.absent]
+        present = [file for file in self.files if file.path not in self.placement.absent]
         for file in present:
             self._bring(file)
         unfit = self._bring_index()
@@ -100,93 +88,18 @@ class _Adopter:
             self.changes.append(writing(at, records.text, text))
         return Adoption(Plan(tuple(self.changes), in_order=True), self.notes, [item.text for item in unfit])
 
-    # Where each file goes
-
-    def _place(self, file: MemoryFile) -> Path:
-        id_, name = self.ids[file.path], self.source.name(file.path)
-        plain = self.target.root / self.source.key(file.path)
-        twin = plain.with_stem(f"{plain.stem}-adopted")
-        # If it is as it was and no record has it, a namesake here is another topic.
-        was_here = self.is_unrecorded or self.seen.get(id_) not in (None, digest(file.text))
-        home = self.homes.get(id_) or (self._former_copy(file, plain, twin) if was_here else None)
-        home = home or self._under_other_name(file)
-        old = self.written.get(twin, self.written.get(plain))
-        is_unchanged = self.seen.get(id_) == digest(file.text) or (old is not None and _is_copy(file, old))
-        # Under another name, a topic would escape the pattern that excludes it here.
-        if (home.path if home else plain) in self.target.excluded:
-            self.notes.append(f"{name} is excluded here, so the other one is left behind.")
-            self.absent.add(file.path)
-            return plain
-        is_archived = bool(home and home.is_archived_topic and not file.is_archived_topic)
-        if home and not (is_archived and not is_unchanged and self._has_changed(file, home)):
-            self.kin.add(file.path)
-            return home.path
-        if is_unchanged and not ((other := self._existing(plain)) and _is_copy(file, other.text)):
-            self.notes.append(f"{name} was removed here and has not changed there, so it stays out.")
-            self.now_seen[id_] = digest(file.text)
-            self.absent.add(file.path)
-            return plain
-        if home:
-            left = {one: origin for one, origin in origins_in(self._fields(home.path)).items() if one != id_}
-            self.records[self.target.key(home.path)] = {FIELD: left or None}
-        if not is_unchanged and (home or id_ in self.seen or old is not None):
-            self.notes.append(f"{name} was {'archived' if home else 'removed'} here, and comes back since it changed.")
-        if (other := self._existing(plain)) is None or _is_copy(file, other.text):
-            return other.path if other else plain
-        if (other := self._existing(twin)) is None:
-            self.notes.append(f"{name} is taken here, so the other one becomes {twin.name}.")
-        elif not _is_copy(file, other.text):
-            raise RecallError(f"Both {name} and {twin.name} are taken in {self.target.root}. Rename one first.")
-        return twin
-
-    def _former_copy(self, file: MemoryFile, plain: Path, twin: Path) -> MemoryFile | None:
-        """Where no record tells."""
-        named = [twin, plain, *filter(None, map(self.target.names.archived_from, (twin, plain)))]
-        found = [one for one in map(self._existing, named) if one and one not in self.homes.values()]
-        likely = (
-            one
-            for one in found
-            if one.path in self.written or one.path.stem == twin.stem or is_one_memory(file.text, one.text)
-        )
-        return next((one for one in found if _is_copy(file, one.text)), None) or next(likely, None)
-
-    @cached_property
-    def _strays(self) -> dict[str, MemoryFile]:
-        """By what they say, the adopted topics here that no file of the source is known to belong to."""
-        found, live = {}, set(self.ids.values())
-        for one in self.target.files.values():
-            origins = origins_in(self._fields(one.path))
-            if (origins or self.is_unrecorded) and live.isdisjoint(origins) and not one.is_inert and one.body.strip():
-                found[self.target.fingerprint(one)] = one
-        return found
-
-    def _under_other_name(self, file: MemoryFile) -> MemoryFile | None:
-        """Either side may have renamed or archived a topic without a record of that."""
-        one = self._strays.get(self.source.fingerprint(file)) if self._strays else None
-        namesake = one and self.source.names.path_like(self.source.root / topic_key(self.target, one.path))
-        return one if namesake in (None, file.path) else None
-
-    def _has_changed(self, file: MemoryFile, home: MemoryFile) -> bool:
-        return self.source.fingerprint(file) != self.target.fingerprint(home)
-
-    def _existing(self, path: Path) -> MemoryFile | None:
-        return self.target.files.get(self.target.names.path_like(path) or path) or self.target.excluded.get(path)
-
-    def _fields(self, path: Path) -> Mapping[str, Any]:
-        return self.target.topic_records.fields(self.target.key(path))
+    # Texts and records
 
     def _origin(self, path: Path) -> Origin | None:
-        return read_origin(origins_in(self._fields(self.places[path])).get(self.ids[path]))
-
-    # Texts and records
+        return read_origin(origins_in(self.placement.fields(self.places[path])).get(self.ids[path]))
 
     def _bring(self, file: MemoryFile) -> None:
         id_, to = self.ids[file.path], self.places[file.path]
-        here, origin = self._existing(to), self._origin(file.path)
+        here, origin = self.placement.existing(to), self._origin(file.path)
         if here is None:
             origin = None
             self.changes.append(_created(to, self._in_our_terms(file), file))
-        elif file.path in self.kin and not (origin and self.seen.get(id_) == digest(file.text)):
+        elif file.path in self.placement.kin and not (origin and self.seen.get(id_) == digest(file.text)):
             first = self.written.get(to)
             if not self._update(file, here, origin or (None if first is None else Origin(line_digests(first)))):
                 return
@@ -202,7 +115,7 @@ class _Adopter:
         """Returns False if what has changed there must wait for a later run."""
         name, theirs = self.target.name(here.path), self._in_our_terms(file)
         aside = here.path.with_stem(here.path.stem + ADOPTED_MARK)
-        copy = self._existing(aside)  # While a conflict is unsettled, that copy stands for the other side.
+        copy = self.placement.existing(aside)  # While a conflict is unsettled, that copy stands for the other side.
         ours = copy or here
         if ours.role is Role.GENERATED:
             return True
@@ -226,7 +139,7 @@ class _Adopter:
 
     def _merged(self, file: MemoryFile, here: MemoryFile, theirs: str, origin: Origin | None) -> str | None:
         if origin is None:
-            return compare(here, theirs).text if self._has_changed(file, here) else here.text
+            return compare(here, theirs).text if self.placement.has_changed(file, here) else here.text
         unlinked = self._in_their_terms(here)
         spellings = (file.text, theirs), (theirs, theirs), (here.text, here.text), (unlinked, here.text)
         base = origin.text(pair for both in spellings for pair in zip(*map(split_lines, both), strict=True))
@@ -246,7 +159,11 @@ class _Adopter:
 
     def _bring_record(self, theirs: Mapping[str, Any], to: Path, origin: Origin | None) -> None:
         """A field follows the source unless it has been changed here."""
-        mine, new, old = field_digests(self._fields(to)), field_digests(theirs), origin.record if origin else {}
+        mine, new, old = (
+            field_digests(self.placement.fields(to)),
+            field_digests(theirs),
+            origin.record if origin else {},
+        )
         if origin or not mine:
             due = {
                 name: theirs.get(name) for name in {**old, **new} if new.get(name) != old.get(name) == mine.get(name)
@@ -293,9 +210,9 @@ class _Adopter:
         listed = {one.topic for one in draft.items}
         for item in items:
             to = self.places.get(item.topic) if item.topic else None
-            is_kin = item.topic in self.kin
+            is_kin = item.topic in self.placement.kin
             is_seen = not seen.isdisjoint((item.digest, short_digest(item.text))) and (is_kin or to is None)
-            if is_seen or item.topic in self.absent or draft.has(item):
+            if is_seen or item.topic in self.placement.absent or draft.has(item):
                 continue
             if old := draft.earlier_version(item, to, outdated):
                 draft.replace(old, item)
@@ -308,7 +225,7 @@ class _Adopter:
 
     def _is_retired(self, path: Path) -> bool:
         """Whether a topic has no index line here on purpose."""
-        fields = {**self._fields(path), **self.records.get(self.target.key(path), {})}
+        fields = {**self.placement.fields(path), **self.records.get(self.target.key(path), {})}
         return bool(fields.get("demoted") or fields.get("index_line")) or self.target.files[path].is_archived_topic
 
     def _note_items(self, index: MemoryFile, items: list[Item], unfit: list[Item]) -> None:
@@ -329,11 +246,6 @@ def _distinct(*digests: str) -> tuple[str, ...]:
 
 def _created(path: Path, text: str, like: MemoryFile) -> CreateFile:
     return CreateFile(path, text, like.content.encoding, modified=like.content.modified)
-
-
-def _is_copy(file: MemoryFile, text: str) -> bool:
-    """An earlier run may have changed its links."""
-    return same_lines(file.text, text) or same_lines(file.text, text.replace("-adopted", ""))
 
 
 def _relinked(folder: Collection, file: MemoryFile, moves: Mapping[Path, Path]) -> str:
