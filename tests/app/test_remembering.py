@@ -54,6 +54,8 @@ def test_a_second_copy_is_not_added(project):
     project.do("remember", "Releases go out on Tuesdays.")
     before = tree(project.folder)
     assert "remembered already" in project.do("remember", "releases go out on  Tuesdays", "--name", "other")
+    assert "remembered already" in project.do("remember", "Releases go out on Tuesdays.", "--dry-run")
+    assert "remembered already" not in project.do("remember", "Tea is green.", "--dry-run")
     assert tree(project.folder) == before
     project.do("remember", "Releases never go out on Tuesdays.")
     assert len(tree(project.folder)) == len(before) + 1

@@ -12,6 +12,7 @@ from recall_ls.app.workspace.request import Request
 from recall_ls.app.write.change import Change, Report
 from recall_ls.app.write.commit import require_writable
 from recall_ls.app.write.destinations import default_home, make_folder, named_home
+from recall_ls.app.write.preview import changed_files
 from recall_ls.core.advice import Advice, Remedy, joined
 from recall_ls.core.errors import RecallError
 from recall_ls.core.files.kinds import Role, Status, Tier
@@ -70,6 +71,7 @@ def plan(
         Label(f"Remember in {saving.results['path'].name}"),
         {home: saving.plan},
         lambda _: saving.report,
+        describe=lambda plans: [[] if saving.report.changed else [saving.report.message], *changed_files(plans)],
         begin=None if home.path.is_dir() else partial(make_folder, home),
         results=saving.results,
     )
